@@ -1,0 +1,1 @@
+"""Yardwatch follows a used-car market, from dealers' sitemaps to boards."""

@@ -1,0 +1,1 @@
+"""The `yardwatch` command: one thin file for each command or group."""

@@ -1,0 +1,69 @@
+"""The entry point: finds a command's module, and turns errors into one line and an exit status."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+from typer.main import get_command
+
+from resources.errors import BadInput, YardwatchError
+
+# Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
+COMMANDS = (
+    *("demo", "dev", "sources", "listings", "run", "status", "check", "holds", "export"),
+    *("explain", "reread", "probe", "extract", "sitemap", "value"),
+)
+
+
+class LazyCommands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        command = get_command(import_module(f"crawl_assets.cli.{cmd_name}").app)
+        command.name = cmd_name
+        return command
+
+
+app = typer.Typer(cls=LazyCommands, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def yardwatch() -> None:
+    """Follow a used-car market: crawl dealers' sites, keep each listing's history, publish boards."""
+
+
+def run(arguments: list[str]) -> int:
+    """Runs one command line and gives its exit status."""
+    try:
+        status = app(arguments or ["--help"], prog_name="yardwatch", standalone_mode=False)
+    except typer.TyperException as error:
+        return _fail(error.format_message(), 2)
+    except YardwatchError as error:
+        return _fail(str(error), 2 if isinstance(error, BadInput) else 1)
+    except typer.Abort:
+        return 130
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> int:
+    from crawl_assets.cli.output import say
+
+    say(f"yardwatch: {' '.join(message.split())}")
+    return status

@@ -1,0 +1,1 @@
+"""Tables, migrations, and the way in to a database that has them."""

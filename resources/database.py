@@ -1,0 +1,76 @@
+"""Connections to SQLite or Postgres, with transactions that behave alike on both."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from resources.errors import BadInput
+from resources.settings import Settings
+
+SQLITE_BUSY_SECONDS = 120
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        self.url = _url(settings)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        if self.is_sqlite:
+            self.engine = create_engine(self.url, connect_args={"timeout": SQLITE_BUSY_SECONDS})
+            event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            self.engine = create_engine(self.url, executemany_mode="values_plus_batch", pool_pre_ping=True)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot, however many queries read it."""
+        with self.engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that commits when the block ends, and rolls back if it raises."""
+        with self.engine.begin() as connection:
+            if self.is_sqlite:
+                # A transaction that reads before it asks to write fails at once instead of waiting its turn.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> "Database":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.home / "yardwatch.db"))
+    wrong = BadInput(
+        "YARDWATCH_DATABASE_URL must look like postgresql://user@host/name or sqlite:///file.db."
+    )
+    try:
+        url = make_url(settings.database_url)
+    except (ArgumentError, ValueError):
+        raise wrong from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        # dagster-postgres needs psycopg2, and one driver is enough.
+        return url.set(drivername="postgresql+psycopg2")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise wrong
+
+
+def _prepare_sqlite(connection: Any, _record: object) -> None:
+    connection.isolation_level = None  # `read` and `write` say BEGIN themselves
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = NORMAL")

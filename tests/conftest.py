@@ -1,0 +1,97 @@
+"""Fixtures for every test: a private home, a store on either database, and the command line."""
+
+import json
+import os
+import uuid
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from crawl_assets.cli.main import run
+from crawl_assets.store.opening import open_store
+from resources.settings import Settings
+from tests.postgres import running_postgres
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def environment(tmp_path, monkeypatch):
+    """No test sees the user's data or settings."""
+    for name in [name for name in os.environ if name.startswith("YARDWATCH_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("YARDWATCH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "dagster"))
+    monkeypatch.setenv("YARDWATCH_ALLOW_NETWORKS", "127.0.0.1/32")
+    monkeypatch.setenv("YARDWATCH_HOST_DELAY", "0")
+
+
+@pytest.fixture
+def settings(environment):
+    return Settings.from_env()
+
+
+@pytest.fixture
+def store(settings):
+    with open_store(settings) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_settings(request, settings, monkeypatch):
+    """Runs the test once on each database. Commands run by the test use the same one."""
+    if request.param == "sqlite":
+        return settings
+    url = request.getfixturevalue("postgres_server").create_database(f"test_{uuid.uuid4().hex}")
+    monkeypatch.setenv("YARDWATCH_DATABASE_URL", url)
+    return replace(settings, database_url=url)
+
+
+@pytest.fixture
+def either_store(either_settings):
+    with open_store(either_settings) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Other people's files, which are read in place and never copied into the project."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("../shared/data is absent")
+    return folder
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+@pytest.fixture
+def yardwatch(capsys):
+    """Runs a command line in this process."""
+
+    def invoke(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    return invoke
