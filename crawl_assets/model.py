@@ -4,6 +4,16 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
 
+BOARD_NAMES = (
+    "new_arrivals",
+    "price_drops",
+    "best_value",
+    "days_on_yard",
+    "recently_gone",
+    "market",
+    "yards",
+)
+
 
 class SourceKind(StrEnum):
     DEALER = "dealer"

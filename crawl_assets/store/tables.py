@@ -225,13 +225,13 @@ corroborations = Table(
     _required("how", Text),
 )
 
-# How well cars' pages read, by source and hour. A reading is a full 200 reply from a page that gives a
+# How well cars' pages read, a row for each visit. A reading is a full 200 reply from a page that gives a
 # car or did so last time; sold pages and challenges do not count.
 yields = Table(
     "yields",
     metadata,
     _source_id(primary_key=True),
-    Column("hour", Moment, primary_key=True),
+    Column("hour", Moment, primary_key=True),  # when the visit began
     _required("readings", Integer),
     _required("cars", Integer),
     _required("prices", Integer),  # a stated POA counts as read

@@ -1,0 +1,1 @@
+"""Listings: their lifecycle, identity, feeds and queries."""

@@ -1,0 +1,55 @@
+"""Whole reads of listings and events, each in a stated, unique order."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Connection, RowMapping, Select, func, select
+
+from crawl_assets.model import CAR_FIELDS
+from crawl_assets.store.tables import corroborations, events, listings, sources
+
+_TIMES = ("first_seen", "last_seen", "ended_at")
+LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, "vehicle_id", "listing_id")
+_EVENT_FIELDS = ("url", "kind", "at", "evidence", "price", "previous_price", "previous_url", "last_alive_at")
+EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id")
+
+
+def select_listings() -> Select[Any]:
+    """The public listing fields, of rows that have not been merged into another."""
+    own = (listings.c[name] for name in LISTING_COLUMNS[1:-1])
+    return (
+        select(sources.c.key.label("source"), *own, listings.c.id.label("listing_id"))
+        .join_from(listings, sources)
+        .where(listings.c.merged_into.is_(None))
+    )
+
+
+def select_events() -> Select[Any]:
+    """The public event fields, in the order that they happened."""
+    return (
+        select(
+            sources.c.key.label("source"),
+            *(events.c[name] for name in _EVENT_FIELDS),
+            corroborations.c.at.label("corroborated_at"),
+            corroborations.c.how.label("corroboration"),
+            func.coalesce(listings.c.merged_into, listings.c.id).label("listing_id"),
+        )
+        .join_from(events, sources)
+        .join(listings, listings.c.id == events.c.listing_id)
+        .outerjoin(corroborations, corroborations.c.event_id == events.c.id)
+        .order_by(events.c.at, events.c.id)
+    )
+
+
+def listing_rows(connection: Connection) -> Iterator[RowMapping]:
+    """Every listing, by source key, URL and age."""
+    order = (sources.c.key, listings.c.url, listings.c.first_seen, listings.c.id)
+    return _streamed(connection, select_listings().order_by(*order))
+
+
+def event_rows(connection: Connection) -> Iterator[RowMapping]:
+    return _streamed(connection, select_events())
+
+
+def _streamed(connection: Connection, query: Select[Any]) -> Iterator[RowMapping]:
+    return iter(connection.execute(query.execution_options(yield_per=5000)).mappings())
