@@ -1,0 +1,1 @@
+"""Bytes to a verdict and a car. Nothing here does I/O."""

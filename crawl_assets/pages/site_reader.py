@@ -1,0 +1,9 @@
+"""Reads one site's pages."""
+
+from crawl_assets.model import Reading
+from crawl_assets.pages.reader import read_page
+
+
+class SiteReader:
+    def read(self, body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
+        return read_page(body, url, charset)
