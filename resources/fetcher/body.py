@@ -1,0 +1,42 @@
+"""Collects one reply's body, unpacked, up to a cap."""
+
+from resources.fetcher.errors import BadReply, TooLarge
+from resources.fetcher.unpacking import Damaged, Unpacker
+
+_UNPACKED = ("gzip", "x-gzip", "deflate")
+_NOT_ASKED_FOR = ("br", "zstd", "compress")
+
+
+class Body:
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._pieces: list[bytes] = []
+        self._size = self._received = 0
+        self._unpacker: Unpacker | None = None
+
+    def __bytes__(self) -> bytes:
+        return b"".join(self._pieces)[: self._max_bytes]
+
+    def expect(self, content_encoding: str) -> None:
+        # Other words, such as "none" and "utf-8", are servers' ways of saying that nothing is packed.
+        codings = [word.strip() for word in content_encoding.lower().split(",")]
+        packed = [coding for coding in codings if coding in _UNPACKED + _NOT_ASKED_FOR]
+        if len(packed) > 1 or (packed and packed[0] in _NOT_ASKED_FOR):
+            raise BadReply(f"the reply is packed with {', '.join(packed[:3])}, which we did not ask for")
+        self._unpacker = Unpacker(packed[0]) if packed else None
+
+    def add(self, chunk: bytes) -> None:
+        self._received += len(chunk)
+        try:
+            for piece in self._unpacker.feed(chunk) if self._unpacker else (chunk,):
+                self._pieces.append(piece)
+                self._size += len(piece)
+                if self._size > self._max_bytes:
+                    raise TooLarge(f"the reply is larger than our limit of {self._max_bytes:,} bytes")
+        except Damaged:
+            self._pieces.clear()
+            raise BadReply("the compressed reply is damaged") from None
+
+    def finish(self) -> None:
+        if self._unpacker and self._received and not self._unpacker.whole:
+            raise BadReply("the compressed reply is cut short")

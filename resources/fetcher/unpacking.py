@@ -1,0 +1,46 @@
+"""Unpacks gzip and deflate a bounded piece at a time, and tells a cut stream from a whole one."""
+
+from collections.abc import Iterator
+
+from isal import isal_zlib
+
+GZIP_MAGIC = b"\x1f\x8b"
+PIECE_BYTES = 256 * 1024
+
+
+class Damaged(Exception):
+    """The stream is corrupt, so what it has already given may be wrong too."""
+
+
+class Unpacker:
+    def __init__(self, encoding: str = "gzip") -> None:
+        self._is_gzip = encoding != "deflate"
+        self._stream: isal_zlib.Decompress | None = None
+        self._waiting = b""
+
+    @property
+    def whole(self) -> bool:
+        return self._stream is not None and self._stream.eof and self._waiting != GZIP_MAGIC[:1]
+
+    def feed(self, data: bytes) -> Iterator[bytes]:
+        data, self._waiting = self._waiting + data, b""
+        while True:
+            if self._stream is None or self._stream.eof:
+                # A gzip file may have several members, and caches add a footer of plain text after the last.
+                if len(data) < 2 or (self._stream and not data.startswith(GZIP_MAGIC)):
+                    self._waiting = data[:2]
+                    return
+                self._stream = isal_zlib.decompressobj(self._window_bits(data))
+            try:
+                piece = self._stream.decompress(data, PIECE_BYTES)
+            except isal_zlib.error as error:
+                raise Damaged from error
+            yield piece
+            data = self._stream.unused_data if self._stream.eof else self._stream.unconsumed_tail
+            if not data and len(piece) < PIECE_BYTES:
+                return
+
+    def _window_bits(self, start: bytes) -> int:
+        if self._is_gzip:
+            return 31
+        return 15 if start[0] & 0x0F == 8 else -15  # "deflate" is sent with and without its zlib wrapper
