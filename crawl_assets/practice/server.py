@@ -1,0 +1,179 @@
+"""The process that serves the practice web. `PracticeWeb` starts it, and steers it over a pipe."""
+
+import asyncio
+import gc
+import os
+import re
+import resource
+import sys
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import cast
+
+import uvloop
+
+from crawl_assets.practice.faults import SLOW_SECONDS, Fault
+from crawl_assets.practice.market import Market
+from crawl_assets.practice.site import Site
+from crawl_assets.practice.traffic import Traffic
+
+_REQUEST_LINE = re.compile(rb"(GET|HEAD) (/[!-~]*) HTTP/1\.[01]\r\n")
+_KNOWN_ETAG = re.compile(rb"\r\nif-none-match: *([^\r]*)", re.IGNORECASE)
+_ACCEPTS_GZIP = re.compile(rb"\r\naccept-encoding:[^\r]*gzip", re.IGNORECASE)
+_WANTS_CLOSE = re.compile(rb"\r\nconnection: *close|HTTP/1\.0\r\n", re.IGNORECASE)
+_BAD_REQUEST = b"HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+_LONGEST_REQUEST = 65_536
+_FILES_A_YARD = 6  # its listener, and room for the connections of more than one client
+
+
+@dataclass(slots=True)
+class _Host:
+    site: Site
+    traffic: Traffic
+    in_flight: int = 0
+
+
+class _Web:
+    """Its public methods are the commands that the parent can send."""
+
+    def __init__(self, market: Market, latency: float) -> None:
+        self.now = market.start
+        self.latency = latency
+        self.hosts: list[_Host] = []
+
+    def set_time(self, moment: datetime) -> None:
+        self.now = moment
+
+    def set_fault(self, yard: int, fault: Fault | None, car_pages_only: bool) -> None:
+        self.hosts[yard].site.set_fault(fault, car_pages_only)
+
+    def redesign(self, yard: int, redirects: bool) -> None:
+        self.hosts[yard].site.redesign(redirects)
+
+    def stats(self, reset: bool) -> dict[int, Traffic]:
+        counted = {index: host.traffic for index, host in enumerate(self.hosts)}
+        if reset:
+            for host in self.hosts:
+                host.traffic = Traffic()
+        return counted
+
+    def cpu_seconds(self) -> float:
+        return time.process_time()
+
+
+class _Visitor(asyncio.Protocol):
+    """One connection. Requests have no bodies, and are answered one at a time."""
+
+    def __init__(self, web: _Web, yard: int) -> None:
+        self._web = web
+        self._host = web.hosts[yard]
+        self._loop = asyncio.get_running_loop()
+        self._received = b""
+        self._waiting = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._settle()
+
+    def data_received(self, data: bytes) -> None:
+        self._received += data
+        if len(self._received) > _LONGEST_REQUEST:
+            self._transport.abort()
+        elif not self._waiting:
+            self._take_request()
+
+    def _take_request(self) -> None:
+        head, end, rest = self._received.partition(b"\r\n\r\n")
+        if not end:
+            return
+        self._received, head = rest, head + b"\r\n"
+        line = _REQUEST_LINE.match(head)
+        if not line:
+            self._transport.write(_BAD_REQUEST)
+            self._transport.close()
+            return
+        host, target = self._host, line[2].decode()
+        self._waiting = True
+        host.in_flight += 1
+        host.traffic.requests += 1
+        host.traffic.most_in_flight = max(host.traffic.most_in_flight, host.in_flight)
+        fault = host.site.fault_for(target)
+        if fault is not Fault.HANGING:
+            # Never answered at once, so that requests which arrive together count as in flight together.
+            delay = self._web.latency + (SLOW_SECONDS if fault is Fault.SLOW else 0)
+            self._loop.call_later(delay, self._answer, head, target, fault)
+
+    def _answer(self, head: bytes, target: str, fault: Fault | None) -> None:
+        self._settle()
+        if self._transport.is_closing():
+            return
+        known = _KNOWN_ETAG.search(head)
+        reply = self._host.site.reply(target, known[1].decode("latin-1") if known else None, self._web.now)
+        self._host.traffic.not_modified += reply.status == 304
+        data = reply.encode(bool(_ACCEPTS_GZIP.search(head)), head_only=head.startswith(b"HEAD"))
+        self._transport.write(data[: len(data) // 2] if fault is Fault.DROPPED else data)
+        if fault is Fault.DROPPED or _WANTS_CLOSE.search(head):
+            self._transport.close()
+        elif self._received:
+            self._take_request()
+
+    def _settle(self) -> None:
+        self._host.in_flight -= self._waiting
+        self._waiting = False
+
+
+def _allow_open_files(wanted: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        # macOS calls its hard limit infinite yet refuses that as a soft one, so ask only for what is needed.
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
+async def _listen(web: _Web, market: Market, page_kb: int) -> tuple[list[asyncio.Server], list[str]]:
+    _allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
+    loop = asyncio.get_running_loop()
+    servers, origins = [], []
+    for yard in market.yards:
+        server = await loop.create_server(
+            partial(_Visitor, web, yard.index), "127.0.0.1", 0, reuse_address=False, start_serving=False
+        )
+        origin = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        web.hosts.append(_Host(Site(market, yard, origin, page_kb), Traffic()))
+        await server.start_serving()
+        servers.append(server)
+        origins.append(origin)
+    return servers, origins
+
+
+async def _serve(pipe: Connection, parent: int) -> None:
+    market, page_kb, latency = pipe.recv()
+    web = _Web(market, latency)
+    try:
+        _servers, origins = await _listen(web, market, page_kb)
+    except (OSError, ValueError) as error:
+        pipe.send(error)
+        return
+    pipe.send(origins)
+
+    def obey() -> None:
+        try:
+            command, *arguments = pipe.recv()
+            pipe.send(getattr(web, command)(*arguments))
+        except (EOFError, ConnectionError):
+            os._exit(0)
+
+    asyncio.get_running_loop().add_reader(pipe.fileno(), obey)
+    # A fork of the parent can hold the pipe open after the parent has gone.
+    while os.getppid() == parent:
+        await asyncio.sleep(0.5)
+
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000)  # the market only grows, so frequent collections would find nothing
+    uvloop.run(_serve(Connection(int(sys.argv[1])), parent=int(sys.argv[2])))

@@ -1,0 +1,149 @@
+"""One yard's site: which reply each request gets. No I/O."""
+
+from datetime import datetime
+from functools import cached_property
+from urllib.parse import parse_qsl, urlencode
+
+from crawl_assets.practice.addresses import STOCK_LIST_PATH, car_path, serial_in, slug
+from crawl_assets.practice.advert import Advert, CarPage
+from crawl_assets.practice.articles import ARTICLES
+from crawl_assets.practice.cars import PracticeCar
+from crawl_assets.practice.catalogue import MODELS
+from crawl_assets.practice.faults import FLAKY_ONE_IN, LONG_RETRY_AFTER, SHORT_RETRY_AFTER, Fault
+from crawl_assets.practice.indexes import Index
+from crawl_assets.practice.market import Market
+from crawl_assets.practice.pages import CARS_A_LIST_PAGE, CHALLENGE, Pages, bare_page
+from crawl_assets.practice.replies import Reply
+from crawl_assets.practice.yards import IndexStyle, WhenSold, Yard
+
+_SIMILAR_CARS = 3
+_MODEL_LISTS = {f"{STOCK_LIST_PATH}/{slug(model.make)}/{slug(model.name)}": model.name for model in MODELS}
+_UNAVAILABLE = Reply(503, bare_page("503 Service Unavailable", "No server is available for this request."))
+_TOO_MANY = bare_page("429 Too Many Requests", "Please slow down.")
+_REFUSALS = {
+    Fault.UNAVAILABLE: _UNAVAILABLE,
+    Fault.RATE_LIMITED: Reply(429, _TOO_MANY, retry_after=SHORT_RETRY_AFTER),
+    Fault.RATE_LIMITED_LONG: Reply(429, _TOO_MANY, retry_after=LONG_RETRY_AFTER),
+    Fault.CHALLENGE: Reply(200, CHALLENGE),
+    Fault.FORBIDDEN: Reply(403, bare_page("403 Forbidden", "Access denied.")),
+}
+
+
+class Site:
+    def __init__(self, market: Market, yard: Yard, origin: str, page_kb: int) -> None:
+        self._market = market
+        self._yard = yard
+        self._origin = origin
+        self._page_kb = page_kb
+        self._fault: Fault | None = None
+        self._car_pages_only = False
+        self._flaky_requests = 0
+        self._old_urls_redirect: list[bool] = []  # one entry a redesign
+
+    def set_fault(self, fault: Fault | None, car_pages_only: bool) -> None:
+        self._fault, self._car_pages_only, self._flaky_requests = fault, car_pages_only, 0
+
+    def redesign(self, redirects: bool) -> None:
+        self._old_urls_redirect.append(redirects)
+
+    def fault_for(self, target: str) -> Fault | None:
+        spared = self._car_pages_only and serial_in(self._yard, target) is None
+        return None if spared else self._fault
+
+    def reply(self, target: str, known_etag: str | None, now: datetime) -> Reply:
+        fault = self.fault_for(target)
+        if fault and (refusal := self._refusal(fault)):
+            return refusal
+        path, _, query = target.partition("?")
+        serial = serial_in(self._yard, path)
+        if serial is not None and (car := self._market.find(self._yard, serial, now)):
+            return self._at_car_address(path, car, known_etag, now)
+        index = Index(self._market, self._yard, self._origin, now, self._redesigns, fault)
+        if file := index.reply(path):
+            return Reply(304, etag=file.etag) if file.etag and file.etag == known_etag else file
+        if path == "/":
+            featured = self._market.stock(self._yard, now, range(min(self._yard.size, 4)))
+            return Reply(200, self._pages.home([self._advert(car, now) for car in featured]))
+        if path.rstrip("/") == STOCK_LIST_PATH or path in _MODEL_LISTS:
+            return self._stock_list(path, dict(parse_qsl(query)), fault, now)
+        if path in ARTICLES:
+            return Reply(200, self._pages.article(ARTICLES[path]))
+        return Reply(404, self._pages.not_found())
+
+    @cached_property
+    def _pages(self) -> Pages:
+        return Pages(self._yard, self._page_kb)
+
+    @property
+    def _redesigns(self) -> int:
+        return len(self._old_urls_redirect)
+
+    def _advert(self, car: PracticeCar, moment: datetime) -> Advert:
+        return Advert(self._yard, car, moment, self._redesigns)
+
+    def _refusal(self, fault: Fault) -> Reply | None:
+        if fault is Fault.FLAKY:
+            self._flaky_requests += 1
+            return None if self._flaky_requests % FLAKY_ONE_IN else _UNAVAILABLE
+        if fault is Fault.MAINTENANCE:
+            return Reply(200, self._pages.maintenance())
+        if fault is Fault.NOT_FOUND:
+            return Reply(404, self._pages.not_found())
+        return _REFUSALS.get(fault)
+
+    def _at_car_address(self, path: str, car: PracticeCar, known_etag: str | None, now: datetime) -> Reply:
+        current = car_path(self._yard, car, self._redesigns)
+        if path == current:
+            return (car.sold_at <= now and self._in_place_of_sold_car()) or self._car(car, known_etag, now)
+        for design, redirects in enumerate(self._old_urls_redirect):
+            if redirects and path == car_path(self._yard, car, design):
+                return Reply(301, location=self._origin + current)
+        return Reply(404, self._pages.not_found())
+
+    def _in_place_of_sold_car(self) -> Reply | None:
+        match self._yard.when_sold:
+            case WhenSold.NOT_FOUND:
+                return Reply(404, self._pages.not_found())
+            case WhenSold.GONE:
+                return Reply(410, self._pages.not_found())
+            case WhenSold.TO_STOCK_LIST:
+                return Reply(301, location=self._origin + STOCK_LIST_PATH)
+            case WhenSold.TO_HOME:
+                return Reply(302, location="/")
+            case WhenSold.SOLD_PAGE | WhenSold.STALE_SOLD_PAGE:
+                return None
+
+    def _car(self, car: PracticeCar, known_etag: str | None, now: datetime) -> Reply:
+        # The page is as it was built at its car's last change, other cars' cards too, so its ETag is honest.
+        built = max(car.last_changed(now), min(self._market.start, now))
+        etag = f'W/"{car.serial:x}-{int(built.timestamp()):x}"' if self._yard.has_etags else None
+        if etag and etag == known_etag:
+            return Reply(304, etag=etag)
+        size = self._yard.size
+        similar = [
+            self._advert(neighbours[-1], built)
+            for step in range(1, min(_SIMILAR_CARS + 1, size))
+            if (neighbours := self._market.cars(self._yard, built, [(car.serial + step) % size]))
+        ]
+        return Reply(
+            200, self._pages.car(CarPage(self._origin, self._advert(car, built), similar)), etag=etag
+        )
+
+    def _stock_list(self, path: str, query: dict[str, str], fault: Fault | None, now: datetime) -> Reply:
+        cars = self._market.stock(self._yard, now)
+        if path in _MODEL_LISTS:
+            cars = [car for car in cars if car.model == _MODEL_LISTS[path]]
+        if most := _number(query.get("max_price")):
+            cars = [car for car in cars if 0 < (car.price_at(now) or 0) <= most]
+        number = _number(query.pop("page", None)) or 1
+        if self._yard.index_style is IndexStyle.STOCK_LIST:
+            cars = [] if fault is Fault.EMPTY_SITEMAP else cars
+            number = 1 if fault is Fault.CUT_SITEMAP else number
+        first = (number - 1) * CARS_A_LIST_PAGE
+        shown = [self._advert(car, now) for car in cars[first : first + CARS_A_LIST_PAGE]]
+        link = f"{path}?{urlencode(query | {'page': ''})}".replace("&", "&amp;")
+        return Reply(200, self._pages.stock_list(shown, len(cars), number, link))
+
+
+def _number(text: str | None) -> int | None:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else None

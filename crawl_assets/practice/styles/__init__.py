@@ -1,0 +1,1 @@
+"""Car pages in the manner of dealers' platforms, one file a style."""
