@@ -1,0 +1,1 @@
+"""The boards, the valuation behind them, and the site that shows them."""

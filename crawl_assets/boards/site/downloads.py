@@ -1,0 +1,57 @@
+"""A whole board as a CSV file for spreadsheets and a JSON lines file for programs."""
+
+import csv
+from collections.abc import Callable
+from datetime import tzinfo
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+import pandas as pd
+
+from crawl_assets.boards.building import in_parts, plain_values
+from crawl_assets.spreadsheet import safe_cell
+
+
+def write_downloads(folder: Path, name: str, board: pd.DataFrame, zone: tzinfo) -> None:
+    names = list(board.columns)
+    # The byte order mark is what makes Excel read "Škoda" as UTF-8.
+    with (
+        (folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as sheet,
+        (folder / f"{name}.jsonl").open("wb") as lines,
+    ):
+        writer = csv.writer(sheet)
+        writer.writerow(names)
+        for part in in_parts(board):
+            exact, safe = zip(*(_cells(part[column], zone) for column in names), strict=True)
+            writer.writerows(zip(*safe, strict=True))
+            lines.write(
+                b"".join(
+                    script_safe_json(dict(zip(names, row, strict=True))) + b"\n"
+                    for row in zip(*exact, strict=True)
+                )
+            )
+
+
+def script_safe_json(value: Any) -> bytes:
+    """JSON that cannot end a script element, or be taken for markup by a browser that is served it."""
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).replace(b"<", b"\\u003c")
+
+
+def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple[list[Any], list[Any]]:
+    """A column's values for JSON and for CSV. Each distinct value is converted once."""
+    codes, uniques = column.factorize()
+    distinct = plain_values(pd.Series(uniques))
+    for_sheet: Callable[[Any], Any] = safe_cell
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        distinct = [moment.astimezone(zone).isoformat() for moment in distinct]
+        for_sheet = _to_the_second
+    # An unknown value has the code -1, and so takes the None at the end.
+    exact = np.array([*distinct, None], dtype=object)
+    safe = np.array([*map(for_sheet, distinct), None], dtype=object)
+    return exact[codes].tolist(), safe[codes].tolist()
+
+
+def _to_the_second(moment: str) -> str:
+    return moment[:19] + moment[-6:]

@@ -1,0 +1,105 @@
+"""The boards whose rows sum up many cars: a model's, or a yard's."""
+
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+
+from crawl_assets.boards.catalogue import HISTORY_WINDOW, TURNOVER_WINDOW
+from crawl_assets.boards.snapshot import Snapshot
+from crawl_assets.boards.valuation.features import squashed
+from crawl_assets.boards.valuation.valuer import is_real_price
+from crawl_assets.boards.vehicles import fates, in_order
+from crawl_assets.model import Status
+
+FEWEST_FOR_A_RATE = 5  # a time to go, or a standing against the market, from fewer cars is an anecdote
+
+_COUNTS = ["live_cars", "arrived", "gone", "lapsed"]
+
+
+def market(snapshot: Snapshot) -> pd.DataFrame:
+    cars = fates(snapshot.listings)
+    cars = cars.assign(
+        group=squashed(cars["make"]) + " " + squashed(cars["model"]) + " " + cars["priced_in"],
+        seen_arriving=cars["new_to_market"],
+    )
+    live = cars[cars["status"] == Status.LIVE]
+    priced = live[is_real_price(live) & ~live["written_off"]]
+    prices = priced.groupby("group")["price"]
+    rows = _turnover(cars, snapshot.at).assign(
+        make=_commonest(cars, "make"),
+        model=_commonest(cars, "model"),
+        currency=_commonest(cars, "priced_in").replace("", None),
+        median_price=prices.median(),
+        low_price=prices.quantile(0.25),
+        high_price=prices.quantile(0.75),
+        price_trend_percent=_price_moves(priced, snapshot.price_changes).groupby(priced["group"]).mean(),
+        median_year=live.groupby("group")["year"].median(),
+        median_odometer_km=live.groupby("group")["odometer_km"].median(),
+    )
+    return in_order(
+        rows[rows[_COUNTS].any(axis="columns")].rename_axis("group").reset_index(), "-live_cars", "group"
+    )
+
+
+def yards(snapshot: Snapshot) -> pd.DataFrame:
+    cars = fates(snapshot.listings, per=["source"])
+    cars = cars.assign(group=cars["source"], seen_arriving=~cars["at_least"])
+    live = cars[cars["status"] == Status.LIVE]
+    priced = live[is_real_price(live) & ~live["written_off"]]
+    currency = _commonest(priced, "priced_in")
+    in_currency = priced[priced["priced_in"] == priced["group"].map(currency)]
+    ratios = (priced["price"] / snapshot.appraisals["estimate"].loc[priced.index]).groupby(priced["group"])
+    figures = _turnover(cars, snapshot.at).assign(
+        currency=currency.replace("", None),
+        median_price=in_currency.groupby("group")["price"].median(),
+        against_market_percent=(100 * (ratios.median() - 1)).where(ratios.count() >= FEWEST_FOR_A_RATE),
+    )
+    rows = snapshot.sources.join(figures, on="source").fillna(dict.fromkeys(_COUNTS, 0))
+    return in_order(rows, "-live_cars", "source")
+
+
+def _turnover(cars: pd.DataFrame, at: datetime) -> pd.DataFrame:
+    ended_lately = cars["ended_at"] >= at - TURNOVER_WINDOW
+    counts = pd.DataFrame(
+        {
+            "live_cars": cars["status"] == Status.LIVE,
+            "arrived": cars["seen_arriving"] & (cars["since"] >= at - TURNOVER_WINDOW),
+            "gone": (cars["status"] == Status.DELISTED) & ended_lately,
+            "lapsed": (cars["status"] == Status.LAPSED) & ended_lately,
+        }
+    )
+    followed = cars[cars["seen_arriving"] & (cars["since"] >= at - HISTORY_WINDOW)]
+    return counts.groupby(cars["group"]).sum().assign(median_days_to_go=_median_days_to_go(followed))
+
+
+def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
+    """Kaplan-Meier, since a median of only the cars that have gone would count only the quick ones.
+
+    A live or lapsed car counts as waiting until it was last seen.
+    """
+    gone = cars["status"] == Status.DELISTED
+    unseen = _days(cars["ended_at"] - cars["last_alive_at"]).where(gone, 0)
+    days = _days(cars["last_alive_at"] - cars["since"]) + unseen / 2
+    spells = in_order(cars[["group"]].assign(days=days, gone=gone), "days", "-gone")
+    groups = spells.groupby("group")
+    waiting = groups.cumcount(ascending=False) + 1
+    still_there = (1 - spells["gone"] / waiting).groupby(spells["group"]).cumprod()
+    enough = groups["gone"].transform("sum") >= FEWEST_FOR_A_RATE
+    return spells[enough & (still_there.round(9) <= 0.5)].groupby("group")["days"].first()
+
+
+def _days(spans: "pd.Series[Any]") -> "pd.Series[float]":
+    return spans.dt.total_seconds() / 86_400
+
+
+def _price_moves(cars: pd.DataFrame, changes: pd.DataFrame) -> "pd.Series[float]":
+    """Each car against its own earlier price, in percent, so that a new mix of stock is no trend."""
+    real = changes[is_real_price(changes) & is_real_price(changes, "previous_price")]
+    factors = (real["price"] / real["previous_price"]).groupby(real["listing_id"]).prod()
+    return 100 * (cars["listing_id"].map(factors).astype(float).fillna(1) - 1)
+
+
+def _commonest(cars: pd.DataFrame, column: str) -> "pd.Series[str]":
+    counts = cars.groupby(["group", column]).size().reset_index(name="cars")
+    return in_order(counts, "-cars", column).drop_duplicates("group").set_index("group")[column]

@@ -1,0 +1,1 @@
+"""What a car should be advertised for, judged from the listings held."""

@@ -1,0 +1,108 @@
+"""One robust ridge on log price, and how far out it tends to be for each kind of car."""
+
+import numpy as np
+import pandas as pd
+
+from crawl_assets.boards.valuation.design import Design
+from crawl_assets.boards.valuation.features import terms
+from crawl_assets.boards.valuation.ridge import Floats, Indices, Ridge
+
+COVERAGE = 0.8
+
+_ROUNDS = 3
+_USUAL_ERROR = 0.09  # in log price; the penalties were chosen against it
+_LEAST_ERROR = 0.005
+_TAILS = 4  # degrees of freedom of the Student's t that discounts a stray price
+_MODEL_PRIOR_CARS = 8  # a model's own record of errors counts for half once it has this many cars
+
+
+class Pricing:
+    """Fitted to cars in one currency, from their variants and specs or without them."""
+
+    def __init__(self, cars: pd.DataFrame, *, variant: bool, specs: bool) -> None:
+        self._knowing = {"variant": variant, "specs": specs}
+        self._newest_year = float(cars["year"].quantile(0.99, interpolation="lower"))
+        self._model_keys = pd.Index(cars["model_key"]).unique()
+        self._models = self._model_keys.get_indexer(pd.Index(cars["model_key"]))
+        log_prices = np.log(cars["price"].to_numpy(float))
+        self._centre = float(np.median(log_prices))
+        target = log_prices - self._centre
+        features = terms(cars, self._newest_year, **self._knowing)
+        self._design = Design(features, self._models)
+        blocks, unexplained = self._design.lay_out(features, self._models)
+        del features
+
+        weights = _first_weights(cars, target)
+        for _ in range(_ROUNDS):
+            self._ridge = Ridge(blocks, self._design.shared_count, target, weights)
+            fitted, variance = self._ridge.predict(blocks, len(cars))
+            # Errors are those of the fit without the car itself, or a stray price would vouch for itself.
+            self._leverage = weights * variance
+            errors = (target - fitted) / (1 - self._leverage)
+            self._own_pull = fitted - (target - errors)
+            doubt = variance / (1 - self._leverage) + unexplained
+            signs = self._signs(cars, target - errors, doubt)
+            spread = self._learn_spread(signs, errors)
+            weights = _weights(errors, spread, doubt)
+        ranked = np.sort(errors / spread)
+        tail = max(int((len(ranked) + 1) * (1 - COVERAGE) / 2) - 1, 0)
+        self._range = min(ranked[tail], -0.5), max(ranked[-1 - tail], 0.5)
+
+    def price(self, cars: pd.DataFrame, own: Indices) -> pd.DataFrame:
+        """Estimates and ranges for cars of known models. `own` is each car's row in the fit, or -1."""
+        models = self._model_keys.get_indexer(pd.Index(cars["model_key"]))
+        features = terms(cars, self._newest_year, **self._knowing)
+        blocks, unexplained = self._design.lay_out(features, models)
+        mean, variance = self._ridge.predict(blocks, len(cars))
+        held = own >= 0
+        mean -= np.where(held, self._own_pull[own], 0)
+        doubt = variance / (1 - np.where(held, self._leverage[own], 0)) + unexplained
+        spread = np.exp(self._signs(cars, mean, doubt) @ self._slopes) * self._record(models, own)
+        mean += self._centre
+        low, high = (mean + spread * end for end in self._range)
+        return pd.DataFrame({"estimate": np.exp(mean), "low": np.exp(low), "high": np.exp(high)}, cars.index)
+
+    def _signs(self, cars: pd.DataFrame, mean: Floats, doubt: Floats) -> Floats:
+        """What makes an estimate less sure: little to go on, a cheap or a dear car, age and distance."""
+        age = (self._newest_year - cars["year"].to_numpy(float)).clip(0, 30) / 10
+        km = np.sqrt(cars["odometer_km"].to_numpy(float) / 100_000)
+        unsure = np.log1p(doubt / _USUAL_ERROR**2 * 2)
+        return np.column_stack([np.ones(len(cars)), unsure, mean.clip(-3, 0), mean.clip(0, 3), age, km])
+
+    def _learn_spread(self, signs: Floats, errors: Floats) -> Floats:
+        """Fits the size of error to expect, and gives it for each car in the fit."""
+        sizes = np.abs(errors) + _LEAST_ERROR
+        # Drawn towards "the ridge's own doubt, and nothing else" while there are few errors to learn from.
+        prior = np.eye(signs.shape[1])[1] / 2
+        penalty = np.diag([0.0, *[10.0] * (signs.shape[1] - 1)])
+        self._slopes = prior + np.linalg.solve(
+            signs.T @ signs + penalty, signs.T @ (np.log(sizes) - signs @ prior)
+        )
+        expected = np.exp(signs @ self._slopes)
+        surprise = np.minimum(sizes / expected, 5)
+        self._surprise = surprise / surprise.mean()
+        self._slopes[0] += np.log(surprise.mean())
+        spread: Floats = expected * surprise.mean() * self._record(self._models, np.arange(len(errors)))
+        return spread
+
+    def _record(self, models: Indices, own: Indices) -> Floats:
+        """How much larger than expected the errors on other cars of this model are."""
+        held = own >= 0
+        total = np.bincount(self._models, self._surprise)[models] - np.where(held, self._surprise[own], 0)
+        cars = np.bincount(self._models)[models] - held
+        record: Floats = (total + _MODEL_PRIOR_CARS) / (cars + _MODEL_PRIOR_CARS)
+        return record
+
+
+def _first_weights(cars: pd.DataFrame, target: Floats) -> Floats:
+    """Before any fit, only a price many times off its model's median is distrusted."""
+    usual = pd.Series(target).groupby(cars["model_key"].to_numpy()).transform("median").to_numpy()
+    weights: Floats = 1 / (1 + (target - usual) ** 4) / _USUAL_ERROR**2
+    return weights
+
+
+def _weights(errors: Floats, spread: Floats, doubt: Floats) -> Floats:
+    """Less for a stray price, and for a kind of car whose prices scatter for reasons that we cannot see."""
+    scatter = spread**2 / (1 + doubt / _USUAL_ERROR**2)
+    weights: Floats = (_TAILS + 1) / (_TAILS + (errors / spread) ** 2) / scatter
+    return weights * np.median(scatter) / _USUAL_ERROR**2
