@@ -9,8 +9,8 @@ from crawl_assets.practice.articles import ARTICLES
 from crawl_assets.practice.catalogue import MODELS
 
 _WORDS_TEXT = """header footer nav menu card gallery slide modal drawer button field form panel tab badge
-price vehicle stock filter search banner hero grid row column icon label title finance enquiry review map sticky
-overlay tooltip toggle compare wishlist spec sold offer media thumb"""
+price vehicle stock filter search banner hero grid row column icon label title finance enquiry review map
+sticky overlay tooltip toggle compare wishlist spec sold offer media thumb"""
 _WORDS = tuple(_WORDS_TEXT.split())
 _DECLARATIONS = (
     *("display:flex", "display:none", "display:block", "position:relative", "position:absolute"),

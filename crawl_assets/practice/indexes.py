@@ -14,7 +14,7 @@ from crawl_assets.practice.market import Market
 from crawl_assets.practice.replies import Reply
 from crawl_assets.practice.yards import IndexStyle, Yard
 
-_ROOTS = {
+SITEMAP_PATHS = {
     IndexStyle.FLAT: "/sitemap-vehicles.xml",
     IndexStyle.NESTED: "/sitemap_index.xml",
     IndexStyle.MIXED: "/sitemap.xml",
@@ -45,7 +45,7 @@ class Index:
             return self._robots()
         if style is IndexStyle.NESTED:
             return self._nested(path)
-        if path != _ROOTS.get(style):
+        if path != SITEMAP_PATHS.get(style):
             return None
         others = self._other_pages() if style in (IndexStyle.MIXED, IndexStyle.OPAQUE) else []
         cars = self._cars(range(self.yard.size))
@@ -54,12 +54,12 @@ class Index:
     def _robots(self) -> Reply:
         text = "User-agent: *\nDisallow: /admin/\nDisallow: /checkout\n"
         if self.yard.index_style not in (IndexStyle.UNANNOUNCED, IndexStyle.STOCK_LIST):
-            text += f"\nSitemap: {self.origin}{_ROOTS[self.yard.index_style]}\n"
+            text += f"\nSitemap: {self.origin}{SITEMAP_PATHS[self.yard.index_style]}\n"
         return Reply(200, text.encode(), "text/plain")
 
     def _nested(self, path: str) -> Reply | None:
         children = max(2, -(-self.yard.size // _MOST_BAYS_A_CHILD))
-        if path == _ROOTS[IndexStyle.NESTED]:
+        if path == SITEMAP_PATHS[IndexStyle.NESTED]:
             paths = [_PAGES_CHILD, *(f"/sitemaps/stock-{n + 1}.xml.gz" for n in range(children))]
             entries = (f"<sitemap><loc>{self.origin}{child}</loc></sitemap>\n" for child in paths)
             return self._file(_document("sitemapindex", entries), _XML)

@@ -19,7 +19,8 @@ def _offer(advert: Advert, shown: str) -> str:
     price = f'<meta itemprop="price" content="{advert.price}"><meta itemprop="priceCurrency" content="AUD">'
     return (
         f'<div itemprop="offers" itemscope itemtype="https://schema.org/Offer">'
-        f'{price if advert.price else ""}<link itemprop="availability" href="{availability(advert)}">{shown}</div>'
+        f"{price if advert.price else ''}"
+        f'<link itemprop="availability" href="{availability(advert)}">{shown}</div>'
     )
 
 
