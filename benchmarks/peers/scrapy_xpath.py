@@ -1,0 +1,19 @@
+"""Scrapy, with XPath written for each page style."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from benchmarks.peers.by_hand import read_car
+from benchmarks.peers.scrapy_base import CarSpider, crawl
+
+
+class XPathSpider(CarSpider):
+    name = "xpath"
+
+    def parse(self, response: Any, **_: Any) -> Iterator[dict[str, object]]:
+        yield read_car(response.url, response.selector, self.styles[urlsplit(response.url).netloc])
+
+
+if __name__ == "__main__":
+    crawl(XPathSpider)
