@@ -1,0 +1,190 @@
+"""Changes to the source list. Each runs in its caller's transaction, so it is made whole or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, insert, select, text, update
+
+from crawl_assets.model import Source, SourceKind
+from crawl_assets.sources.addresses import site_of
+from crawl_assets.sources.entries import Entry, key_of, to_entry
+from crawl_assets.sources.matching import Match, fold_repeats, match_entries
+from crawl_assets.sources.queries import get_source, to_source
+from crawl_assets.store.tables import sources
+from resources.errors import BadInput
+
+_LISTED_FIELDS = ("key", "name", "url", "kind", "enabled", "sitemap_url", "url_pattern")
+
+
+@dataclass
+class ImportReport:
+    """Every row of a list is in exactly one of the first five."""
+
+    added: list[str] = field(default_factory=list)
+    changed: dict[str, str] = field(default_factory=dict)  # what changed, by key
+    unchanged: list[str] = field(default_factory=list)
+    left_removed: list[str] = field(default_factory=list)
+    repeats: list[str] = field(default_factory=list)
+    left_disabled: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        counts = {"added": len(self.added), "changed": len(self.changed), "unchanged": len(self.unchanged)}
+        if self.left_removed:
+            counts["left removed"] = len(self.left_removed)
+        if self.repeats:
+            counts["repeated"] = len(self.repeats)
+        rows = sum(counts.values())
+        listed = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+        absent = f" Absent from the list and left as they are: {len(self.absent):,}." if self.absent else ""
+        return f"{rows:,} {'row' if rows == 1 else 'rows'}: {listed}.{absent}"
+
+    @property
+    def details(self) -> list[str]:
+        """A line for everything that the operator might not expect."""
+        return [
+            *(f"Changed {key}: {what}." for key, what in self.changed.items()),
+            *(f"Counted once: {repeat}." for repeat in self.repeats),
+            *(f"Left removed: {key}. `sources add` restores it." for key in self.left_removed),
+            *(f"Left disabled: {key}. `sources enable` enables it." for key in self.left_disabled),
+            *(f"Absent from the list: {key}." for key in self.absent),
+        ]
+
+
+def import_sources(connection: Connection, entries: Sequence[Entry], now: datetime) -> ImportReport:
+    """Adds and updates. It never enables, restores or removes a source."""
+    known, removed = _known_sources(connection)
+    distinct, repeats = fold_repeats(entries)
+    matches = match_entries(distinct, known, fixed=removed)
+    report = _apply(connection, [m for m in matches if not (m.known and m.known.id in removed)], now)
+    report.repeats = repeats
+    report.left_removed = [m.known.key for m in matches if m.known and m.known.id in removed]
+    accounted = removed | {match.known.id for match in matches if match.known}
+    report.absent = sorted(s.key for s in known if s.id not in accounted and s.kind is not SourceKind.FEED)
+    return report
+
+
+def add_source(connection: Connection, entry: Entry, now: datetime) -> tuple[Source, str]:
+    """Adds, changes or restores one source, and says which."""
+    known, removed = _known_sources(connection)
+    [match] = match_entries([entry], known)
+    report = _apply(connection, [match], now)
+    done = f"Added {match.key}." if report.added else f"{match.key} is already listed as given."
+    if report.changed:
+        done = report.details[0]
+    if match.known and match.known.id in removed:
+        _set(connection, match.known, removed_at=None, enabled=True, enabled_at=now)
+        done = f"Restored {match.key}, with its history. {done if report.changed else ''}".strip()
+    return get_source(connection, match.key), done
+
+
+def ensure_feed(connection: Connection, key: str, now: datetime) -> Source:
+    """The feed source that a stock file goes to. A new one's key is the slug of what was typed."""
+    entry = to_entry("--source", {"name": key, "kind": SourceKind.FEED})
+    slug = key_of(key, None)
+    _lock_list(connection)
+    if connection.scalar(select(sources.c.id).where(sources.c.key == slug)) is None:
+        _apply(connection, [Match(entry, slug, entry.name or slug, None)], now)
+    source = get_source(connection, slug)
+    if source.kind is not SourceKind.FEED:
+        raise BadInput(f"{slug!r} is a {source.kind} that is crawled. A stock file needs a key of its own.")
+    if not source.enabled:
+        raise BadInput(f"The feed {slug!r} is disabled. `yardwatch sources enable {slug}` enables it.")
+    return source
+
+
+def enable_source(connection: Connection, key: str, now: datetime) -> bool:
+    """False if it was enabled already; its deadlines then run on."""
+    source = get_source(connection, key)
+    if not source.enabled:
+        _set(connection, source, enabled=True, enabled_at=now)
+    return not source.enabled
+
+
+def disable_source(connection: Connection, key: str) -> bool:
+    """False if it was disabled already."""
+    source = get_source(connection, key)
+    _set(connection, source, enabled=False)
+    return source.enabled
+
+
+def remove_source(connection: Connection, key: str, now: datetime) -> None:
+    _set(connection, get_source(connection, key), enabled=False, removed_at=now)
+
+
+def _set(connection: Connection, source: Source, **values: object) -> None:
+    connection.execute(update(sources).where(sources.c.id == source.id).values(**values))
+
+
+def _lock_list(connection: Connection) -> None:
+    """Editors take turns. On SQLite every writer already does."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("LOCK TABLE sources IN SHARE ROW EXCLUSIVE MODE"))
+
+
+def _known_sources(connection: Connection) -> tuple[list[Source], set[int]]:
+    """Every source, and the ids of the removed ones."""
+    _lock_list(connection)
+    rows = connection.execute(select(sources).order_by(sources.c.id)).all()
+    return [to_source(row) for row in rows], {row.id for row in rows if row.removed_at}
+
+
+def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> ImportReport:
+    report = ImportReport()
+    new, changed, renamed, crawled_afresh = [], [], [], []
+    for match in matches:
+        values, known = _values(match), match.known
+        if known is None:
+            report.added.append(match.key)
+            new.append({**values, "added_at": now, "enabled_at": now})
+            continue
+        if match.entry.enabled and not known.enabled:
+            report.left_disabled.append(match.key)
+        if not (difference := _difference(known, values)):
+            report.unchanged.append(match.key)
+            continue
+        report.changed[match.key] = difference
+        changed.append({"source": known.id, **values})
+        if known.key != match.key:
+            renamed.append({"source": known.id, "key": f" {known.id}"})
+        if known.kind is SourceKind.FEED and values["kind"] != SourceKind.FEED:
+            crawled_afresh.append({"source": known.id, "enabled_at": now})
+    # Renamed sources first step aside to keys that no slug can be, so that two may swap names.
+    for rows in (renamed, changed, crawled_afresh):
+        if rows:
+            connection.execute(update(sources).where(sources.c.id == bindparam("source")), rows)
+    if new:
+        connection.execute(insert(sources), new)
+    return report
+
+
+def _values(match: Match) -> dict[str, Any]:
+    entry = match.entry
+    known = match.known or Source(0, match.key, match.name, None)
+    # The https that we assume must not replace an http that was stated before.
+    keeps_url = not entry.url or (not entry.scheme_typed and known.url and site_of(known.url) == entry.site)
+    return {
+        "key": match.key,
+        "name": match.name,
+        "url": known.url if keeps_url else entry.url,
+        "kind": (entry.kind or known.kind).value,
+        "enabled": known.enabled and entry.enabled is not False,
+        "sitemap_url": known.sitemap_url if entry.sitemap_url is None else entry.sitemap_url or None,
+        "url_pattern": known.url_pattern if entry.url_pattern is None else entry.url_pattern or None,
+    }
+
+
+def _difference(known: Source, values: dict[str, Any]) -> str:
+    def shown(value: object) -> str:
+        return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+    changes = ", ".join(
+        f"{name} {shown(getattr(known, name))} -> {shown(values[name])}"
+        for name in _LISTED_FIELDS
+        if getattr(known, name) != values[name]
+    )
+    moved = (known.key, known.url) != (values["key"], values["url"])
+    return f"{changes} (taken for the same dealer, with its history)" if moved else changes

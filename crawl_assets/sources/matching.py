@@ -1,0 +1,85 @@
+"""Which known source each entry of a list means. History follows the site first, and the name second."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from crawl_assets.model import Source
+from crawl_assets.sources.addresses import site_of
+from crawl_assets.sources.entries import Entry, key_of
+from crawl_assets.tabular import quoted
+from resources.errors import BadInput
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    entry: Entry
+    key: str
+    name: str
+    known: Source | None  # None for a new source
+
+
+def fold_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
+    """One entry a site, and a line for each row that only repeated an earlier one."""
+    kept: dict[tuple[str | None, str | None], Entry] = {}
+    repeats = []
+    for entry in entries:
+        identity = (entry.site, None if entry.site else entry.name)
+        if (first := kept.setdefault(identity, entry)) is not entry:
+            kept[identity] = _combined(first, entry)
+            repeats.append(f"{entry.place} repeats {first.place}")
+    return list(kept.values()), repeats
+
+
+def match_entries(
+    entries: Sequence[Entry], known: Sequence[Source], fixed: Collection[int] = ()
+) -> list[Match]:
+    """Raises BadInput where two sources would end up with one key. Those with `fixed` ids keep theirs."""
+    by_site = {site_of(source.url): source for source in known if source.url}
+    listed_sites = {entry.site for entry in entries}
+    at_listed_sites = {source.id for site, source in by_site.items() if site in listed_sites}
+    others = {source.key: source for source in known if source.id not in at_listed_sites}
+
+    matches: dict[str, Match] = {}
+    for entry in entries:
+        source = by_site.get(entry.site or "")
+        name = entry.name or (source.name if source else entry.site or "")
+        keeps_key = source and (source.name == name or source.id in fixed)
+        key = source.key if source and keeps_key else key_of(name, entry.site)
+        if rival := matches.get(key):
+            raise BadInput(
+                f"{entry.place}: {quoted(name)} and {quoted(rival.name)} ({rival.entry.place}) are different "
+                f"sources that would share the key {key!r}. Change one name, say by adding its suburb."
+            )
+        if holder := others.get(key):
+            if source or not _is_same_dealer(holder, entry):
+                raise BadInput(
+                    f"{entry.place}: {quoted(name)} would take the key {key!r}, which belongs to "
+                    f"{quoted(holder.name)} ({holder.url or 'a feed'}). Use another name for another dealer, "
+                    "or exactly that name and a URL not yet listed for one that has moved."
+                )
+            source = holder
+        matches[key] = Match(entry, key, name, source)
+    return list(matches.values())
+
+
+def _is_same_dealer(holder: Source, entry: Entry) -> bool:
+    """At another address, only the very same name is taken to mean a move."""
+    if holder.url is None and entry.kind is holder.kind:
+        return True
+    return (entry.name or "").casefold().split() == holder.name.casefold().split()
+
+
+def _combined(first: Entry, again: Entry) -> Entry:
+    if first.name and again.name and key_of(first.name, first.site) != key_of(again.name, again.site):
+        raise BadInput(
+            f"{again.place}: {quoted(again.name)} has the same URL as {quoted(first.name)} ({first.place}), "
+            "so its cars would count twice. Keep one row, or give each its own URL."
+        )
+    combined = replace(first, name=first.name or again.name)
+    for field in ("kind", "enabled", "sitemap_url", "url_pattern"):
+        stated, restated = getattr(first, field), getattr(again, field)
+        if stated is None:
+            combined = replace(combined, **{field: restated})
+        elif restated not in (None, stated):
+            raise BadInput(f"{again.place}: it repeats {first.place} with another value for {field}.")
+    return combined

@@ -1,0 +1,223 @@
+"""Rows from a spreadsheet as people save it: any separator, a title above the header, loose headings."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from resources.errors import BadInput
+
+LARGEST_FILE = 256 * 2**20
+LARGEST_UNPACKED_WORKBOOK = 1024 * 2**20
+MOST_ROWS = 1_000_000
+MOST_WORKBOOK_CELLS = 50_000_000
+HEADER_WITHIN = 50  # rows
+
+_SEPARATORS = ",;\t|"
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FORMULA_GUARD = re.compile(r"'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")  # as spreadsheet.safe_cell writes it
+_BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+_Record = tuple[int, list[str]]  # a line number and its cells
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns that a reader wants."""
+
+    columns: Mapping[str, Sequence[str]]  # each one's headings, the most telling first
+    needs: Sequence[str]  # a header has at least one of these
+    bare_column: str | None = None  # what a plain list with no header holds
+
+    @cached_property
+    def _ranks(self) -> dict[str, tuple[str, int]]:
+        return {
+            _plain(heading): (column, rank)
+            for column, headings in self.columns.items()
+            for rank, heading in enumerate(headings)
+        }
+
+    def locate(self, headings: Sequence[str]) -> dict[str, list[int]]:
+        """Where each column stands under its most telling heading; empty if this is no header."""
+        found: dict[str, dict[int, list[int]]] = {}
+        for position, heading in enumerate(headings):
+            known = self._ranks.get(_plain(heading)) or self._ranks.get(_plain(_BRACKETED.sub("", heading)))
+            if known:
+                found.setdefault(known[0], {}).setdefault(known[1], []).append(position)
+        if not any(column in found for column in self.needs):
+            return {}
+        return {column: by_rank[min(by_rank)] for column, by_rank in found.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[str, str]  # by column, stripped, with the empty ones left out
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    headings: dict[str, str]  # each column's heading as written, which may state a unit
+    rows: list[Row]
+    unread: list[str]  # the other headings
+
+
+def quoted(value: str) -> str:
+    """A cell's value, short enough for a one-line message."""
+    return repr(value if len(value) <= 80 else f"{value[:79]}…")
+
+
+def read_table(path: Path, layout: Layout) -> Table:
+    """Every row below the header that is not empty, in the file's order."""
+    data = _contents(path)
+    if data.startswith(_WORKBOOK_STARTS):
+        records = _workbook_records(path, data, layout)
+    else:
+        records = _text_records(path, data, layout)
+    if len(records) > MOST_ROWS:
+        raise BadInput(f"{path} has more than {MOST_ROWS:,} rows, which is the limit.")
+    if not records:
+        raise BadInput(f"{path} is empty.")
+    if (header := _header(records, layout)) is not None:
+        return _table(path, records[header], records[header + 1 :], layout)
+    if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in records):
+        return Table({}, [Row(line, {layout.bare_column: "".join(cells)}) for line, cells in records], [])
+    line, cells = max(records[:HEADER_WITHIN], key=lambda record: sum(map(bool, record[1])))
+    raise BadInput(
+        f"{path} has no header with a column named {' or '.join(layout.needs)}. "
+        f"Line {line} reads {quoted(', '.join(cells))}."
+    )
+
+
+def _plain(heading: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", heading.casefold())
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE:
+        raise BadInput(f"{path} is larger than {LARGEST_FILE // 2**20} MB, which is the limit.")
+    return data
+
+
+def _header(records: Sequence[_Record], layout: Layout) -> int | None:
+    """The index of the first of the rows that name the most columns."""
+    named = [len(layout.locate(cells)) for _, cells in records[:HEADER_WITHIN]]
+    return named.index(max(named)) if any(named) else None
+
+
+def _filled(records: Iterable[tuple[int, Iterable[str]]], most: int) -> list[_Record]:
+    stripped = ((line, [cell.strip() for cell in cells]) for line, cells in records)
+    return list(islice((record for record in stripped if any(record[1])), most))
+
+
+def _text_records(path: Path, data: bytes, layout: Layout) -> list[_Record]:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if decoded is None or "\x00" in (text := str(decoded)):
+        raise BadInput(f"{path} is neither text nor a workbook. Save it as CSV (UTF-8) or .xlsx.")
+
+    def fit(separator: str) -> tuple[int, int]:
+        opening = _filled(_split(path, text[:100_000], separator, strict=False), HEADER_WITHIN)
+        named = [(len(layout.locate(cells)), len(cells)) for _, cells in opening]
+        return max(named, default=(0, 0))
+
+    return _filled(_split(path, text, max(_SEPARATORS, key=fit), strict=True), MOST_ROWS + 1)
+
+
+def _split(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[_Record]:
+    # Spaces after a closing quote are harmless, and would trip the check for a quote left open.
+    text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadInput(
+            f"{path}, line {line}: a quotation mark is unmatched or misplaced ({error})."
+        ) from None
+
+
+def _workbook_records(path: Path, data: bytes, layout: Layout) -> list[_Record]:
+    from python_calamine import CalamineError
+
+    try:
+        sheets = {name: records for name, records in _sheets(path, data) if records}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise BadInput(f"{path} cannot be read as a workbook: {error}.") from None
+    names = [name for name, records in sheets.items() if _header(records, layout) is not None] or list(sheets)
+    if len(names) > 1:
+        raise BadInput(
+            f"{path} has rows on the sheets {', '.join(map(quoted, names))}. "
+            "Put them on one sheet with a header, or hide the others."
+        )
+    return sheets[names[0]] if names else []
+
+
+def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[_Record]]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED_WORKBOOK:
+                raise BadInput(
+                    f"{path} unpacks to over {LARGEST_UNPACKED_WORKBOOK // 2**20:,} MB, the limit."
+                )
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        for about in workbook.sheets_metadata:
+            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(about.name)
+                if (sheet.total_height + 1) * (sheet.total_width + 1) > MOST_WORKBOOK_CELLS:
+                    raise BadInput(f"{path} spans over {MOST_WORKBOOK_CELLS:,} cells, which is the limit.")
+                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                yield about.name, _filled(enumerate((map(_as_text, row) for row in rows), 1), MOST_ROWS + 1)
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else repr(cell)
+    return str(getattr(cell, "value", cell))  # an error cell, such as #N/A, has its text as a value
+
+
+def _table(path: Path, header: _Record, records: Sequence[_Record], layout: Layout) -> Table:
+    header_line, headings = header
+    positions = {}
+    for column, found in layout.locate(headings).items():
+        if len(found) > 1:
+            both = " and ".join(quoted(headings[position]) for position in found)
+            raise BadInput(
+                f"{path}, line {header_line}: the columns {both} both give the {column}. Keep one."
+            )
+        positions[column] = found[0]
+    rows = []
+    for line, cells in records:
+        if cells == headings:
+            continue  # lists pasted together, or a header on each printed page
+        if any(cells[len(headings) :]):
+            raise BadInput(
+                f"{path}, line {line}: {len(cells)} cells stand under {len(headings)} headings. "
+                "Put quotation marks round a value that holds the separator."
+            )
+        named = {name: cells[at] for name, at in positions.items() if at < len(cells) and cells[at]}
+        rows.append(Row(line, {name: _unguarded(cell) for name, cell in named.items()}))
+    unread = [heading for at, heading in enumerate(headings) if heading and at not in positions.values()]
+    return Table({column: headings[at] for column, at in positions.items()}, rows, unread)
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:].strip() if cell[0] == "'" and _FORMULA_GUARD.match(cell) else cell
