@@ -1,0 +1,38 @@
+"""`yardwatch check`: evaluates every integrity rule."""
+
+import typer
+
+from crawl_assets.cli.output import Format, FormatOption, plain, print_rows
+from crawl_assets.integrity.messages import shortened
+from crawl_assets.integrity.rules import Finding, evaluate
+from crawl_assets.store.opening import open_store
+from resources.settings import Settings
+
+app = typer.Typer(add_completion=False)
+
+COLUMNS = (
+    *("rule", "passed", "severity", "offenders", "summary"),
+    *("deadline", "worst_age_hours", "headroom_hours", "advice"),
+)
+
+
+@app.command()
+def check(output: FormatOption = Format.TABLE) -> None:
+    """Evaluate every integrity rule. Changes nothing and sends nothing; exits 1 if an error-level rule fails."""
+    settings = Settings.from_env()
+    with open_store(settings) as database:
+        findings = evaluate(database, settings)
+    rows = [{column: getattr(finding, column) for column in COLUMNS} for finding in findings]
+    print_rows(rows, COLUMNS, output, brief=("rule", "passed", "severity", "summary"))
+    failing = [finding for finding in findings if not finding.passed]
+    if output is Format.TABLE:
+        for finding in failing:
+            _print_offenders(finding)
+    if any(finding.severity == "error" for finding in failing):
+        raise typer.Exit(1)
+
+
+def _print_offenders(finding: Finding) -> None:
+    print(f"\n{finding.rule} (next: {finding.advice})")
+    for name in shortened(finding.offenders):
+        print(plain(f"  {name}: {finding.notes[name]}" if name in finding.notes else f"  {name}"))

@@ -1,0 +1,24 @@
+"""Are the boards being published?"""
+
+from sqlalchemy import func, select
+
+from crawl_assets.cadence import Deadline
+from crawl_assets.integrity.survey import Result, Survey
+from crawl_assets.model import BOARD_NAMES
+from crawl_assets.store.tables import publications, sources
+
+
+def board_freshness(survey: Survey, deadline: Deadline) -> Result:
+    installed = survey.connection.scalar(select(func.min(sources.c.added_at)))
+    published = {row.board: row.at for row in survey.connection.execute(select(publications))}
+    waiting = {board: since for board in BOARD_NAMES if (since := published.get(board, installed))}
+    late = survey.late(waiting, deadline)
+    return Result(
+        f"{len(late)} of {len(BOARD_NAMES)} boards are overdue for publication.",
+        late,
+        notes={
+            board: f"published {survey.local(published[board])}" if board in published else "never published"
+            for board in late
+        },
+        oldest=min(waiting.values(), default=None),
+    )

@@ -1,0 +1,54 @@
+"""Messages to the operator through Apprise, and the heartbeat ping. No error repeats a URL: they hold secrets."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from resources.errors import YardwatchError
+from resources.settings import Settings
+
+PING_SECONDS = 10.0
+
+
+class NotSent(YardwatchError):
+    """A message or a ping did not arrive."""
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    url: str = field(repr=False)
+    number: int  # its place in YARDWATCH_NOTIFY, from 1
+
+    @property
+    def id(self) -> str:
+        """Stays the same when the channels are reordered, and is safe to store."""
+        return hashlib.sha256(self.url.encode()).hexdigest()[:8]
+
+    def send(self, title: str, body: str) -> None:
+        """Sends plain text. Apprise escapes it for a service that takes HTML."""
+        from apprise import Apprise, AppriseAsset, NotifyFormat
+
+        sender = Apprise(asset=AppriseAsset(app_id="Yardwatch", app_desc="Yardwatch", async_mode=False))
+        url = self.url
+        if url.startswith("mailto") and "format=" not in url:
+            url += f"{'&' if '?' in url else '?'}format=text"
+        if not sender.add(url):
+            raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY is not one that Apprise knows.")
+        if not sender.notify(title=title, body=body, body_format=NotifyFormat.TEXT):
+            scheme = self.url.partition("://")[0]
+            raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY ({scheme}) did not take the message.")
+
+
+def channels(settings: Settings) -> list[Channel]:
+    """One for each distinct URL, so that a failure of one is not a reason to repeat on another."""
+    return [Channel(url, settings.notify.index(url) + 1) for url in dict.fromkeys(settings.notify)]
+
+
+def ping(url: str) -> None:
+    import httpx
+
+    try:
+        with httpx.stream("GET", url, timeout=PING_SECONDS, follow_redirects=True) as reply:
+            if not reply.is_success:
+                raise NotSent(f"YARDWATCH_HEARTBEAT_URL answered {reply.status_code}.")
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise NotSent(f"YARDWATCH_HEARTBEAT_URL could not be reached ({type(error).__name__}).") from None
