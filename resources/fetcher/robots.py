@@ -14,6 +14,7 @@ LONGEST_CRAWL_DELAY = 120.0
 
 class Robots:
     def __init__(self, body: bytes = b"", url: str = "") -> None:
+        self.url = url  # where the redirects ended
         self._rules = Protego.parse(body.decode("utf-8-sig", "replace"))
         self.crawl_delay = self._rules.crawl_delay(PRODUCT_TOKEN) or 0.0
         self.sitemaps = tuple(dict.fromkeys(_absolute(url, line) for line in self._rules.sitemaps))
@@ -22,7 +23,7 @@ class Robots:
     def from_reply(cls, reply: Reply) -> "Robots":
         if reply.status == 429 or reply.status >= 500:
             raise Disallowed(f"robots.txt answered {reply.status}, which forbids crawling for now")
-        robots = cls(reply.body, reply.url) if reply.status < 300 else cls()
+        robots = cls(reply.body, reply.url) if reply.status < 300 else cls(url=reply.url)
         if robots.crawl_delay > LONGEST_CRAWL_DELAY:
             raise Disallowed(
                 f"robots.txt asks for {robots.crawl_delay:g} s between requests, "

@@ -33,7 +33,7 @@ class Unpacker:
                 self._stream = isal_zlib.decompressobj(self._window_bits(data))
             try:
                 piece = self._stream.decompress(data, PIECE_BYTES)
-            except isal_zlib.error as error:
+            except isal_zlib.error as error:  # type: ignore[misc]  # its stubs call the class an instance
                 raise Damaged from error
             yield piece
             data = self._stream.unused_data if self._stream.eof else self._stream.unconsumed_tail

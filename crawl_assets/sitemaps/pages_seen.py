@@ -1,0 +1,99 @@
+"""The requests of one walk: no page is asked for twice, and each answer is put in plain words."""
+
+from dataclasses import dataclass
+
+from crawl_assets.model import PageKind, Reading, Verdict
+from crawl_assets.pages.reader import read_page
+from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
+from resources.fetcher import AskedToWait, Disallowed, Fetcher, FetchError, Reply, TooSlow
+
+MISSING = (404, 410)
+_BLOCKS = (401, 403, 429, 451)
+
+
+class Abandoned(Exception):
+    """Asking this site for more is of no use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    url: str
+    reply: Reply | None = None
+    reading: Reading | None = None
+    trouble: str = ""  # why it gave no clear answer, in words that follow its address
+    forbidden: bool = False  # by robots.txt
+
+    @property
+    def missing(self) -> bool:
+        if self.reading:
+            return self.reading.kind is PageKind.NOT_FOUND
+        return self.reply is not None and self.reply.status in MISSING
+
+    @property
+    def is_car(self) -> bool | None:
+        """None when the page says nothing about its URL's shape."""
+        if self.trouble or self.missing or not (self.reply and self.reading):
+            return None
+        if self.reading.verdict in (Verdict.VEHICLE, Verdict.SOLD):
+            return True
+        to_front = is_stock_list_url(self.reply.url) or split_url(self.reply.url)[1] == "/"
+        return None if self.reply.redirects and to_front else False  # a gone car's page does that
+
+    @property
+    def needs_browser(self) -> bool:
+        return self.reading is not None and self.reading.kind is PageKind.NEEDS_BROWSER
+
+
+class PagesSeen:
+    MOST_TIMEOUTS = 2
+
+    def __init__(self, fetcher: Fetcher) -> None:
+        self.fetcher = fetcher
+        self.pages: dict[str, Page] = {}
+        self.answered = False  # whether anything but robots.txt has been asked for
+        self._timeouts = 0
+
+    async def page(self, url: str) -> Page:
+        if url not in self.pages:
+            try:
+                self.pages[url] = page_of(url, await self.fetcher.get(url))
+            except AskedToWait:
+                raise
+            except FetchError as error:
+                self.pages[url] = Page(url, trouble=not_read(error), forbidden=isinstance(error, Disallowed))
+                self.count_timeout(error)
+            self.answered = True
+        return self.pages[url]
+
+    def count_timeout(self, error: FetchError) -> None:
+        self._timeouts += isinstance(error, TooSlow)
+        if self._timeouts >= self.MOST_TIMEOUTS:
+            raise Abandoned(f"the walk stopped after {self._timeouts} timeouts: {error}")
+
+
+def page_of(url: str, reply: Reply) -> Page:
+    if reply.status in MISSING:
+        return Page(url, reply)
+    if reply.status != 200:
+        return Page(url, reply, trouble=answered(reply.status))
+    reading = read_page(reply.body, reply.url, reply.charset)
+    return Page(url, reply, reading, _trouble_with(reading))
+
+
+def answered(status: int) -> str:
+    return f"answered {status}" + (", which blocks us" if status in _BLOCKS else "")
+
+
+def not_read(error: FetchError) -> str:
+    return f"could not be read: {error}"
+
+
+def _trouble_with(reading: Reading) -> str:
+    evidence = f" ({reading.evidence[:120]})" if reading.evidence else ""
+    if reading.verdict is Verdict.BLOCKED:
+        return f"is a challenge page that blocks us{evidence}"
+    if reading.kind is PageKind.ERROR:
+        return f"is an error or maintenance page{evidence}"
+    if reading.kind is PageKind.NEEDS_BROWSER:
+        return "needs a browser: it is empty until its scripts run"
+    return ""

@@ -1,0 +1,108 @@
+"""How a stock list says that it goes on: its next page, and the number of cars that it states."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    url: str
+    text: str = ""
+    marked_next: bool = False  # by rel, class or label
+
+
+_PAGE_NUMBER = re.compile(
+    r"(?:[?&;](?:\w*page[_-]?(?:no|num|number|index)?|paged|pg|pn|p)=|/(?:page|p)[/_-]?|[-_]page[-_]?)"
+    r"([0-9]{1,4})(?=$|[/&.?])",
+    re.IGNORECASE,
+)
+_PAGE_SIZE = re.compile(r"per[_-]?page", re.IGNORECASE)
+_NEXT = re.compile(r"\W*(next|next page|older|(load|show|view|see) more\b.*)\W*|[›»>→❯]", re.IGNORECASE)
+
+_NUMBER = r"(?<![0-9$£€.,])([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,6})"
+_QUALITIES = r"(?:(?:quality|used|new|demo|pre-owned|matching|and|&) ){0,4}"
+_CARS = _QUALITIES + r"(?:cars?|vehicles?|results?|matches|listings?)"
+_NOT_A_BOAST = r"(?<!over )(?<!than )(?<!up to )(?<!about )(?<!around )"
+_TOTALS = tuple(  # the surest first; a line is the text of one element
+    re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+    for pattern in (
+        rf"\b(?:showing|displaying|viewing|results)\s[0-9\s–—to-]{{1,24}}"
+        rf"(?:{_CARS}\s)?(?:out )?of\s{_NUMBER}",
+        rf"[0-9]\s(?:out )?of\s{_NUMBER}\s{_CARS}\b",
+        rf"{_NOT_A_BOAST}{_NUMBER}\s{_CARS}\s(?:found|available|in stock|for sale|match)",
+        rf"\b(?:found|we have|there are)\s{_NUMBER}\s{_CARS}\b",
+        rf"^(?!(?:19|20)[0-9]{{2}}\b)\(?{_NUMBER} {_CARS}\)?$",
+    )
+)
+_NO_CARS = re.compile(
+    rf"\bno (?:{_CARS}|stock)\s(?:(?:are|is|were|currently|right now) ){{0,3}}"
+    r"(?:found|available|in stock|for sale|listed|match|at (?:the|this) (?:moment|time))"
+    r"|(?:currently|have) no (?:cars|vehicles|stock)",
+    re.IGNORECASE,
+)
+_MORE = re.compile(
+    r"^(?:load more\b.{0,20}|(?:show|view|see) more (?:cars|vehicles|results|stock))$"
+    r"|\bpage\s1\sof\s(?!1\b)[0-9]",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def page_number(url: str) -> int | None:
+    match = _page_match(url)
+    return int(match[1]) if match else None
+
+
+def is_later_page(url: str, list_url: str) -> bool:
+    match = _page_match(url)
+    # "p" numbers products as often as pages.
+    return match is not None and _folder(url) == _folder(list_url) and not re.match(r"\Wp\W", match[0])
+
+
+def next_page(links: Iterable[Link], list_url: str, number: int) -> str | None:
+    """The link from page `number` to the one after it. A carousel's or a blog's "next" is not one."""
+    folder = _folder(list_url)
+    within = [link for link in links if link.url.startswith(folder) or page_number(link.url) is not None]
+    for link in within:
+        if link.text == str(number + 1):
+            return link.url
+    for link in within:
+        paged = (
+            "?" in link.url
+            or page_number(link.url) is not None
+            or link.url.rstrip("/").endswith(f"/{number + 1}")
+        )
+        if paged and (link.marked_next or _NEXT.fullmatch(link.text)):
+            return link.url
+    numbered = (
+        link.url for link in within if link.url.startswith(folder) and page_number(link.url) == number + 1
+    )
+    return next(numbered, None)
+
+
+def guessed_page(url: str, number: int) -> str:
+    if match := _page_match(url):
+        return f"{url[: match.start(1)]}{number}{url[match.end(1) :]}"
+    return f"{url}{'&' if '?' in url else '?'}page={number}"
+
+
+def stated_total(text: str) -> int | None:
+    for pattern in _TOTALS:
+        if match := pattern.search(text):
+            return int(match[1].replace(",", ""))
+    return None
+
+
+def says_empty(text: str) -> bool:
+    return bool(_NO_CARS.search(text))
+
+
+def promises_more(text: str) -> bool:
+    return bool(_MORE.search(text))
+
+
+def _folder(list_url: str) -> str:
+    return re.sub(r"(/index)?\.(s?html?|php|aspx?)$|/$", "", _PAGE_NUMBER.sub("", list_url.partition("?")[0]))
+
+
+def _page_match(url: str) -> re.Match[str] | None:
+    return next((match for match in _PAGE_NUMBER.finditer(url) if not _PAGE_SIZE.search(match[0])), None)
