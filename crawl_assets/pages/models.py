@@ -6,7 +6,7 @@ those with a spelling of their own.
 
 import re
 
-from crawl_assets.pages.makes import name_key
+from crawl_assets.pages.makes import MAKES, name_key
 
 # "A=B" reads A as the model B.
 _SPELLINGS = {
@@ -49,17 +49,14 @@ _SPELLINGS = {
     "Maserati": "GranCabrio, GranTurismo",
     "Mazda": "BT-50, CX-3, CX-30, CX-5, CX-50, CX-60, CX-7, CX-70, CX-8, CX-80, CX-9, CX-90, MX-30, MX-5, RX-7, "
     "RX-8, Mazda2=2, Mazda3=3, Mazda5=5, Mazda6=6",
-    "Mercedes-Benz": ", ".join(
-        f"{letters}-Class"
-        for letters in "A B C CL CLA CLC CLK CLS E G GL GLA GLB GLC GLE GLK GLS M R S SL SLC SLK V X".split()
-    )
-    + ", AMG GT, Marco Polo",
+    "Mercedes-Benz": "A-Class, B-Class, C-Class, E-Class, G-Class, GL-Class, M-Class, R-Class, S-Class, V-Class, X-Class, AMG GT, Marco Polo, CLA-Class=CLA, CLK-Class=CLK, CLS-Class=CLS, GLA-Class=GLA, GLB-Class=GLB, GLC-Class=GLC, GLE-Class=GLE, GLS-Class=GLS, SLK-Class=SLK",
     "Mercury": "Grand Marquis",
     "MG": "MG3, MG4, MG5, MG6, 3=MG3, 4=MG4, 5=MG5, 6=MG6, ZS EV",
     "Mitsubishi": "Eclipse Cross, i-MiEV, Outlander Sport, Pajero Sport, Shogun Sport",
     "Nissan": "GT-R, Rogue Sport, X-Trail",
+    "Peugeot": "2008",
     "Pontiac": "Grand Am, Grand Prix, Trans Am",
-    "Ram": "ProMaster, ProMaster City",
+    "Ram": "1500, 2500, 3500, ProMaster, ProMaster City",
     "Renault": "Grand Scenic, Zoe",
     "Rolls-Royce": "Silver Shadow, Silver Spirit",
     "Saab": "9-3, 9-5",
@@ -72,16 +69,38 @@ _SPELLINGS = {
     "Volkswagen": "e-Golf, Eos, Fox, ID.3, ID.4, ID.5, ID. Buzz, New Beetle, T-Cross, T-Roc, Tiguan Allspace, Up",
     "Volvo": "XC40, XC60, XC70, XC90",
 }
+# Models that give their make away, or that tell a make from an ordinary word or a year.
+_FAMILIAR = {
+    "Ford": "Everest, Falcon, Fiesta, Mondeo, Mustang, Ranger, Territory",
+    "Genesis": "G70, G80, GV60, GV70, GV80",
+    "Holden": "Barina, Calais, Commodore, Monaro, Torana",
+    "Hyundai": "Elantra, Getz, i30, iLoad, Kona, Tucson",
+    "Isuzu": "D-Max, MU-X",
+    "Kia": "Carnival, Cerato, Picanto, Seltos, Sorento, Sportage",
+    "Lincoln": "Aviator, Corsair, MKC, MKX, MKZ, Nautilus, Navigator",
+    "Lotus": "Elise, Emira, Evora, Exige",
+    "Mazda": "BT-50, CX-3, CX-5, CX-9, MX-5",
+    "Mini": "Clubman, Cooper, Countryman, Paceman",
+    "Mitsubishi": "ASX, Lancer, Outlander, Pajero, Triton",
+    "Nissan": "Navara, Pathfinder, Patrol, Qashqai, X-Trail",
+    "Seat": "Alhambra, Arona, Ateca, Ibiza, Leon, Tarraco",
+    "Smart": "Forfour, Fortwo",
+    "Subaru": "Forester, Impreza, Outback, WRX",
+    "Suzuki": "Jimny, Vitara",
+    "Toyota": "Aurion, Camry, Corolla, Fortuner, HiAce, HiLux, Kluger, LandCruiser, Prado, RAV4, Yaris",
+    "Volkswagen": "Amarok, Passat, Tiguan, Touareg",
+}
 _MOST_WORDS = 4
 _SHORT_WORDS = {"ute", "van", "cab", "one", "neo", "air", "bus"}
 _LOWER_CASE_SUFFIX = re.compile(r"(?<=\d{3})(I|D|E|H|CI|XI)$")
 
 
 def _spellings(listed: str) -> dict[str, str]:
-    return {name_key(each.partition("=")[0]): each.rpartition("=")[2] for each in listed.split(", ")}
+    return {name_key(each.partition("=")[0]): each.rpartition("=")[2] for each in listed.split(", ") if each}
 
 
-_KNOWN = {make: _spellings(listed) for make, listed in _SPELLINGS.items()}
+_KNOWN = {make: _spellings(f"{_FAMILIAR.get(make, '')}, {_SPELLINGS.get(make, '')}") for make in MAKES}
+MAKE_OF_MODEL = {name_key(model): make for make, listed in _FAMILIAR.items() for model in listed.split(", ")}
 
 
 def known_model(make: str | None, words: list[str]) -> tuple[str, int] | None:

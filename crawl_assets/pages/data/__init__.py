@@ -1,0 +1,1 @@
+"""Cars in JSON-LD and in the state that scripts embed."""

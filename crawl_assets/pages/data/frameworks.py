@@ -1,0 +1,100 @@
+"""State in the forms that Next.js and Nuxt give it, where one value refers to another."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from crawl_assets.pages.data.literals import json_value
+
+_PUSH = b"self.__next_f.push([1,"
+_ROW = re.compile(rb"([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),)?")
+_REFERENCE = re.compile(r"\$([0-9a-f]{1,8})")
+_NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
+_DEEPEST = 60
+
+
+def flight_chunk(script: bytes) -> bytes | None:
+    at = script.find(_PUSH, 0, 80)
+    if at < 0:
+        return None
+    text = json_value(script[at + len(_PUSH) : script.rfind(b"]")])
+    return text.encode() if isinstance(text, str) else b""
+
+
+def flight_values(stream: bytes, car_keys: list[re.Pattern[bytes]]) -> list[object]:
+    """The rows that hold a car's keys, with the rows that they refer to in place."""
+    rows = _flight_rows(stream)
+    resolved: dict[bytes, object] = {}
+    referred_to = set()
+
+    def row(name: bytes, depth: int) -> object:
+        if name not in resolved:
+            resolved[name] = None  # a row may refer to itself
+            source = rows.get(name, b"")
+            value = json_value(source)
+            resolved[name] = _mapped(value, follow, depth) if _HAS_REFERENCE.search(source) else value
+        return resolved[name]
+
+    def follow(value: object, depth: int) -> object:
+        if isinstance(value, str) and (found := _REFERENCE.fullmatch(value)):
+            referred_to.add(found[1].encode())
+            return row(found[1].encode(), depth + 1)
+        return value
+
+    wanted = {name: row(name, 0) for name, source in rows.items() if any(k.search(source) for k in car_keys)}
+    return [value for name, value in wanted.items() if name not in referred_to]
+
+
+_HAS_REFERENCE = re.compile(rb'"\$[0-9a-f]{1,8}"')
+
+
+def _flight_rows(stream: bytes) -> dict[bytes, bytes]:
+    rows, at = {}, 0
+    while at < len(stream):
+        head = _ROW.match(stream, at)
+        if head and head[2]:  # text, given by its length and with no line end
+            at = head.end() + int(head[2], 16)
+            continue
+        end = stream.find(b"\n", at)
+        end = len(stream) if end < 0 else end
+        if head:
+            rows[head[1]] = stream[head.end() : end]
+        at = end + 1
+    return rows
+
+
+def nuxt_values(table: Any) -> list[object]:
+    """Nuxt 3 lists every value once, and its objects and arrays hold indexes into the list."""
+    if not isinstance(table, list) or not table or not _is_nuxt_root(table[0]):
+        return []
+    resolved: dict[int, object] = {}
+
+    def follow(index: object, depth: int) -> object:
+        if not isinstance(index, int) or not 0 <= index < len(table):
+            return None
+        value = table[index]
+        if not isinstance(value, dict | list):
+            return value
+        if index not in resolved:
+            resolved[index] = None  # a value may refer to itself
+            wrapped = isinstance(value, list) and len(value) == 2 and value[0] in _NUXT_WRAPPERS
+            resolved[index] = _mapped(value[1] if wrapped else value, follow, depth + 1)
+        return resolved[index]
+
+    return [follow(0, 0)]
+
+
+def _is_nuxt_root(first: object) -> bool:
+    if isinstance(first, dict):
+        return isinstance(first.get("data"), int)
+    return isinstance(first, list) and len(first) == 2 and first[0] in _NUXT_WRAPPERS
+
+
+def _mapped(value: object, follow: Callable[[object, int], object], depth: int) -> object:
+    if depth > _DEEPEST:
+        return None
+    if isinstance(value, dict):
+        return {key: _mapped(each, follow, depth + 1) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_mapped(each, follow, depth + 1) for each in value]
+    return follow(value, depth)

@@ -1,0 +1,58 @@
+"""A page's scripts, decoded only when they hold a car."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from crawl_assets.pages.data.frameworks import flight_chunk, flight_values, nuxt_values
+from crawl_assets.pages.data.literals import json_value, literals_in
+from crawl_assets.pages.data.records import Record, records_in
+from crawl_assets.pages.wording.entities import unescaped
+
+JSON_LD, STATE = "JSON-LD", "embedded state"
+
+# Each begins with a literal, which `re` finds at the speed of a plain search.
+_ENDS_KEY = rb"""\w{0,12}+(?:\\*+["']|&q\w*;)?\s*+[:=]\s*+(?!function)[\\"'&{\w]"""
+_CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer")]
+_OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
+_SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
+
+
+def holds_a_car(source: bytes) -> bool:
+    return any(key.search(source) for key in _CAR_KEYS) and any(key.search(source) for key in _OFFER_KEYS)
+
+
+class Script:
+    def __init__(self, media_type: str, source: bytes) -> None:
+        self.media_type, self.source = media_type, source
+
+    @cached_property
+    def flight(self) -> bytes | None:
+        """Its part of a Next.js flight stream, which can be read only when the parts are joined."""
+        return flight_chunk(self.source)
+
+    @cached_property
+    def records(self) -> list[Record]:
+        if "ld+json" in self.media_type:
+            return records_in(self._json_ld(), JSON_LD) if _SCHEMA_OF_CAR.search(self.source) else []
+        is_markup = "template" in self.media_type or "html" in self.media_type
+        if is_markup or self.flight is not None or not holds_a_car(self.source):
+            return []
+        value = json_value(self.source) if "json" in self.media_type else None
+        if value is None:
+            return records_in(literals_in(self.source.decode(errors="replace").replace("&q;", '"')), STATE)
+        return records_in(nuxt_values(value) or [value], STATE)
+
+    def _json_ld(self) -> list[object]:
+        if (value := json_value(self.source)) is not None:
+            return [value]
+        text = self.source.decode(errors="replace")
+        return literals_in(unescaped(text) if "&quot;@" in text or "&#34;@" in text else text)
+
+
+def records_of(scripts: list[Script]) -> Iterator[Record]:
+    for script in scripts:
+        yield from script.records
+    stream = b"".join(script.flight for script in scripts if script.flight)
+    if stream and holds_a_car(stream):
+        yield from records_in(flight_values(stream, _CAR_KEYS), STATE)

@@ -1,0 +1,1 @@
+"""From what a page holds to what it says of one car."""

@@ -1,0 +1,42 @@
+"""What each part of a page says a field is, and the vote between them."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+
+class Claim(NamedTuple):
+    value: Any
+    weight: float
+    origin: str
+
+
+class Claims:
+    def __init__(self) -> None:
+        self.by_field: defaultdict[str, list[Claim]] = defaultdict(list)
+
+    def add(self, field: str, value: Any, weight: float, origin: str) -> None:
+        if value is not None:
+            self.by_field[field].append(Claim(value, weight, origin))
+
+    def of(self, field: str) -> list[Claim]:
+        return self.by_field.get(field, [])
+
+    def values(self, field: str) -> list[Any]:
+        return [claim.value for claim in self.of(field)]
+
+    def first(self, field: str) -> Claim | None:
+        return vote(self.of(field))
+
+
+def vote(claims: list[Claim], *, tie_is_unknown: bool = False) -> Claim | None:
+    """The value with the most weight behind it. An origin counts once, however often it repeats itself."""
+    if len(claims) < 2:
+        return claims[0] if claims else None
+    backing: dict[Any, dict[str, float]] = {}
+    for value, weight, origin in claims:
+        origins = backing.setdefault(value, {})
+        origins[origin] = max(weight, origins.get(origin, 0))
+    totals = [Claim(value, sum(origins.values()), ", ".join(origins)) for value, origins in backing.items()]
+    totals.sort(key=lambda total: -total.weight)
+    tied = len(totals) > 1 and totals[0].weight == totals[1].weight
+    return None if tied and tie_is_unknown else totals[0]

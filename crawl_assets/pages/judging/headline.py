@@ -1,0 +1,119 @@
+"""Finds where a page names cars, and which of those names is the page's own."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.wording.names import Name, name_in
+from crawl_assets.pages.wording.notices import Notice
+
+_MOST_MENTIONS = 400
+_HOST = re.compile(r"^[a-z]+://[^/]*", re.IGNORECASE)
+_SEPARATORS = re.compile(r"[-/+?&=.]+")
+
+
+class Mention(NamedTuple):
+    at: int
+    name: Name
+    text: str
+
+
+def name_in_title(page: Outline) -> Name | None:
+    names = [name for title in page.stated("page_title") if (name := name_in(title)) and name.model]
+    return next((name for name in names if name.year), names[0] if names else None)
+
+
+def name_in_address(url: str | None) -> Name | None:
+    return name_in(_SEPARATORS.sub(" ", unquote(_HOST.sub("", url[:400])))) if url else None
+
+
+def mentions_in(page: Outline) -> list[Mention]:
+    mentions = []
+    read_to = 0
+    for at in page.notable:
+        piece = page.pieces[at]
+        place, name = piece.place, piece.sense.name
+        if (
+            at < read_to
+            or not (name or place.heading == 1)
+            or (place.menu and place.heading != 1)
+            or piece.field
+        ):
+            continue
+        text = piece.text
+        if place.heading or not (name and name.year and name.model):
+            span = page.block(at, place.heading_depth, 12) if place.heading else range(at, at + 1)
+            text, read_to = page.text(span), span.stop
+            name = name_in(text)
+            if name and not (name.year and name.model):
+                text = _with_neighbours(page, span, text, name)
+                name = name_in(text)
+        if name and name.model and (name.leads or place.heading):
+            mentions.append(Mention(at, name, text))
+    return mentions[:_MOST_MENTIONS]
+
+
+def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
+    """A name is often spread over elements: <span>2016</span> <span>Kia</span> <span>Rio</span>."""
+    pieces, near = page.pieces, page.pieces[span.start].place.depth - 2
+    earlier, joint = page.before(span.start)
+    if earlier is not None and pieces[earlier].sense.label:
+        return text
+    if earlier is not None and joint >= near and len(pieces[earlier].text) == 4 and not name.year:
+        text = f"{pieces[earlier].text} {text}" if pieces[earlier].text.isdigit() else text
+    at = span.stop - 1
+    for _ in range(0 if name.model else 2):
+        later, joint = page.after(at)
+        if later is None or joint < near:
+            break
+        sense = pieces[later].sense
+        if sense.label or sense.name or sense.amounts or sense.pairs or sense.distances or sense.notice:
+            break
+        text, at = f"{text} {pieces[later].text[:60]}", later
+    return text
+
+
+def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
+    """Groups of names that are laid out alike, as the cards of a list are."""
+    alike = defaultdict(list)
+    for mention in mentions:
+        place = page.pieces[mention.at].place
+        alike[place.shape, place.element.selectors.partition("#")[0]].append(mention)
+    return [group for group in alike.values() if len(group) > 2 or len({each.text for each in group}) > 1]
+
+
+def choose_headline(
+    page: Outline, mentions: list[Mention], groups: list[list[Mention]], titled: Name | None
+) -> Mention | None:
+    in_groups = {each.at for group in groups for each in group}
+    best, best_score = None, 0
+    for mention in mentions:
+        place, name = page.pieces[mention.at].place, mention.name
+        in_title = titled is not None and titled.fits(name)
+        exactly_in_title = in_title and titled is not None and titled.year is not None
+        if place.heading == 1:
+            if mention.at in in_groups and not exactly_in_title:
+                continue
+        elif (
+            place.aside
+            or (titled and titled.year and not in_title)
+            or (not exactly_in_title and (place.link or mention.at in in_groups))
+            or (not exactly_in_title and _follows_other_cars(page, mention.at))
+            or not (name.year or in_title or place.heading or place.title)
+        ):
+            continue
+        prominence = {0: 1 + place.title, 1: 7, 2: 4}.get(place.heading, 3)
+        doubts = bool(place.link) + bool(place.hidden) + (mention.at in in_groups) + (not name.leads)
+        score = 10 + prominence + 4 * (name.year is not None) + 3 * in_title - 3 * doubts
+        if score > best_score:
+            best, best_score = mention, score
+    return best
+
+
+def _follows_other_cars(page: Outline, at: int) -> bool:
+    return any(
+        piece.sense.notice is Notice.OTHER_CARS and not piece.place.link
+        for piece in page.pieces[max(0, at - 5) : at]
+    )

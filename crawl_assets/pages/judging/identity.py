@@ -1,0 +1,104 @@
+"""Settles a car's year, make, model and variant."""
+
+from crawl_assets.pages import normalise
+from crawl_assets.pages.judging.claims import Claim, Claims, vote
+from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.makes import MAKES, name_key
+from crawl_assets.pages.wording.names import Name, name_in, split_model
+
+_KNOWN_MAKES = frozenset(MAKES)
+
+
+def identify(scope: Scope, claims: Claims, addressed: Name | None) -> dict[str, Claim]:
+    names = [Claim(scope.headline.name, 4.0, "heading")] if scope.headline else []
+    if scope.titled and (not names or scope.titled.make == names[0].value.make):
+        names.append(Claim(scope.titled, 1.5, "title"))
+    names += claims.of("name")
+    settled = {"make": _make(names, claims)}
+    if settled["make"] is None and addressed and addressed.year:
+        settled["make"] = Claim(addressed.make, 1.0, "URL")
+    make = settled["make"].value if settled["make"] else None
+    names = [claim for claim in names if claim.value.make == make]
+    if addressed and addressed.make == make:
+        names.append(Claim(addressed._replace(variant=None), 0.7, "URL"))
+    settled["model"] = model = _model(make, names, claims)
+    settled["year"] = _year(names, claims, model.value if model else None)
+    settled["variant"] = _variant(make, model.value, names, claims) if model else None
+    conditions = [Claim(name.condition, weight, origin) for name, weight, origin in names if name.condition]
+    settled["condition"] = _condition([*conditions, *claims.of("condition")])
+    return {field: claim for field, claim in settled.items() if claim}
+
+
+def _make(names: list[Claim], claims: Claims) -> Claim | None:
+    if names:
+        return vote([Claim(name.make, weight, origin) for name, weight, origin in names])
+    labelled = [claim for claim in claims.of("make") if claim.value in _KNOWN_MAKES or claim.weight >= 2.5]
+    make, model = vote(labelled), claims.first("model")
+    if make and model and (joined := name_in(f"{make.value} {model.value}")):  # "Land", "Rover Defender"
+        return make._replace(value=joined.make)
+    return make if model else None
+
+
+def _model(make: str | None, names: list[Claim], claims: Claims) -> Claim | None:
+    named = [Claim(name.model, weight, origin) for name, weight, origin in names if name.model]
+    written = name_key("".join(f"{name.model}{name.variant}" for name, _, origin in names if origin != "URL"))
+    variants = [name_key(each) for each in claims.values("variant")]
+    given = []
+    for raw, weight, origin in claims.of("model"):
+        model, rest = split_model(make, raw)
+        # With the badge given apart, the model is all of its field, whether or not we know the name.
+        if (
+            rest
+            and variants
+            and len(raw.split()) <= 3
+            and not any(each in name_key(raw) or name_key(rest) in each for each in variants)
+        ):
+            model = normalise.model(make, raw) if rest.split()[0].isalpha() and len(rest) > 3 else model
+        # A labelled "Model" may be a maker's code, which the car's name does not bear out.
+        if model and (not named or name_key(model) in written or model.endswith(("Series", "-Class"))):
+            given.append(Claim(model, weight + 3, origin))
+    best = vote([*named, *given])
+    if best is None:
+        return None
+    longer = (each for each in named if each.origin != "URL" and each.value.startswith(f"{best.value} "))
+    return next(longer, best)
+
+
+def _year(names: list[Claim], claims: Claims, model: str | None) -> Claim | None:
+    advertised = [Claim(name.year, weight, origin) for name, weight, origin in names if name.year]
+    if advertised and advertised[0].origin == "heading":
+        return vote([each for each in (*advertised, *claims.of("year")) if each.value == advertised[0].value])
+    loose = [claim for claim in claims.of("loose_year") if claim.weight > 0.5 and str(claim.value) != model]
+    in_address = [claim for claim in advertised if claim.origin == "URL"]
+    stated = [claim for claim in (*advertised, *claims.of("year")) if claim.origin != "URL"]
+    for years in (
+        stated and [*stated, *in_address],
+        claims.of("built"),
+        claims.of("registered"),
+        in_address,
+        loose,
+    ):
+        if years:
+            return vote(years, tie_is_unknown=True)
+    return None
+
+
+def _variant(make: str | None, model: str, names: list[Claim], claims: Claims) -> Claim | None:
+    badge, series = claims.first("variant"), claims.first("series")
+    if badge and badge.weight >= 1.5:
+        apart = series and name_key(series.value) not in name_key(badge.value)
+        return badge._replace(value=f"{badge.value} {series.value}") if series and apart else badge
+    for name, weight, origin in names:
+        if name.model and name.model != model and name_key(name.model) not in name_key(model):
+            return Claim(
+                f"{name.model} {name.variant or ''}".strip(), weight, origin
+            )  # 320i, of the 3 Series
+        if name.model == model and name.variant:
+            return Claim(name.variant, weight, origin)
+    rests = (Claim(split_model(make, raw)[1], weight, origin) for raw, weight, origin in claims.of("model"))
+    return next((rest for rest in rests if rest.value and name_key(rest.value) not in name_key(model)), None)
+
+
+def _condition(claims: list[Claim]) -> Claim | None:
+    """schema.org has no word for a demonstrator, so one that is called new or used is still a demo."""
+    return vote([claim for claim in claims if claim.value == "demo" and claim.weight >= 0.6] or claims)

@@ -1,0 +1,143 @@
+"""Chooses, among the cars in a page's data, the records that describe the page's own."""
+
+import re
+from typing import Any
+
+from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.data.scripts import JSON_LD
+from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.wording.names import Name
+
+_HOST = re.compile(r"^(?:[a-z]+:)?//[^/]*")
+_ADDRESS_WORDS = re.compile(r"[a-z0-9]+")
+_PASSED_ON = frozenset(
+    re.findall(
+        r"\w+",
+        """built registered model variant series condition price list_price drive_away excl_charges basis
+        is_drive_away poa currency odometer vin stock_number body transmission fuel drivetrain engine colour
+        location image_url reserved written_off""",
+    )
+)
+
+
+def own_records(
+    records: list[Record], name: Name | None, shown: Claims, prices: set[int], urls: list[str]
+) -> list[Record]:
+    """`shown` and `prices` are what the page shows outside other cars' cards."""
+    if not records:
+        return []
+    paths = [_path(url) for url in urls]
+    candidates = [record for record in records if not record.aside and not record.stub]
+    lone = len(distinct_cars(candidates)) == 1
+    scored = [
+        (score, record)
+        for record in candidates
+        if (score := _score(record, name, shown, prices, paths, lone)) is not None
+    ]
+    scored.sort(key=lambda each: -each[0])
+    if not scored:
+        return []
+    best_score, best = scored[0]
+    rivals = [record for score, record in scored if score == best_score and _are_two_cars(record, best)]
+    if rivals:
+        return []
+    chosen = [best]
+    for _, record in scored[1:]:
+        if not any(_are_two_cars(record, other) for other in chosen):
+            chosen.append(record)
+    return chosen
+
+
+def distinct_cars(records: list[Record]) -> list[Record]:
+    cars: list[Record] = []
+    for record in records:
+        if record.name and len(cars) < 50 and all(_are_two_cars(record, other) for other in cars):
+            cars.append(record)
+    return cars
+
+
+def add_records(claims: Claims, records: list[Record]) -> None:
+    for record in records:
+        weight = 2.6 if record.origin == JSON_LD else 2.7
+        for field, value in record.values.items():
+            if field in _PASSED_ON:
+                claims.add(field, value, weight, record.origin)
+        if name := record.name:
+            claims.add("name", name, weight, record.origin)
+        claims.add("year", name.year if name else record.values.get("year"), weight, record.origin)
+        # A marketplace's `sku` is its own id for the listing; a dealer's is the stock number.
+        sku = record.values.get("sku")
+        if record.typed_as_car and sku != record.values.get("vin"):
+            claims.add("stock_number", sku, 0.8, record.origin)
+
+
+def _score(
+    record: Record, name: Name | None, shown: Claims, prices: set[int], paths: list[str], lone: bool
+) -> int | None:
+    """How much ties a record to this page, or None when it is another car's."""
+    values = record.values
+    vins, stock_numbers = shown.values("vin"), shown.values("stock_number")
+    if vins and "vin" in values and values["vin"] not in vins:
+        return None
+    same_vin = values.get("vin") in vins
+    ties = 4 * same_vin + 3 * (values.get("stock_number", values.get("sku")) in stock_numbers)
+    ties += 3 * _is_addressed(values, paths)
+    if "odometer" in values and values["odometer"].number in [
+        each.number for each in shown.values("odometer")
+    ]:
+        ties += 2
+    if name and record.name and not same_vin and not _fits(name, record.name, loosely=lone or ties > 0):
+        return None
+    ties += bool(
+        prices.intersection(values.get(field, 0) for field in ("price", "drive_away", "excl_charges"))
+    )
+    if record.listed:
+        stands_unaided = lone and name is not None and name.year is not None and record.name is not None
+    else:
+        telling = "vin" in values or ("price" in values and "odometer" in values)
+        stands_unaided = record.name is not None or record.typed_as_car or (name is not None and telling)
+    return 2 * ties + (not record.listed) if ties or stands_unaided else None
+
+
+def _fits(name: Name, other: Name, loosely: bool) -> bool:
+    """Loosely, a model year may differ from a build year, and a family from its model: 3 Series and 320i."""
+    if name.fits(other):
+        return True
+    years_apart = abs(name.year - other.year) if name.year and other.year else 0
+    if not loosely or years_apart > 1:
+        return False
+    if name.make != other.make:
+        return {name.make, other.make} <= {"GWM", "Haval", "Great Wall"} or {name.make, other.make} == {
+            "Ram",
+            "Dodge",
+        }
+    return name.make in ("BMW", "Mercedes-Benz", "Mini") or name._replace(year=None).fits(other)
+
+
+def _is_addressed(values: dict[str, Any], paths: list[str]) -> bool:
+    """Whether the page's address is the record's, or holds its id, VIN or stock number."""
+    own = _path(values.get("url", ""))
+    keys = {str(values[field]).lower() for field in ("id", "vin", "stock_number", "sku") if field in values}
+    keys = {key for key in keys if len(key) > 4}
+    return any(
+        (len(own) > 4 and path.endswith(own)) or not keys.isdisjoint(_ADDRESS_WORDS.findall(path))
+        for path in paths
+    )
+
+
+def _path(url: str) -> str:
+    return _HOST.sub("", url[:2000].lower()).partition("#")[0].strip("/")
+
+
+def _are_two_cars(one: Record, other: Record) -> bool:
+    mine, theirs = one.values, other.values
+    for field in ("vin", "stock_number"):
+        if field in mine and field in theirs:
+            return bool(mine[field] != theirs[field])
+    if one.name and other.name and not _fits(one.name, other.name, loosely=one.origin != other.origin):
+        return True
+    if one.origin != other.origin and not one.listed and not other.listed:
+        return False
+    if "odometer" in mine and "odometer" in theirs:
+        return bool(mine["odometer"].number != theirs["odometer"].number)
+    return "price" in mine and "price" in theirs and mine["price"] != theirs["price"]

@@ -1,0 +1,137 @@
+"""Pages that show no car for sale: challenges, errors, lists, reviews and empty shells."""
+
+import re
+
+from crawl_assets.model import PageKind, Reading, Verdict
+from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.judging.matching import distinct_cars
+from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.markup.outline import Outline
+
+_CHALLENGE = re.compile(
+    r"just a moment|attention required|access (?:to this \w+ )?(?:has been |is )?(?:denied|blocked|restricted)|"
+    r"pardon our interruption|checking (?:your browser|if the site connection)|are you (?:a )?(?:human|robot)|"
+    r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a |not a )?(?:human|robot|bot)|"
+    r"(?:human|bot|security|browser) (?:verification|check(?:point)?\b|challenge)|^security\W*(?:$|[|–-])|"
+    r"you(?:'ve| have) been (?:blocked|rate.limited)|request (?:unsuccessful|blocked|rejected|was blocked)|"
+    r"^(?:403\W*)?forbidden|^(?:error )?(?:403|429)\b|too many requests|unusual (?:traffic|activity)|"
+    r"(?<!re)captcha|press (?:&|and) hold|enable javascript and cookies|disable any ad blocker|ddos.(?:guard|protection)|"
+    r"one more step|robot or human|not a (?:ro)?bot\b|url was rejected|verification required|zugriff verweigert|"
+    r"request could not be satisfied|website firewall|one moment, please|request is being verified"
+)
+_CHALLENGE_MARKS = (
+    *(
+        b"_Incapsula_Resource",
+        b"_cf_chl_opt",
+        b"captcha-delivery.com",
+        b"px-captcha",
+        b"KPSDK",
+        b"awsWafCookie",
+    ),
+    *(b"sgcaptcha", b"cf-turnstile", b"g-recaptcha", b"h-captcha", b"sec-if-cpt", b"sucuri_cloudproxy"),
+)
+_ERROR = re.compile(
+    r"^(?:error |http )?5\d\d(?:\W*$|\W+(?:error|internal|service|bad|gateway|server))|error (?:code )?5\d\d|"
+    r"server error|service (?:is )?(?:temporarily )?unavailable|bad gateway|gateway time|something(?:'s| has)? (?:went|gone) wrong|"
+    r"an? (?:\w+ )?error (?:has )?occurred|(?:under|for|scheduled|undergoing) (?:\w+ )?maintenance|maintenance mode|"
+    r"^(?:site )?maintenance\W*$|temporarily (?:unavailable|offline|down|closed)|be (?:right )?back (?:soon|shortly)|be right back|"
+    r"database (?:connection|error)|(?:critical|fatal|runtime|application) error|account (?:has been )?suspended|"
+    r"^error\W*$|technical (?:difficult|problem|issue)|under construction|web server is down"
+)
+_NOT_FOUND = re.compile(
+    r"^(?:error\W*)?404\b|\b404\W+(?:error|not found|page)|page (?:was |is )?not found|^not found\W*(?:$|[|–-])|"
+    r"page\b[^.]{0,40}\b(?:(?:can(?:not|'t| not)|could(?: not|n't)) be found|(?:does not|doesn't|no longer) exists?|"
+    r"(?:was not|wasn't) found|is no longer available)|(?:can(?:not|'t)|could(?: not|n't)) (?:seem to )?find (?:the|that|this) page|"
+    r"seite nicht gefunden"
+)
+_ABOUT_A_MODEL = re.compile(
+    r"\b(?:reviews?|reviewed|road test|first drive|tested|vs\.?|versus|comparison|prices? (?:and|&) spec\w*|"
+    r"pricing (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|to suit|suits|fits|"
+    r"wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|for (?:hire|rent))\b"
+)
+_STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
+_LIST_HEADING = re.compile(
+    rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
+    rf"\b{_STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|^\d[\d,]* .*for sale"
+)
+_COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
+_NEEDS_SCRIPTS = re.compile(
+    r"(?:enable|requires?|turn on|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must)"
+)
+_FEW_PIECES = 40
+_BARE_PAGE = 12
+_LONGEST_EVIDENCE = 200
+
+
+def fault(page: Outline, source: bytes) -> Reading | None:
+    """A page whose title or headings say that it is a challenge, an error or missing."""
+    lines = _lines(page)
+    headings = [*page.headings(1), *page.stated("page_title")[:1]]
+    said = [*headings, *lines] if len(lines) <= _FEW_PIECES else [*headings, *page.headings(2)[:3]]
+    if words := _saying(_CHALLENGE, said if len(lines) <= _BARE_PAGE else [*headings, *page.headings(2)[:3]]):
+        return Reading(Verdict.BLOCKED, evidence=words)
+    # "Something went wrong" heads missing pages too, so what the top headings say comes first.
+    for texts in (headings, said):
+        error, missing = _saying(_ERROR, texts), _saying(_NOT_FOUND, texts)
+        if missing and (not error or "404" in missing):
+            return _not_a_vehicle(PageKind.NOT_FOUND, missing)
+        if error:
+            return _not_a_vehicle(PageKind.ERROR, error)
+    if len(lines) <= 3 and (mark := next((mark for mark in _CHALLENGE_MARKS if mark in source), None)):
+        return Reading(Verdict.BLOCKED, evidence=f"a challenge script ({mark.decode()}) and no content")
+    return None
+
+
+def about_a_model(scope: Scope) -> str | None:
+    """The heading of a review, a news story or an accessory, which name cars without offering one."""
+    texts = [scope.headline.text] if scope.headline else []
+    return _saying(
+        _ABOUT_A_MODEL, [*texts, *(title.split("|")[0] for title in scope.page.stated("page_title")[:1])]
+    )
+
+
+def heads_a_list(text: str) -> bool:
+    return _LIST_HEADING.search(text.lower()) is not None
+
+
+def other_page(scope: Scope, records: list[Record], source: bytes) -> Reading:
+    page = scope.page
+    headings = [*page.headings(1), *page.stated("page_title")[:1]]
+    cars = max(len(scope.cards), len(distinct_cars([record for record in records if not record.aside])))
+    heading = _saying(_LIST_HEADING, headings)
+    if review := about_a_model(scope):
+        return _not_a_vehicle(PageKind.OTHER, review)
+    # A page that names one car and then shows others is more likely a car's page that we failed to read.
+    names_one_car = scope.name is not None and scope.name.year is not None and not heading
+    if (cars >= 2 and not names_one_car) or (heading and cars):
+        return _not_a_vehicle(
+            PageKind.STOCK_LIST, f"{cars} cars under “{headings[0][:120]}”" if headings else f"{cars} cars"
+        )
+    lines = _lines(page)
+    links = sum(bool(page.pieces[mention.at].place.link) for mention in scope.mentions)
+    if heading and (links >= 2 or _saying(_COUNT_OF_CARS, lines[:200])):
+        return _not_a_vehicle(PageKind.STOCK_LIST, heading)
+    asks = _saying(_NEEDS_SCRIPTS, [piece.text for piece in page.pieces[:_FEW_PIECES]])
+    if b"<script" in source and (sum(map(len, lines)) < 40 or (asks and len(lines) <= _BARE_PAGE)):
+        return _not_a_vehicle(PageKind.NEEDS_BROWSER, asks or "scripts and almost no text")
+    return _not_a_vehicle(
+        PageKind.OTHER, f"no car for sale under “{headings[0][:120]}”" if headings else "no car for sale"
+    )
+
+
+def _lines(page: Outline) -> list[str]:
+    """The text in view outside menus and links."""
+    return [
+        piece.text
+        for piece in page.pieces
+        if not (piece.field or piece.place.hidden or piece.place.menu or piece.place.link)
+    ]
+
+
+def _saying(pattern: re.Pattern[str], texts: list[str]) -> str | None:
+    said = (text for text in texts if len(text) < 300 and pattern.search(text.lower().replace("’", "'")))
+    return next((text[:_LONGEST_EVIDENCE] for text in said), None)
+
+
+def _not_a_vehicle(kind: PageKind, evidence: str) -> Reading:
+    return Reading(Verdict.NOT_VEHICLE, kind=kind, evidence=evidence)

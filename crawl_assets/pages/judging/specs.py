@@ -1,0 +1,142 @@
+"""Claims from the page's own text and attributes: labelled specs, class names and values that stand alone."""
+
+from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.wording.distances import NOT_AN_ODOMETER
+from crawl_assets.pages.wording.sense import NO_SENSE, sense_of
+from crawl_assets.pages.wording.values import value_of
+
+LABEL = "label"
+_WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
+_LONGEST_VALUE = 120
+_WIDEST_TABLE = 12
+
+
+def claims_in_text(scope: Scope) -> Claims:
+    claims, page = Claims(), scope.page
+    bare_odometers = []
+    for at in scope.own:
+        piece = page.pieces[at]
+        sense, place = piece.sense, piece.place
+        if piece.field:
+            _add_fact(claims, page, at)
+            continue
+        if scope.in_fine_print(at):
+            continue
+        # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
+        weight = 1.0 if place.finance > scope.shared[at] else 3.0 if scope.in_view(at) else 2.5
+        if sense.label:
+            if (value := _value_for_label(page, at)) and not _under_other_figures(page, at):
+                _add(claims, sense.label, value, weight - 0.1 * bool(claims.of(sense.label)), LABEL)
+            continue
+        for field, raw in sense.pairs:
+            _add(claims, field, raw, weight, LABEL)
+        if place.field and place.field != "price" and not sense.pairs and not _is_another_figure(page, at):
+            origin = "microdata" if place.microdata else "class name"
+            _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
+        if (sense.loose or sense.distances) and not scope.in_link(at) and not place.control and weight == 3.0:
+            for field, raw in sense.loose:
+                _add(claims, field, raw, 0.6 if scope.is_near(at) else 0.5, "text")
+            if sense.distances and not _is_another_figure(page, at):
+                bare_odometers.append(at)
+    for at in bare_odometers:
+        for distance, alone in page.pieces[at].sense.distances:
+            closeness = 0.2 * scope.is_near(at) + scope.shared[at] / 1000
+            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, "text")
+    _add_page_facts(claims, page)
+    return claims
+
+
+def _add(claims: Claims, field: str, raw: str, weight: float, origin: str) -> None:
+    if len(raw) <= _LONGEST_VALUE:
+        claims.add(*value_of(field, raw), weight, origin)
+
+
+def _add_fact(claims: Claims, page: Outline, at: int) -> None:
+    piece = page.pieces[at]
+    field, origin = piece.field or "", piece.origin or ""
+    if field == "value":
+        field = piece.place.field or ""
+    if field == "image_url":
+        claims.add(field, piece.text, 1.0, origin)
+    elif not (field == "price" and piece.place.finance):
+        _add(claims, field, piece.text, _WEIGHTS[origin], origin)
+
+
+def _add_page_facts(claims: Claims, page: Outline) -> None:
+    for field, pieces in page.about.items():
+        for piece in pieces[:2]:
+            if field == "image_url":
+                claims.add(field, piece.text, 2.0, "meta")
+            elif field in ("page_title", "summary"):
+                origin = "title" if field == "page_title" else "description"
+                sense = sense_of(piece.text)
+                for distance, _ in sense.distances:
+                    claims.add("odometer", distance, 0.9, origin)
+                for stated, raw in (*sense.pairs, *sense.loose):
+                    if stated not in ("price", "loose_year"):
+                        _add(claims, stated, raw, 0.9, origin)
+            else:
+                _add(claims, field, piece.text, _WEIGHTS["meta"], "meta")
+
+
+def _value_for_label(page: Outline, at: int) -> str | None:
+    pieces = page.pieces
+    (earlier, before), (later, after) = page.before(at), page.after(at)
+    if under := _value_in_next_row(page, at):
+        return under
+    # <b>84,500</b><small>Kilometres</small>: the pair stands alone in an element, with the value first.
+    if earlier is not None and before > after:
+        alone = page.before(earlier)[1] < before and not pieces[earlier].sense.label
+        return pieces[earlier].text if alone and not pieces[at].text.endswith(":") else None
+    if later is None or pieces[later].sense.pairs or pieces[later].place.control and pieces[at].place.control:
+        return None
+    if pieces[later].sense.label and not pieces[later].sense.loose:
+        return None
+    return pieces[later].text
+
+
+def _value_in_next_row(page: Outline, at: int) -> str | None:
+    """For a table whose first row holds the labels."""
+    place = page.pieces[at].place
+    cell = place if place.element.tag in ("th", "td") else place.parent
+    if cell is None or cell.element.tag not in ("th", "td"):
+        return None
+    row = page.block(at, cell.depth - 1, _WIDEST_TABLE)
+    labels = sum(bool(page.pieces[other].sense.label) for other in row)
+    if labels < 2 or 2 * labels <= len(row) or row.stop >= len(page.pieces):
+        return None
+    below = page.block(row.stop, cell.depth - 1, _WIDEST_TABLE)
+    return page.pieces[below[at - row.start]].text if len(below) == len(row) else None
+
+
+def _under_other_figures(page: Outline, at: int) -> bool:
+    """ "Kilometres" under the heading "Warranty" is the warranty's."""
+    if page.pieces[at].sense.label not in ("odometer", "km", "miles"):
+        return False
+    for piece in reversed(page.pieces[max(0, at - 6) : at]):
+        if piece.place.heading or piece.place.element.tag in ("caption", "legend"):
+            lower = piece.text.lower()
+            return not piece.sense.name and any(word in lower for word in ("warranty", "servic", "trade"))
+    return False
+
+
+def _is_another_figure(page: Outline, at: int) -> bool:
+    """Whether an unlabelled distance has words beside it that make it a range, a warranty or the like."""
+    if not page.pieces[at].sense.distances:
+        return False
+    (earlier, before), (later, after) = page.before(at), page.after(at)
+    for other, joint, rival in ((earlier, before, after), (later, after, before + 1)):
+        if other is None or joint < rival:
+            continue
+        beside = page.pieces[other]
+        if (
+            len(beside.text) < 60
+            and not beside.sense.distances
+            and NOT_AN_ODOMETER.search(beside.text.lower())
+        ):
+            return True
+        if other == earlier and beside.sense is NO_SENSE and beside.place.element.tag in ("th", "dt"):
+            return True
+    return False

@@ -1,0 +1,131 @@
+"""Whether the page's own car is sold, reserved or offered without a price."""
+
+import re
+from dataclasses import dataclass
+
+from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
+from crawl_assets.pages.wording.notices import Notice, mark_on_heading, notice_in_title, says_written_off
+from crawl_assets.pages.wording.sense import sense_of
+
+_STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
+_COUNT = re.compile(r"\d[\d,.]*[kK]?\+?|[Nn]o|false")
+_LONGEST_NOTICE = 320
+_LONGEST_EVIDENCE = 200
+
+
+@dataclass(slots=True)
+class Status:
+    """Each holds the page's own words, or nothing."""
+
+    gone: str = ""
+    maybe_gone: str = ""
+    marked_sold: str = ""
+    sold_in_data: str = ""
+    reserved: str = ""
+    available: str = ""
+    poa: str = ""
+    written_off: str = ""
+
+
+_FIELDS = {
+    **{Notice.GONE: "gone", Notice.MAYBE_GONE: "maybe_gone", Notice.SOLD_MARK: "marked_sold"},
+    **{Notice.RESERVED: "reserved", Notice.AVAILABLE: "available", Notice.POA: "poa"},
+    Notice.WRITTEN_OFF: "written_off",
+}
+
+
+def status_of(scope: Scope, claims: Claims, records: list[Record], source: bytes) -> Status:
+    status, page = Status(), scope.page
+
+    def note(notice: Notice | None, words: str) -> None:
+        if notice in _FIELDS and not getattr(status, _FIELDS[notice]):
+            setattr(status, _FIELDS[notice], words[:_LONGEST_EVIDENCE])
+
+    for at in scope.own:
+        piece = page.pieces[at]
+        if piece.sense.notice in _FIELDS and _speaks_of_this_car(scope, at, source):
+            note(*_in_its_sentence(scope, at))
+    for text in (
+        *([_visible_headline(scope, source)] if scope.headline else []),
+        *page.stated("page_title")[:1],
+    ):
+        note(mark_on_heading(text) if scope.name else None, text)
+        note(notice_in_title(text), text)
+        note(Notice.WRITTEN_OFF if says_written_off(text.lower()) else None, text)
+    for record in records:
+        values = record.values
+        if values.get("status") == "sold":
+            status.sold_in_data = f"{record.origin} gives its status as {values['status_words'][:40]}"
+        elif values.get("is_sold") or values.get("is_active") is False:
+            status.sold_in_data = f"{record.origin} marks it as sold or inactive"
+        if values.get("status") == "reserved":
+            note(Notice.RESERVED, record.origin)
+    for value, _, origin in claims.of("status"):
+        if value == "sold" and origin in ("microdata", "meta"):
+            status.sold_in_data = f"{origin} gives its availability as sold out"
+        note(Notice.RESERVED if value == "reserved" and origin in ("microdata", "meta") else None, origin)
+    for field, notice in (
+        ("reserved", Notice.RESERVED),
+        ("poa", Notice.POA),
+        ("written_off", Notice.WRITTEN_OFF),
+    ):
+        note(notice if True in claims.values(field) else None, field)
+    return status
+
+
+def _visible_headline(scope: Scope, source: bytes) -> str:
+    page, place = scope.page, scope.page.pieces[scope.anchor].place
+    span = page.block(scope.anchor, place.heading_depth, 12) if place.heading else [scope.anchor]
+    marks = [at for at in span if page.pieces[at].sense.notice and at != scope.anchor]
+    unseen = [at for at in marks if not _speaks_of_this_car(scope, at, source)]
+    return " ".join(page.pieces[at].text for at in span if scope.in_view(at) and at not in unseen)
+
+
+def _in_its_sentence(scope: Scope, at: int) -> tuple[Notice | None, str]:
+    """Reads "is <b>sold</b> as is" whole, where a mark is only a word of a longer line."""
+    page, piece = scope.page, scope.page.pieces[at]
+    emphasised = piece.place.element.tag in ("b", "strong", "em", "i", "u") and not piece.place.heading
+    if piece.sense.notice is Notice.SOLD_MARK and emphasised:
+        line = page.block(at, piece.place.depth - 1, 4)
+        if piece.place.parent and any(page.pieces[other].place is piece.place.parent for other in line):
+            sentence = page.text(line)
+            return notice_in_title(sentence) or sense_of(sentence).notice, sentence
+    return piece.sense.notice, piece.text
+
+
+def _speaks_of_this_car(scope: Scope, at: int, source: bytes) -> bool:
+    page, piece = scope.page, scope.page.pieces[at]
+    notice, place = piece.sense.notice, piece.place
+    if not scope.in_view(at) or scope.in_fine_print(at) or scope.in_link(at):
+        return False
+    if notice is Notice.WRITTEN_OFF:
+        later = page.after(at)[0]
+        answer = page.pieces[later].text.lower() if later is not None else ""
+        return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
+    if notice in (Notice.GONE, Notice.MAYBE_GONE):
+        if len(piece.text) > _LONGEST_NOTICE:
+            return False
+    else:
+        beside = [
+            page.pieces[other].text
+            for other, joint in (page.before(at), page.after(at))
+            if other is not None and joint >= place.depth - 1
+        ]
+        if place.element.tag == "label" or (
+            notice is Notice.SOLD_MARK and any(_is_count(text) for text in beside)
+        ):
+            return False
+        classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry()[:2])
+        earlier = page.before(at)[0]
+        labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
+        if not (scope.is_near(at) or classed or labelled or place.field == "price"):
+            return False
+    return notice is Notice.AVAILABLE or not hidden_by_style_sheet(place, source)
+
+
+def _is_count(text: str) -> bool:
+    """ "2,400 Sold" is a boast, where "2019" beside "Sold" is the car's year."""
+    return bool(_COUNT.fullmatch(text)) and not (len(text) == 4 and text.startswith(("19", "20")))

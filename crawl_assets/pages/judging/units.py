@@ -1,0 +1,79 @@
+"""The currency of a price and the unit of an odometer, where the page leaves them to be understood."""
+
+import re
+from collections import Counter
+
+from crawl_assets.pages.judging.claims import Claim, Claims, vote
+from crawl_assets.pages.judging.price import Price
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.wording.countries import CURRENCIES, CURRENCIES_OF_MILES
+from crawl_assets.pages.wording.distances import KM_IN, MOST
+
+_DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
+
+
+def currency_of(page: Outline, price: Price | None, claims: Claims, urls: list[str]) -> Claim | None:
+    if price and price.currency:
+        return Claim(price.currency, 1, price.origin)
+    ending = next((found[1].upper() for url in urls if (found := _DOMAIN_ENDING.match(url))), "")
+    local = CURRENCIES.get("GB" if ending == "UK" else ending)
+    stated = claims.first("currency")
+    # Themes ship with USD in their markup, and Australian sites leave it there.
+    if stated and not (stated.value == "USD" and (local or (price and price.basis))):
+        return stated
+    if local:
+        return Claim(local, 1, "domain")
+    if price and price.basis:
+        return Claim("AUD", 1, "price basis")
+    country = _country_in_text(page, claims)
+    return Claim(CURRENCIES[country], 1, "country") if country in CURRENCIES else None
+
+
+def _country_in_text(page: Outline, claims: Claims) -> str:
+    signs = Counter(country for at in page.notable if (country := page.pieces[at].sense.country))
+    north_american = signs.pop("US or CA", 0)
+    if signs:
+        return signs.most_common(1)[0][0]
+    for language in page.stated("language"):
+        region = language.replace("_", "-").rpartition("-")[2].upper()
+        if region in CURRENCIES and region != "US":  # en-US is every publishing tool's default
+            return region
+    units = {distance.unit for distance in claims.values("odometer")}
+    if north_american:
+        return "CA" if "km" in units else "US"
+    dollars = any("$" in page.pieces[at].text for at in page.notable if page.pieces[at].sense.amounts)
+    return "" if not dollars else "US" if "miles" in units else "AU" if "km" in units else ""
+
+
+def odometer_km(page: Outline, claims: Claims, currency: str | None) -> Claim | None:
+    readings = claims.of("odometer")
+    # Data often holds 0 for "not given", where a page that shows 0 km means it.
+    if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):
+        readings = [
+            claim
+            for claim in readings
+            if claim.value.number or (claim.value.unit and claim.origin == "label")
+        ]
+    shown = [claim for claim in readings if claim.origin == "label" and claim.weight > 2.6]
+    numbers = [Claim(distance.number, weight, origin) for distance, weight, origin in readings]
+    if len({claim.value.number for claim in shown}) == 1:
+        numbers = [claim for claim in numbers if claim.value == shown[0].value.number]
+    best = vote(numbers, tie_is_unknown=True)
+    if best is None:
+        return None
+    units = [
+        Claim(distance.unit, weight + 3 * (origin in ("label", "text", "class name")), origin)
+        for distance, weight, origin in readings
+        if distance.number == best.value and distance.unit
+    ]
+    unit = vote(units) or claims.first("unit")
+    if unit is None and currency is None and _says_mileage(page):
+        return None
+    name = unit.value if unit else "miles" if currency in CURRENCIES_OF_MILES else "km"
+    km = round(best.value * KM_IN[name])
+    return best._replace(value=km) if km <= MOST else None
+
+
+def _says_mileage(page: Outline) -> bool:
+    """With no sign of the country, "Odometer" is taken for kilometres, but "Mileage" could be either."""
+    return any(page.pieces[at].text[:7].lower() == "mileage" for at in page.notable)

@@ -1,0 +1,108 @@
+"""A scanned page, and the questions that a tree would answer about it."""
+
+import re
+from itertools import accumulate
+
+from crawl_assets.pages.data.scripts import Script
+from crawl_assets.pages.markup.scanner import Piece
+from crawl_assets.pages.wording.distances import LONE_UNIT
+from crawl_assets.pages.wording.sense import NO_SENSE, sense_of
+
+MOST_NOTABLE = 6000
+_FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
+_THOUSANDS = re.compile(r"[,.]\d{3}")
+_PAGE_ORIGINS = ("meta", "title")
+
+
+class Outline:
+    def __init__(self, found: list[Piece | Script]) -> None:
+        self.scripts = [each for each in found if type(each) is Script]
+        self.pieces = pieces = [each for each in found if type(each) is Piece]
+        self.joints = [piece.joint for piece in pieces]
+        self.joints.append(-1)  # nothing follows the last piece
+        # Only these can tell us anything by themselves; the rest matter only as their neighbours.
+        self.notable = [
+            at
+            for at, piece in enumerate(pieces)
+            if piece.sense is not NO_SENSE or piece.field or piece.place.field or 0 < piece.place.heading < 3
+        ][:MOST_NOTABLE]
+        self.about: dict[str, list[Piece]] = {}  # what the title and meta tags say, by field
+        self._mended: set[int] = set()
+        for at in self.notable:
+            piece = pieces[at]
+            if piece.origin in _PAGE_ORIGINS:
+                self.about.setdefault(piece.field or "", []).append(piece)
+            elif piece.sense.fragment:
+                self._mend(at)
+        if self._mended:
+            self.notable = sorted(self._mended.union(self.notable))
+
+    def stated(self, field: str) -> list[str]:
+        return [piece.text for piece in self.about.get(field, ())[:4]]
+
+    def block(self, at: int, depth: int, most: int = 400) -> range:
+        """The pieces inside the element at that depth above a piece, looking at most `most` each way."""
+        joints, start, stop = self.joints, at, at + 1
+        while start > 0 and joints[start] >= depth and at - start < most:
+            start -= 1
+        while joints[stop] >= depth and stop - at < most:
+            stop += 1
+        return range(start, stop)
+
+    def text(self, span: range) -> str:
+        return " ".join(piece.text for piece in self.pieces[span.start : span.stop] if not piece.field)
+
+    def before(self, at: int) -> tuple[int | None, int]:
+        """The nearest text before a piece, and the depth of the deepest element that holds both."""
+        joint = self.joints[at]
+        for other in range(at - 1, max(-1, at - 12), -1):
+            if not self.pieces[other].field and self.pieces[other].text:
+                return other, joint
+            joint = min(joint, self.joints[other])
+        return None, -1
+
+    def after(self, at: int) -> tuple[int | None, int]:
+        joint = self.joints[at + 1]
+        for other in range(at + 1, min(len(self.pieces), at + 12)):
+            joint = min(joint, self.joints[other])
+            if not self.pieces[other].field and self.pieces[other].text:
+                return other, joint
+        return None, -1
+
+    def depths_shared_with(self, at: int) -> list[int]:
+        """For every piece, the depth of the deepest element that holds both it and this one."""
+        earlier = list(accumulate(self.joints[at:0:-1], min))
+        return [*reversed(earlier), self.pieces[at].place.depth, *accumulate(self.joints[at + 1 : -1], min)]
+
+    def headings(self, deepest: int) -> list[str]:
+        """Those in view, down to a level."""
+        spans = {
+            self.block(at, place.heading_depth, 12): None
+            for at in self.notable
+            if 0 < (place := self.pieces[at].place).heading <= deepest and not place.hidden
+        }
+        return [self.text(span) for span in spans]
+
+    def _mend(self, at: int) -> None:
+        """Joins a sign or a unit to its figure: <sup>$</sup>27,990 and <b>84,000</b> km."""
+        pieces = self.pieces
+        (earlier, before), (later, after) = self.before(at), self.after(at)
+        follows = earlier is not None and _FIGURE.fullmatch(pieces[earlier].text)
+        leads = later is not None and pieces[later].text[0].isdigit()
+        if LONE_UNIT.fullmatch(pieces[at].text):
+            is_label = pieces[at].sense.label and leads and after >= before
+            if earlier is not None and follows and before >= after and not is_label:
+                self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
+        elif later is not None and leads and not (follows and before > after):
+            self._replace(later, f"{pieces[at].text}{pieces[later].text}", at)
+            if (rest := self.after(later)[0]) and _THOUSANDS.fullmatch(pieces[rest].text):
+                self._replace(later, pieces[later].text + pieces[rest].text, rest)
+        elif earlier is not None and follows:
+            self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
+
+    def _replace(self, at: int, text: str, emptied: int) -> None:
+        # Pieces are shared between a site's pages, so they are replaced and never changed.
+        kept, gone = self.pieces[at], self.pieces[emptied]
+        self.pieces[at] = Piece(text, kept.place, kept.joint, sense_of(text))
+        self.pieces[emptied] = Piece("", gone.place, gone.joint)
+        self._mended.add(at)

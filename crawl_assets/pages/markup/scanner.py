@@ -1,0 +1,174 @@
+"""Reads markup one token at a time.
+
+No tree is built. What a token gives depends only on its own bytes and on the position before it, so a site's
+repeated markup need be read only once: see `site_reader`.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crawl_assets.pages.data.scripts import Script
+from crawl_assets.pages.wording.entities import unescaped
+from crawl_assets.pages.markup.places import Element, Place
+from crawl_assets.pages.markup.tags import attributes_of, start_tag
+from crawl_assets.pages.wording.sense import NO_SENSE, Sense, sense_of
+
+MOST_TOKENS = 200_000
+_DEEPEST = 250
+_LONGEST_TEXT = 1500
+
+# Every part is possessive and none can fail, so the time is linear whatever the bytes.
+_ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
+TOKEN = re.compile(
+    rb"(?P<text>(?:[^<]++|<!-- ?-->|<(?![a-zA-Z/!?]))*+)(?:"
+    rb"</(?P<end>[a-zA-Z][^\s>]*+)?[^>]*+>?"
+    rb"|<(?P<raw>(?i:script|style|title|textarea|select|svg|iframe))(?=[\s>])(?P<its>" + _ATTRIBUTES + rb")"
+    rb"(?:(?<=/)>|>?(?P<content>(?:[^<]++|<(?!/(?i:(?P=raw))))*+)[^>]*+>?)"
+    rb"|<(?P<start>[a-zA-Z][^\s/>]*+)(?P<attributes>" + _ATTRIBUTES + rb")>?"
+    rb"|<!--(?:[^-]++|-(?!->))*+(?:-->)?|<[^>]*+>?|\Z)"
+)
+_VOID = frozenset(
+    (
+        "area",
+        "base",
+        "br",
+        "col",
+        "embed",
+        "hr",
+        "img",
+        "input",
+        "link",
+        "meta",
+        "param",
+        "source",
+        "track",
+        "wbr",
+    )
+)
+_INLINE = frozenset(("a", "b", "i", "em", "strong", "span", "font", "small", "u", "sup", "s", "del", "p"))
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+# A start tag ends these elements, when they are open.
+_ENDS = {
+    **dict.fromkeys(("dt", "dd"), ("dt", "dd")),
+    **dict.fromkeys(("td", "th"), ("td", "th")),
+    **dict.fromkeys(("p", "div", "ul", "ol", "dl", "table", "section", *_HEADINGS), ("p",)),
+    **{"li": ("li",), "tr": ("tr",), "a": ("a",), "body": ("head",)},
+}
+_SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
+
+
+@dataclass(slots=True)
+class Piece:
+    """One run of text, or one fact from an attribute."""
+
+    text: str
+    place: Place
+    joint: int  # the depth of the deepest element that holds both this and the piece before
+    sense: Sense = NO_SENSE
+    field: str | None = None  # for a fact
+    origin: str | None = None  # for a fact
+
+
+class Position(NamedTuple):
+    place: Place
+    joint: int  # the least depth since the last piece
+
+
+Found = tuple[Piece | Script, ...]
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self.start = Position(Place(Element("")), 0)
+        self._places: dict[tuple[Place, Element], Place] = {}
+
+    def scan(self, page: bytes) -> list[Piece | Script]:
+        found: list[Piece | Script] = []
+        position = self.start
+        for _, token in zip(range(MOST_TOKENS), TOKEN.finditer(page), strict=False):
+            position, more = self.step(position, token)
+            found += more
+        return found
+
+    def step(self, position: Position, token: re.Match[bytes]) -> tuple[Position, Found]:
+        place, joint = position
+        text, end, raw, raw_attributes, content, start, attributes = token.groups()
+        found: Found = ()
+        if text and not text.isspace() and (words := _words_of(text)):
+            found, joint = (Piece(words, place, joint, sense_of(words)),), place.depth
+        if end:
+            place = _after_end_tag(place, end.decode("latin-1").lower())
+        elif start:
+            return self._open(place, joint, start.decode("latin-1").lower(), attributes, found)
+        elif raw and content:
+            found += _raw_content(raw.lower(), raw_attributes, content, place, joint)
+        return Position(place, min(joint, place.depth)), found
+
+    def _open(
+        self, place: Place, joint: int, tag: str, attributes: bytes, found: Found
+    ) -> tuple[Position, Found]:
+        if tag in _ENDS:
+            place = _after_implied_end(place, tag)
+            joint = min(joint, place.depth)
+        element, facts, data, shows = start_tag(tag, attributes)
+        empty = tag in _VOID or place.depth >= _DEEPEST
+        if empty and not (facts or data or shows):
+            return Position(place, joint), found
+        inside = self._places.get((place, element))
+        if inside is None:
+            inside = self._places[place, element] = Place(element, place)
+        for field, value, origin in facts:
+            found, joint = (*found, Piece(value, inside, joint, field=field, origin=origin)), inside.depth
+        if shows:
+            found, joint = (*found, Piece(shows, inside, joint, sense_of(shows))), inside.depth
+        if data:
+            found += tuple(Script("application/json", each.encode(errors="replace")) for each in data)
+        return (Position(place, min(joint, place.depth)) if empty else Position(inside, joint)), found
+
+
+def _words_of(source: bytes) -> str:
+    text = source.decode(errors="replace").strip()[: 4 * _LONGEST_TEXT]
+    if "<!--" in text:
+        text = text.replace("<!-- -->", "").replace("<!---->", "")
+    words = " ".join(unescaped(text).split()).lstrip(":•|· ")[:_LONGEST_TEXT]
+    return words if _SAYS_SOMETHING.search(words) else ""
+
+
+def _raw_content(tag: bytes, attributes: bytes, content: bytes, place: Place, joint: int) -> Found:
+    if tag == b"script":
+        named = attributes_of(attributes)
+        return (Script(named.get("type", "").lower(), content),)
+    if tag == b"title" and (title := _words_of(content)):
+        return (Piece(title, place, joint, field="page_title", origin="title"),)
+    return ()
+
+
+def _after_end_tag(place: Place, tag: str) -> Place:
+    """Closes the nearest open element of that name. A stray end tag closes nothing."""
+    if tag in ("body", "html"):
+        return place
+    wanted = _HEADINGS if tag in _HEADINGS else (tag,)
+    open_place = place
+    while open_place.parent:
+        open_tag = open_place.element.tag
+        if open_tag in wanted:
+            return open_place.parent
+        if open_tag in ("td", "th", "table") and tag not in ("tr", "tbody", "thead", "table"):
+            break
+        if tag in _INLINE and tag != "a" and open_tag in ("div", "li", "section"):
+            break
+        open_place = open_place.parent
+    return place
+
+
+def _after_implied_end(place: Place, tag: str) -> Place:
+    open_place = place
+    while open_place.parent:
+        open_tag = open_place.element.tag
+        if open_tag in _ENDS[tag]:
+            return open_place.parent
+        if open_tag not in _INLINE and not (tag == "tr" and open_tag in ("td", "th")):
+            break
+        open_place = open_place.parent
+    return place

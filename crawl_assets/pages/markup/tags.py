@@ -1,0 +1,122 @@
+"""A start tag: the element that it opens, and the facts that its attributes carry."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawl_assets.pages.wording.entities import unescaped
+from crawl_assets.pages.markup.places import Element, Trait, element_of
+from crawl_assets.pages.wording.labels import field_of_key
+
+
+class Fact(NamedTuple):
+    field: str
+    value: str
+    origin: str
+
+
+class StartTag(NamedTuple):
+    element: Element
+    facts: tuple[Fact, ...] = ()
+    data: tuple[str, ...] = ()  # JSON held in attributes
+    shows: str = ""  # the words of a picture that says "Sold"
+
+
+_ATTRIBUTE = re.compile(r"""([^\s=/>"']++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_STAYS_HERE = re.compile(r"#|javascript:|tel:|mailto:|sms:|.*\.(?:jpe?g|png|webp)(?:\?|$)", re.IGNORECASE)
+_SOLD_PICTURE = re.compile(
+    r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
+)
+# Whether these show is decided by a script that we do not run.
+_CONDITIONS = frozenset(("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show"))
+_PLAIN = frozenset(("class", "id", "href", "src", "alt", "style", "title", "target", "rel", "role", "type"))
+_PAGE_FACTS = {
+    **{"og:title": "page_title", "twitter:title": "page_title", "og:url": "page_url"},
+    **{"description": "summary", "og:description": "summary", "og:locale": "language"},
+    **{"og:image": "image_url", "twitter:image": "image_url"},
+}
+_NOT_FROM_ATTRIBUTES = {"id", "url", "name", "image_url", "location", "status", "variant", "sku", "is_sold"}
+_LONGEST_VALUE = 2000
+
+
+@lru_cache(maxsize=8192)
+def start_tag(tag: str, source: bytes) -> StartTag:
+    attributes = attributes_of(source)
+    get = attributes.get
+    element = element_of(tag, get("class", "")[:400], get("id", "")[:80], get("data-testid", "")[:80])
+    if not attributes:
+        return StartTag(element._replace(traits=frozenset((Trait.HIDDEN,))) if tag == "dialog" else element)
+    if traits := _traits_of(tag, attributes):
+        element = element._replace(traits=element.traits.union(traits))
+    facts = _facts_of_tag(tag, attributes)
+    data = []
+    if not _PLAIN.issuperset(attributes):
+        for name, value in attributes.items():
+            if value.startswith(("{", "[")):
+                data.append(unescaped(value))
+            elif value and name.startswith("data-") and (field := _attribute_field(name[5:])):
+                facts.append(Fact(field, value, "data attribute"))
+        if field := field_of_key((get("itemprop") or " ").split(" ")[0]):
+            value = get("content") or (get("href") or get("src") if tag in ("link", "img") else None)
+            if value:
+                facts.append(Fact(field, value, "microdata"))
+            elif field not in ("location", "name", "url", "image_url"):
+                element = element._replace(field=field, microdata=True)
+        elif get("itemprop") in ("unitCode", "unitText", "value") and get("content"):
+            facts.append(
+                Fact("value" if get("itemprop") == "value" else "unit", get("content", ""), "microdata")
+            )
+    stated = tuple(
+        Fact(field, " ".join(unescaped(value[:_LONGEST_VALUE]).split()), origin)
+        for field, value, origin in facts
+    )
+    says_sold = tag == "img" and (get("alt", "").lower() == "sold" or _SOLD_PICTURE.search(get("src", "")))
+    return StartTag(element, stated, tuple(data), "Sold" if says_sold else "")
+
+
+def attributes_of(source: bytes) -> dict[str, str]:
+    found = _ATTRIBUTE.findall(source.decode(errors="replace"))
+    return {name.lower(): double or single or bare for name, double, single, bare in reversed(found)}
+
+
+def _traits_of(tag: str, attributes: dict[str, str]) -> list[Trait]:
+    traits = []
+    style = attributes.get("style", "")
+    # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
+    hidden = "hidden" in attributes and not attributes.get("id", "").startswith("S:")
+    closed = tag == "dialog" and "open" not in attributes
+    if hidden or closed or not _CONDITIONS.isdisjoint(attributes) or (style and _HIDING_STYLE.search(style)):
+        traits.append(Trait.HIDDEN)
+    if "line-through" in style:
+        traits.append(Trait.STRUCK)
+    if attributes.get("role") in ("navigation", "menu", "contentinfo"):
+        traits.append(Trait.MENU)
+    if tag == "a" and attributes.get("href") and not _STAYS_HERE.match(attributes["href"]):
+        traits.append(Trait.LINK)
+    return traits
+
+
+def _facts_of_tag(tag: str, attributes: dict[str, str]) -> list[Fact]:
+    get = attributes.get
+    if tag == "meta" and (content := get("content")):
+        name = (get("property") or get("name") or "").lower()
+        if name in _PAGE_FACTS:
+            return [Fact(_PAGE_FACTS[name], content, "meta")]
+        field = field_of_key(name) if ":" in name or name.startswith("vehicle") else None
+        if field is None and name.endswith("is-reserved"):
+            field = "reserved"
+        return [Fact(field, content, "meta")] if field and name != "og:type" else []
+    if tag == "link" and get("rel") == "canonical" and get("href"):
+        return [Fact("page_url", get("href", ""), "meta")]
+    if tag == "html" and get("lang"):
+        return [Fact("language", get("lang", ""), "meta")]
+    if tag == "input" and get("type") == "hidden" and get("value"):
+        field = _attribute_field(get("name") or get("id") or "")
+        return [Fact(field, get("value", ""), "form field")] if field else []
+    return []
+
+
+def _attribute_field(name: str) -> str | None:
+    field = field_of_key(name[:60])
+    return None if field in _NOT_FROM_ATTRIBUTES else field

@@ -1,0 +1,32 @@
+"""Signs of a page's country, which gives "$" its currency and a bare odometer its unit."""
+
+import re
+
+CURRENCIES = {
+    **{"AU": "AUD", "NZ": "NZD", "US": "USD", "CA": "CAD", "GB": "GBP", "ZA": "ZAR", "SG": "SGD"},
+    **{"SE": "SEK", "NO": "NOK", "DK": "DKK", "CH": "CHF", "PL": "PLN"},
+    **dict.fromkeys(("DE", "FR", "NL", "IT", "ES", "AT", "BE", "IE", "FI", "PT"), "EUR"),
+}
+CURRENCIES_OF_MILES = {"USD", "GBP"}
+
+_US_STATES = (
+    "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|"
+    "W[AIVY]"
+)
+_ADDRESS = re.compile(
+    r"\b(?:(?P<AU>(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT|Vic|Qld),? \d{4}\b|ABN\b|LMCT|0[2378]\) ?\d{4} ?\d{4}|"
+    rf"1300 \d{{3}} \d{{3}})|(?P<US>(?:{_US_STATES}),? \d{{5}}\b)|(?P<CA>[A-Z]\d[A-Z] \d[A-Z]\d\b))"
+)
+_NORTH_AMERICAN_PHONE = re.compile(r"\b[2-9]\d\d(?:\) ?|[-.])[2-9]\d\d[-.]\d{4}\b")
+_AUSTRALIAN_WORDS = frozenset(("rego", "driveaway", "ancap", "ppsr", "nsw", "qld"))
+
+
+def country_in(text: str, words: list[str], has_digits: bool) -> str | None:
+    """A country, or "US or CA" for a telephone number that could be either's."""
+    if not _AUSTRALIAN_WORDS.isdisjoint(words):
+        return "AU"
+    if not has_digits or len(text) < 7:
+        return None
+    if found := _ADDRESS.search(text):
+        return found.lastgroup
+    return "US or CA" if _NORTH_AMERICAN_PHONE.search(text) else None

@@ -1,0 +1,67 @@
+"""Distances, and which of them can be an odometer's."""
+
+import re
+from typing import NamedTuple
+
+from crawl_assets.pages.wording.numbers import NUMBER, machine_number, whole
+
+KM_IN = {"km": 1, "miles": 1.609344, "mil": 10}  # a Scandinavian mil is 10 km
+MOST = 2_000_000
+
+
+class Distance(NamedTuple):
+    number: int
+    unit: str | None
+
+
+_UNIT = r"(?:kilomet(?:re|er)s?|km'?s?|klms?|км|miles?|mi|mls)"
+_READING = re.compile(
+    rf"(?:only |approx\.? |showing )?({NUMBER}) ?({_UNIT}|ks?)?\.?\*?"
+    r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new)| ?\([^()]{1,40}\))?"
+)
+_IN_PROSE = re.compile(rf"({NUMBER}) ?({_UNIT})\b(?! ?/)")
+_SAYS_ODOMETER_BEFORE = re.compile(
+    r"(?:travell?ed|done|covered|odometer|odo|mileage|showing|with|has|only|just)"
+    r"(?: (?:of|is|reads|only|just|a|low|genuine))*:? $"
+)
+_SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new)")
+_CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—] ")
+NOT_AN_ODOMETER = re.compile(
+    r"warrant|range|servic|interval|away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
+    r"\bper\b|annual|a year|average|limit|up to|under\b|less than|over\b|below|above|radius|distance|"
+    r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|\byears?/|guarantee|"
+    r"whichever|roadside|\bmax|cover\b|location|nearest"
+)
+LONE_UNIT = re.compile(_UNIT, re.IGNORECASE)
+HAS_UNIT = re.compile(r"\d ?(?:k[mli]|км|mi|mls)")
+
+
+def unit_named(word: object) -> str | None:
+    """The unit behind a word or a UN/CEFACT code."""
+    name = word.lower() if isinstance(word, str) else ""
+    if name.startswith(("k", "км")):
+        return "km"
+    return "miles" if name.startswith(("mi", "smi", "mls")) else "mil" if name == "10km" else None
+
+
+def reading(raw: object) -> Distance | None:
+    """A value that is one distance and nothing else. A range or a rounded "61k" is none."""
+    number, unit = machine_number(raw), None
+    if number is None and isinstance(raw, str) and (found := _READING.fullmatch(raw.lower())):
+        number, unit = whole(found[1]), unit_named(found[2])
+        if found[2] in ("k", "ks") and number < 1000:
+            return None
+    return Distance(number, unit) if number is not None and number <= MOST else None
+
+
+def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
+    """Those that stand alone in a clause (True), or that a sentence gives as the odometer's (False)."""
+    distances = []
+    for found in _IN_PROSE.finditer(lower):
+        before = _CLAUSE_END.split(lower[max(0, found.start() - 50) : found.start()])[-1]
+        after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
+        alone = not before.strip() and not after.strip(" .*")
+        said = _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after)
+        if whole(found[1]) <= MOST and (alone or (said and not NOT_AN_ODOMETER.search(before + after))):
+            distances.append((Distance(whole(found[1]), unit_named(found[2])), alone))
+    return tuple(distances)

@@ -1,0 +1,136 @@
+"""Amounts of money in a text, and what the words around each say that it is."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawl_assets.pages.wording.numbers import NUMBER, whole
+
+
+class Role(Enum):
+    BARE = auto()  # no words around it
+    VAGUE = auto()  # words that we do not know
+    PRICE = auto()
+    SALE = auto()  # the price that replaces another: "Now", "Our price"
+    LIST = auto()  # "MSRP", "Retail": the asking price only where there is no other
+    DRIVE_AWAY = auto()
+    EXCL_CHARGES = auto()
+    OTHER = auto()  # a repayment, a deposit, a saving, a former price
+
+
+class Amount(NamedTuple):
+    value: int
+    currency: str | None  # None for a sign that several countries use
+    role: Role
+
+
+CODES = "AUD|NZD|USD|CAD|GBP|EUR|CHF|SEK|NOK|DKK|ZAR|PLN|CZK|AED|SGD|INR|JPY"
+_SIGNS = {
+    **{"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "CA$": "CAD"},
+    **{"£": "GBP", "€": "EUR", "₹": "INR", "R": "ZAR", "zł": "PLN", "Kč": "CZK"},
+    **{code: code for code in CODES.split("|")},
+}
+_BEFORE = rf"\b(?:AU?|NZ|US|CA?) ?\$|\b(?:{CODES})(?: ?\$)?|[$£€₹]|\bR(?= ?\d{{2,3}}[ ,]\d{{3}})"
+_AFTER = rf"(?:[€$]|(?:{CODES}|kr|zł|Kč)\b|:-)(?! ?\$?\d)"
+_AMOUNT = re.compile(
+    rf"({_BEFORE}) ?({NUMBER})(?![kKmM]\b)(?: ?({CODES})\b)?|({NUMBER})(?:[.,]-{{1,2}})? ?({_AFTER})"
+)
+HAS_SIGN = re.compile(rf"[$£€₹]|:-|{CODES}|kr\b|zł|Kč|R ?\d\d")
+LONE_SIGN = re.compile(rf"(?:AU?|NZ|US|CA?)?\$|[£€₹]|{CODES}|kr")
+
+_DRIVE_AWAY = (
+    r"drive.?away|d/a\b|dap\b|no more to pay|on.the.road price|inc\w*\.? (?:all )?(?:on.?road|orc|gov)"
+)
+_EXCL_CHARGES = (
+    r"e\.?g\.?c\b|(?:ex|excl|exc|excludes?|excluding|exclusive of|plus|before|\+)\.? ?"
+    r"(?:all |est\w*\.? )?(?:gov|on.?road|orc|stamp|statutory)"
+)
+_PERIODIC = (
+    r"(?:per|a|an|each|every|/|p/?) ?(?:week|wk|month|mth|mo|fortnight|fn|day|year|yr|annum|litre)\b|"
+    r"p[./]?[wma]\b|/ ?[wm]\b|pcm\b|(?:bi.?)?weekly|monthly|fortnightly|mtl\b|/ ?(?:mån|mois|monat)"
+)
+_OTHER_BEFORE = re.compile(
+    rf"\b(?:{_PERIODIC}|was\b|sav(?:e|ing)|discount|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
+    r"fees?\b|bonus|cash.?back|trade|previous|original|old price|before\b(?! (?:on|gov))|reduced (?:by|from)|"
+    r"drop(?:ped)?(?! to)\b|from\b|start|under\b|over\b|up to|below|above|average|estimat|est\b(?!\.? gov)|"
+    r"valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|payable|charge)|"
+    r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
+    r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
+    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold)"
+)
+_OTHER_AFTER = re.compile(
+    rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit|down\b|cash.?back|(?:factory )?bonus|"
+    r"trade.?in|below|above|under\b|less than|savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
+    r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
+    r"(?:rrp )?when new|reduction"
+)
+_LIST = re.compile(r"\b(?:m?s?rrp|msrp|tsrp|retail|list price|sticker|regular|suggested)")
+_SALE = re.compile(
+    r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to)"
+)
+_PRICE = re.compile(r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris|prix|brutto|ono|neg\w*)\b")
+_DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
+_EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
+_BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
+_CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{5})\. ")
+_MARKS = " *^#†~()[],.:¹²³"
+_RANGE = ("-", "–", "to")
+
+
+def basis_in(words: str) -> Role | None:
+    """The basis that lower-case words name."""
+    if _EXCL_CHARGES_WORDS.search(words):
+        return Role.EXCL_CHARGES
+    return Role.DRIVE_AWAY if _DRIVE_AWAY_WORDS.search(words) else None
+
+
+@lru_cache(maxsize=4096)
+def role_before(words: str) -> Role:
+    """What a label, or the words leading up to an amount, make of it."""
+    words = _CLAUSE_END.split(words[-60:].lower())[-1].strip(_MARKS)
+    if not any(letter.isalpha() for letter in words):
+        return Role.BARE
+    if words.endswith(("now", "now only", "reduced to")):
+        return Role.SALE
+    if _OTHER_BEFORE.search(_EXCL_CHARGES_WORDS.sub("", words)):
+        return Role.OTHER
+    if basis := basis_in(words):
+        return basis
+    if _LIST.search(words):
+        return Role.LIST
+    if _SALE.search(words):
+        return Role.SALE
+    return Role.PRICE if len(words) < 30 and _PRICE.search(words) else Role.VAGUE
+
+
+@lru_cache(maxsize=4096)
+def role_after(words: str) -> tuple[Role | None, str]:
+    """What the words following an amount make of it, and those that are left."""
+    words = words[:80].lower().lstrip(_MARKS + "-–")
+    if found := _OTHER_AFTER.match(words):
+        return Role.OTHER, words[found.end() :]
+    if found := _BASIS_AFTER.match(words):
+        role = Role.DRIVE_AWAY if found[1] else Role.EXCL_CHARGES
+        return role, words[found.end(1) :] if found[1] else words[found.end() :]
+    return None, words
+
+
+def amounts_in(text: str) -> tuple[Amount, ...]:
+    found = list(_AMOUNT.finditer(text))
+    amounts = []
+    before = text[: found[0].start()] if found else ""
+    for each, following in zip(found, [*found[1:], None], strict=False):
+        after = text[each.end() : following.start() if following else None]
+        role = Role.OTHER if amounts and before.strip() in _RANGE else role_before(before)
+        suffix, rest = role_after(after)
+        # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
+        leads = role in (Role.DRIVE_AWAY, Role.EXCL_CHARGES) or after.rstrip().endswith(":")
+        if following and after.strip() in _RANGE:
+            role = Role.OTHER
+        elif suffix and not (following and leads and not rest.strip(_MARKS)):
+            role, after = role if role is Role.OTHER else suffix, rest
+        sign = (each[3] or each[1] or each[5]).replace(" ", "")
+        amounts.append(Amount(whole(each[2] or each[4]), _SIGNS.get(sign) or _SIGNS.get(sign[:3]), role))
+        before = after
+    return tuple(amounts)

@@ -1,0 +1,137 @@
+"""A car's name in a heading, a title or an address: "Used 2019 Toyota HiLux SR5 for sale"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawl_assets.pages import normalise
+from crawl_assets.pages.makes import ALIASES, MAKE_BY_KEY, MAKES, name_key
+from crawl_assets.pages.models import MAKE_OF_MODEL, known_model, spell
+
+
+class Name(NamedTuple):
+    year: int | None
+    make: str
+    model: str | None
+    variant: str | None = None
+    condition: str | None = None
+    leads: bool = True  # the text begins with the name, as against mentioning it
+
+    def fits(self, other: "Name") -> bool:
+        """Whether both could name one car."""
+        if self.make != other.make or (self.year and other.year and self.year != other.year):
+            return False
+        return not self.model or not other.model or self._mentions(other.model) or other._mentions(self.model)
+
+    def _mentions(self, model: str) -> bool:
+        return name_key(model.removesuffix("-Class")) in name_key(f"{self.model}{self.variant or ''}")
+
+
+# These are also ordinary words or places, so they name a make only after a year or before a listed model.
+_DOUBTFUL = {
+    *("Alpine", "Austin", "DS", "Genesis", "Lincoln", "Lotus", "Lucid", "Mercury", "Mini", "Morgan"),
+    *("Morris", "Plymouth", "Ram", "Rover", "Saturn", "Seat", "Smart", "Triumph", "Leyland"),
+}
+_FIRST_WORDS = frozenset(re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES)) | {
+    *("citroën", "škoda", "landrover", "range", "mazda2", "mazda3", "mazda6", "mg3", "mg4", "mg5")
+}
+_WORDS = re.compile(r"[^\W_]+")
+_YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)\)?[,:]?")
+_END = re.compile(
+    r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|sold|für|для)\b|"
+    r" ?[$£€#]| \d[\d,. ]{2,9} ?(?:kms?|miles)\b| \(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{3,4}| 0\d{9}",
+    re.IGNORECASE,
+)
+_NOT_A_MODEL = re.compile(
+    r"(?:dealer\w*|servic\w*|parts|cars?|vehicles?|models?|range|used|new|demo|certified|approved|pre-owned|"
+    r"financ\w*|of|and|or|is|the|has|to|warranty|genuine|offers?|specials?|stock|inventory|suvs?|utes|trucks|"
+    r"motors?|australia|accessories|cent(?:re|er)|group|owners?|news|reviews?|lease|sales?)$|\W",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(r"used|new|demo\w*|certified|pre|owned|approved|sold|buy|for|sale|ex|my\d*|\d+|wovr")
+_TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
+
+
+def may_name_a_car(words: list[str]) -> bool:
+    """A quick test on lower-case words."""
+    return not _FIRST_WORDS.isdisjoint(words)
+
+
+def lower_words(lower: str) -> list[str]:
+    return _WORDS.findall(lower)
+
+
+@lru_cache(maxsize=4096)
+def name_in(text: str) -> Name | None:
+    """The first car that the text names with a model, else the first that it names by make alone."""
+    words = text[:240].replace("_", " ").split()
+    first = None
+    for at, word in enumerate(words):
+        lead = _WORDS.search(word.lower())
+        if lead and lead[0] in _FIRST_WORDS and (name := _name_at(words, at)):
+            if name.model:
+                return name
+            first = first or name
+    return first or _name_by_model(words)
+
+
+def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
+    """A model and the badge that follows it."""
+    words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()
+    if len(words) > 1 and make and MAKE_BY_KEY.get(name_key(words[0])) == make:
+        words = words[1:]
+    if not words:
+        return None, None
+    if known := known_model(make, words):
+        model, taken = known
+    elif len(words) > 1 and words[0].lower() in _TWO_WORD_MODELS and not _NOT_A_MODEL.match(words[1]):
+        model, taken = f"{spell(make, words[0])} {spell(make, words[1])}", 2
+    elif _NOT_A_MODEL.match(words[0]):
+        return None, None
+    else:
+        model, taken = spell(make, words[0].rstrip(".,:;)")), 1
+    return normalise.text(model, 40), normalise.text(" ".join(words[taken:]).strip(" ,.-"), 100)
+
+
+def _name_at(words: list[str], at: int) -> Name | None:
+    make, taken = _make_at(words, at)
+    if make is None:
+        return None
+    before, after = words[:at], words[at + taken :]
+    year = next((int(found[1]) for word in reversed(before[-5:]) if (found := _YEAR.fullmatch(word))), None)
+    if after and not year and _YEAR.fullmatch(after[0]) and not known_model(make, after):
+        year, after = normalise.year(after[0]), after[1:]
+    if make in _DOUBTFUL and not year and not known_model(make, after):
+        return None
+    model, variant = split_model(make, " ".join(after))
+    if model and not year:
+        year = next((int(found[1]) for word in after[1:12] if (found := _YEAR.fullmatch(word))), None)
+        variant = normalise.text(_YEAR.sub("", variant), 100) if variant and year else variant
+    lead_in = lower_words(" ".join(before).lower())
+    leads = sum(not _LEAD_IN.fullmatch(word) for word in lead_in) <= (1 if year else 0)
+    condition = normalise.condition(" ".join(before[-4:])) if leads and before else None
+    return Name(year, make, model, variant, condition, leads)
+
+
+def _make_at(words: list[str], at: int) -> tuple[str | None, int]:
+    """The make that starts at a word, and how many words to pass before its model."""
+    for count in (3, 2, 1):
+        taken = words[at : at + count]
+        if (
+            len(taken) == count
+            and name_key(taken[-1])
+            and (make := MAKE_BY_KEY.get(name_key("".join(taken))))
+        ):
+            keeps_word = count == 2 and make == "Isuzu" and len(words) == at + 2
+            return make, count - keeps_word
+    key = name_key("".join(words[at : at + 2]))
+    if key == "rangerover":
+        return "Land Rover", 0
+    return MAKE_BY_KEY.get(name_key(words[at])[:-1]) if words[at][-1].isdigit() else None, 0
+
+
+def _name_by_model(words: list[str]) -> Name | None:
+    """ "2019 Hilux SR5": a year, then a model that only one make has."""
+    if len(words) > 1 and _YEAR.fullmatch(words[0]) and (make := MAKE_OF_MODEL.get(name_key(words[1]))):
+        return Name(normalise.year(words[0]), make, *split_model(make, " ".join(words[1:])))
+    return None

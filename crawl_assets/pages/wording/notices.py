@@ -1,0 +1,127 @@
+"""Words that say what has become of a car, or that other cars follow."""
+
+import re
+from enum import Enum, auto
+
+
+class Notice(Enum):
+    SOLD_MARK = auto()  # a bare "Sold": of whichever car it stands beside
+    GONE = auto()  # a sentence about this page's car
+    MAYBE_GONE = auto()  # "may have been sold", which disclaimers on live pages say too
+    RESERVED = auto()
+    AVAILABLE = auto()
+    POA = auto()
+    WRITTEN_OFF = auto()
+    OTHER_CARS = auto()
+
+
+_CAR = r"(?:vehicle|car|listing|ad|advert|advertisement|item|one|unit|ute|truck|van|suv|stock item)"
+_CARS = r"(?:vehicles|cars|stock|listings|inventory|models|ads|utes|suvs|trucks|arrivals|products)"
+_SOUGHT = (
+    r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
+    r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after)"
+    r"| requested)?"
+)
+_THIS_CAR = rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|this (?:19|20)\d\d [^.!?]{{3,60}}?)"
+_NO_LONGER = r"no longer (?:available|for sale|listed|in stock|in (?:our )?(?:stock|inventory)|active|exists?|advertised|on)"
+# "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
+_SOLD = (
+    r"sold\b(?![ -](?:as|with|without|by|new|brand|subject|un\w+|on (?:behalf|consign|an? )|under|in\b|at\b|"
+    r"through|to (?:its|the first)|strictly|here|where|and serviced|regist|licen|[\"'“]|for parts|from))"
+)
+_ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
+_GONE = re.compile(
+    rf"{_THIS_CAR}(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
+    rf"(?:{_SOLD}|{_NO_LONGER}|removed\b|withdrawn|expired|ended|found a new (?:home|owner)|gone\b|"
+    r"(?:currently )?(?:unavailable|not available)(?! (?:for|in|to|with|until|at))|not found|"
+    r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
+    rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
+    r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
+    rf"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) {_CAR}\b(?! you(?:'re| are)? "
+    r"(?:want|looking for|after)\?)"
+    r"|^(?:sorry\W+)?no longer (?:available|for sale)\W*$"
+    r"|(?:fahrzeug|angebot|inserat) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|nicht mehr verfügbar)"
+)
+_MAYBE_GONE = re.compile(
+    rf"{_CAR}{_SOUGHT} (?:may|might|has either|has probably|has likely|is either)\b[^.]{{0,40}}"
+    rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already )?been sold"
+)
+_SUPPOSING = re.compile(r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case)\b[^.!?]*$")
+_CLOSE = r"\W*$"
+_WHOLE_TEXTS = {
+    Notice.SOLD_MARK: r"(?:(?:just|now|already|sorry|status|availability)\W+)?(?:sold(?: out)?|verkauft|såld|vendu)"
+    rf"(?:{_CLOSE}|(?: for| after for|:)? [$£€]| on \d|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))",
+    Notice.RESERVED: r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?(?:reserved|on hold|under (?:offer|"
+    r"contract|deposit)|deposit (?:taken|paid|received)|(?:sale|deal|purchase) (?:pending|in progress|agreed)|"
+    rf"pending(?: sale)?|sold\W+(?:pending|subject to|stc)[\w ]*|reserviert)(?:{_CLOSE}| ?[-–:|!])|"
+    rf"(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?:reserved|on hold|under (?:offer|deposit))|"
+    r"a deposit has been (?:taken|paid|placed)",
+    Notice.AVAILABLE: rf"(?:(?:status|availability)\W+)?(?:in stock|available|for sale)(?: now)?{_CLOSE}|"
+    rf"this {_CAR} is (?:still )?(?:available|in stock)",
+    Notice.POA: r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|(?:please )?(?:call|contact|"
+    r"enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?pric(?:e|ing)|preis auf anfrage)"
+    r"(?:\W*$|\W+(?:call|contact|price|enquire|drive))",
+    Notice.OTHER_CARS: r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?) )*(?:"
+    rf"(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested|alternative|"
+    rf"newest|nearby)\b[\w '&-]{{0,30}}?\b{_CARS}\b|(?:you|people|others|customers|shoppers)\b[\w ']{{0,24}}"
+    r"(?:also (?:like|view|be |consider|look|want)|(?:may|might) (?:like|be interested))|recently (?:viewed|sold|added)|"
+    rf"more (?:from|like) |recommended for you|also (?:in stock|available|consider)|{_CARS} (?:you (?:may|might)|like this)|"
+    r"new arrivals|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)|just arrived|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)",
+}
+_WHOLE_TEXT = re.compile(
+    r"\W*(?:" + "|".join(f"(?P<{notice.name}>{words})" for notice, words in _WHOLE_TEXTS.items()) + ")"
+)
+_WRITTEN_OFF = re.compile(
+    r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|\bcat [cdns]\b"
+)
+_DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
+_HEADING_MARK = re.compile(
+    r"(?:^\W*|[|(\[*–-] ?)(sold|reserved|deposit taken|on hold|under offer|sale pending|poa)"
+    r"(?:\W*$| ?[|)\]*!:–-]| (?=(?:19|20)\d\d))| (sold|reserved|poa)\W*$"
+)
+# Every notice holds one of these words, so most texts need no pattern.
+_TELLING_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """sold longer removed withdrawn expired ended found gone unavailable available exist find locate
+        verkauft verfügbar såld vendu reserved hold under deposit pending progress agreed reserviert stock sale
+        poa p application request asking price pricing anfrage similar related recommended featured other more
+        recent latest comparable popular suggested alternative newest nearby also may might recently like
+        arrivals arrived week month ähnliche weitere liknande wovr write writeoff salvage rebuilt cat""",
+    )
+)
+_LONGEST_MARK = 90
+
+
+def notice_in(lower: str, words: list[str]) -> Notice | None:
+    if _TELLING_WORDS.isdisjoint(words):
+        return None
+    lower = lower.replace("’", "'")
+    if found := _WHOLE_TEXT.match(lower):
+        notice = Notice[found.lastgroup or ""]
+        if len(lower) <= _LONGEST_MARK or notice is Notice.RESERVED:
+            return notice
+    for notice, pattern in ((Notice.GONE, _GONE), (Notice.MAYBE_GONE, _MAYBE_GONE)):
+        found = pattern.search(lower)
+        if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start()]):
+            asks = lower[found.end() :].split(".")[0].split("!")[0].endswith("?") and "," not in lower
+            return None if asks else notice
+    return Notice.WRITTEN_OFF if says_written_off(lower) else None
+
+
+def says_written_off(lower: str) -> bool:
+    found = _WRITTEN_OFF.search(lower)
+    return bool(found and not _DENIED.search(lower[max(0, found.start() - 40) : found.end() + 20]))
+
+
+def mark_on_heading(heading: str) -> Notice | None:
+    """A status set beside a car's name: "SOLD - 2019 Kia Rio"."""
+    found = _HEADING_MARK.search(heading.lower())
+    if found is None:
+        return None
+    return {"sold": Notice.SOLD_MARK, "poa": Notice.POA}.get(found[1] or found[2], Notice.RESERVED)
+
+
+def notice_in_title(title: str) -> Notice | None:
+    """A title that says the car is gone, whatever site name it carries."""
+    return Notice.GONE if any(_GONE.search(part.strip()) for part in title.lower().split("|")[:3]) else None

@@ -1,0 +1,105 @@
+"""Everything that one piece of text could be saying, worked out once however often a site repeats it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from crawl_assets.pages import normalise
+from crawl_assets.pages.wording.countries import country_in
+from crawl_assets.pages.wording.distances import HAS_UNIT, LONE_UNIT, Distance, distances_in
+from crawl_assets.pages.wording.labels import field_of_label
+from crawl_assets.pages.wording.money import HAS_SIGN, LONE_SIGN, Amount, amounts_in
+from crawl_assets.pages.wording.names import Name, lower_words, may_name_a_car, name_in
+from crawl_assets.pages.wording.notices import Notice, notice_in
+
+LONGEST_NAME = 160
+LONGEST_LABEL = 32
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Sense:
+    label: str | None = None  # the text is this field's label
+    pairs: tuple[tuple[str, str], ...] = ()  # fields with their values: "Mileage: 53,561"
+    loose: tuple[tuple[str, str], ...] = ()  # values that need no label: "Automatic"
+    amounts: tuple[Amount, ...] = ()
+    distances: tuple[tuple[Distance, bool], ...] = ()
+    name: Name | None = None
+    notice: Notice | None = None
+    country: str | None = None
+    fragment: bool = False  # a currency's sign or a unit, whose number is in another element
+
+
+NO_SENSE = Sense()
+
+_DIGIT = re.compile(r"\d")
+_CLAUSES = re.compile(r" ?[|•·;] ?|, | [-–/] ")
+_LABEL_THEN_NUMBER = re.compile(r"([a-z][a-z .]{1,20}?) ?#? ?((?:[a-z]{1,4}-?)?\d.*|\w{17})", re.IGNORECASE)
+_NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
+_LOOSE = {
+    word: field
+    for field, words in {
+        "transmission": "automatic, auto, manual, cvt, sports automatic",
+        "fuel": "petrol, diesel, hybrid, electric, gasoline, unleaded, plug-in hybrid, premium unleaded",
+        "body": "suv, sedan, hatchback, hatch, wagon, ute, utility, coupe, convertible, van, estate, saloon",
+        "drivetrain": "awd, 4wd, 4x4, fwd, rwd, 4x2, all wheel drive, front wheel drive, rear wheel drive",
+        "condition": "used, demo, used car, used vehicle, demonstrator, pre-owned, dealer: used, dealer used",
+    }.items()
+    for word in words.split(", ")
+}
+
+
+@lru_cache(maxsize=16384)
+def sense_of(text: str) -> Sense:
+    lower = text.lower()
+    words = lower_words(lower)
+    has_digits = _DIGIT.search(text) is not None
+    sense = Sense(notice=notice_in(lower, words), country=country_in(text, words, has_digits))
+    if len(text) <= LONGEST_LABEL:
+        sense.label = field_of_label(lower)
+        sense.fragment = len(text) <= 10 and bool(LONE_SIGN.fullmatch(text) or LONE_UNIT.fullmatch(text))
+    if has_digits and HAS_SIGN.search(text):
+        sense.amounts = amounts_in(text)
+    if has_digits and HAS_UNIT.search(lower):
+        sense.distances = distances_in(lower)
+    if len(text) <= LONGEST_NAME and (may_name_a_car(words) or (len(words) > 1 and text[:2] in ("19", "20"))):
+        sense.name = name_in(text)
+    if not sense.label and len(text) <= 2 * LONGEST_NAME:
+        clauses = _CLAUSES.split(text) if len(words) > 1 else [text]
+        sense.loose = tuple(loose for clause in clauses if (loose := _loose_value(clause)))
+        if has_digits or ":" in text:
+            sense.pairs = tuple(pair for clause in clauses for pair in _pairs_in(clause))
+    return NO_SENSE if sense == NO_SENSE else sense
+
+
+def _loose_value(clause: str) -> tuple[str, str] | None:
+    if field := _LOOSE.get(clause.lower()):
+        return field, clause
+    if len(clause) == 17 and " " not in clause and clause.isupper() and normalise.vin(clause):
+        return "vin", clause
+    return ("loose_year", clause) if len(clause) == 4 and normalise.year(clause) else None
+
+
+def _pairs_in(clause: str) -> list[tuple[str, str]]:
+    """Reads "Stock #U123", "Colour: Red" and "Year: 2019 Odometer: 84,000 km"."""
+    if ":" not in clause:
+        found = _LABEL_THEN_NUMBER.fullmatch(clause)
+        field = field_of_label(found[1]) if found else None
+        return [(field, found[2])] if found and field in _NUMBERED_FIELDS else []
+    first, *parts = clause.split(":")
+    pairs = []
+    field = field_of_label(first)
+    for at, part in enumerate(parts, 1):
+        value, following = (part, None) if at == len(parts) else _less_its_label(part)
+        if field and value.strip():
+            pairs.append((field, value.strip()))
+        field = following
+    return pairs
+
+
+def _less_its_label(part: str) -> tuple[str, str | None]:
+    words = part.split()
+    for count in (3, 2, 1):
+        if len(words) > count and words[-count][0].isalpha():
+            if field := field_of_label(" ".join(words[-count:])):
+                return " ".join(words[:-count]), field
+    return " ".join(words[:-1]), None

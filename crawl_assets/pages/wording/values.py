@@ -1,0 +1,105 @@
+"""One raw value, from a label or from data, as the field that it is said to be."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from crawl_assets.pages import normalise
+from crawl_assets.pages.wording import distances
+from crawl_assets.pages.wording.entities import unescaped
+from crawl_assets.pages.wording.money import CODES, amounts_in, basis_in
+from crawl_assets.pages.wording.numbers import NUMBER, machine_number, whole
+
+LEAST_PRICE, MOST_PRICE = 200, 10**9
+
+_NUMBER = re.compile(NUMBER)
+_CURRENCY = re.compile(CODES)
+_DATE = re.compile(
+    r"(?:[\d./ -]{0,6}|[A-Za-z]{3,9}[ ,./-]{1,2}|\d\d? [A-Za-z]{3,9} )(?:19|20)\d\d(?!\d| ?(?:km|cc)).*"
+)
+_STATUSES = {
+    "sold": r"sold(?:out)?|outofstock|discontinued|removed|expired|nolongeravailable",
+    "reserved": r"reserved|onhold|hold|deposit(?:taken|paid)?|underoffer|(?:sale)?pending(?:sale)?|booked",
+    "available": r"instock|available|live|active|forsale|instoreonly|limitedavailability",
+}
+_STATUS = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _STATUSES.items()))
+_STREET = re.compile(r"^[^,]*\d[^,]*,|\b\d{4,5}(?:-\d{4})?$")
+
+
+def _price(raw: object) -> int | None:
+    value = machine_number(raw)
+    if value is None and isinstance(raw, str):
+        if _NUMBER.fullmatch(raw):
+            value = whole(raw)
+        elif len(amounts := amounts_in(raw)) == 1 and amounts[0].role.name != "OTHER":
+            value = amounts[0].value
+    return value if value is not None and LEAST_PRICE <= value <= MOST_PRICE else None
+
+
+def _year(raw: object) -> int | None:
+    return normalise.year(raw) if not isinstance(raw, str) or _DATE.fullmatch(raw) else None
+
+
+def _odometer(unit: str | None) -> Callable[[object], distances.Distance | None]:
+    def read(raw: object) -> distances.Distance | None:
+        found = distances.reading(raw)
+        return found and distances.Distance(found.number, found.unit or unit)
+
+    return read
+
+
+def _flag(raw: object) -> bool | None:
+    return {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}.get(
+        str(raw).lower()
+    )
+
+
+def _status(raw: object) -> str | None:
+    found = _STATUS.fullmatch(re.sub(r"[^a-z]", "", str(raw).rpartition("/")[2].lower()))
+    return found.lastgroup if found else None
+
+
+def _engine(raw: object) -> str | None:
+    size = normalise.text(str(raw), 60)
+    if size and re.fullmatch(r"\d{3,4}(?:\.0)?|\d\.\d+", size):
+        litres = float(size) / 1000 if float(size) > 100 else float(size)
+        return f"{litres:.1f}L" if litres else None
+    return size if size and re.search(r"\d\D|[a-zA-Z]\d|lectric", size) else None
+
+
+def _location(raw: object) -> str | None:
+    """A town and its state. A street could be a private seller's."""
+    place = normalise.text(_STREET.sub("", str(raw)).strip(" ,"), 60)
+    return place if place and not any(letter.isdigit() or letter in "/@" for letter in place) else None
+
+
+def _name(raw: object) -> str | None:
+    return normalise.text(raw, 200)
+
+
+_READERS: dict[str, Callable[[object], Any]] = {
+    **dict.fromkeys(("year", "built", "registered", "loose_year"), _year),
+    **dict.fromkeys(("price", "list_price", "drive_away", "excl_charges"), _price),
+    **dict.fromkeys(("is_drive_away", "poa", "is_sold", "is_active", "reserved"), _flag),
+    **dict.fromkeys(("stock_number", "sku"), normalise.stock_number),
+    **dict.fromkeys(("model", "variant", "series", "id"), normalise.text),
+    **{unit: _odometer(unit) for unit in distances.KM_IN},
+    **{"odometer": _odometer(None), "unit": distances.unit_named, "name": _name, "status": _status},
+    **{"make": normalise.make, "vin": normalise.vin, "colour": normalise.colour, "body": normalise.body},
+    **{"fuel": normalise.fuel, "transmission": normalise.transmission, "drivetrain": normalise.drivetrain},
+    **{"engine": _engine, "location": _location, "condition": normalise.condition},
+    "basis": lambda raw: basis_in(str(raw).lower().replace("_", " ")),
+    "currency": lambda raw: str(raw).upper() if _CURRENCY.fullmatch(str(raw).upper()) else None,
+    "written_off": lambda raw: bool(_flag(raw) or re.match(r"(?i)repairable|statutory|listed|yes", str(raw))),
+}
+_SETTLES_INTO = dict.fromkeys(distances.KM_IN, "odometer")
+
+
+@lru_cache(maxsize=16384, typed=True)
+def value_of(field: str, raw: str | float) -> tuple[str, Any]:
+    """The field that it counts towards, and its value there or None."""
+    reader = _READERS.get(field)
+    if isinstance(raw, str):
+        raw = " ".join(unescaped(raw).split())
+    return _SETTLES_INTO.get(field, field), reader(raw) if reader else None
