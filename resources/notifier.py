@@ -1,4 +1,4 @@
-"""Messages to the operator through Apprise, and the heartbeat ping. No error repeats a URL: they hold secrets."""
+"""Messages through Apprise, and the heartbeat ping. No error repeats a URL, since they hold secrets."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -28,10 +28,7 @@ class Channel:
         from apprise import Apprise, AppriseAsset, NotifyFormat
 
         sender = Apprise(asset=AppriseAsset(app_id="Yardwatch", app_desc="Yardwatch", async_mode=False))
-        url = self.url
-        if url.startswith("mailto") and "format=" not in url:
-            url += f"{'&' if '?' in url else '?'}format=text"
-        if not sender.add(url):
+        if not sender.add(self.url):
             raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY is not one that Apprise knows.")
         if not sender.notify(title=title, body=body, body_format=NotifyFormat.TEXT):
             scheme = self.url.partition("://")[0]

@@ -18,7 +18,7 @@ COLUMNS = (
 
 @app.command()
 def check(output: FormatOption = Format.TABLE) -> None:
-    """Evaluate every integrity rule. Changes nothing and sends nothing; exits 1 if an error-level rule fails."""
+    """Evaluate every integrity rule, changing and sending nothing. Exits 1 if an error-level rule fails."""
     settings = Settings.from_env()
     with open_store(settings) as database:
         findings = evaluate(database, settings)

@@ -38,7 +38,7 @@ def source_sync(survey: Survey, deadline: Deadline) -> Result:
     if not failures:
         return Result("No read of the PostgREST list is outstanding.")
     return Result(
-        f"Every read of the PostgREST list since {survey.local(failures[0].at)} has failed. {failures[-1].note}",
+        f"Every sync since {survey.local(failures[0].at)} has failed. {failures[-1].note}",
         survey.late({"YARDWATCH_POSTGREST_URL": failures[0].at}, deadline),
         oldest=failures[0].at,
     )

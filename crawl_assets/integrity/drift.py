@@ -14,7 +14,7 @@ from crawl_assets.store.tables import Moment, sources, yields
 LEAST_READINGS = 10
 # A log-likelihood ratio. Without it, a dealer who states the odometer of one car in three would ring by luck.
 BEYOND_CHANCE = 10.0
-# Ten readings clear the alarm at three quarters of the usual level, and fifty at half, so that it does not flap.
+# So that the alarm does not flap, ten readings clear it at 3/4 of the usual level, and fifty at half.
 NEARLY_USUAL = 0.75
 MANY_READINGS = 50
 KEPT_VISITS = 200
@@ -58,7 +58,7 @@ def extraction_drift(survey: Survey) -> Result:
 
 
 def forget_old_yields(connection: Connection, drifting: Collection[str]) -> None:
-    """Keeps each source's last visits. A drifting source keeps them all, for they hold its usual level."""
+    """Keeps each source's last visits, and all of a drifting one's, which hold its usual level."""
     oldest_kept = select(sources.c.id, sources.c.key, _nth_last_visit(KEPT_VISITS))
     settled = [
         {"source": source_id, "kept": kept}

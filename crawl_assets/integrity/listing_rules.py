@@ -85,7 +85,7 @@ def page_freshness(survey: Survey, deadline: Deadline) -> Result:
             notes[source.key] = f"{stale:,} of {live:,} pages, the oldest read {survey.local(oldest)}"
     late = survey.late(waiting, deadline)
     return Result(
-        f"{len(late):,} of {len(waiting):,} dealers with stock have live pages that are overdue for a reading.",
+        f"{len(late):,} of {len(waiting):,} dealers with stock have pages overdue for a reading.",
         late,
         notes=notes,
         oldest=min(waiting.values(), default=None),
