@@ -49,6 +49,7 @@ ROTATION = Cadence("20 * * * *", budget=hours(0.5))  # over by ten to, so a deep
 LAPSE = Cadence("55 2,8,14,20 * * *")
 BOARDS = Cadence("25 0,12 * * *")
 HEALTH = Cadence("*/15 * * * *")
+CADENCES = {"deep": DEEP, "rotation": ROTATION, "lapse": LAPSE, "boards": BOARDS, "health": HEALTH}
 
 ROTATION_TURNS = 24  # a rotation re-reads this fraction of a dealer's pages
 REREAD_AFTER = hours(23)

@@ -127,7 +127,7 @@ class Reading:
     origins: dict[str, str] = field(default_factory=dict)  # where each field of the car was read
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Listing:
     """One car on offer at one source, over its whole life there."""
 
@@ -146,7 +146,7 @@ class Listing:
     gone_read_at: datetime | None = None
     gone_evidence: str | None = None
     held_since: datetime | None = None
-    hold_reason: str | None = None
+    hold_reason: str | None = None  # stays once a held listing is delisted, to show that it was vetted
     merged_into: str | None = None  # it proved to be the new address of an older listing
 
 

@@ -14,7 +14,7 @@ import typer
 from crawl_assets.spreadsheet import safe_cell
 from resources.settings import Settings
 
-Row = Mapping[str, Any]
+Row = Mapping[Any, Any]
 
 
 class Format(StrEnum):

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, RowMapping, Select, func, select
 
-from crawl_assets.model import CAR_FIELDS
+from crawl_assets.model import CAR_FIELDS, Status
 from crawl_assets.store.tables import corroborations, events, listings, sources
 
 _TIMES = ("first_seen", "last_seen", "ended_at")
@@ -49,6 +49,12 @@ def listing_rows(connection: Connection) -> Iterator[RowMapping]:
 
 def event_rows(connection: Connection) -> Iterator[RowMapping]:
     return _streamed(connection, select_events())
+
+
+def status_counts(connection: Connection) -> dict[str, int]:
+    counted = select(listings.c.status, func.count()).where(listings.c.merged_into.is_(None))
+    found = {status: count for status, count in connection.execute(counted.group_by(listings.c.status))}
+    return {status.value: found.get(status, 0) for status in Status}
 
 
 def _streamed(connection: Connection, query: Select[Any]) -> Iterator[RowMapping]:

@@ -67,6 +67,7 @@ sources = Table(
     Column("removed_at", Moment),  # a removed source is disabled and unlisted, and keeps its history
     Column("last_visited_at", Moment),  # the rotation history: any visit, with or without a traversal
     _required("walk_owed", Boolean, default=False),  # a deep pass deferred its traversal
+    _required("pages_owed", Integer, default=0),  # pages that its last visit had to leave
     Column("hosts", JSON),  # every host that its visits have reached, for the host map
 )
 
@@ -137,9 +138,9 @@ pages = Table(
     _required("in_index", Boolean),
     Column("lastmod", Text),
     Column("wanted", Text),  # why it is waiting to be read
-    Column("verdict", Text),  # its last clear answer: "car", "gone", "other" or "redirect"
+    Column("verdict", Text),  # its last clear answer: "car", "gone", "missing", "other" or "redirect"
     Column("tried_at", Moment),
-    _required("failures", Integer),  # tries since its last clear answer
+    _required("failures", Integer),  # tries running that gave neither a car nor a sale
     Column("note", Text),  # what the last try gave, unless that was a car
     Column("etag", Text),
     Column("last_modified", Text),
@@ -147,6 +148,7 @@ pages = Table(
     Column("listing_id", Text),
     Column("arrival", JSON(none_as_null=True)),  # a car read here that may be a known one that has moved
     Column("arrival_at", Moment),
+    Column("confirm_after", Moment),  # when a second reading may corroborate a delisting here
 )
 
 # Rows with `merged_into` set are no longer listings: leave them out of every count, board and export.

@@ -65,6 +65,7 @@ def upgrade() -> None:
         sa.Column("removed_at", sa.DateTime()),
         sa.Column("last_visited_at", sa.DateTime()),
         sa.Column("walk_owed", sa.Boolean(), nullable=False),
+        sa.Column("pages_owed", sa.Integer(), nullable=False),
         sa.Column("hosts", sa.JSON()),
         sa.PrimaryKeyConstraint("id", name="pk_sources"),
         sa.UniqueConstraint("key", name="uq_sources_key"),
@@ -150,6 +151,7 @@ def upgrade() -> None:
         sa.Column("listing_id", sa.Text()),
         sa.Column("arrival", sa.JSON(none_as_null=True)),
         sa.Column("arrival_at", sa.DateTime()),
+        sa.Column("confirm_after", sa.DateTime()),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_pages_source_id"),
         sa.PrimaryKeyConstraint("source_id", "url", name="pk_pages"),
     )

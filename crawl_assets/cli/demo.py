@@ -1,0 +1,118 @@
+"""`yardwatch demo`."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, time, timedelta
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Annotated
+from unittest.mock import patch
+
+import typer
+
+from crawl_assets.cli.jobs import dagster_instance, run_job
+from crawl_assets.cli.output import say
+from crawl_assets.cli.progress import progress_bar
+from crawl_assets.practice.market import Market
+from crawl_assets.practice.web import Fault, PracticeWeb
+from resources.clock import Clock
+from resources.errors import BadInput
+from resources.settings import Settings
+
+# A day, cut down to the runs that change something. The real schedule has 24 rotations.
+DAY = ((time(10), "deep"), (time(11, 20), "rotation"), (time(22), "deep"))
+ENDING = ("lapse", "boards", "health")
+MARKER = ".yardwatch-demo"
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def demo(
+    days: Annotated[int, typer.Option(min=1, max=60, help="Days to simulate, ending now.")] = 4,
+    yards: Annotated[int, typer.Option(min=1, max=5000)] = 24,
+    seed: int = 1,
+    serve: Annotated[bool, typer.Option("--serve", help="Then serve the boards until stopped.")] = False,
+) -> None:
+    """Crawl the bundled practice web through the real jobs, and say where the boards are."""
+    usual = Settings.from_env()
+    home = _emptied(usual.home / "demo")
+    runs = _timetable(days, datetime.now(usual.timezone))
+    market = Market(seed, yards, cars=20, start=runs[0][0] - timedelta(hours=1), mean_stay_days=20)
+    with _environment(home, usual), PracticeWeb(market) as web:
+        _simulate(web, runs, home)
+    say(f"The boards: {(home / 'site' / 'index.html').as_uri()}")
+    say(
+        f"To look around, set YARDWATCH_HOME={home} and try `yardwatch export events` or `yardwatch explain VIN`."
+    )
+    if serve:
+        _serve(home / "site")
+
+
+def _emptied(home: Path) -> Path:
+    if home.exists() and not (home / MARKER).exists() and (home.is_file() or any(home.iterdir())):
+        raise BadInput(f"{home} holds files that the demo did not make. Move them, or set YARDWATCH_HOME.")
+    try:
+        shutil.rmtree(home, ignore_errors=True)
+        home.mkdir(parents=True)
+        (home / MARKER).touch()
+    except OSError as error:
+        raise BadInput(f"{home} cannot be used: {error.strerror}.") from None
+    return home
+
+
+def _timetable(days: int, now: datetime) -> list[tuple[datetime, str]]:
+    dates = [now.date() - timedelta(days=back) for back in range(days, -1, -1)]
+    runs = [(datetime.combine(date, at, now.tzinfo), job) for date in dates for at, job in DAY]
+    past = [run for run in runs if now - timedelta(days=days) <= run[0] < now]
+    while past[0][1] != "deep":
+        past.pop(0)
+    return [*past, (now, "rotation"), *((now, job) for job in ENDING)]
+
+
+@contextmanager
+def _environment(home: Path, usual: Settings) -> Iterator[None]:
+    """None of the user's database, messages, heartbeat or source list."""
+    outside = {name: value for name, value in os.environ.items() if not name.startswith("YARDWATCH_")}
+    own = {
+        "YARDWATCH_HOME": str(home),
+        "YARDWATCH_TIMEZONE": usual.timezone.key,
+        "YARDWATCH_ALLOW_NETWORKS": "127.0.0.1/32",
+        "YARDWATCH_HOST_DELAY": "0",
+        "DAGSTER_HOME": str(home / "dagster_home"),
+    }
+    with patch.dict(os.environ, outside | own, clear=True):
+        yield
+
+
+def _simulate(web: PracticeWeb, runs: list[tuple[datetime, str]], home: Path) -> None:
+    from crawl_assets.cli.sources import import_list
+
+    _set_time(web, web.market.start)
+    web.write_sources(home / "sources.csv")
+    import_list(str(home / "sources.csv"))
+    mishaps = dict(zip(web.market.yards, (Fault.NOT_FOUND, Fault.CHALLENGE, Fault.CUT_SITEMAP), strict=False))
+    with dagster_instance(Settings.from_env()) as instance, progress_bar("Runs") as show:
+        for done, (moment, job) in enumerate(runs):
+            show(done, len(runs), job)
+            for yard, fault in mishaps.items():  # one bad spell, well before the end
+                web.set_fault(yard, fault if 2 <= done <= 3 and len(runs) > 10 else None)
+            _set_time(web, moment)
+            say(f"{moment:%a %H:%M} {job:<8} {' '.join(run_job(instance, job))}")
+
+
+def _set_time(web: PracticeWeb, moment: datetime) -> None:
+    web.set_time(moment.astimezone(UTC))
+    # Never backwards: the last runs share a moment, and each takes a little time.
+    if moment > Settings.from_env().clock.now() or "YARDWATCH_CLOCK_OFFSET" not in os.environ:
+        os.environ["YARDWATCH_CLOCK_OFFSET"] = str(Clock.showing(moment).offset.total_seconds())
+
+
+def _serve(site: Path) -> None:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)) as server:
+        say(f"Serving them at http://127.0.0.1:{server.server_port}/ until you press Ctrl-C.")
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()

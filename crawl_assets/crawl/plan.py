@@ -1,0 +1,82 @@
+"""What a pass sets out to do, and the count of what it did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from crawl_assets.model import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What was asked for."""
+
+    budget: timedelta
+    walk: bool = True  # every source's index; otherwise only those that are owed a walk
+    read: bool = True  # the pages that are new, changed or missing
+    rotate: bool = False  # the oldest live pages too
+    reread: bool = False  # every live page too
+    keys: tuple[str, ...] = ()  # only these sources
+    urls: tuple[str, ...] = ()  # only these pages of theirs, afresh
+    only_new: bool = False  # only sources never crawled
+    resume: bool = False  # carry on a dead pass, however old
+
+    @property
+    def job(self) -> str:
+        if self.keys or self.only_new:
+            return "rerun"
+        return "rotation" if self.rotate else "deep" if self.walk else "rerun"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    work: Work
+    pass_id: int
+    ends_at: datetime
+
+    @property
+    def reading_ends_at(self) -> datetime:
+        """The last twentieth of the budget is kept for settling what was read."""
+        return self.ends_at - self.work.budget / 20
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """One source's place in the queue."""
+
+    source: Source
+    walk: bool
+    hosts: tuple[str, ...]  # its own first, then any others that it has led to
+    weight: int = 1  # roughly how many requests it will take
+
+
+@dataclass(slots=True)
+class Tally:
+    sources: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+    problems: dict[str, str] = field(default_factory=dict)  # by source key
+
+    def add(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+        self.problems |= other.problems
+
+    def lines(self) -> list[str]:
+        """The pass in plain words, with "N of M" for whatever was left."""
+        count = self.counts
+        walked = count["complete"] + count["partial"] + count["failed"]
+        lines = []
+        if owed := walked + count["walks_deferred"]:
+            outcomes = ", ".join(f"{count[each]:,} {each}" for each in ("complete", "partial", "failed"))
+            lines.append(f"Walked {walked:,} of {owed:,} indexes: {outcomes}.")
+        due = count["pages"] + count["pages_left"]
+        lines.append(
+            f"Asked for {count['pages']:,} of {due:,} pages due; {count['unread']:,} gave no answer."
+        )
+        kinds = ("listed", "price_changed", "moved", "relisted", "delisted", "held")
+        if changes := ", ".join(f"{count[each]:,} {each.replace('_', ' ')}" for each in kinds if count[each]):
+            lines.append(f"Listings: {changes}.")
+        if count["deferred"]:
+            lines.append(
+                f"{count['deferred']:,} of {self.sources:,} sources have work left, and go first next time."
+            )
+        return lines

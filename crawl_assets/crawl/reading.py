@@ -1,0 +1,132 @@
+"""Reads one source's pages into its stock, two at a time, and stops asking a site that has stopped answering."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from crawl_assets.crawl.judging import judge
+from crawl_assets.crawl.tools import Tools
+from crawl_assets.listings import ledger
+from crawl_assets.listings.answers import Answer, Said, record, validators
+from crawl_assets.listings.stock import Page, PageVerdict, Stock
+from crawl_assets.model import Status
+from crawl_assets.pages.site_reader import SiteReader
+from crawl_assets.sitemaps.shapes import Shapes
+from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlow
+from resources.fetcher.turns import MOST_IN_FLIGHT
+
+PATIENCE = 24  # unanswered pages running that end a visit
+TIMEOUT_COST = 4  # of that patience, since each takes a whole deadline
+
+_log = logging.getLogger(__name__)
+
+
+def expects_car(shapes: Shapes, url: str) -> bool:
+    from crawl_assets.sitemaps.url_traits import Promise, traits_of
+
+    return traits_of(url).promise is Promise.LIKELY
+
+
+class PageReader:
+    def __init__(self, tools: Tools, stock: Stock) -> None:
+        self.shapes: Shapes | None = None
+        self.in_hand: dict[str, Reply] = {}  # fetched already, by the walk
+        self.tried: set[str] = set()
+        self.unanswered = 0
+        self.yields: Counter[str] = Counter()
+        self.stopped: str | None = None
+        self._tools, self._stock = tools, stock
+        self._site = SiteReader()
+        self._patience = PATIENCE
+
+    async def read_all(self, pages: Iterable[Page]) -> None:
+        """Draws on `pages` only as it goes, so that they can depend on what has been read."""
+        queue = iter(pages)
+        readers = [asyncio.ensure_future(self._work_through(queue)) for _ in range(MOST_IN_FLIGHT)]
+        try:
+            await asyncio.gather(*readers)
+        finally:
+            for reader in readers:
+                reader.cancel()
+
+    async def read_afresh(self, pages: Iterable[Page]) -> None:
+        for page in pages:
+            page.etag = page.last_modified = None
+            await self.read(page)
+
+    async def read(self, page: Page) -> Said:
+        reply = None
+        try:
+            etag, last_modified = validators(self._stock, page)
+            reply = self.in_hand.pop(page.url, None) or await self._tools.fetcher.get(
+                page.url, etag=etag, last_modified=last_modified
+            )
+        except AskedToWait as error:
+            self.stopped = str(error)
+            if not error.asked:
+                return Said.UNKNOWN
+            answer, cost = Answer(Said.UNKNOWN, str(error)), 0
+        except FetchError as error:
+            answer = Answer(Said.UNKNOWN, str(error))
+            cost = TIMEOUT_COST if isinstance(error, TooSlow) else int(not isinstance(error, Disallowed))
+        else:
+            answer, cost = self._judge(page, reply), 1
+        self._record(page, answer, reply)
+        self._patience = self._patience - cost if answer.said is Said.UNKNOWN else PATIENCE
+        if self._patience <= 0:
+            self.stopped = f"the site stopped answering ({answer.evidence})"
+        return answer.said
+
+    def try_again(self) -> None:
+        """For the few pages that settle a visit. A host that asked us to wait is still sent nothing."""
+        self.stopped, self._patience = None, PATIENCE
+
+    async def _work_through(self, queue: Iterator[Page]) -> None:
+        while not self.stopped and (page := next(queue, None)):
+            await self.read(page)
+
+    def _judge(self, page: Page, reply: Reply) -> Answer:
+        try:
+            return judge(self._stock.source, page.url, reply, self._site)
+        except Exception as error:
+            _log.exception("Could not read %s", page.url)
+            return Answer(Said.UNKNOWN, f"a fault in Yardwatch while reading it: {error!r}")
+
+    def _record(self, page: Page, answer: Answer, reply: Reply | None) -> None:
+        stock, now = self._stock, self._tools.clock.now()
+        if not stock.whole and (answer.moved_to or not page.listing_id):
+            with self._tools.database.read() as connection:
+                ledger.widen(connection, stock)
+        before = stock.listing_at(page)
+        self._count_yield(answer, was_a_car=before is not None and before.status is Status.LIVE)
+        first_answer = page.verdict is None
+        record(stock, page, answer, now)
+        self.tried.update((page.url, answer.moved_to or page.url))
+        self.unanswered += answer.said is Said.UNKNOWN or (answer.said is Said.OTHER and before is not None)
+        if self.shapes and answer.said in (Said.CAR, Said.SOLD, Said.OTHER) and (first_answer or answer.car):
+            self.shapes.record(page.url, answer.said is not Said.OTHER)
+        if reply and reply.body:
+            self._keep_evidence(page, reply.body)
+
+    def _keep_evidence(self, page: Page, body: bytes) -> None:
+        listing = self._stock.listing_at(page)
+        source_id = self._stock.source.id
+        if listing and listing.gone_read_at == page.tried_at:
+            self._tools.evidence.keep("gone", source_id, page.url, body)
+        elif page.failures and (listing or self._should_be_a_car(page)):
+            self._tools.evidence.keep("unread", source_id, page.url, body)
+
+    def _should_be_a_car(self, page: Page) -> bool:
+        if page.verdict is PageVerdict.OTHER:
+            return self.shapes is not None and expects_car(self.shapes, page.url)
+        return page.verdict is None
+
+    def _count_yield(self, answer: Answer, was_a_car: bool) -> None:
+        if answer.car:
+            self.yields["readings"] += 1
+            self.yields["cars"] += 1
+            self.yields["prices"] += answer.car.price is not None or answer.car.poa
+            self.yields["odometers"] += answer.car.odometer_km is not None
+        elif was_a_car and answer.said is Said.OTHER:
+            self.yields["readings"] += 1

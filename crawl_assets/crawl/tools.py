@@ -1,0 +1,16 @@
+"""What the visits of one shard share."""
+
+from dataclasses import dataclass
+
+from crawl_assets.listings.evidence import Evidence
+from resources.clock import Clock
+from resources.database import Database
+from resources.fetcher import Fetcher
+
+
+@dataclass(frozen=True, slots=True)
+class Tools:
+    database: Database
+    fetcher: Fetcher
+    clock: Clock
+    evidence: Evidence

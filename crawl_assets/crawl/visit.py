@@ -1,0 +1,195 @@
+"""One source's visit: walk its index, read its pages, settle what they said, and file the paperwork."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
+
+from crawl_assets.crawl.agenda import Agenda, is_unread
+from crawl_assets.crawl.index_files import remember_files, remembered_files
+from crawl_assets.crawl.plan import Plan, Stop, Tally
+from crawl_assets.crawl.reading import PageReader, expects_car
+from crawl_assets.crawl.tools import Tools
+from crawl_assets.crawl.visit_log import VisitLog, file_visit
+from crawl_assets.listings import due, ledger
+from crawl_assets.listings.answers import Said
+from crawl_assets.listings.indexing import known_verdicts, record_index
+from crawl_assets.listings.paperwork import Paperwork, corroborate_by_traversal, file_traversal, paperwork_of
+from crawl_assets.listings.settlement import WITNESSES, questions, settle, witnesses
+from crawl_assets.listings.stock import Changes, Page
+from crawl_assets.model import EventKind, Outcome, SourceKind, Traversal
+from crawl_assets.sitemaps.shapes import Shapes
+from crawl_assets.sitemaps.walk import walk_index
+from resources.fetcher import AskedToWait, host_of
+
+OUT_OF_TIME = "the pass ran out of time"
+
+_log = logging.getLogger(__name__)
+
+
+class Visit:
+    """Make it under the source's lock. Its stock may be saved at any `await`, and the next run carries on."""
+
+    def __init__(self, tools: Tools, plan: Plan, stop: Stop) -> None:
+        self._tools, self._plan, self._stop, self._source = tools, plan, stop, stop.source
+        with tools.database.read() as connection:
+            self.stock = ledger.load(
+                connection, stop.source, plan.pass_id, whole=stop.walk or bool(plan.work.urls)
+            )
+        self.reader = PageReader(tools, self.stock)
+        self._log = VisitLog(stop, tools.clock.now())
+        self._agenda: Agenda | None = None
+        self._paperwork: Paperwork | None = None
+
+    async def run(self) -> Tally:
+        try:
+            await self._until(self._plan.reading_ends_at, self._walk_and_read())
+            if self._plan.work.read and (self.stock.departures() or self.stock.arrivals()):
+                await self._settle()
+            return self._finish()
+        except OperationalError:
+            raise  # the database is in trouble, which is not this source's fault
+        except Exception as error:
+            return self._abandon(error)
+
+    async def _until(self, moment: datetime, work: Coroutine[Any, Any, None]) -> bool:
+        """Whether the work ended in time."""
+        if (seconds := (moment - self._tools.clock.now()).total_seconds()) > 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await work
+                    return True
+        work.close()
+        self._log.cut_short = OUT_OF_TIME
+        return False
+
+    async def _walk_and_read(self) -> None:
+        work = self._plan.work
+        if self._stop.walk:
+            await self._walk()
+        if not work.read:
+            return
+        if work.urls:
+            await self.reader.read_afresh(
+                self.stock.pages[url] for url in work.urls if url in self.stock.pages
+            )
+        elif work.reread:
+            await self._read([*map(self.stock.page_of, self.stock.live())])
+        else:
+            await self._read(due.rotation_pages(self.stock, self._tools.clock.now()) if work.rotate else [])
+        doubts = any(not each.held_since for each in self.stock.departures())
+        if doubts and not self._stop.walk and self._source.kind is SourceKind.DEALER:
+            # A car that looks gone may be at a new address, which only the index can show.
+            await self._walk()
+            await self._read([])
+
+    async def _walk(self) -> None:
+        tools, stock, source = self._tools, self.stock, self._source
+        with tools.database.read() as connection:
+            paperwork = self._load_for_settling(connection)
+            remembered = remembered_files(connection, source.id)
+        try:
+            walk = await walk_index(tools.fetcher, source, known_verdicts(stock), remembered)
+        except AskedToWait as error:
+            self.reader.stopped = str(error)
+            return
+        now = tools.clock.now()
+        new_page = partial(Page, found_in_pass=self._plan.pass_id, opening_stock=paperwork.opening)
+        record_index(stock, walk.traversal, walk.entries, now, new_page=new_page)
+        answered = walk.traversal.outcome is not Outcome.FAILED
+        if answered:
+            due.want_second_looks(stock, now, partial(expects_car, walk.shapes))
+            self.reader.shapes, self.reader.in_hand = walk.shapes, dict(walk.replies)
+        with ledger.saving(tools.database, [stock]) as connection:
+            self._file(connection, walk.traversal, now)
+            if answered:
+                remember_files(connection, source.id, remembered, walk.files)
+        if walk.traversal.outcome is Outcome.COMPLETE:
+            self._paperwork = replace(paperwork, last_complete_at=now, only_partial=False)
+        else:
+            self._paperwork = None
+
+    async def _read(self, routine: list[Page]) -> None:
+        stock, reader = self.stock, self.reader
+        pages = due.wanted_pages(stock, self._tools.clock.now(), patient=self._plan.work.rotate) + routine
+        if self._log.answered:
+            pages += [
+                page for page in stock.pages.values() if page.in_index and is_unread(page) and not page.wanted
+            ]
+        elif any(map(is_unread, pages)):
+            with self._tools.database.read() as connection:
+                ledger.widen(connection, stock)
+            indexed = [page.url for page in stock.pages.values() if page.in_index]
+            reader.shapes = Shapes(indexed, known_verdicts(stock), self._source.url_pattern)
+        self._agenda = Agenda(stock, pages, reader.shapes, reader.tried)
+        await reader.read_all(self._agenda)
+        while not reader.stopped and (more := self._agenda.left()):
+            await reader.read_all(more)
+
+    async def _settle(self) -> None:
+        with self._tools.database.read() as connection:
+            paperwork = self._load_for_settling(connection)
+        self._log.cut_short = self._log.cut_short or self.reader.stopped
+        self.reader.try_again()
+        asked = await self._until(self._plan.ends_at, self._ask_around()) and not self.reader.stopped
+        settle(self.stock, paperwork, self._tools.clock.now(), asked_witnesses=asked)
+
+    async def _ask_around(self) -> None:
+        """Reads the other addresses of cars that may have moved, then other cars until one shows."""
+        stock, reader, now = self.stock, self.reader, self._tools.clock.now
+        asked: set[str] = set()
+        called: set[str] = set()
+        while not reader.stopped:
+            if unasked := {page.url: page for page in questions(stock, now()) if page.url not in asked}:
+                asked |= unasked.keys()
+                await reader.read_all(unasked.values())
+                continue
+            witness = next((page for page in witnesses(stock, now()) if page.url not in called), None)
+            if witness is None or len(called) == WITNESSES:
+                return
+            called.add(witness.url)
+            if await reader.read(witness) in (Said.CAR, Said.UNCHANGED) and not witness.redirects_to:
+                return
+
+    def _load_for_settling(self, connection: Connection) -> Paperwork:
+        ledger.widen(connection, self.stock)
+        self._paperwork = self._paperwork or paperwork_of(
+            connection, self._source.id, self._tools.clock.now()
+        )
+        return self._paperwork
+
+    def _file(self, connection: Connection, traversal: Traversal, now: datetime) -> None:
+        self._log.traversal = traversal
+        self._log.traversal_id = file_traversal(
+            connection, self._source.id, self._plan.pass_id, traversal, now
+        )
+        corroborate_by_traversal(connection, self._source.id, self._log.traversal_id, traversal, now)
+
+    def _finish(self) -> Tally:
+        log, reader, now = self._log, self.reader, self._tools.clock.now()
+        log.cut_short = log.cut_short or reader.stopped
+        log.pages_read, log.unanswered, log.yields = len(reader.tried), reader.unanswered, reader.yields
+        log.pages_left = len(self._agenda.left()) if self._agenda and log.cut_short else 0
+        log.hosts = {*map(host_of, reader.tried)}
+        with ledger.saving(self._tools.database, [self.stock]) as connection:
+            if log.traversal and self.stock.happenings[EventKind.DELISTED]:
+                corroborate_by_traversal(connection, self._source.id, log.traversal_id, log.traversal, now)
+            file_visit(connection, self._plan, log)
+        return log.tally(self.stock.happenings)
+
+    def _abandon(self, error: Exception) -> Tally:
+        """A fault of ours costs this source alone, and goes on its record where the rules will see it."""
+        _log.exception("The visit to %s failed", self._source.key)
+        self.stock.changes = Changes()
+        failed = Traversal(Outcome.FAILED, "none", note=f"a fault in Yardwatch: {error!r}"[:500])
+        with self._tools.database.write() as connection:
+            self._file(connection, failed, self._tools.clock.now())
+            file_visit(connection, self._plan, self._log)
+        return self._log.tally(self.stock.happenings)

@@ -1,0 +1,90 @@
+"""What one visit did and left, and how that goes on the record."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam
+
+from crawl_assets.crawl.plan import Plan, Stop, Tally
+from crawl_assets.model import Outcome, Traversal
+from crawl_assets.store.tables import sources, visits, yields
+from crawl_assets.store.writing import upsert
+
+MOST_HOSTS = 20
+
+_UPDATE_SOURCE = sources.update().where(sources.c.id == bindparam("source"))
+_YIELDS = ("readings", "cars", "prices", "odometers")
+
+
+@dataclass(slots=True)
+class VisitLog:
+    stop: Stop
+    began_at: datetime
+    traversal: Traversal | None = None
+    traversal_id: int = 0
+    cut_short: str | None = None  # why
+    pages_read: int = 0
+    pages_left: int = 0
+    unanswered: int = 0
+    yields: Counter[str] = field(default_factory=Counter)
+    hosts: set[str] = field(default_factory=set)
+
+    @property
+    def answered(self) -> bool:
+        return self.traversal is not None and self.traversal.outcome is not Outcome.FAILED
+
+    @property
+    def walk_deferred(self) -> bool:
+        return self.stop.walk and self.traversal is None
+
+    @property
+    def deferred(self) -> str | None:
+        if self.walk_deferred:
+            return f"its index was not walked: {self.cut_short}"
+        if self.pages_left:
+            due = self.pages_read + self.pages_left
+            return f"read {self.pages_read:,} of {due:,} pages: {self.cut_short}"
+        return f"its visit was not finished: {self.cut_short}" if self.cut_short and self.answered else None
+
+    def tally(self, happenings: Counter[str]) -> Tally:
+        counts = happenings + Counter(
+            done=1,
+            pages=self.pages_read,
+            pages_left=self.pages_left,
+            unread=self.unanswered,
+            walks_deferred=int(self.walk_deferred),
+            deferred=int(self.deferred is not None),
+        )
+        problems = [self.deferred]
+        if self.traversal:
+            counts.update({self.traversal.outcome.value: 1, "urls": self.traversal.urls})
+            if self.traversal.outcome is not Outcome.COMPLETE or not self.traversal.car_urls:
+                problems.append(
+                    f"{self.traversal.outcome}: {self.traversal.note or 'its index names no cars'}"
+                )
+        if self.unanswered:
+            problems.append(f"{self.unanswered:,} of {self.pages_read:,} pages gave no answer")
+        problem = "; ".join(filter(None, problems))
+        return Tally(counts=counts, problems={self.stop.source.key: problem} if problem else {})
+
+
+def file_visit(connection: Connection, plan: Plan, log: VisitLog) -> None:
+    source_id = log.stop.source.id
+    changes: dict[str, object] = {}
+    if log.stop.walk or log.traversal:
+        changes["walk_owed"] = log.walk_deferred
+    if log.traversal or log.pages_read or not log.cut_short:  # one that we never reached keeps its place
+        changes |= {"last_visited_at": log.began_at, "pages_owed": log.pages_left}
+    elif not log.stop.walk:
+        changes["pages_owed"] = max(log.pages_left, 1)
+    if not log.hosts <= {*log.stop.hosts}:
+        changes["hosts"] = sorted(log.hosts)[:MOST_HOSTS]
+    if not plan.work.urls:  # reading one page again is not the source's turn
+        connection.execute(_UPDATE_SOURCE, changes | {"source": source_id})
+    if plan.work.job == "deep":
+        visit = {"deferred": log.deferred, "pages_read": log.pages_read, "pages_left": log.pages_left}
+        upsert(connection, visits, [visit | {"pass_id": plan.pass_id, "source_id": source_id}])
+    if log.yields:
+        counts = {name: log.yields[name] for name in _YIELDS}
+        upsert(connection, yields, [counts | {"source_id": source_id, "hour": log.began_at}], add=_YIELDS)

@@ -1,0 +1,40 @@
+"""A process that runs one shard. It takes its assignment on standard input, and dies when that closes."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+
+import resources.fetcher.wire  # noqa: F401  (loaded while the assignment is still being drawn up)
+from crawl_assets.crawl.plan import Tally
+from crawl_assets.crawl.shard import run_shard
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
+    reports = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    gc.freeze()
+    try:
+        assignment = pickle.load(sys.stdin.buffer)
+    except EOFError:
+        return
+
+    def report(tally: Tally) -> None:
+        pickle.dump(tally, reports)
+        reports.flush()
+
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    run_shard(assignment, report)
+    os._exit(0)  # all is saved, and the pass is waiting
+
+
+def _die_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""Worker processes, seen from the process that holds the crawl lock."""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from resources.errors import YardwatchError
+
+if TYPE_CHECKING:
+    from crawl_assets.crawl.plan import Tally
+    from crawl_assets.crawl.shard import Assignment
+
+_warm: list["Worker"] = []
+
+
+class Worker:
+    def __init__(self) -> None:
+        # Not multiprocessing: its children would import the parent's main module, and with it Dagster.
+        command = [sys.executable, "-P", "-m", "crawl_assets.crawl.worker"]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def run(self, assignment: "Assignment", report: Callable[["Tally"], None]) -> None:
+        assert self._process.stdin and self._process.stdout
+        with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+            pickle.dump(assignment, self._process.stdin)
+            self._process.stdin.flush()
+            while True:
+                report(pickle.load(self._process.stdout))
+        if status := self._process.wait():
+            raise YardwatchError(f"A crawl worker ended with status {status}. What it had read is saved.")
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        with suppress(BrokenPipeError), self._process:
+            self.kill()
+
+
+def take_worker() -> Worker:
+    return _warm.pop() if _warm else Worker()
+
+
+@contextmanager
+def warming(count: int) -> Iterator[None]:
+    """Starts workers ahead of need, so that they load on other cores while this process loads Dagster."""
+    _warm.extend(Worker() for _ in range(count))
+    try:
+        yield
+    finally:
+        while _warm:
+            _warm.pop().close()

@@ -1,0 +1,1 @@
+"""`sources`, then `sitemaps`, then `listings`, then the boards."""

@@ -1,0 +1,47 @@
+"""One asset for each board. They share a step so that the site changes all at once."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+
+from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.cadence import BOARD_DEADLINE
+from crawl_assets.defs import metadata
+from crawl_assets.defs.freshness import freshness
+from crawl_assets.defs.installation import Installation
+
+BOARD_KEYS = {name: dg.AssetKey(["boards", name]) for name in BOARDS}
+
+
+@dg.multi_asset(
+    name="publish_boards",
+    specs=[
+        dg.AssetSpec(
+            key,
+            deps=["listings"],
+            description=BOARDS[name].description,
+            group_name="boards",
+            kinds={"pandas"},
+            freshness_policy=freshness(BOARD_DEADLINE),
+            skippable=True,
+        )
+        for name, key in BOARD_KEYS.items()
+    ],
+    can_subset=True,
+)
+def boards(
+    context: dg.AssetExecutionContext, installation: dg.ResourceParam[Installation]
+) -> Iterator[dg.MaterializeResult[None]]:
+    from crawl_assets.boards.publishing import publish  # loads pandas, which no other job needs
+
+    names = [name for name, key in BOARD_KEYS.items() if key in context.selected_asset_keys]
+    for name, published in publish(installation.database, installation.settings, names).items():
+        yield dg.MaterializeResult(
+            asset_key=BOARD_KEYS[name],
+            metadata={
+                "dagster/row_count": published.rows,
+                "site": dg.MetadataValue.path(installation.settings.home / "site" / "index.html"),
+                "preview": metadata.table(published.preview, BOARDS[name].brief),
+                "preview_shown": f"{len(published.preview):,} of {published.rows:,}",
+            },
+        )

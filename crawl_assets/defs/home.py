@@ -1,0 +1,26 @@
+"""Where Dagster keeps its runs, for the commands that start it."""
+
+import os
+from pathlib import Path
+
+from resources.errors import BadInput
+from resources.settings import Settings
+
+_CHECKOUT_HOME = Path(__file__).parents[2] / "dagster_home"
+_IN_CHECKOUT = (_CHECKOUT_HOME / "dagster.yaml").is_file()
+_TEMPLATE = (_CHECKOUT_HOME if _IN_CHECKOUT else Path(__file__).parent) / "dagster.yaml"
+
+
+def dagster_home(settings: Settings) -> Path:
+    """The folder, with our `dagster.yaml` unless it has its own."""
+    usual = _CHECKOUT_HOME if _IN_CHECKOUT else settings.home / "dagster_home"
+    home = Path(os.environ.get("DAGSTER_HOME") or usual).expanduser().resolve()
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        if not (home / "dagster.yaml").exists():
+            draft = home / f".dagster.yaml.{os.getpid()}"
+            draft.write_bytes(_TEMPLATE.read_bytes())
+            draft.replace(home / "dagster.yaml")
+    except OSError as error:
+        raise BadInput(f"DAGSTER_HOME ({home}) cannot be used: {error.strerror}.") from None
+    return home

@@ -1,0 +1,213 @@
+"""The story of a listing, a vehicle or a source: every change with its evidence, and where things stand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from urllib.parse import unquote, urldefrag
+
+from sqlalchemy import ColumnElement, Connection, Row, func, or_, select
+
+from crawl_assets.cadence import HOLD_AT_LEAST
+from crawl_assets.listings.evidence import Evidence, Shelf
+from crawl_assets.listings.queries import select_events
+from crawl_assets.model import EventKind, Status
+from crawl_assets.store.tables import events, listings, pages, sources, traversals
+from resources.errors import BadInput
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    at: datetime
+    source: str
+    url: str | None
+    kind: str  # an event's kind, or "traversal", "held", "looks_gone", "last_read" or "last_try"
+    evidence: str
+    price: int | None = None
+    corroboration: str | None = None
+    saved_page: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    title: str
+    standing: str
+    entries: list[Entry]
+
+
+def stories(connection: Connection, evidence: Evidence, subject: str) -> list[Story]:
+    """`subject` is a source's key, a URL, a VIN, a stock number, or a listing's or vehicle's id."""
+    subject = subject.strip()
+    if source := connection.execute(select(sources).where(sources.c.key == subject.lower())).first():
+        return [_source_story(connection, source)]
+    if found := find_listings(connection, subject):
+        return [_listing_story(connection, evidence, listing) for listing in found]
+    urls = _spellings(subject)
+    if source := connection.execute(
+        select(sources).where(sources.c.url.in_(urls)).order_by(sources.c.id)
+    ).first():
+        return [_source_story(connection, source)]
+    if unlisted := find_pages(connection, subject):
+        return [_page_story(evidence, page) for page in unlisted]
+    raise BadInput(f"No source, listing or VIN matches {subject!r}.")
+
+
+def find_listings(connection: Connection, subject: str) -> list[Row[Any]]:
+    """A URL finds each listing that has ever been at it; the rest find every listing of the vehicle."""
+    if ":" in subject:
+        urls = _spellings(subject)
+        redirected = select(pages.c.redirects_to).where(_any_source(), pages.c.url.in_(urls))
+        once_there = select(events.c.listing_id).where(
+            or_(events.c.url.in_(urls), events.c.url.in_(redirected))
+        )
+        survivors = select(func.coalesce(listings.c.merged_into, listings.c.id)).where(
+            listings.c.id.in_(once_there)
+        )
+        matches: ColumnElement[bool] = listings.c.id.in_(survivors.correlate(None))
+    else:
+        labelled = or_(
+            listings.c.vin == subject.upper(),
+            listings.c.stock_number.in_((subject, subject.upper())),
+            listings.c.id == subject,
+            listings.c.vehicle_id == subject,
+        )
+        matches = listings.c.vehicle_id.in_(select(listings.c.vehicle_id).where(labelled).correlate(None))
+    query = select(listings, sources.c.key).join(sources).where(matches, listings.c.merged_into.is_(None))
+    return list(connection.execute(query.order_by(listings.c.first_seen, listings.c.id)))
+
+
+def find_pages(connection: Connection, url: str) -> list[Row[Any]]:
+    query = select(pages, sources.c.key).join(sources).where(_any_source(), pages.c.url.in_(_spellings(url)))
+    return list(connection.execute(query.order_by(sources.c.key, pages.c.url)))
+
+
+def _any_source() -> ColumnElement[bool]:
+    """Lets a look-up by URL use the pages' key, which starts with the source."""
+    return pages.c.source_id.in_(select(sources.c.id).correlate(None))
+
+
+def _spellings(url: str) -> list[str]:
+    """A URL as it arrives in a dealer's mail: with tracking parameters, a fragment, or another last slash."""
+    whole = urldefrag(url).url
+    forms = (whole, unquote(whole), whole.split("?utm_")[0].split("&utm_")[0])
+    return [url, *(form.rstrip("/") + end for form in forms for end in ("", "/"))]
+
+
+def _listing_story(connection: Connection, evidence: Evidence, listing: Row[Any]) -> Story:
+    its_own = or_(listings.c.id == listing.id, listings.c.merged_into == listing.id)
+    happened = connection.execute(
+        select_events().where(events.c.source_id == listing.source_id, its_own)
+    ).all()
+    last_delisting = next((each for each in reversed(happened) if each.kind == EventKind.DELISTED), None)
+    entries = [
+        _event_entry(
+            each, _saved(evidence, "gone", listing.source_id, each.url) if each is last_delisting else None
+        )
+        for each in happened
+    ]
+    entries += _present_entries(connection, evidence, listing)
+    name = " ".join(
+        str(part) for part in (listing.year, listing.make, listing.model, listing.variant) if part
+    )
+    labels = (listing.vin and f"VIN {listing.vin}", listing.stock_number and f"stock {listing.stock_number}")
+    title = ", ".join(filter(None, (name or "A car", *labels)))
+    entries.sort(key=lambda each: each.at)
+    return Story(f"{title}, at {listing.key}: {listing.url}", _standing(listing), entries)
+
+
+def _event_entry(event: Row[Any], saved_page: str | None = None) -> Entry:
+    paperwork = event.corroboration or ("not yet corroborated" if event.kind == EventKind.DELISTED else None)
+    return Entry(
+        event.at, event.source, event.url, event.kind, event.evidence, event.price, paperwork, saved_page
+    )
+
+
+def _present_entries(connection: Connection, evidence: Evidence, listing: Row[Any]) -> Iterator[Entry]:
+    here = (listing.key, listing.url)
+    yield Entry(
+        listing.last_read_at, *here, "last_read", "the last time that it was shown for sale", listing.price
+    )
+    if listing.gone_since:
+        saved = _saved(evidence, "gone", listing.source_id, listing.url)
+        yield Entry(listing.gone_since, *here, "looks_gone", listing.gone_evidence, saved_page=saved)
+    if listing.held_since:
+        yield Entry(listing.held_since, *here, "held", listing.hold_reason)
+    its_page = select(pages).where(pages.c.source_id == listing.source_id, pages.c.url == listing.url)
+    page = connection.execute(its_page.where(pages.c.listing_id == listing.id)).first()
+    if page and page.failures:
+        saved = _saved(evidence, "unread", listing.source_id, listing.url)
+        words = f"no clear answer, {page.failures} time(s) running, so nothing changed: {page.note}"
+        yield Entry(page.tried_at, *here, "last_try", words, saved_page=saved)
+    elif page and listing.status == Status.DELISTED and page.tried_at > listing.ended_at:
+        yield Entry(page.tried_at, *here, "last_try", f"read again, and still gone: {page.note}")
+
+
+def _standing(listing: Row[Any]) -> str:
+    if listing.held_since:
+        hours = HOLD_AT_LEAST.total_seconds() / 3600
+        return f"Still {listing.status}. It looks gone, but is held until that is confirmed {hours:g} h or more later."
+    if listing.status == Status.DELISTED:
+        return "Delisted: taken down by its source. That is all we know; it need not have been sold."
+    if listing.status == Status.LAPSED:
+        return "Lapsed: we lost sight of it. It is not counted as sold."
+    return "Live, and reserved." if listing.reserved else "Live."
+
+
+def _page_story(evidence: Evidence, page: Row[Any]) -> Story:
+    if page.arrival_at:
+        standing = "It shows a car that may have moved here, and is listed once that is settled."
+    elif page.tried_at:
+        standing = "It has never shown a car for sale."
+    elif page.wanted:
+        standing = "It is in the index, and waiting to be read."
+    else:
+        standing = "It is in the index, but was not read: other URLs of its shape were not cars."
+    saved = _saved(evidence, "unread", page.source_id, page.url)
+    tries = [Entry(page.tried_at, page.key, page.url, "last_try", page.note or "", saved_page=saved)]
+    return Story(f"A page of {page.key}: {page.url}", standing, tries if page.tried_at else [])
+
+
+def _source_story(connection: Connection, source: Row[Any]) -> Story:
+    walks = select(traversals).where(traversals.c.source_id == source.id).order_by(traversals.c.id)
+    entries = [
+        Entry(walk.at, source.key, None, "traversal", _walk_words(walk)) for walk in connection.execute(walks)
+    ]
+    entries += map(_event_entry, connection.execute(select_events().where(events.c.source_id == source.id)))
+    its_own = (listings.c.source_id == source.id, listings.c.merged_into.is_(None))
+    held = connection.execute(
+        select(listings).where(*its_own, listings.c.held_since.is_not(None)).order_by(listings.c.url)
+    )
+    holds = [
+        Entry(each.held_since, source.key, each.url, "held", f"{each.gone_evidence}; {each.hold_reason}")
+        for each in held
+    ]
+    failing = select(pages).where(pages.c.source_id == source.id, pages.c.failures > 0)
+    unread = connection.execute(
+        failing.where(or_(pages.c.verdict.is_(None), pages.c.listing_id.is_not(None))).order_by(pages.c.url)
+    )
+    tries = [
+        Entry(page.tried_at, source.key, page.url, "last_try", f"no clear answer: {page.note}")
+        for page in unread
+    ]
+    by_status = select(listings.c.status, func.count()).where(*its_own).group_by(listings.c.status)
+    counts = [
+        f"{count:,} {status}" for status, count in connection.execute(by_status.order_by(listings.c.status))
+    ]
+    counts += [f"{len(some):,} {words}" for some, words in ((holds, "held"), (tries, "unreadable")) if some]
+    state = "Removed" if source.removed_at else "Enabled" if source.enabled else "Disabled"
+    standing = f"{state} {source.kind}. Listings: {', '.join(counts) or 'none'}."
+    return Story(
+        f"{source.name} ({source.key}): {source.url or 'a feed'}",
+        standing if entries else f"{standing} It has never been crawled.",
+        sorted([*entries, *holds, *tries], key=lambda each: each.at),
+    )
+
+
+def _walk_words(walk: Row[Any]) -> str:
+    found = f"traversal {walk.id} was {walk.outcome} ({walk.method}): {walk.car_urls:,} of {walk.urls:,} URLs taken for cars"
+    return f"{found}; {walk.note}" if walk.note else found
+
+
+def _saved(evidence: Evidence, shelf: Shelf, source_id: int, url: str) -> str | None:
+    path = evidence.path(shelf, source_id, url)
+    return str(path) if path.exists() else None

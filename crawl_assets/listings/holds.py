@@ -1,0 +1,74 @@
+"""Holds on cars that look gone, and the operator's two answers to one."""
+
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import Connection, RowMapping, func, select
+
+from crawl_assets.listings import ledger
+from crawl_assets.listings.lifecycle import Dismissed
+from crawl_assets.listings.paperwork import corroborate_by_operator
+from crawl_assets.listings.settlement import release
+from crawl_assets.listings.stock import Stock, Wanted
+from crawl_assets.listings.vehicles import link_unless_crawling
+from crawl_assets.model import EventKind, Listing, Source, SourceKind
+from crawl_assets.store.tables import listings, sources
+from resources.clock import Clock
+from resources.database import Database
+from resources.errors import BadInput
+
+HOLD_COLUMNS = ("source", "cars", "held_since", "reason", "example")
+
+
+def hold_rows(connection: Connection) -> Sequence[RowMapping]:
+    """A row for each source with a hold, by key."""
+    query = (
+        select(
+            sources.c.key.label("source"),
+            func.count().label("cars"),
+            func.min(listings.c.held_since).label("held_since"),
+            func.min(listings.c.hold_reason).label("reason"),
+            func.min(listings.c.gone_evidence).label("example"),
+        )
+        .join_from(listings, sources)
+        .where(
+            listings.c.held_since.is_not(None),
+            listings.c.merged_into.is_(None),
+            sources.c.removed_at.is_(None),
+        )
+        .group_by(sources.c.key)
+        .order_by(sources.c.key)
+    )
+    return connection.execute(query).mappings().all()
+
+
+def release_hold(database: Database, clock: Clock, source: Source, on_wait: Callable[[], None]) -> int:
+    """The cars are really gone. Gives how many were delisted."""
+    with ledger.editing(database, source, on_wait) as stock:
+        _held(stock)
+        now = clock.now()
+        release(stock, "released by the operator", now)
+        with ledger.saving(database, [stock]) as connection:
+            corroborate_by_operator(connection, source.id, now)
+    link_unless_crawling(database)
+    return stock.happenings[EventKind.DELISTED]
+
+
+def dismiss_hold(database: Database, clock: Clock, source: Source, on_wait: Callable[[], None]) -> int:
+    """The site was at fault. Gives how many cars were cleared."""
+    with ledger.editing(database, source, on_wait) as stock:
+        held = _held(stock)
+        for listing in held:
+            stock.see(listing, Dismissed(), clock.now())
+            page = stock.page_of(listing)
+            page.arrival = page.arrival_at = page.redirects_to = None
+            # Read together, or the rotation would find them gone a few at a time, and delist them.
+            page.wanted = None if source.kind is SourceKind.FEED else Wanted.MISSING
+            stock.touch(page)
+        ledger.save(database, stock)
+    return len(held)
+
+
+def _held(stock: Stock) -> list[Listing]:
+    if not (held := [each for each in stock.departures() if each.held_since]):
+        raise BadInput(f"{stock.source.key} has no hold.")
+    return held

@@ -1,0 +1,154 @@
+"""One source's pages and listings in memory, with a note of what has changed since they were saved."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from hashlib import blake2b
+
+from crawl_assets.listings.lifecycle import ForSale, Held, Newcomer, Sighting, advance
+from crawl_assets.model import Car, Event, Listing, Source, Status
+
+
+class Wanted(StrEnum):
+    """Why a page is waiting to be read, most pressing first."""
+
+    MISSING = "missing"
+    HELD = "held"
+    RETURNED = "returned"
+    CHANGED = "changed"
+    LAPSED = "lapsed"
+    NEW = "new"
+    RETRY = "retry"
+
+
+class PageVerdict(StrEnum):
+    CAR = "car"
+    GONE = "gone"  # a car's page, and the car is gone
+    MISSING = "missing"  # nothing there, and we never saw anything there
+    OTHER = "other"
+    REDIRECT = "redirect"  # another address of a car's page
+
+
+@dataclass(slots=True, eq=False)
+class Page:
+    url: str
+    found_in_pass: int
+    opening_stock: bool
+    in_index: bool = False
+    lastmod: str | None = None
+    wanted: Wanted | None = None
+    verdict: PageVerdict | None = None
+    tried_at: datetime | None = None
+    failures: int = 0
+    note: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    redirects_to: str | None = None
+    listing_id: str | None = None
+    arrival: Car | None = None
+    arrival_at: datetime | None = None
+    confirm_after: datetime | None = None
+
+
+@dataclass(slots=True)
+class Changes:
+    """What the next save must write."""
+
+    pages: dict[str, Page] = field(default_factory=dict)
+    forgotten_urls: set[str] = field(default_factory=set)
+    listings: set[str] = field(default_factory=set)
+    seen_listings: set[str] = field(default_factory=set)  # only their times changed
+    events: list[Event] = field(default_factory=list)
+    confirmed_urls: dict[str, datetime] = field(default_factory=dict)  # read a second time, and when
+
+    def __bool__(self) -> bool:
+        return bool(self.pages or self.forgotten_urls or self.listings or self.seen_listings)
+
+
+@dataclass(slots=True)
+class Stock:
+    source: Source
+    pass_id: int | None = None  # the pass that is changing it
+    pages: dict[str, Page] = field(default_factory=dict)
+    listings: dict[str, Listing] = field(default_factory=dict)
+    whole: bool = True  # false while ended listings and idle pages are left in the database
+    first_pass: int | None = None  # the pass that found its earliest listing
+    changes: Changes = field(default_factory=Changes)
+    happenings: Counter[str] = field(
+        default_factory=Counter
+    )  # events by kind, and holds, since it was loaded
+
+    def listing_at(self, page: Page) -> Listing | None:
+        return self.listings.get(page.listing_id) if page.listing_id else None
+
+    def page_of(self, listing: Listing) -> Page:
+        return self.pages[listing.url]
+
+    def live(self) -> list[Listing]:
+        return [
+            each for each in self.listings.values() if each.status is Status.LIVE and not each.merged_into
+        ]
+
+    def departures(self) -> list[Listing]:
+        """Listings that look gone, held or not, by URL."""
+        gone = (each for each in self.listings.values() if each.gone_since and not each.merged_into)
+        return sorted(gone, key=lambda each: each.url)
+
+    def arrivals(self) -> list[Page]:
+        """Pages that show a car with no listing yet, by URL."""
+        return sorted((page for page in self.pages.values() if page.arrival), key=lambda page: page.url)
+
+    def touch(self, page: Page) -> None:
+        self.pages[page.url] = self.changes.pages[page.url] = page
+
+    def want(self, page: Page, why: Wanted) -> None:
+        if page.wanted is not why:
+            page.wanted = why
+            self.touch(page)
+
+    def forget(self, page: Page) -> None:
+        del self.pages[page.url]
+        self.changes.pages.pop(page.url, None)
+        self.changes.forgotten_urls.add(page.url)
+
+    def put(self, listing: Listing) -> None:
+        self.listings[listing.id] = listing
+        self.changes.listings.add(listing.id)
+
+    def see(self, listing: Listing, seen: Sighting, now: datetime) -> Listing:
+        updated, events = advance(listing, seen, now)
+        if updated is listing:
+            return listing
+        if not events and updated.car is listing.car and not (listing.gone_since or updated.gone_since):
+            self.listings[listing.id] = updated
+            self.changes.seen_listings.add(listing.id)
+        else:
+            self.put(updated)
+        self.happenings["held"] += isinstance(seen, Held)
+        self._add_events(events)
+        return updated
+
+    def start_listing(self, page: Page, seen: ForSale, now: datetime) -> None:
+        newcomer = Newcomer(self._new_id(page), self.source.id, page.found_in_pass, page.opening_stock)
+        listing, events = advance(newcomer, seen, now)
+        self.put(listing)
+        self._add_events(events)
+        self.first_pass = min(self.first_pass or page.found_in_pass, page.found_in_pass)
+        self.seat(page, listing)
+
+    def seat(self, page: Page, listing: Listing) -> None:
+        page.listing_id, page.arrival, page.arrival_at = listing.id, None, None
+        self.touch(page)
+
+    def _add_events(self, events: list[Event]) -> None:
+        for event in events:
+            self.changes.events.append(event)
+            self.happenings[event.kind] += 1
+
+    def _new_id(self, page: Page) -> str:
+        """Made from where the car was found, so that a pass gives the same ids however often it is cut."""
+        name = f"{self.source.key} {page.url} {page.found_in_pass}"
+        while (listing_id := blake2b(name.encode(), digest_size=8).hexdigest()) in self.listings:
+            name += "+"
+        return listing_id

@@ -1,0 +1,100 @@
+"""Gives the listings of one physical car, on any sites, one `vehicle_id`."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, func, or_, select
+
+from crawl_assets.listings.identity import Mark, are_different, odometers_are_close, stock_key
+from crawl_assets.model import Car, Listing
+from crawl_assets.store.tables import listings
+from resources.database import Database
+from resources.locks import CRAWL_LOCK, Locks
+
+_TELLING_FIELDS = ("year", "make", "model", "odometer_km", "vin", "stock_number")
+
+
+@dataclass(slots=True)
+class Candidate:
+    id: str
+    car: Car
+    vehicle_id: str = ""
+    linked: bool = False
+
+
+def first_vehicle_id(listing: Listing) -> str:
+    return _vin_id(listing.car.vin) if listing.car.vin else listing.id
+
+
+def link_vehicles(database: Database) -> None:
+    """Matches the listings that have changed with all that share their VIN or stock number. Hold the crawl lock."""
+    with database.write() as connection:
+        candidates = _candidates(connection)
+        found = vehicle_ids(candidates)
+        changed = sorted(
+            each.id for each in candidates if each.vehicle_id != found[each.id] or not each.linked
+        )
+        if changed:
+            rows = [{"listing": each, "vehicle_id": found[each], "linked": True} for each in changed]
+            connection.execute(listings.update().where(listings.c.id == bindparam("listing")), rows)
+
+
+def link_unless_crawling(database: Database) -> None:
+    """For work outside a pass. A running pass links everything when it ends."""
+    with Locks(database) as locks:
+        if locks.try_acquire(CRAWL_LOCK):
+            link_vehicles(database)
+
+
+def vehicle_ids(oldest_first: Iterable[Candidate]) -> dict[str, str]:
+    """By VIN, else by stock number with year, make, model and a close odometer."""
+    found: dict[str, str] = {}
+    first_with_vin: dict[str, Car] = {}
+    by_stock: dict[Mark, list[Candidate]] = defaultdict(list)
+    for each in oldest_first:
+        vin = each.car.vin
+        trusted = vin and not are_different(first_with_vin.setdefault(vin, each.car), each.car)
+        found[each.id] = _vin_id(vin) if vin and trusted else each.id
+        if key := stock_key(each.car):
+            by_stock[key].append(each)
+    for group in by_stock.values():
+        for each in group:
+            if not each.car.vin:
+                found[each.id] = _by_odometer(each, group, found)
+    return found
+
+
+def _by_odometer(listing: Candidate, group: list[Candidate], found: dict[str, str]) -> str:
+    close = [each for each in group if odometers_are_close(listing.car, each.car)]
+    with_vin = {found[each.id] for each in close if each.car.vin}
+    if len(with_vin) == 1:
+        return with_vin.pop()
+    return found[close[0].id] if close and not with_vin else listing.id
+
+
+def _vin_id(vin: str) -> str:
+    return blake2b(vin.encode(), digest_size=8).hexdigest()
+
+
+def _candidates(connection: Connection) -> list[Candidate]:
+    if connection.scalar(select(listings.c.id).where(~listings.c.linked).limit(1)) is None:
+        return []
+    changed, related = listings.alias("changed"), listings.alias("related")
+    stock_numbers = select(func.upper(changed.c.stock_number)).where(~changed.c.linked)
+
+    def affected(table: FromClause) -> ColumnElement[bool]:
+        return or_(~table.c.linked, func.upper(table.c.stock_number).in_(stock_numbers))
+
+    vins = select(related.c.vin).where(affected(related))
+    rows = connection.execute(
+        select(listings.c.id, listings.c.vehicle_id, listings.c.linked)
+        .add_columns(*(listings.c[name] for name in _TELLING_FIELDS))
+        .where(or_(affected(listings), listings.c.vin.in_(vins)))
+        .order_by(listings.c.found_in_pass, listings.c.id)
+    )
+    return [
+        Candidate(listing_id, Car(**dict(zip(_TELLING_FIELDS, car, strict=True))), vehicle_id, linked)
+        for listing_id, vehicle_id, linked, *car in rows
+    ]
