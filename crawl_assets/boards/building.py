@@ -24,8 +24,12 @@ _ROWS_AT_ONCE = 20_000
 
 
 def build(name: str, snapshot: Snapshot) -> pd.DataFrame:
-    """The board's columns in the board's order. Percentages keep one decimal; other numbers are whole."""
-    frame = _BUILDERS[name](snapshot)[list(BOARDS[name].columns)].reset_index(drop=True)
+    return rounded(_BUILDERS[name](snapshot)[list(BOARDS[name].columns)])
+
+
+def rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """Percentages keep one decimal, and other numbers are whole."""
+    frame = frame.reset_index(drop=True)
     for column in frame.select_dtypes("number"):
         numbers = frame[column]
         # Adding zero turns -0.0 into 0.0.

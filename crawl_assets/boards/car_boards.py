@@ -9,6 +9,7 @@ from crawl_assets.boards.valuation.valuer import is_real_price
 from crawl_assets.boards.vehicles import each_car_once, fates, in_order, with_other_places
 from crawl_assets.model import Status
 
+LEAST_USED_KM = 100  # less is a new car, or a stand-in for "unknown" that flatters the estimate
 WORN_OUT_KM = 250_000
 LEAST_SAVING = 0.03  # less than this is haggling room
 MOST_SAVING = 0.4  # more than this is a deposit, a typing slip, or damage that the listing does not state
@@ -54,11 +55,9 @@ def best_value(snapshot: Snapshot) -> pd.DataFrame:
         # 100 is the low end of the car's range, so a vague estimate needs a larger discount to rank.
         score=100 * np.log(cars["estimate"] / cars["price"]) / np.log(cars["estimate"] / cars["low"]),
     )
-    fair = (
-        share.between(LEAST_SAVING, MOST_SAVING)
-        & (cars["condition"] != "new")
-        & (cars["odometer_km"] < WORN_OUT_KM)
-    )
+    km = cars["odometer_km"]
+    driven = (cars["condition"] == "demo") | ((cars["condition"] != "new") & (km >= LEAST_USED_KM))
+    fair = share.between(LEAST_SAVING, MOST_SAVING) & driven & (km < WORN_OUT_KM)
     return in_order(with_other_places(cars[fair], live), "-score", *_TIE_BREAK)
 
 
@@ -66,7 +65,7 @@ def days_on_yard(snapshot: Snapshot) -> pd.DataFrame:
     live = snapshot.live
     cars = each_car_once(live, "first_seen")
     cars = cars.assign(
-        days_on_yard=(-(cars["first_seen"] - snapshot.at)).dt.days.clip(lower=0),
+        days_on_yard=(pd.Timestamp(snapshot.at) - cars["first_seen"]).dt.days.clip(lower=0),
         at_least=cars["vehicle_id"].isin(live.loc[live["opening_stock"], "vehicle_id"]),
     )
     return in_order(with_other_places(cars, live), "first_seen", *_TIE_BREAK)

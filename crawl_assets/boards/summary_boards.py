@@ -90,7 +90,8 @@ def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
 
 
 def _days(spans: "pd.Series[Any]") -> "pd.Series[float]":
-    return spans.dt.total_seconds() / 86_400
+    days: pd.Series[float] = spans.dt.total_seconds() / 86_400
+    return days
 
 
 def _price_moves(cars: pd.DataFrame, changes: pd.DataFrame) -> "pd.Series[float]":

@@ -8,7 +8,7 @@ from crawl_assets.boards.valuation.features import Keys, Term
 from crawl_assets.boards.valuation.ridge import Block, Floats, Indices
 
 # The commonest features get a column; the rest only widen the range of the cars that have them.
-MOST_SHARED_COLUMNS = 1200
+MOST_SHARED_COLUMNS = 1600
 MOST_COLUMNS_A_MODEL = 400
 
 _SHARED = -1

@@ -1,7 +1,7 @@
 """What the valuation knows of a car, as terms that add up to the log of its price."""
 
+import math
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -19,39 +19,43 @@ SPECS = ("body", "transmission", "fuel", "drivetrain", "engine")
 # How far each kind of term may be expected to move the log of a price: the ridge's penalties.
 SIZES = {
     "level": 1.0,
-    "age curve": 0.1,
-    "km curve": 0.05,
-    "age by km": 0.03,
+    "age curve": 0.06,
+    "km curve": 0.06,
+    "age by km": 0.01,
     "condition": 0.05,
     "basis": 0.03,
-    "make": 0.3,
-    "make age": 0.05,
-    "make km": 0.02,
-    "model": 0.2,
+    "make": 0.5,
+    "make age": 0.08,
+    "make km": 0.015,
+    "make era": 0.12,
+    "model": 0.3,
     "model age": 0.06,
-    "model km": 0.03,
+    "model km": 0.04,
     "model era": 0.06,
-    "model year": 0.02,
-    "model condition": 0.03,
-    "spec": 0.05,
-    "spec age": 0.03,
-    "spec km": 0.02,
+    "model year": 0.03,
+    "model condition": 0.04,
     "litres": 0.3,
+    "spec": 0.07,
+    "spec age": 0.04,
+    "spec km": 0.015,
+    "make spec": 0.03,
     "model spec": 0.03,
-    "model engine": 0.05,
-    "word": 0.04,
-    "make word": 0.04,
-    "model word": 0.04,
-    "model word age": 0.02,
+    "model spec age": 0.025,
+    "model engine": 0.07,
+    "word": 0.06,
+    "make word": 0.06,
+    "model word": 0.045,
+    "model word age": 0.03,
     "badge": 0.03,
-    "badge year": 0.02,
+    "badge year": 0.015,
 }
 _AGE_KNOTS = (1, 2, 4, 7, 10, 13, 16, 20, 25)
 _KM_KNOTS = (1_000, 10_000, 30_000, 60_000, 100_000, 150_000, 200_000, 300_000)
-_ERA_YEARS = 4
+_ERA_YEARS = {"make": 8, "model": 4}
+_USUAL_LITRES = 2.2
 _MOST_WORDS = 12
 _WORD = re.compile(r"[^\W_]+(?:[.-][^\W_]+)*\+?")
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_LITRES = re.compile(r"(?<![\d.])(\d(?:\.\d)?)\s*(?:l\b|lit)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -74,78 +78,100 @@ def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
 
 def terms(cars: pd.DataFrame, newest_year: float, *, variant: bool, specs: bool) -> list[Term]:
     """The location is left out: it stands in for the dealer, and would explain a cheap yard away."""
-    everyone = np.arange(len(cars))
-    year, km = cars["year"].to_numpy(float), cars["odometer_km"].to_numpy(float)
-    age = newest_year - year
-    aged, driven = (np.minimum(age, 25) - 6) / 5, np.sqrt(km / 100_000) * 2 - 1.8
-    make, model = _hashed(squashed(cars["make"])), _hashed(cars["model_key"])
-    found: list[Term] = []
-
-    def add(
-        kind: str, *by: Keys, value: Floats | float = 1.0, rows: Indices = everyone, fewest: int = 1
-    ) -> None:
-        keys = np.full(len(rows), zlib.crc32(f"{kind} {len(found)}".encode()), np.uint64)
-        for part in by:
-            keys = (keys ^ (keys >> np.uint64(29))) * _MIXER + part
-        values = np.broadcast_to(value * SIZES[kind], len(rows))
-        found.append(Term(rows, keys, values, kind.startswith(("model", "badge")), fewest))
-
-    add("level")
-    for curve, value in (("age curve", aged), ("km curve", driven)):
-        add(curve, value=value * 3)
-    for knot in _AGE_KNOTS:
-        add("age curve", value=np.maximum(age - knot, 0) / 5)
-    for knot in _KM_KNOTS:
-        add("km curve", value=np.maximum(np.sqrt(km / 100_000) - np.sqrt(knot / 100_000), 0) * 2)
-    add("age by km", value=aged * driven)
-    condition = _hashed(cars["condition"].fillna("used"))
-    add("condition", condition)
-    add(
-        "basis",
-        value=cars["price_basis"].map({"drive_away": 0.5, "excl_charges": -0.5}).fillna(0).to_numpy(float),
-    )
-    for level, keys in (("make", make), ("model", model)):
-        add(level, keys)
-        add(f"{level} age", keys, value=aged)
-        add(f"{level} km", keys, value=driven)
-    # Each year leans on the two eras around it, which lets a model's price bend at a new generation.
-    era, along = np.divmod(year / _ERA_YEARS, 1)
-    eras = np.concatenate([era, era + 1]).astype(np.uint64)
-    add(
-        "model era",
-        np.tile(model, 2),
-        eras,
-        value=np.concatenate([1 - along, along]),
-        rows=np.tile(everyone, 2),
-    )
-    add("model year", model, year.astype(np.uint64))
-    add("model condition", model, condition)
+    listed = _Terms(cars, newest_year)
+    listed.add_wear()
+    listed.add_names()
     if specs:
-        litres = (
-            cars["engine"]
-            .str.extract(r"(?i)(?<![\d.])(\d(?:\.\d)?)\s*(?:l\b|lit)", expand=False)
-            .astype(float)
-        )
-        add("litres", value=np.log(litres.clip(lower=0.6) / 2.2).fillna(0).to_numpy())
-        for name in SPECS:
-            spec = _hashed(squashed(cars[name]))
-            add("spec", spec)
-            if name == "engine":
-                add("model engine", model, spec)
-            else:
-                add("spec age", spec, value=aged)
-                add("spec km", spec, value=driven)
-                add("model spec", model, spec)
+        listed.add_specs()
     if variant:
-        rows, word = _words(cars["variant"])
-        add("word", word, rows=rows, fewest=3)
-        add("make word", make[rows], word, rows=rows, fewest=3)
-        add("model word", model[rows], word, rows=rows)
-        add("model word age", model[rows], word, value=aged[rows], rows=rows, fewest=3)
-        badge = _hashed(squashed(cars["variant"]))
-        add("badge", model, badge)
-        add("badge year", model, badge, year.astype(np.uint64), fewest=2)
-    return found
+        listed.add_variant()
+    return listed.found
+
+
+class _Terms:
+    def __init__(self, cars: pd.DataFrame, newest_year: float) -> None:
+        self.found: list[Term] = []
+        self._cars = cars
+        self._year = cars["year"].to_numpy(np.uint64)
+        self._age = newest_year - cars["year"].to_numpy(float)
+        self._distance = _distance(cars["odometer_km"].to_numpy(float))
+        # Centred on a typical used car, so that a slope says little about a level.
+        self._aged, self._driven = (np.minimum(self._age, 25) - 6) / 5, self._distance - 1.8
+        self._make, self._model = _hashed(squashed(cars["make"])), _hashed(cars["model_key"])
+        self._condition = _hashed(cars["condition"].fillna("used"))
+
+    def add_wear(self) -> None:
+        """The whole market's curves for age and distance, each a line that may bend at its knots."""
+        self._add("level")
+        self._add("age curve", value=self._aged * 3)
+        for years in _AGE_KNOTS:
+            self._add("age curve", value=np.maximum(self._age - years, 0) / 5)
+        self._add("km curve", value=self._driven * 3)
+        for knot in _distance(np.array(_KM_KNOTS)):
+            self._add("km curve", value=np.maximum(self._distance - knot, 0))
+        self._add("age by km", value=self._aged * self._driven)
+        self._add("condition", self._condition)
+        basis = self._cars["price_basis"].map({"drive_away": 0.5, "excl_charges": -0.5})
+        self._add("basis", value=basis.fillna(0).to_numpy(float))
+
+    def add_names(self) -> None:
+        twice = np.tile(np.arange(len(self._cars)), 2)
+        for level, name in (("make", self._make), ("model", self._model)):
+            self._add(level, name)
+            self._add(f"{level} age", name, value=self._aged)
+            self._add(f"{level} km", name, value=self._driven)
+            # Each year leans on the two eras around it, which lets prices bend at a new generation.
+            era, along = np.divmod(self._year / _ERA_YEARS[level], 1)
+            eras, leaning = np.append(era, era + 1).astype(np.uint64), np.append(1 - along, along)
+            self._add(f"{level} era", name[twice], eras, value=leaning, rows=twice)
+        self._add("model year", self._model, self._year)
+        self._add("model condition", self._model, self._condition)
+
+    def add_specs(self) -> None:
+        codes, engines = self._cars["engine"].fillna("").factorize()
+        self._add("litres", value=np.array([_engine_size(engine) for engine in engines])[codes])
+        for name in SPECS:
+            spec = _hashed(squashed(self._cars[name]))
+            self._add("spec", spec)
+            if name == "engine":
+                self._add("model engine", self._model, spec)
+            else:
+                self._add("spec age", spec, value=self._aged)
+                self._add("spec km", spec, value=self._driven)
+                self._add("make spec", self._make, spec, fewest=10)
+                self._add("model spec", self._model, spec)
+                self._add("model spec age", self._model, spec, value=self._aged, fewest=3)
+
+    def add_variant(self) -> None:
+        rows, word = _words(self._cars["variant"])
+        self._add("word", word, rows=rows, fewest=3)
+        self._add("make word", self._make[rows], word, rows=rows, fewest=3)
+        self._add("model word", self._model[rows], word, rows=rows)
+        self._add("model word age", self._model[rows], word, value=self._aged[rows], rows=rows, fewest=3)
+        badge = _hashed(squashed(self._cars["variant"]))
+        self._add("badge", self._model, badge)
+        self._add("badge year", self._model, badge, self._year, fewest=2)
+
+    def _add(
+        self, kind: str, *by: Keys, value: Floats | float = 1.0, rows: Indices | None = None, fewest: int = 1
+    ) -> None:
+        rows = np.arange(len(self._cars)) if rows is None else rows
+        keys = np.full(len(rows), len(self.found), np.uint64)
+        for part in by:
+            keys = pd.util.hash_array(keys) + part
+        values = np.broadcast_to(value * SIZES[kind], len(rows))
+        self.found.append(Term(rows, keys, values, kind.startswith(("model", "badge")), fewest))
+
+
+def _distance(km: Floats) -> Floats:
+    """The first kilometres cost the most."""
+    return 2 * np.sqrt(km / 100_000)
+
+
+def _engine_size(engine: str) -> float:
+    """Against a usual engine, which is what an unknown one counts as."""
+    found = _LITRES.search(engine)
+    return math.log(max(float(found[1]), 0.6) / _USUAL_LITRES) if found else 0.0
 
 
 def _hashed(names: "pd.Series[Any]") -> Keys:

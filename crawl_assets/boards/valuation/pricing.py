@@ -9,11 +9,12 @@ from crawl_assets.boards.valuation.ridge import Floats, Indices, Ridge
 
 COVERAGE = 0.8
 
+_OPTIMISM = 0.01  # a car left out of the fit has still had a say in its neighbours' weights
 _ROUNDS = 3
-_USUAL_ERROR = 0.09  # in log price; the penalties were chosen against it
+_USUAL_ERROR = 0.08  # in log price; the penalties were chosen against it
 _LEAST_ERROR = 0.005
 _TAILS = 4  # degrees of freedom of the Student's t that discounts a stray price
-_MODEL_PRIOR_CARS = 8  # a model's own record of errors counts for half once it has this many cars
+_MODEL_PRIOR_CARS = 15  # a model's own record of errors counts for half once it has this many cars
 
 
 class Pricing:
@@ -43,9 +44,9 @@ class Pricing:
             doubt = variance / (1 - self._leverage) + unexplained
             signs = self._signs(cars, target - errors, doubt)
             spread = self._learn_spread(signs, errors)
-            weights = _weights(errors, spread, doubt)
+            weights = _weights(errors, spread)
         ranked = np.sort(errors / spread)
-        tail = max(int((len(ranked) + 1) * (1 - COVERAGE) / 2) - 1, 0)
+        tail = max(int((len(ranked) + 1) * (1 - COVERAGE - _OPTIMISM) / 2) - 1, 0)
         self._range = min(ranked[tail], -0.5), max(ranked[-1 - tail], 0.5)
 
     def price(self, cars: pd.DataFrame, own: Indices) -> pd.DataFrame:
@@ -101,8 +102,7 @@ def _first_weights(cars: pd.DataFrame, target: Floats) -> Floats:
     return weights
 
 
-def _weights(errors: Floats, spread: Floats, doubt: Floats) -> Floats:
+def _weights(errors: Floats, spread: Floats) -> Floats:
     """Less for a stray price, and for a kind of car whose prices scatter for reasons that we cannot see."""
-    scatter = spread**2 / (1 + doubt / _USUAL_ERROR**2)
-    weights: Floats = (_TAILS + 1) / (_TAILS + (errors / spread) ** 2) / scatter
-    return weights * np.median(scatter) / _USUAL_ERROR**2
+    weights: Floats = (_TAILS + 1) / (_TAILS + (errors / spread) ** 2) / spread**2
+    return weights * (np.median(spread) / _USUAL_ERROR) ** 2

@@ -14,8 +14,9 @@ COLUMNS = ("estimate", "low", "high", "comparables", "note")
 
 FEWEST_LISTINGS = 20  # in one currency: with fewer, there are too few errors to size a range from
 FEWEST_COMPARABLES = 2
-COMPARABLE_YEARS = 4
-WIDEST_RANGE = 1.75  # high over low
+COMPARABLE_YEARS = 5
+WIDEST_RANGE = 1.85  # high over low
+KM_BEYOND_THE_EVIDENCE = 200_000
 MOST_KM = 1_000_000
 
 _LEAST_PRICE, _MOST_PRICE = 500, 50_000_000
@@ -110,6 +111,9 @@ def _appraise(cars: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
         return result.assign(note=f"{len(evidence)} of the {FEWEST_LISTINGS} priced listings needed are held")
     enough = comparables >= FEWEST_COMPARABLES
     result.loc[~enough, "note"] = f"too few of this model within {COMPARABLE_YEARS} years of its age"
+    furthest = cars["model_key"].map(evidence.groupby("model_key")["odometer_km"].max())
+    beyond = enough & (cars["odometer_km"] > furthest + KM_BEYOND_THE_EVIDENCE)
+    result.loc[beyond, "note"] = "driven far more than any listed car of this model"
     # A car described in less detail is priced by a fit that was told as little, so its range is as honest.
     has_variant, has_specs = cars["variant"].notna(), cars[list(SPECS)].notna().any(axis="columns")
     for variant in (True, False):

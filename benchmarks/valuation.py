@@ -1,0 +1,85 @@
+"""Measures the valuation on listings that it has not seen.
+
+    uv run python benchmarks/valuation.py PRICES.csv
+
+The file is a stock file with prices. Each fifth of it is valued from the other four, with its prices hidden.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from crawl_assets.boards.valuation.features import SPECS
+from crawl_assets.boards.valuation.valuer import Valuer, car_frame
+from crawl_assets.listings.stock_file import read_cars
+
+FOLDS = 5
+SMALL_MARKETS = (2_000, 500)
+
+
+def like_for_like(held: pd.DataFrame, unseen: pd.DataFrame) -> pd.DataFrame:
+    """The baseline: the median price of the same make, model and year."""
+    alike = ["make", "model", "year"]
+    return unseen[alike].join(held.groupby(alike)["price"].median().rename("estimate"), on=alike)[
+        ["estimate"]
+    ]
+
+
+def ridge(held: pd.DataFrame, unseen: pd.DataFrame) -> pd.DataFrame:
+    return Valuer(held).appraise(unseen)
+
+
+def ridge_told_little(held: pd.DataFrame, unseen: pd.DataFrame) -> pd.DataFrame:
+    return ridge(held, unseen.assign(**dict.fromkeys(("variant", "condition", *SPECS))))
+
+
+def held_out(cars: pd.DataFrame, method, most_held: int | None = None) -> pd.DataFrame:
+    """Every used car that has a price, with what `method` made of it."""
+    fold = np.arange(len(cars)) % FOLDS
+    judged = (cars["condition"] == "used") & cars["price"].notna()
+    parts = []
+    for number in range(FOLDS):
+        held, unseen = cars[fold != number], cars[(fold == number) & judged]
+        if most_held:
+            held = held.sample(min(most_held, len(held)), random_state=number)
+        parts.append(unseen.join(method(held, unseen.assign(price=np.nan))))
+    return pd.concat(parts)
+
+
+def report(label: str, cars: pd.DataFrame) -> None:
+    valued = cars.dropna(subset="estimate")
+    error = (valued["estimate"] / valued["price"] - 1).abs().median()
+    inside = f"{valued['price'].between(valued['low'], valued['high']).mean():.1%}" if "low" in cars else ""
+    print(
+        f"| {label} | {len(cars):,} | {len(valued) / max(len(cars), 1):.1%} | {error:.2%} | {inside} |",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("prices", type=Path)
+    cars = car_frame(row.car for row in read_cars(parser.parse_args().prices))
+
+    print("| Method | Used cars | Valued | Median error | Inside the range |\n|---|--:|--:|--:|--:|")
+    report("Median of the make, model and year", held_out(cars, like_for_like))
+    started = time.perf_counter()
+    results = held_out(cars, ridge)
+    seconds = (time.perf_counter() - started) / FOLDS
+    report("Yardwatch", results)
+    report("… cars asking under 10,000", results[results["price"] < 10_000])
+    report("… cars asking over 60,000", results[results["price"] > 60_000])
+    report("… cars with under 10 comparables", results[results["comparables"] < 10])
+    report("Told only the year, make, model and odometer", held_out(cars, ridge_told_little))
+    for size in SMALL_MARKETS:
+        report(f"Holding only {size:,} listings", held_out(cars, ridge, size))
+    print(f"\n{seconds:.1f} s to fit {len(cars) * (FOLDS - 1) // FOLDS:,} listings and value the rest.")
+
+
+if __name__ == "__main__":
+    main()

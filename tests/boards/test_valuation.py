@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+
+from crawl_assets.boards.valuation.design import Design
+from crawl_assets.boards.valuation.features import Term
+from crawl_assets.boards.valuation.ridge import Ridge
+from crawl_assets.boards.valuation.valuer import Valuer, car_frame
+from crawl_assets.model import Car
+from tests.boards.market import fair_price, ordinary_cars
+
+HILUX = {"make": "Toyota", "model": "HiLux", "variant": "Sport", "year": 2019, "odometer_km": 80_000}
+
+
+def frame(cars):
+    return car_frame(Car(**car) for car in cars)
+
+
+def appraise(held, *asked):
+    return Valuer(frame(held)).appraise(frame(asked)).to_dict("records")
+
+
+def test_the_ridge_equals_the_textbook_solution():
+    chance = np.random.default_rng(1)
+    rows, groups = np.arange(60), np.arange(60) % 4
+    shared, own = chance.integers(0, 5, 60), 100 + groups * 10 + chance.integers(0, 3, 60)
+    terms = [
+        Term(rows, keys.astype(np.uint64), chance.normal(size=60), per_model, 1)
+        for keys, per_model in ((shared, False), (own, True))
+    ]
+    target, weights = chance.normal(size=60), chance.uniform(1, 9, 60)
+    design = Design(terms, groups)
+    blocks, _ = design.lay_out(terms, groups)
+    mean, variance = Ridge(blocks, design.shared_count, target, weights).predict(blocks, 60)
+
+    dense = np.zeros((60, 140))
+    for term in terms:
+        dense[rows, term.keys] = term.values
+    covariance = np.linalg.inv(dense.T * weights @ dense + np.eye(140))
+    assert mean == pytest.approx(dense @ covariance @ (dense.T * weights) @ target)
+    assert variance == pytest.approx(np.diag(dense @ covariance @ dense.T))
+
+
+@pytest.mark.parametrize("told", [{}, {"variant": None}], ids=["with the badge", "without it"])
+def test_four_unseen_prices_in_five_fall_inside_the_range(told):
+    unseen = frame(car | told for car in ordinary_cars(1_000, seed=2))
+    values = Valuer(frame(ordinary_cars(800))).appraise(unseen)
+    assert unseen["price"].between(values["low"], values["high"]).mean() == pytest.approx(0.8, abs=0.04)
+
+
+def test_the_estimate_follows_the_badge_the_age_and_the_odometer():
+    asked = [
+        HILUX | change for change in ({}, {"variant": "Luxury"}, {"year": 2014}, {"odometer_km": 180_000})
+    ]
+    estimates = [row["estimate"] for row in appraise(ordinary_cars(400), *asked)]
+    assert estimates == pytest.approx([fair_price(**car) for car in asked], rel=0.04)
+
+
+def test_absurd_prices_write_offs_and_other_currencies_move_no_estimate():
+    strays = [{"price": price} for price in (1, 999_999, 600, 3_500, 350_000, 3_500_000)]
+    strays += [{"price": 15_000, "written_off": True}, {"price": 18_000, "currency": "GBP"}] * 30
+    held = [*(car | {"currency": "AUD"} for car in ordinary_cars(200)), *(HILUX | stray for stray in strays)]
+    usual, british = appraise(held, HILUX, HILUX | {"currency": "GBP"})
+    assert usual["estimate"] == pytest.approx(fair_price(), rel=0.04)
+    assert british["estimate"] == pytest.approx(18_000, rel=0.02)
+
+
+def test_an_estimate_is_on_the_cars_own_price_basis():
+    held = [car | {"price_basis": "excl_charges"} for car in ordinary_cars(300)]
+    held += [
+        car | {"price_basis": "drive_away", "price": car["price"] * 1.05}
+        for car in ordinary_cars(300, seed=2)
+    ]
+    bare, drive_away = appraise(
+        held, *(HILUX | {"price_basis": basis} for basis in ("excl_charges", "drive_away"))
+    )
+    assert drive_away["estimate"] / bare["estimate"] == pytest.approx(1.05, abs=0.015)
+
+
+@pytest.mark.parametrize(
+    "known_by", [{"vin": "MR0FZ22G001234599"}, {"stock_number": "U7"}, {"odometer_km": 81_234}]
+)
+def test_a_car_is_not_its_own_comparable_however_often_it_is_listed(known_by):
+    car = HILUX | known_by | {"variant": "Sport Rare Edition", "price": round(fair_price() * 0.88)}
+    [unlisted] = appraise(ordinary_cars(150), car)
+    [listed] = appraise([*ordinary_cars(150), car, car, car], car)
+    assert listed["estimate"] == pytest.approx(unlisted["estimate"], rel=0.01)
+    assert listed["comparables"] == unlisted["comparables"]
+
+
+def test_there_is_no_estimate_without_a_sound_basis_and_a_note_says_why():
+    reasons = {
+        "too few of this model": [{"model": "Century"}, {"make": "Holden"}, {"year": 1985}],
+        "needs a year": [{"year": None}, {"model": None}, {"odometer_km": None}],
+        "written off": [{"written_off": True}],
+        "0 of the 20": [{"currency": "JPY"}],
+        "far more than any": [{"odometer_km": 900_000}],
+    }
+    asked = [(reason, HILUX | change) for reason, changes in reasons.items() for change in changes]
+    rows = appraise(ordinary_cars(100), *(car for _, car in asked))
+    for (reason, _), row in zip(asked, rows, strict=True):
+        assert np.isnan([row["estimate"], row["low"], row["high"]]).all()
+        assert reason in row["note"]
+
+
+def test_a_handful_of_listings_or_wildly_scattered_prices_give_no_estimate():
+    assert "19 of the 20" in appraise(ordinary_cars(19), HILUX)[0]["note"]
+    assert "vary too widely" in appraise(ordinary_cars(200, scatter=0.5), HILUX)[0]["note"]
+
+
+def test_identical_listings_give_their_own_price_and_still_a_range():
+    [row] = appraise([HILUX | {"price": 30_000}] * 25, HILUX)
+    assert row["low"] < row["estimate"] == 30_000 < row["high"]
