@@ -36,7 +36,7 @@ _CONDITIONS = _vocabulary(
 )
 _BODIES = _vocabulary(
     {
-        "Ute": r"ute\b|(?<!sport )(?<!sports )utility|pick.?up|(?:cab|c).chas|tray|truck.*cab|"
+        "Ute": r"ute\b|(?<!sport.)(?<!sports.)utility|pick.?up|(?:cab|c).chas|tray|truck.*cab|"
         r"(?:dual|double|single|crew|extra|king|space|super|extended|regular|quad|club).?cab",
         "SUV": r"suv|sports?.utility|crossover|off.?road",
         "Convertible": r"convertible|cabrio|roadster|soft.?top|spyder|spider",

@@ -18,7 +18,7 @@ class Record:
     values: dict[str, Any]
     name: Name | None
     listed: bool  # one of a list of results
-    aside: bool  # under a key that says it is some other car, or one under review
+    aside: str  # the key, if any, that says it is some other car, or one under review
     typed_as_car: bool
     stub: bool  # a name and no more, as in a breadcrumb
 
@@ -53,7 +53,7 @@ _KNOWN_MAKES = frozenset(MAKES)
 def records_in(values: list[object], origin: str) -> list[Record]:
     records: list[Record] = []
     seen = set()  # frameworks' references let one object stand in many places
-    waiting: list[tuple[Any, bool, bool]] = [(values, False, False)]
+    waiting: list[tuple[Any, bool, str]] = [(values, False, "")]
     while waiting and len(seen) < _MOST_OBJECTS and len(records) < _MOST_RECORDS:
         node, listed, aside = waiting.pop()
         if (id(node), listed, aside) in seen:
@@ -67,15 +67,15 @@ def records_in(values: list[object], origin: str) -> list[Record]:
         for key, each in node.items():
             if each and type(each) in (dict, list):
                 lists, sets_aside, _ = _key_meaning(key)
-                waiting.append((each, listed or (lists and type(each) is list), aside or sets_aside))
+                waiting.append((each, listed or (lists and type(each) is list), aside or key * sets_aside))
     return records
 
 
 @lru_cache(maxsize=2048)
 def _may_be_a_car(keys: tuple[str, ...]) -> bool:
-    return any(field_of_key(key) in _ANCHORS or key in ("offers", "vehicle", "car") for key in keys) or (
-        "@type" in keys and "name" in keys
-    )
+    return any(
+        field_of_key(key) in _ANCHORS or key in ("offers", "itemOffered", "vehicle", "car") for key in keys
+    ) or ("@type" in keys and "name" in keys)
 
 
 @lru_cache(maxsize=8192)
@@ -85,7 +85,7 @@ def _key_meaning(key: str) -> tuple[bool, bool, bool]:
     return bool(_LIST.search(plain)), bool(_ASIDE.search(plain)), bool(plain and _PART.fullmatch(plain))
 
 
-def _record(node: dict[str, Any], origin: str, listed: bool, aside: bool) -> Record | None:
+def _record(node: dict[str, Any], origin: str, listed: bool, aside: str) -> Record | None:
     kind = node.get("@type")
     kind = " ".join(each for each in (kind if isinstance(kind, list) else [kind]) if isinstance(each, str))
     typed_as_car = bool(_CAR_TYPE.search(kind))

@@ -12,7 +12,7 @@ from crawl_assets.pages.wording.entities import unescaped
 JSON_LD, STATE = "JSON-LD", "embedded state"
 
 # Each begins with a literal, which `re` finds at the speed of a plain search.
-_ENDS_KEY = rb"""\w{0,12}+(?:\\*+["']|&q\w*;)?\s*+[:=]\s*+(?!function)[\\"'&{\w]"""
+_ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?!function)[\\"'&{\w])"""
 _CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer")]
 _OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
 _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
@@ -45,9 +45,22 @@ class Script:
 
     def _json_ld(self) -> list[object]:
         if (value := json_value(self.source)) is not None:
-            return [value]
+            return [_linked(value)]
         text = self.source.decode(errors="replace")
         return literals_in(unescaped(text) if "&quot;@" in text or "&#34;@" in text else text)
+
+
+def _linked(document: object) -> object:
+    """Puts each node of a graph in the places where another refers to it by its `@id`."""
+    graph = document.get("@graph") if isinstance(document, dict) else document
+    nodes = [node for node in graph if isinstance(node, dict)] if isinstance(graph, list) else []
+    by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str)}
+    for node in nodes:
+        for key in ("offers", "itemOffered", "brand", "manufacturer", "image"):
+            reference = node.get(key)
+            if isinstance(reference, dict) and len(reference) == 1 and isinstance(reference.get("@id"), str):
+                node[key] = by_id.get(reference["@id"])
+    return document
 
 
 def records_of(scripts: list[Script]) -> Iterator[Record]:

@@ -69,7 +69,11 @@ def _is_label(page: Outline, at: int | None) -> bool:
     if at is None:
         return False
     piece = page.pieces[at]
-    return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not piece.sense.name
+    return (
+        len(piece.text) <= _LONGEST_LABEL
+        and not piece.sense.amounts
+        and (not piece.sense.name or "price" in piece.text.lower())
+    )
 
 
 def _role_from_later(page: Outline, later: int, joint: int, closer: bool, has_label: bool) -> Role | None:
@@ -77,15 +81,14 @@ def _role_from_later(page: Outline, later: int, joint: int, closer: bool, has_la
     text = page.pieces[later].text
     following, onward = page.after(later)
     leads_a_figure = following is not None and bool(page.pieces[following].sense.amounts)
-    if text.endswith(":") or (leads_a_figure and onward > joint):
+    if text.endswith(":") or (leads_a_figure and onward > joint) or _is_call_to_action(page, later):
         return None
     if suffix := role_after(text)[0]:
         if suffix is not Role.OTHER:
             return suffix
         # "Weekly repayments" heads what follows it, where "per week" belongs to what it follows.
-        trails = text.lower().startswith(("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off"))
         heads = (leads_a_figure and onward == joint) or (not closer and has_label) or onward > joint
-        return suffix if trails or not (heads or len(text) > 24 or page.pieces[later].place.link) else None
+        return suffix if _trails(text) or not (heads or len(text) > 24) else None
     if closer and onward < joint and len(text) <= _LONGEST_LABEL and not page.pieces[later].place.control:
         role = role_before(text)
         is_caption = (
@@ -93,11 +96,24 @@ def _role_from_later(page: Outline, later: int, joint: int, closer: bool, has_la
         )
         return (
             role
-            if role in (Role.SALE, Role.PRICE, Role.LIST)
+            if role in (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
             or (is_caption and role is Role.OTHER and _names_a_figure(text))
             else None
         )
     return None
+
+
+def _is_call_to_action(page: Outline, at: int) -> bool:
+    place = page.pieces[at].place
+    return (
+        (place.control or bool(place.link))
+        and role_after(page.pieces[at].text)[0] not in _BASES
+        and not _trails(page.pieces[at].text)
+    )
+
+
+def _trails(text: str) -> bool:
+    return text.lower().startswith(("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off"))
 
 
 def _names_a_figure(text: str) -> bool:
@@ -144,10 +160,12 @@ def _strength(scope: Scope, at: int, value: int, role: Role) -> float:
         strength = 2.0
     elif role is Role.BARE:
         strength = 1.0 if near or place.heading else 0.8
+    elif role is Role.LIST:
+        strength = 0.9
     else:
         strength = 1.0 if classed and role is Role.VAGUE and near else 0.5
     if place.finance > scope.shared[at] or (value < 1000 and strength < 2):
-        strength = min(strength - 0.5, 0.9 if value < 1000 or role is Role.BARE else 1.5)
+        strength = min(strength - 0.2, 1.5 if value >= 1000 and strength == 3 else 0.9)
     if not scope.in_view(at) or (scope.in_link(at) and not classed):
         strength = min(strength, 0.9)
     return strength + 0.5 * (near and strength >= 1)

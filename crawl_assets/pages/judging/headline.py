@@ -85,14 +85,28 @@ def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
 
 
 def choose_headline(
-    page: Outline, mentions: list[Mention], groups: list[list[Mention]], titled: Name | None
+    page: Outline,
+    mentions: list[Mention],
+    groups: list[list[Mention]],
+    titled: Name | None,
+    addressed: Name | None,
 ) -> Mention | None:
     in_groups = {each.at for group in groups for each in group}
+    expected = titled if titled and titled.year else addressed if addressed and addressed.year else titled
+    # A title can pick one name out of a list, but not where it fits several.
+    ambiguous = {
+        each.at
+        for group in groups
+        if expected and sum(expected.fits(each.name) for each in group) > 1
+        for each in group
+    }
     best, best_score = None, 0
     for mention in mentions:
         place, name = page.pieces[mention.at].place, mention.name
-        in_title = titled is not None and titled.fits(name)
-        exactly_in_title = in_title and titled is not None and titled.year is not None
+        in_title = expected is not None and expected.fits(name)
+        exactly_in_title = bool(in_title and expected and expected.year)
+        if mention.at in ambiguous and place.heading != 1 and (place.link or len(ambiguous) > 3):
+            continue
         if place.heading == 1:
             if mention.at in in_groups and not exactly_in_title:
                 continue

@@ -4,7 +4,7 @@ from crawl_assets.pages import normalise
 from crawl_assets.pages.judging.claims import Claim, Claims, vote
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.makes import MAKES, name_key
-from crawl_assets.pages.wording.names import Name, name_in, split_model
+from crawl_assets.pages.wording.names import Name, name_in, split_model, unlisted_name_in
 
 _KNOWN_MAKES = frozenset(MAKES)
 
@@ -13,7 +13,11 @@ def identify(scope: Scope, claims: Claims, addressed: Name | None) -> dict[str, 
     names = [Claim(scope.headline.name, 4.0, "heading")] if scope.headline else []
     if scope.titled and (not names or scope.titled.make == names[0].value.make):
         names.append(Claim(scope.titled, 1.5, "title"))
-    names += claims.of("name")
+    names += claims.of("named")
+    names += [
+        Claim(name, weight, origin) for text, weight, origin in claims.of("name") if (name := name_in(text))
+    ]
+    names = names or _unlisted_name(scope, claims)
     settled = {"make": _make(names, claims)}
     if settled["make"] is None and addressed and addressed.year:
         settled["make"] = Claim(addressed.make, 1.0, "URL")
@@ -27,6 +31,15 @@ def identify(scope: Scope, claims: Claims, addressed: Name | None) -> dict[str, 
     conditions = [Claim(name.condition, weight, origin) for name, weight, origin in names if name.condition]
     settled["condition"] = _condition([*conditions, *claims.of("condition")])
     return {field: claim for field, claim in settled.items() if claim}
+
+
+def _unlisted_name(scope: Scope, claims: Claims) -> list[Claim]:
+    """A make that we do not know, on a page whose odometer shows that its heading names a vehicle."""
+    name = next(filter(None, map(unlisted_name_in, scope.page.headings(1))), None)
+    if name is None or not claims.of("odometer"):
+        return []
+    labelled = claims.values("make")
+    return [Claim(name, 4.0, "heading")] if not labelled or name.make in labelled else []
 
 
 def _make(names: list[Claim], claims: Claims) -> Claim | None:
@@ -85,6 +98,8 @@ def _year(names: list[Claim], claims: Claims, model: str | None) -> Claim | None
 
 def _variant(make: str | None, model: str, names: list[Claim], claims: Claims) -> Claim | None:
     badge, series = claims.first("variant"), claims.first("series")
+    if badge and (repeated := name_in(badge.value)) and repeated.make == make:
+        badge = badge._replace(value=repeated.variant) if repeated.variant else None
     if badge and badge.weight >= 1.5:
         apart = series and name_key(series.value) not in name_key(badge.value)
         return badge._replace(value=f"{badge.value} {series.value}") if series and apart else badge

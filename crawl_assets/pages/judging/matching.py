@@ -27,7 +27,8 @@ def own_records(
     if not records:
         return []
     paths = [_path(url) for url in urls]
-    candidates = [record for record in records if not record.aside and not record.stub]
+    candidates = [record for record in records if not record.aside]
+    candidates = [record for record in candidates if not record.stub] or candidates
     lone = len(distinct_cars(candidates)) == 1
     scored = [
         (score, record)
@@ -63,7 +64,7 @@ def add_records(claims: Claims, records: list[Record]) -> None:
             if field in _PASSED_ON:
                 claims.add(field, value, weight, record.origin)
         if name := record.name:
-            claims.add("name", name, weight, record.origin)
+            claims.add("named", name, weight, record.origin)
         claims.add("year", name.year if name else record.values.get("year"), weight, record.origin)
         # A marketplace's `sku` is its own id for the listing; a dealer's is the stock number.
         sku = record.values.get("sku")
@@ -91,6 +92,9 @@ def _score(
     ties += bool(
         prices.intersection(values.get(field, 0) for field in ("price", "drive_away", "excl_charges"))
     )
+    odometers_differ = "odometer" in values and bool(shown.of("odometer"))
+    if not ties and odometers_differ and (record.listed or (prices and "price" in values)):
+        return None
     if record.listed:
         stands_unaided = lone and name is not None and name.year is not None and record.name is not None
     else:

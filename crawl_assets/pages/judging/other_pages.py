@@ -54,6 +54,7 @@ _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
     rf"\b{_STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|^\d[\d,]* .*for sale"
 )
+_LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|requires?|turn on|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must)"
@@ -65,7 +66,7 @@ _LONGEST_EVIDENCE = 200
 
 def fault(page: Outline, source: bytes) -> Reading | None:
     """A page whose title or headings say that it is a challenge, an error or missing."""
-    lines = _lines(page)
+    lines = lines_in_view(page)
     headings = [*page.headings(1), *page.stated("page_title")[:1]]
     said = [*headings, *lines] if len(lines) <= _FEW_PIECES else [*headings, *page.headings(2)[:3]]
     if words := _saying(_CHALLENGE, said if len(lines) <= _BARE_PAGE else [*headings, *page.headings(2)[:3]]):
@@ -94,11 +95,12 @@ def heads_a_list(text: str) -> bool:
     return _LIST_HEADING.search(text.lower()) is not None
 
 
-def other_page(scope: Scope, records: list[Record], source: bytes) -> Reading:
+def other_page(scope: Scope, records: list[Record]) -> Reading:
     page = scope.page
     headings = [*page.headings(1), *page.stated("page_title")[:1]]
-    cars = max(len(scope.cards), len(distinct_cars([record for record in records if not record.aside])))
     heading = _saying(_LIST_HEADING, headings)
+    cards = [card for card in scope.cards if heading or _is_main_content(scope, card)]
+    cars = max(len(cards), len(distinct_cars([record for record in records if not record.aside])))
     if review := about_a_model(scope):
         return _not_a_vehicle(PageKind.OTHER, review)
     # A page that names one car and then shows others is more likely a car's page that we failed to read.
@@ -107,19 +109,31 @@ def other_page(scope: Scope, records: list[Record], source: bytes) -> Reading:
         return _not_a_vehicle(
             PageKind.STOCK_LIST, f"{cars} cars under “{headings[0][:120]}”" if headings else f"{cars} cars"
         )
-    lines = _lines(page)
+    lines = lines_in_view(page)
     links = sum(bool(page.pieces[mention.at].place.link) for mention in scope.mentions)
-    if heading and (links >= 2 or _saying(_COUNT_OF_CARS, lines[:200])):
+    if heading and (links >= 2 or _saying(_COUNT_OF_CARS, lines[:200]) or _names_the_stock(page, heading)):
         return _not_a_vehicle(PageKind.STOCK_LIST, heading)
     asks = _saying(_NEEDS_SCRIPTS, [piece.text for piece in page.pieces[:_FEW_PIECES]])
-    if b"<script" in source and (sum(map(len, lines)) < 40 or (asks and len(lines) <= _BARE_PAGE)):
+    runs_scripts = any("ld+json" not in script.media_type for script in page.scripts)
+    if runs_scripts and (sum(map(len, lines)) < 40 or (asks and len(lines) <= _BARE_PAGE)):
         return _not_a_vehicle(PageKind.NEEDS_BROWSER, asks or "scripts and almost no text")
     return _not_a_vehicle(
         PageKind.OTHER, f"no car for sale under “{headings[0][:120]}”" if headings else "no car for sale"
     )
 
 
-def _lines(page: Outline) -> list[str]:
+def _names_the_stock(page: Outline, heading: str) -> bool:
+    """A list whose cars a script would fetch. A site's slogan in its title does not make every page one."""
+    addressed = any(_LIST_ADDRESS.search(url) for url in page.stated("page_url"))
+    return addressed and _LIST_HEADING.match(heading.lower()) is not None
+
+
+def _is_main_content(scope: Scope, card: range) -> bool:
+    aside = scope.page.pieces[card[-1]].place.aside > scope.shared[card[-1]]
+    return not aside and not any(card[-1] in section for section in scope.sidelines)
+
+
+def lines_in_view(page: Outline) -> list[str]:
     """The text in view outside menus and links."""
     return [
         piece.text

@@ -10,6 +10,7 @@ from crawl_assets.pages.wording.money import Role, basis_in
 from crawl_assets.pages.wording.sense import sense_of
 
 _BASES = {Role.DRIVE_AWAY: "drive_away", Role.EXCL_CHARGES: "excl_charges"}
+_LISTED = (Role.LIST, Role.RECOMMENDED)
 _MOST_CHARGES = 1.2  # drive-away over the price without government charges
 
 
@@ -46,7 +47,7 @@ def _stated_prices(scope: Scope, figures: list[Figure], claims: Claims) -> list[
     stated = stated or claims.of("drive_away") or claims.of("excl_charges") or claims.of("list_price")
     for field, origin in (("page_title", "title"), ("summary", "description")):
         for text in scope.page.stated(field):
-            amounts = [each for each in sense_of(text).amounts if each.role not in (Role.OTHER, Role.LIST)]
+            amounts = [each for each in sense_of(text).amounts if each.role not in (Role.OTHER, *_LISTED)]
             if len(amounts) == 1 and amounts[0].value >= 1000 and (origin == "title" or stated or figures):
                 stated = [*stated, Claim(amounts[0].value, 1.0 if origin == "title" else 0.4, origin)]
     refuted = signed - {figure.value for figure in figures if figure.role is not Role.OTHER}
@@ -69,7 +70,7 @@ def _best_shown(scope: Scope, figures: list[Figure], stated: list[Claim]) -> Fig
     best: dict[int, tuple[float, Figure]] = {}
     for figure in figures:
         agreed = figure.value in backed and figure.role is not Role.OTHER
-        score = figure.strength + (0.9 if figure.role is Role.LIST else 1.6) * agreed
+        score = figure.strength + (0.9 if figure.role in _LISTED else 1.6) * agreed
         # An unexplained figure that is a sliver of another is a repayment or an extra.
         if score >= 1 and figure.value * 8 > largest and score > best.get(figure.value, (0,))[0]:
             best[figure.value] = score, figure

@@ -10,6 +10,7 @@ from crawl_assets.pages.judging.headline import (
     repeated,
 )
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.wording.names import Name
 from crawl_assets.pages.wording.notices import Notice
 
 _LARGEST_CARD = 30
@@ -17,12 +18,12 @@ _NEAR = 25
 
 
 class Scope:
-    def __init__(self, page: Outline) -> None:
+    def __init__(self, page: Outline, addressed: Name | None) -> None:
         self.page = page
         self.titled = name_in_title(page)
         self.mentions = mentions_in(page)
         groups = repeated(page, self.mentions)
-        self.headline = choose_headline(page, self.mentions, groups, self.titled)
+        self.headline = choose_headline(page, self.mentions, groups, self.titled, addressed)
         self.name = self.headline.name if self.headline else self.titled
         self.anchor = self.headline.at if self.headline else self._first_content()
         self.shared = page.depths_shared_with(self.anchor) if page.pieces else []
@@ -31,9 +32,11 @@ class Scope:
         self._find_cards(groups)
         pieces, shared, foreign = page.pieces, self.shared, self._foreign
         outside_menus = [at for at in page.notable if pieces[at].place.aside <= shared[at]]
+        self.sidelines: list[range] = []  # sections headed "Similar vehicles" and the like
         for at in outside_menus:
             if pieces[at].sense.notice is Notice.OTHER_CARS and not foreign[at]:
-                self._set_aside(self._section_under(at))
+                self.sidelines.append(self._section_under(at))
+                self._set_aside(self.sidelines[-1])
         self.own = [
             at for at in outside_menus if not foreign[at] and pieces[at].origin not in ("meta", "title")
         ]
@@ -67,8 +70,17 @@ class Scope:
             for mention in others:
                 self._add_card(mention, max(depths) + 1, in_list=True)
         for mention in self.mentions:
-            if mention != self.headline and not self._foreign[mention.at]:
+            if mention != self.headline and not self._foreign[mention.at] and self._may_head_a_card(mention):
                 self._add_card(mention, self._depth_of_card(mention.at), in_list=False)
+
+    def _may_head_a_card(self, mention: Mention) -> bool:
+        """ "Toyota Safety Sense" and a link to "Toyota HiLux" read like names, and head no car."""
+        at, link = mention.at, self.page.pieces[mention.at].place.link
+        if mention.name.year:
+            return True
+        return bool(link) and (
+            not self.name or not self.name.fits(mention.name) or self._has_figures(self.page.block(at, link))
+        )
 
     def _add_card(self, mention: Mention, depth: int | None, in_list: bool) -> None:
         at, page = mention.at, self.page
@@ -76,6 +88,9 @@ class Scope:
         if depth is None or (same_name and not self.in_link(at) and not (in_list and self._differs(mention))):
             return
         card = page.block(at, max(depth, self.shared[at] + 1 if self.headline else 0))
+        priced = any(piece.sense.amounts for piece in page.pieces[card.start : card.stop])
+        if not (mention.name.year or priced or self.in_link(at)):
+            return
         if self._has_figures(card) or not same_name:
             self._set_aside(card)
         if self._has_figures(card):

@@ -1,5 +1,7 @@
 """Claims from the page's own text and attributes: labelled specs, class names and values that stand alone."""
 
+import re
+
 from crawl_assets.pages.judging.claims import Claims
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.markup.outline import Outline
@@ -9,6 +11,10 @@ from crawl_assets.pages.wording.values import value_of
 
 LABEL = "label"
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
+_OTHER_LABEL = re.compile(f"{NOT_AN_ODOMETER.pattern}|compl|expir|rego|since|establ|award|©")
+_WITHHELD = re.compile(
+    r"(?:please )?(?:call|contact|enquire|inquire|ask|tba|on (?:application|request))", re.I
+)
 _LONGEST_VALUE = 120
 _WIDEST_TABLE = 12
 
@@ -36,9 +42,11 @@ def claims_in_text(scope: Scope) -> Claims:
             origin = "microdata" if place.microdata else "class name"
             _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
         if (sense.loose or sense.distances) and not scope.in_link(at) and not place.control and weight == 3.0:
+            if _is_another_figure(page, at):
+                continue
             for field, raw in sense.loose:
                 _add(claims, field, raw, 0.6 if scope.is_near(at) else 0.5, "text")
-            if sense.distances and not _is_another_figure(page, at):
+            if sense.distances:
                 bare_odometers.append(at)
     for at in bare_odometers:
         for distance, alone in page.pieces[at].sense.distances:
@@ -49,14 +57,16 @@ def claims_in_text(scope: Scope) -> Claims:
 
 
 def _add(claims: Claims, field: str, raw: str, weight: float, origin: str) -> None:
-    if len(raw) <= _LONGEST_VALUE:
+    if field == "price" and origin == LABEL and weight > 2.6 and _WITHHELD.match(raw):
+        claims.add("poa", True, weight, origin)
+    elif len(raw) <= _LONGEST_VALUE:
         claims.add(*value_of(field, raw), weight, origin)
 
 
 def _add_fact(claims: Claims, page: Outline, at: int) -> None:
     piece = page.pieces[at]
     field, origin = piece.field or "", piece.origin or ""
-    if field == "value":
+    if field == "value" or (field == "name" and piece.place.microdata):  # inside the property that it gives
         field = piece.place.field or ""
     if field == "image_url":
         claims.add(field, piece.text, 1.0, origin)
@@ -123,20 +133,20 @@ def _under_other_figures(page: Outline, at: int) -> bool:
 
 
 def _is_another_figure(page: Outline, at: int) -> bool:
-    """Whether an unlabelled distance has words beside it that make it a range, a warranty or the like."""
-    if not page.pieces[at].sense.distances:
+    """Whether words beside an unlabelled distance or year make it a range, a warranty, an expiry or the like."""
+    sense = page.pieces[at].sense
+    if not sense.distances and not (sense.loose and sense.loose[0][0] == "loose_year"):
         return False
     (earlier, before), (later, after) = page.before(at), page.after(at)
     for other, joint, rival in ((earlier, before, after), (later, after, before + 1)):
-        if other is None or joint < rival:
+        if other is None or joint < rival or page.pieces[other].place.heading == 1:
             continue
         beside = page.pieces[other]
-        if (
-            len(beside.text) < 60
-            and not beside.sense.distances
-            and NOT_AN_ODOMETER.search(beside.text.lower())
-        ):
+        # In a flat list of features, "5 year warranty" is a neighbour and not a label.
+        is_label = len(beside.text) < 60 and (joint > rival or not beside.text[0].isdigit())
+        if is_label and not beside.sense.distances and _OTHER_LABEL.search(beside.text.lower()):
             return True
-        if other == earlier and beside.sense is NO_SENSE and beside.place.element.tag in ("th", "dt"):
+        labels_it = beside.place.element.tag in ("th", "dt") or beside.text.endswith(":")
+        if other == earlier and beside.sense is NO_SENSE and labels_it:
             return True
     return False

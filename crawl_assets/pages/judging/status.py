@@ -88,11 +88,15 @@ def _in_its_sentence(scope: Scope, at: int) -> tuple[Notice | None, str]:
     """Reads "is <b>sold</b> as is" whole, where a mark is only a word of a longer line."""
     page, piece = scope.page, scope.page.pieces[at]
     emphasised = piece.place.element.tag in ("b", "strong", "em", "i", "u") and not piece.place.heading
-    if piece.sense.notice is Notice.SOLD_MARK and emphasised:
+    if emphasised:
         line = page.block(at, piece.place.depth - 1, 4)
-        if piece.place.parent and any(page.pieces[other].place is piece.place.parent for other in line):
+        if any(
+            page.pieces[other].place is piece.place.parent and not page.pieces[other].sense.label
+            for other in line
+        ):
             sentence = page.text(line)
-            return notice_in_title(sentence) or sense_of(sentence).notice, sentence
+            if len(sentence.split()) > 3 and not sense_of(sentence).amounts:
+                return sense_of(sentence).notice, sentence
     return piece.sense.notice, piece.text
 
 
@@ -106,7 +110,7 @@ def _speaks_of_this_car(scope: Scope, at: int, source: bytes) -> bool:
         answer = page.pieces[later].text.lower() if later is not None else ""
         return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
     if notice in (Notice.GONE, Notice.MAYBE_GONE):
-        if len(piece.text) > _LONGEST_NOTICE:
+        if len(piece.text) > _LONGEST_NOTICE or (notice is Notice.MAYBE_GONE and not scope.is_near(at)):
             return False
     else:
         beside = [

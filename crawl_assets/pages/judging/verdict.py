@@ -11,7 +11,13 @@ from crawl_assets.pages.judging.figures import figures_in
 from crawl_assets.pages.judging.headline import name_in_address
 from crawl_assets.pages.judging.identity import identify
 from crawl_assets.pages.judging.matching import add_records, own_records
-from crawl_assets.pages.judging.other_pages import about_a_model, fault, heads_a_list, other_page
+from crawl_assets.pages.judging.other_pages import (
+    about_a_model,
+    fault,
+    heads_a_list,
+    lines_in_view,
+    other_page,
+)
 from crawl_assets.pages.judging.price import asking_price
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.judging.specs import claims_in_text
@@ -36,8 +42,9 @@ Fields = dict[str, Claim]
 
 
 def judge(page: Outline, source: bytes, url: str | None) -> Reading:
-    scope = Scope(page)
     urls = [each for each in (url, *page.stated("page_url")) if each]
+    addressed = name_in_address(urls[0] if urls else None)
+    scope = Scope(page, addressed)
     claims, figures = claims_in_text(scope), figures_in(scope)
     records = list(records_of(page.scripts))
     own = own_records(
@@ -46,7 +53,7 @@ def judge(page: Outline, source: bytes, url: str | None) -> Reading:
     add_records(claims, own)
     status = status_of(scope, claims, own, source)
 
-    fields = identify(scope, claims, name_in_address(urls[0] if urls else None))
+    fields = identify(scope, claims, addressed)
     price = asking_price(scope, figures, claims, bool(status.poa))
     currency = currency_of(page, price, claims, urls)
     found = {field: claims.first(field) for field in _BY_VOTE}
@@ -66,13 +73,17 @@ def judge(page: Outline, source: bytes, url: str | None) -> Reading:
         if field in fields
         for origin in _SHOWN
     )
-    is_a_car = _is_one_car(scope, fields, own, status)
-    trouble = None if is_a_car and shows_facts and scope.headline else fault(page, source)
+    is_a_car = _is_one_car(scope, fields, own, status) and not _is_editorial(scope, fields, records)
+    trouble = (
+        None
+        if is_a_car and shows_facts and (scope.name or "vin" in fields or "stock_number" in fields)
+        else fault(page, source)
+    )
     if trouble and (trouble.kind is not PageKind.NOT_FOUND or not status.gone):
         return trouble
     sold = _evidence_of_sale(status, is_a_car, shows_facts)
     if not is_a_car and not sold:
-        return other_page(scope, records, source)
+        return other_page(scope, records)
     if not is_a_car and not (scope.name and scope.name.year):
         return Reading(Verdict.SOLD, evidence=sold)
     flags = {"poa": status.poa and not price, "reserved": status.reserved, "written_off": status.written_off}
@@ -90,14 +101,20 @@ def _image(claims: Claims, urls: list[str]) -> Claim | None:
     return None
 
 
+def _is_editorial(scope: Scope, fields: Fields, records: list[Record]) -> bool:
+    if "vin" in fields or ("stock_number" in fields and "odometer_km" in fields):
+        return False
+    return about_a_model(scope) is not None or any(record.aside == "itemReviewed" for record in records)
+
+
 def _is_one_car(scope: Scope, fields: Fields, records: list[Record], status: Status) -> bool:
     """A name is not enough: reviews, model pages and filtered lists have one too."""
     identified = "vin" in fields or "stock_number" in fields
     has_odometer, priced = "odometer_km" in fields, "price" in fields or bool(status.poa)
-    if not identified and about_a_model(scope):
-        return False
-    if any(record.typed_as_car for record in records) and (identified or has_odometer or priced):
-        return True
+    if any(record.typed_as_car for record in records):
+        if identified or has_odometer or priced or ("model" in fields and not lines_in_view(scope.page)):
+            return True
+        records = [record for record in records if not record.stub]
     if "make" not in fields or "model" not in fields:
         return "vin" in fields and has_odometer and priced and not scope.cards
     headline = scope.headline

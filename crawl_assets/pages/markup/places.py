@@ -38,16 +38,16 @@ _TAG_TRAITS = {
 }
 _CARS = "vehicles|cars|stock|listings|inventory|products|ads"
 _CLASS_TRAITS = {
-    Trait.MENU: r"(?:^| )(?:(?:sub|mega)?menu|breadcrumbs?|cookies?|consent|facets?|filters?)\b|"
+    Trait.MENU: r"(?:^| )(?:(?:sub|mega)?menu|breadcrumbs?|cookies?|consent|facets?|filters)\b|"
     r"^(?:(?:site|main|page|global) )?(?:footer|nav|navigation)$",
     Trait.OTHER_CARS: r"\b(?:similar|related|recommend|ymal|recently|suggest|upsell|cross sell|also like|"
     rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)",
-    Trait.HIDDEN: r"^(?:modal|popup|tooltip|w condition invisible|ng hide|is hidden|uk hidden|template)$",
+    Trait.HIDDEN: r"^(?:popup|w form fail|tooltip|w condition invisible|ng hide|is hidden|uk hidden|template)$",
     Trait.FINANCE: r"\b(?:financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
-    r"discount|drop\b|msrp|rrp|retail|fee\b|promo)",
+    r"discount|drop\b|msrp|rrp|retail|fee\b|original price|price original)",
     Trait.FINE_PRINT: r"\b(?:disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b)",
     Trait.STRUCK: r"\b(?:strike|struck|line through|crossed|was\b(?! now)|wasprice|oldprice|"
-    r"(?:old|previous|prev|original|before|former) price|price (?:old|previous|original|before)|^old$)",
+    r"(?:old|previous|prev|before|former) price|price (?:old|previous|before)|^old$)",
     Trait.CURRENT: r"\b(?:now|(?:sale|final|current|special|our|internet|main|primary) price|"
     r"price (?:sale|final|current|main))\b",
     Trait.TITLE: r"\b(?:title|heading|headline|(?:vehicle|car) name)\b",
@@ -55,6 +55,7 @@ _CLASS_TRAITS = {
 _CLASS_PATTERNS = [(trait, re.compile(words)) for trait, words in _CLASS_TRAITS.items()]
 _STATES = {"has", "with", "no", "not", "without"}  # "has-was-price" describes a wrapper, not a price
 _HIDING = {"hidden", "hide", "d-none", "invisible"}
+_OPEN = {"show", "in", "open", "is-open", "active", "is-active"}
 _SHOWN_WHEN_WIDE = re.compile(
     r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)"
 )
@@ -69,7 +70,11 @@ def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element
         return Element(tag, "".join(f".{name}" for name in classes.split()))
     traits = {_TAG_TRAITS[tag]} if tag in _TAG_TRAITS else set()
     names = classes.split()
-    if not _HIDING.isdisjoint(names) and not _SHOWN_WHEN_WIDE.search(classes):
+    if (
+        not _HIDING.isdisjoint(names)
+        and not _SHOWN_WHEN_WIDE.search(classes)
+        or ("modal" in names and _OPEN.isdisjoint(names))
+    ):
         traits.add(Trait.HIDDEN)
     field = None
     for name in (*names, identifier, test_id):

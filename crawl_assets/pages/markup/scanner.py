@@ -101,8 +101,8 @@ class Scanner:
             place = _after_end_tag(place, end.decode("latin-1").lower())
         elif start:
             return self._open(place, joint, start.decode("latin-1").lower(), attributes, found)
-        elif raw and content:
-            found += _raw_content(raw.lower(), raw_attributes, content, place, joint)
+        elif raw:
+            found += _raw_content(raw.lower(), raw_attributes, content or b"", place, joint)
         return Position(place, min(joint, place.depth)), found
 
     def _open(

@@ -47,7 +47,7 @@ def start_tag(tag: str, source: bytes) -> StartTag:
     element = element_of(tag, get("class", "")[:400], get("id", "")[:80], get("data-testid", "")[:80])
     if not attributes:
         return StartTag(element._replace(traits=frozenset((Trait.HIDDEN,))) if tag == "dialog" else element)
-    if traits := _traits_of(tag, attributes):
+    if tag not in ("html", "body") and (traits := _traits_of(tag, attributes)):
         element = element._replace(traits=element.traits.union(traits))
     facts = _facts_of_tag(tag, attributes)
     data = []
@@ -86,6 +86,7 @@ def _traits_of(tag: str, attributes: dict[str, str]) -> list[Trait]:
     # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
     hidden = "hidden" in attributes and not attributes.get("id", "").startswith("S:")
     closed = tag == "dialog" and "open" not in attributes
+    closed = closed or (attributes.get("role") == "dialog" and attributes.get("aria-hidden") == "true")
     if hidden or closed or not _CONDITIONS.isdisjoint(attributes) or (style and _HIDING_STYLE.search(style)):
         traits.append(Trait.HIDDEN)
     if "line-through" in style:
@@ -118,5 +119,5 @@ def _facts_of_tag(tag: str, attributes: dict[str, str]) -> list[Fact]:
 
 
 def _attribute_field(name: str) -> str | None:
-    field = field_of_key(name[:60])
+    field = "vin" if name.endswith("-vin") else field_of_key(name[:60])
     return None if field in _NOT_FROM_ATTRIBUTES else field

@@ -21,9 +21,12 @@ _READING = re.compile(
 )
 _IN_PROSE = re.compile(rf"({NUMBER}) ?({_UNIT})\b(?! ?/)")
 _SAYS_ODOMETER_BEFORE = re.compile(
-    r"(?:travell?ed|done|covered|odometer|odo|mileage|showing|with|has|only|just)"
+    r"(?:travell?ed|done|covered|odometer|odo|mileage|showing)"
     r"(?: (?:of|is|reads|only|just|a|low|genuine))*:? $"
 )
+_HINTS_BEFORE = re.compile(r"\b(?:with|has|only|just|low|genuine) $")
+_LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
+_ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new)")
 _CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—] ")
 NOT_AN_ODOMETER = re.compile(
@@ -60,8 +63,17 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
     for found in _IN_PROSE.finditer(lower):
         before = _CLAUSE_END.split(lower[max(0, found.start() - 50) : found.start()])[-1]
         after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
+        number = whole(found[1])
         alone = not before.strip() and not after.strip(" .*")
-        said = _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after)
-        if whole(found[1]) <= MOST and (alone or (said and not NOT_AN_ODOMETER.search(before + after))):
-            distances.append((Distance(whole(found[1]), unit_named(found[2])), alone))
+        if alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
+            said = not NOT_AN_ODOMETER.search(
+                _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]
+            )
+        elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
+            said = not NOT_AN_ODOMETER.search(before.rpartition(" and ")[2] + after.partition(" and ")[0])
+        else:
+            hinted = number >= 1000 and _HINTS_BEFORE.search(before) and not _LEADS_ON.match(after)
+            said = bool(hinted) and not NOT_AN_ODOMETER.search(before + after)
+        if said and number <= MOST:
+            distances.append((Distance(number, unit_named(found[2])), alone))
     return tuple(distances)

@@ -13,7 +13,8 @@ class Role(Enum):
     VAGUE = auto()  # words that we do not know
     PRICE = auto()
     SALE = auto()  # the price that replaces another: "Now", "Our price"
-    LIST = auto()  # "MSRP", "Retail": the asking price only where there is no other
+    LIST = auto()  # "Retail price": the asking price only where there is no other
+    RECOMMENDED = auto()  # the maker's price: the asking price only where the page's data agrees
     DRIVE_AWAY = auto()
     EXCL_CHARGES = auto()
     OTHER = auto()  # a repayment, a deposit, a saving, a former price
@@ -65,7 +66,9 @@ _OTHER_AFTER = re.compile(
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction"
 )
-_LIST = re.compile(r"\b(?:m?s?rrp|msrp|tsrp|retail|list price|sticker|regular|suggested)")
+_RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
+_LIST = re.compile(r"\b(?:retail|list price|regular)")
+_QUALIFIER = re.compile(r"(?<=price) ?(?:\(|incl|after|with\b|before fees|plus fees).*")
 _SALE = re.compile(
     r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to)"
 )
@@ -73,7 +76,7 @@ _PRICE = re.compile(r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
 _BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
-_CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{5})\. ")
+_CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _MARKS = " *^#†~()[],.:¹²³"
 _RANGE = ("-", "–", "to")
 
@@ -93,10 +96,13 @@ def role_before(words: str) -> Role:
         return Role.BARE
     if words.endswith(("now", "now only", "reduced to")):
         return Role.SALE
-    if _OTHER_BEFORE.search(_EXCL_CHARGES_WORDS.sub("", words)):
+    unqualified = words if "new" in words or "per " in words else _QUALIFIER.sub("", words)
+    if _OTHER_BEFORE.search(_EXCL_CHARGES_WORDS.sub("", unqualified)):
         return Role.OTHER
     if basis := basis_in(words):
         return basis
+    if _RECOMMENDED.search(words):
+        return Role.RECOMMENDED
     if _LIST.search(words):
         return Role.LIST
     if _SALE.search(words):
@@ -122,7 +128,11 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
     before = text[: found[0].start()] if found else ""
     for each, following in zip(found, [*found[1:], None], strict=False):
         after = text[each.end() : following.start() if following else None]
-        role = Role.OTHER if amounts and before.strip() in _RANGE else role_before(before)
+        role = role_before(before)
+        if amounts and before.strip() in _RANGE:  # a range, unless it is "reduced from one to the other"
+            role = (
+                Role.SALE if amounts[-1].value > whole(each[2] or each[4]) and "to" in before else Role.OTHER
+            )
         suffix, rest = role_after(after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
         leads = role in (Role.DRIVE_AWAY, Role.EXCL_CHARGES) or after.rstrip().endswith(":")

@@ -75,6 +75,15 @@ def name_in(text: str) -> Name | None:
     return first or _name_by_model(words)
 
 
+def unlisted_name_in(heading: str) -> Name | None:
+    """Takes the word after a leading year for a make."""
+    words = heading.split(maxsplit=2)
+    if len(words) < 3 or not _YEAR.fullmatch(words[0]) or _NOT_A_MODEL.match(words[1]):
+        return None
+    make = normalise.make(words[1])
+    return Name(normalise.year(words[0]), make, *split_model(make, words[2])) if make else None
+
+
 def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
     words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()

@@ -25,20 +25,20 @@ _SOUGHT = (
 _THIS_CAR = rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|this (?:19|20)\d\d [^.!?]{{3,60}}?)"
 _NO_LONGER = r"no longer (?:available|for sale|listed|in stock|in (?:our )?(?:stock|inventory)|active|exists?|advertised|on)"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
-_SOLD = (
-    r"sold\b(?![ -](?:as|with|without|by|new|brand|subject|un\w+|on (?:behalf|consign|an? )|under|in\b|at\b|"
-    r"through|to (?:its|the first)|strictly|here|where|and serviced|regist|licen|[\"'“]|for parts|from))"
-)
+_ENDS = r"(?= ?$| ?[.!,;:|–-](?! ?as.is)| (?:but|however|please|or|already|recently|and is no)\b)"
+_SOLD = rf"sold(?: out| to another \w+| (?:on|for) [$£€]?\d[\w ,/]{{0,20}})?{_ENDS}"
+_TAKEN_DOWN = rf"(?:removed|withdrawn|expired|ended|gone)(?: by the \w+| from (?:sale|our \w+|stock))?{_ENDS}"
 _ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
 _GONE = re.compile(
     rf"{_THIS_CAR}(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
-    rf"(?:{_SOLD}|{_NO_LONGER}|removed\b|withdrawn|expired|ended|found a new (?:home|owner)|gone\b|"
+    rf"(?:{_SOLD}|{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|"
     r"(?:currently )?(?:unavailable|not available)(?! (?:for|in|to|with|until|at))|not found|"
     r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
     rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
     r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
     rf"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) {_CAR}\b(?! you(?:'re| are)? "
     r"(?:want|looking for|after)\?)"
+    rf"|\bthis [\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
     r"|^(?:sorry\W+)?no longer (?:available|for sale)\W*$"
     r"|(?:fahrzeug|angebot|inserat) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|nicht mehr verfügbar)"
 )
@@ -49,7 +49,7 @@ _MAYBE_GONE = re.compile(
 _SUPPOSING = re.compile(r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case)\b[^.!?]*$")
 _CLOSE = r"\W*$"
 _WHOLE_TEXTS = {
-    Notice.SOLD_MARK: r"(?:(?:just|now|already|sorry|status|availability)\W+)?(?:sold(?: out)?|verkauft|såld|vendu)"
+    Notice.SOLD_MARK: r"(?:(?:just|now|already|sorry|status|availability|has been)\W+)?(?:sold(?: out)?|verkauft|såld|vendu)"
     rf"(?:{_CLOSE}|(?: for| after for|:)? [$£€]| on \d|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))",
     Notice.RESERVED: r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?(?:reserved|on hold|under (?:offer|"
     r"contract|deposit)|deposit (?:taken|paid|received)|(?:sale|deal|purchase) (?:pending|in progress|agreed)|"

@@ -32,7 +32,7 @@ class Sense:
 NO_SENSE = Sense()
 
 _DIGIT = re.compile(r"\d")
-_CLAUSES = re.compile(r" ?[|•·;] ?|, | [-–/] ")
+_CLAUSES = re.compile(r" ?[|•·;] ?|, |(?<!\d) [-–/] | [-–/] (?![\d$])")
 _LABEL_THEN_NUMBER = re.compile(r"([a-z][a-z .]{1,20}?) ?#? ?((?:[a-z]{1,4}-?)?\d.*|\w{17})", re.IGNORECASE)
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
 _LOOSE = {

@@ -24,6 +24,9 @@ _STATUSES = {
     "available": r"instock|available|live|active|forsale|instoreonly|limitedavailability",
 }
 _STATUS = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _STATUSES.items()))
+_UPHOLSTERY = re.compile(
+    r"cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|grey|gray|beige)$", re.I
+)
 _STREET = re.compile(r"^[^,]*\d[^,]*,|\b\d{4,5}(?:-\d{4})?$")
 
 
@@ -65,13 +68,18 @@ def _engine(raw: object) -> str | None:
     if size and re.fullmatch(r"\d{3,4}(?:\.0)?|\d\.\d+", size):
         litres = float(size) / 1000 if float(size) > 100 else float(size)
         return f"{litres:.1f}L" if litres else None
-    return size if size and re.search(r"\d\D|[a-zA-Z]\d|lectric", size) else None
+    return size if size and re.search(r"[1-9]\d*\D|[a-zA-Z]\d|lectric", size) else None
 
 
 def _location(raw: object) -> str | None:
     """A town and its state. A street could be a private seller's."""
     place = normalise.text(_STREET.sub("", str(raw)).strip(" ,"), 60)
     return place if place and not any(letter.isdigit() or letter in "/@" for letter in place) else None
+
+
+def _variant(raw: object) -> str | None:
+    """ "Trim" labels the upholstery as often as the badge."""
+    return None if _UPHOLSTERY.search(str(raw)) else normalise.text(raw)
 
 
 def _name(raw: object) -> str | None:
@@ -83,7 +91,8 @@ _READERS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("price", "list_price", "drive_away", "excl_charges"), _price),
     **dict.fromkeys(("is_drive_away", "poa", "is_sold", "is_active", "reserved"), _flag),
     **dict.fromkeys(("stock_number", "sku"), normalise.stock_number),
-    **dict.fromkeys(("model", "variant", "series", "id"), normalise.text),
+    **dict.fromkeys(("model", "series", "id"), normalise.text),
+    "variant": _variant,
     **{unit: _odometer(unit) for unit in distances.KM_IN},
     **{"odometer": _odometer(None), "unit": distances.unit_named, "name": _name, "status": _status},
     **{"make": normalise.make, "vin": normalise.vin, "colour": normalise.colour, "body": normalise.body},

@@ -1,0 +1,167 @@
+import pytest
+
+from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>$45,990</p>",
+        "<h2>$45990.00</h2>",
+        "<p>Price: $45,990*</p>",
+        "<p>AUD 45,990</p>",
+        "<p>$45 990</p>",
+        "<p><sup>$</sup><span>45,990</span><sup>*</sup></p>",
+        "<p><span>$</span><span>45</span><span>,990</span></p>",
+        "<p>$<!-- -->45,990</p>",
+        '<span class="vehicle-price">45,990</span>',
+        "<dl><dt>Price</dt><dd>45990</dd></dl>",
+        "<p>$215 per week</p><p>$45,990</p>",
+        "<p>From $215 p/w or $45,990 drive away</p>",
+        "<div><b>$215</b><i>/wk</i></div><div><b>$45,990</b></div>",
+        '<p class="price">$1,215</p><p>per month</p><p class="price">$45,990</p>',
+        "<p>Was $48,990 Now $45,990 Save $3,000</p>",
+        "<p>Was $48,990</p><p>$45,990</p><p>Save $3,000</p>",
+        "<div><span>Was</span><span>$48,990</span><span>Now</span><span>$45,990</span></div>",
+        "<div><span>Was</span><span>$48,990</span><span>$45,990</span><span>Save</span><span>$3,000</span></div>",
+        "<div><p><b>$48,990</b><i>Was</i></p><p><b>$45,990</b><i>Now</i></p></div>",
+        "<div><p><b>$3,000</b><i>Savings</i></p><p><b>$45,990</b><i>Sale price</i></p></div>",
+        '<p class="price"><del>$48,990</del> <ins>$45,990</ins></p>',
+        '<p><span style="text-decoration: line-through">$48,990</span><span>$45,990</span></p>',
+        '<div class="price has-was-price"><b class="was-price">$48,990</b><b>$45,990</b></div>',
+        '<div class="prices"><b class="regular-price">$48,990</b><b class="sale-price">$45,990</b></div>',
+        "<p>Reduced from $48,990 to $45,990</p>",
+        "<p>Price drop! $45,990</p>",
+        "<div><span>Price drop</span><span>$45,990</span></div>",
+        "<p>RRP $58,990</p><p>Our price $45,990</p>",
+        "<p>$2,000 cashback this month</p><p>$45,990</p><p>Reserve with a $1,000 deposit</p>",
+        "<p>Minimum $3,000 trade-in</p><p>$45,990</p>",
+        "<p>$45,990</p><p>Finance from</p><p>$215</p><p>per week</p>",
+        "<p>$45,990</p><p>Weekly repayments</p><p>$215</p>",
+        "<p>$45,990</p><button>Deposit now</button>",
+        "<p>Finance available</p><p>$45,990</p>",
+        "<div><button>Save</button><p>$45,990</p></div>",
+        "<p>$45,990</p><p>$1,200 below market average</p>",
+        "<p>$45,990</p><p>Fitted with over $12,000 of extras.</p>",
+        "<p>$45,990</p><table><tr><td>Tow bar</td><td>$1,900</td></tr><tr><td>Canopy</td><td>$7,400</td></tr></table>",
+        "<p>$45,990</p><table><tr><td>Price when new</td><td>$57,240</td></tr></table>",
+        "<dl><dt>MSRP</dt><dd>$49,500</dd><dt>Dealer discount</dt><dd>-$3,510</dd><dt>Final price</dt><dd>$45,990</dd></dl>",
+        "<dl><dt>Retail price</dt><dd>$45,990</dd><dt>Doc fee</dt><dd>$499</dd></dl>",
+        "<dl><dt>Price</dt><dd>$47,990</dd><dt>Savings</dt><dd>$2,000</dd><dt>Internet price</dt><dd>$45,990</dd></dl>",
+        "<p>$45,990</p><p>Similar cars sell for $41,000 - $49,000</p>",
+        "<p>A tidy ute with full history, one owner and two keys. Asking $45,990 ono.</p>",
+        '<p>$45,990</p><div class="finance-calculator"><p>Price</p><p>$30,000</p></div>',
+    ],
+)
+def test_the_asking_price_is_told_from_other_figures(markup):
+    assert read(H1 + markup + SPECS).car.price == 45990
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "",
+        "<p>$215 per week</p>",
+        '<p class="price">$215</p><p>per week</p>',
+        '<p class="price">Was $48,990</p>',
+        '<p class="price"><s>$48,990</s></p>',
+        '<p class="price">$0</p>',
+        '<p class="price">$1</p>',
+        "<p>Save $3,000 today</p><p>$1,000 deposit</p>",
+        "<p>Free 5 year warranty valued at $1,995</p>",
+        "<p>Current bid: $31,000</p>",
+        "<div><b>$48,990</b><b>$45,990</b></div>",
+        card(),
+    ],
+)
+def test_no_price_is_better_than_a_guess(markup):
+    car = read(H1 + markup + SPECS).car
+    assert (car.price, car.poa) == (None, False)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["POA", "$POA", "P.O.A.", "Price on application", "Call for price", "Price: POA", "Price: Contact us"],
+)
+def test_a_withheld_price_is_flagged_whatever_else_is_shown(words):
+    car = read(f"{H1}<p>{words}</p><p>$215 per week</p>{SPECS}{CARDS}", head=json_ld(hilux())).car
+    assert (car.price, car.poa) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<p>$45,990</p>", (45990, None, None)),
+        ("<p>$45,990 Drive Away</p>", (45990, "drive_away", None)),
+        ("<p>$45,990</p><small>Driveaway, no more to pay</small>", (45990, "drive_away", None)),
+        ("<dl><dt>Drive away price</dt><dd>$45,990</dd></dl>", (45990, "drive_away", None)),
+        ("<p>$45,990 <small>Excl. Govt. Charges</small></p>", (45990, "excl_charges", 45990)),
+        ("<p>$45,990 + ORC</p>", (45990, "excl_charges", 45990)),
+        ("<p>$45,990 EGC</p>", (45990, "excl_charges", 45990)),
+        ("<p>$45,990 plus on-road costs</p>", (45990, "excl_charges", 45990)),
+        ("<p>$45,990 drive away ($44,100 excl. government charges)</p>", (45990, "drive_away", 44100)),
+        ("<p>$45,990 drive away $44,100 excl. government charges</p>", (45990, "drive_away", 44100)),
+        ("<p>Drive away $45,990 Excl. govt charges $44,100</p>", (45990, "drive_away", 44100)),
+        ("<p>$44,100 ex gov charges</p><p>$45,990 drive away</p>", (45990, "drive_away", 44100)),
+        (
+            "<div><b>$45,990</b><i>Drive away</i><b>$44,100</b><i>Excl. govt charges</i></div>",
+            (45990, "drive_away", 44100),
+        ),
+        (
+            "<dl><dt>Excl. govt charges</dt><dd>$44,100</dd><dt>Drive away</dt><dd>$45,990</dd></dl>",
+            (45990, "drive_away", 44100),
+        ),
+        ("<p>$44,100 ex gov charges</p><p>Estimated drive away $45,990</p>", (44100, "excl_charges", 44100)),
+    ],
+)
+def test_the_basis_of_a_price_is_kept(markup, expected):
+    car = read(H1 + markup + SPECS).car
+    assert (car.price, car.price_basis, car.price_excl_charges) == expected
+
+
+@pytest.mark.parametrize(
+    ("shown", "url", "expected"),
+    [
+        ("18.500 €", None, (18500, "EUR")),
+        ("€ 18.500,-", None, (18500, "EUR")),
+        ("CHF 27'400.–", None, (27400, "CHF")),
+        ("CHF 27’400", None, (27400, "CHF")),
+        ("£7,700", None, (7700, "GBP")),
+        ("R 289 900", None, (289900, "ZAR")),
+        ("$45,990", "https://dealer.example.nz/car/1", (45990, "NZD")),
+        ("$45,990", "https://dealer.example.au/car/1", (45990, "AUD")),
+        ("$45,990", None, (45990, "AUD")),
+        ("$45,990</p><p>12 Main St, Toronto, ON M5V 2T6", None, (45990, "CAD")),
+        ("$45,990</p><p>12 Main St, Austin, TX 78701", None, (45990, "USD")),
+    ],
+)
+def test_amounts_are_read_as_each_country_writes_them(shown, url, expected):
+    car = read(f"{H1}<p>{shown}</p>{SPECS}", url=url).car
+    assert (car.price, car.currency) == expected
+
+
+@pytest.mark.parametrize(
+    "markup", ['<p class="price">$43,990</p>', "<p>$43,990</p>", "<p>Was $45,990 now $43,990</p>"]
+)
+def test_the_price_in_view_outranks_stale_data(markup):
+    assert read(H1 + markup + SPECS, head=json_ld(hilux())).car.price == 43990
+
+
+def test_data_settles_which_of_two_plain_figures_is_the_price():
+    reading = read(H1 + "<div><b>$48,990</b><b>$45,990</b></div>" + SPECS, head=json_ld(hilux()))
+    assert (reading.car.price, reading.origins["price"]) == (45990, "text, JSON-LD")
+
+
+def test_a_repayment_in_the_data_is_not_the_price():
+    assert (
+        read(H1 + "<p>$215 per week</p>" + SPECS, head=json_ld(hilux(offers={"price": 215}))).car.price
+        is None
+    )
+
+
+def test_a_price_in_the_heading_is_read():
+    assert read("<h1>2019 Toyota HiLux SR5 $45,990</h1>" + SPECS).car.price == 45990
+
+
+def test_a_cheap_car_keeps_its_price():
+    assert read('<h1>1998 Ford Festiva</h1><p class="price">$750</p>' + SPECS).car.price == 750
