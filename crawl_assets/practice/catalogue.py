@@ -23,7 +23,7 @@ Toyota|HiLux|Ute|Diesel|4WD|2.8L 4cyl|48000|0.945|16|15|Workmate,SR,SR5,Rogue
 Toyota|Corolla|Hatchback|Petrol|FWD|2.0L 4cyl|30000|0.935|14|15|Ascent Sport,SX,ZR
 Toyota|RAV4|SUV|Hybrid|AWD|2.5L 4cyl|43000|0.945|12|8|GX,GXL,Cruiser,Edge
 Toyota|Camry|Sedan|Hybrid|FWD|2.5L 4cyl|37000|0.925|7|14|Ascent,Ascent Sport,SL
-Toyota|Prado|SUV|Diesel|4WD|2.8L 4cyl|66000|0.955|9|15|GX,GXL,VX,Kakadu
+Toyota|LandCruiser Prado|SUV|Diesel|4WD|2.8L 4cyl|66000|0.955|9|15|GX,GXL,VX,Kakadu
 Toyota|LandCruiser|SUV|Diesel|4WD|4.5L 8cyl|96000|0.955|5|15|GX,GXL,VX,Sahara
 Toyota|Yaris|Hatchback|Petrol|FWD|1.5L 3cyl|25000|0.925|4|14|Ascent Sport,SX,ZR
 Toyota|HiAce|Van|Diesel|RWD|2.8L 4cyl|49000|0.94|3|14|LWB,SLWB
@@ -38,7 +38,7 @@ Hyundai|Tucson|SUV|Petrol|FWD|2.0L 4cyl|36000|0.905|7|11|Active,Elite,Highlander
 Hyundai|Kona|SUV|Petrol|FWD|2.0L 4cyl|30000|0.905|5|9|Go,Active,Highlander
 Kia|Cerato|Sedan|Petrol|FWD|2.0L 4cyl|27000|0.915|7|13|S,Sport,GT
 Kia|Sportage|SUV|Petrol|FWD|2.0L 4cyl|35000|0.91|6|13|S,SX,GT-Line
-Kia|Carnival|People Mover|Diesel|FWD|2.2L 4cyl|52000|0.92|3|11|S,Si,SLi,Platinum
+Kia|Carnival|People mover|Diesel|FWD|2.2L 4cyl|52000|0.92|3|11|S,Si,SLi,Platinum
 Mitsubishi|Triton|Ute|Diesel|4WD|2.4L 4cyl|42000|0.915|9|14|GLX,GLS,GSR
 Mitsubishi|Outlander|SUV|Petrol|AWD|2.4L 4cyl|37000|0.9|7|13|ES,LS,Exceed
 Mitsubishi|ASX|SUV|Petrol|FWD|2.0L 4cyl|27000|0.905|6|13|ES,LS,Exceed

@@ -5,6 +5,7 @@ import gc
 import os
 import re
 import resource
+import socket
 import sys
 import time
 from dataclasses import dataclass
@@ -140,13 +141,12 @@ async def _listen(web: _Web, market: Market, page_kb: int) -> tuple[list[asyncio
     loop = asyncio.get_running_loop()
     servers, origins = [], []
     for yard in market.yards:
-        server = await loop.create_server(
-            partial(_Visitor, web, yard.index), "127.0.0.1", 0, reuse_address=False, start_serving=False
-        )
-        origin = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        # Made here because uvloop, when out of files, gives a server with no socket and no error.
+        listener = socket.socket()
+        listener.bind(("127.0.0.1", 0))
+        origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
         web.hosts.append(_Host(Site(market, yard, origin, page_kb), Traffic()))
-        await server.start_serving()
-        servers.append(server)
+        servers.append(await loop.create_server(partial(_Visitor, web, yard.index), sock=listener))
         origins.append(origin)
     return servers, origins
 

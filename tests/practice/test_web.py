@@ -211,3 +211,17 @@ def test_the_server_dies_with_a_killed_parent():
         parent.kill()
         # The server shares its parent's standard error, which therefore ends only when both have gone.
         assert parent.communicate(timeout=30)[1] == ""
+
+
+@pytest.mark.parametrize(
+    ("hard_limit", "last_words"), [("hard", "served"), ("128", "cannot open 300 ports")], ids=["soft", "hard"]
+)
+def test_a_low_limit_on_open_files_is_raised_or_else_explained(hard_limit, last_words):
+    script = (
+        "from resource import RLIMIT_NOFILE, getrlimit, setrlimit\n"
+        "from crawl_assets.practice.market import Market; from crawl_assets.practice.web import PracticeWeb\n"
+        f"_, hard = getrlimit(RLIMIT_NOFILE); setrlimit(RLIMIT_NOFILE, (128, {hard_limit}))\n"
+        "with PracticeWeb(Market(1, 300)): print('served')"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert last_words in (ended.stdout + ended.stderr).splitlines()[-1]
