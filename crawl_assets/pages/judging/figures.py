@@ -10,6 +10,7 @@ from crawl_assets.pages.wording.values import LEAST_PRICE, MOST_PRICE, value_of
 
 _LONGEST_LABEL = 48
 _LONGEST_PRICE_LINE = 160
+_LARGEST_REPAYMENT = 5000
 _BASES = (Role.DRIVE_AWAY, Role.EXCL_CHARGES)
 
 
@@ -164,7 +165,10 @@ def _strength(scope: Scope, at: int, value: int, role: Role) -> float:
         strength = 0.9
     else:
         strength = 1.0 if classed and role is Role.VAGUE and near else 0.5
-    if place.finance > scope.shared[at] or (value < 1000 and strength < 2):
+    heads_page = 0 < at - scope.anchor <= 2 and value >= _LARGEST_REPAYMENT and classed
+    if place.finance > scope.shared[at] and heads_page:
+        strength = min(strength, 1.0)
+    elif place.finance > scope.shared[at] or (value < 1000 and strength < 2):
         strength = min(strength - 0.2, 1.5 if value >= 1000 and strength == 3 else 0.9)
     if not scope.in_view(at) or (scope.in_link(at) and not classed):
         strength = min(strength, 0.9)

@@ -115,7 +115,7 @@ def choose_headline(
             or (titled and titled.year and not in_title)
             or (not exactly_in_title and (place.link or mention.at in in_groups))
             or (not exactly_in_title and _follows_other_cars(page, mention.at))
-            or not (name.year or in_title or place.heading or place.title)
+            or not (name.year or in_title or place.heading or place.title or name.variant)
         ):
             continue
         prominence = {0: 1 + place.title, 1: 7, 2: 4}.get(place.heading, 3)

@@ -50,6 +50,12 @@ def _stated_prices(scope: Scope, figures: list[Figure], claims: Claims) -> list[
             amounts = [each for each in sense_of(text).amounts if each.role not in (Role.OTHER, *_LISTED)]
             if len(amounts) == 1 and amounts[0].value >= 1000 and (origin == "title" or stated or figures):
                 stated = [*stated, Claim(amounts[0].value, 1.0 if origin == "title" else 0.4, origin)]
+    stated = [
+        claim._replace(value=claim.value // 100)
+        if claim.value / 100 in signed and claim.value > 300_000 and claim.value not in signed
+        else claim
+        for claim in stated
+    ]  # in cents
     refuted = signed - {figure.value for figure in figures if figure.role is not Role.OTHER}
     possible = [
         claim for claim in stated if claim.value not in refuted or _only_in_finance(scope, figures, claim)
@@ -79,7 +85,8 @@ def _best_shown(scope: Scope, figures: list[Figure], stated: list[Claim]) -> Fig
     ranked = sorted(best.values(), key=lambda each: (-each[0], -scope.shared[each[1].at]))
     (score, first), *rest = ranked
     if backed and first.value not in backed and first.strength < 2:
-        return first if first.strength > 1 and not rest and _comparable(first.value, backed) else None
+        # The data may be stale or hold a repayment, but a much smaller figure in view is something else.
+        return first if first.strength > 1 and not rest and first.value > 0.7 * min(backed) else None
     if rest and rest[0][0] == score and scope.shared[rest[0][1].at] == scope.shared[first.at]:
         second = rest[0][1]
         if first.role is Role.SALE and second.role is Role.SALE:
@@ -87,10 +94,6 @@ def _best_shown(scope: Scope, figures: list[Figure], stated: list[Claim]) -> Fig
         if not (first.role in _BASES and second.role in _BASES and first.role is not second.role):
             return None
     return first
-
-
-def _comparable(value: int, others: set[int]) -> bool:
-    return any(0.7 < value / other < 1.4 for other in others)
 
 
 def _only_figure(figures: list[Figure]) -> Figure | None:

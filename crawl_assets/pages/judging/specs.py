@@ -34,7 +34,7 @@ def claims_in_text(scope: Scope) -> Claims:
         weight = 1.0 if place.finance > scope.shared[at] else 3.0 if scope.in_view(at) else 2.5
         if sense.label:
             if (value := _value_for_label(page, at)) and not _under_other_figures(page, at):
-                _add(claims, sense.label, value, weight - 0.1 * bool(claims.of(sense.label)), LABEL)
+                _add(claims, sense.label, value, weight, LABEL)
             continue
         for field, raw in sense.pairs:
             _add(claims, field, raw, weight, LABEL)
@@ -60,7 +60,10 @@ def _add(claims: Claims, field: str, raw: str, weight: float, origin: str) -> No
     if field == "price" and origin == LABEL and weight > 2.6 and _WITHHELD.match(raw):
         claims.add("poa", True, weight, origin)
     elif len(raw) <= _LONGEST_VALUE:
-        claims.add(*value_of(field, raw), weight, origin)
+        field, value = value_of(field, raw)
+        # Where a label comes twice, the later is a history's or a form's.
+        later = origin == LABEL and any(claim.origin == LABEL for claim in claims.of(field)[:20])
+        claims.add(field, value, weight - 0.1 * later, origin)
 
 
 def _add_fact(claims: Claims, page: Outline, at: int) -> None:

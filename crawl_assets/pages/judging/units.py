@@ -9,6 +9,7 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.wording.countries import CURRENCIES, CURRENCIES_OF_MILES
 from crawl_assets.pages.wording.distances import KM_IN, MOST
 
+_IN_VIEW = ("label", "text", "class name")
 _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 
 
@@ -62,11 +63,18 @@ def odometer_km(page: Outline, claims: Claims, currency: str | None) -> Claim | 
     if best is None:
         return None
     units = [
-        Claim(distance.unit, weight + 3 * (origin in ("label", "text", "class name")), origin)
+        Claim(distance.unit, weight + 3 * (origin in _IN_VIEW), origin)
         for distance, weight, origin in readings
         if distance.number == best.value and distance.unit
     ]
     unit = vote(units) or claims.first("unit")
+    # Markup keeps a template's unit code. A figure shown without a unit is in the country's own.
+    if (
+        currency
+        and any(claim.value == (best.value, None) for claim in shown)
+        and all(claim.origin not in _IN_VIEW for claim in units)
+    ):
+        unit = None
     if unit is None and currency is None and _says_mileage(page):
         return None
     name = unit.value if unit else "miles" if currency in CURRENCIES_OF_MILES else "km"

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from crawl_assets.pages import normalise
@@ -49,6 +50,7 @@ _NOT_A_MODEL = re.compile(
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"used|new|demo\w*|certified|pre|owned|approved|sold|buy|for|sale|ex|my\d*|\d+|wovr")
+_BEFORE_ANOTHER_DATE = {"until", "till", "til", "to", "rego", "mot", "warranty", "since", "expires", "est."}
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
 
@@ -114,7 +116,8 @@ def _name_at(words: list[str], at: int) -> Name | None:
         return None
     model, variant = split_model(make, " ".join(after))
     if model and not year:
-        year = next((int(found[1]) for word in after[1:12] if (found := _YEAR.fullmatch(word))), None)
+        dated = (word for last, word in pairwise(after[:12]) if last.lower() not in _BEFORE_ANOTHER_DATE)
+        year = next((int(found[1]) for word in dated if (found := _YEAR.fullmatch(word))), None)
         variant = normalise.text(_YEAR.sub("", variant), 100) if variant and year else variant
     lead_in = lower_words(" ".join(before).lower())
     leads = sum(not _LEAD_IN.fullmatch(word) for word in lead_in) <= (1 if year else 0)

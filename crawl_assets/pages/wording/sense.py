@@ -34,6 +34,9 @@ NO_SENSE = Sense()
 _DIGIT = re.compile(r"\d")
 _CLAUSES = re.compile(r" ?[|•·;] ?|, |(?<!\d) [-–/] | [-–/] (?![\d$])")
 _LABEL_THEN_NUMBER = re.compile(r"([a-z][a-z .]{1,20}?) ?#? ?((?:[a-z]{1,4}-?)?\d.*|\w{17})", re.IGNORECASE)
+_YEAR_ALONE = re.compile(
+    r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.IGNORECASE
+)  # or with its British plate
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
 _LOOSE = {
     word: field
@@ -76,7 +79,7 @@ def _loose_value(clause: str) -> tuple[str, str] | None:
         return field, clause
     if len(clause) == 17 and " " not in clause and clause.isupper() and normalise.vin(clause):
         return "vin", clause
-    return ("loose_year", clause) if len(clause) == 4 and normalise.year(clause) else None
+    return ("loose_year", clause) if clause[:2] in ("19", "20") and _YEAR_ALONE.fullmatch(clause) else None
 
 
 def _pairs_in(clause: str) -> list[tuple[str, str]]:
