@@ -122,10 +122,10 @@ def _filled(records: Iterable[tuple[int, Iterable[str]]], most: int) -> list[_Re
 
 
 def _text_records(path: Path, data: bytes, layout: Layout) -> list[_Record]:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if decoded is None or "\x00" in (text := str(decoded)):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\x00" in text:
         raise BadInput(f"{path} is neither text nor a workbook. Save it as CSV (UTF-8) or .xlsx.")
 
     def fit(separator: str) -> tuple[int, int]:
@@ -138,7 +138,7 @@ def _text_records(path: Path, data: bytes, layout: Layout) -> list[_Record]:
 
 def _split(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[_Record]:
     # Spaces after a closing quote are harmless, and would trip the check for a quote left open.
-    text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
+    text = re.sub(rf'(?<!")" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
     )
@@ -181,7 +181,7 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[_Record]]]:
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if (sheet.total_height + 1) * (sheet.total_width + 1) > MOST_WORKBOOK_CELLS:
                     raise BadInput(f"{path} spans over {MOST_WORKBOOK_CELLS:,} cells, which is the limit.")
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)

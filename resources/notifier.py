@@ -1,6 +1,7 @@
 """Messages through Apprise, and the heartbeat ping. No error repeats a URL, since they hold secrets."""
 
 import hashlib
+import warnings
 from dataclasses import dataclass, field
 
 from resources.errors import YardwatchError
@@ -28,7 +29,11 @@ class Channel:
         from apprise import Apprise, AppriseAsset, NotifyFormat
 
         sender = Apprise(asset=AppriseAsset(app_id="Yardwatch", app_desc="Yardwatch", async_mode=False))
-        if not sender.add(self.url):
+        with warnings.catch_warnings(
+            action="ignore", category=DeprecationWarning
+        ):  # from loading its plugins
+            understood = sender.add(self.url)
+        if not understood:
             raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY is not one that Apprise knows.")
         if not sender.notify(title=title, body=body, body_format=NotifyFormat.TEXT):
             scheme = self.url.partition("://")[0]

@@ -56,13 +56,16 @@ def add(
     url_pattern: Annotated[
         str | None, typer.Option(help="A regular expression found in cars' URLs. '' clears it.")
     ] = None,
+    moved: Annotated[
+        bool, typer.Option("--moved", help="The source with this --name has a new URL.")
+    ] = False,
 ) -> None:
     """Add a source, change the one at this URL, or restore a removed one."""
     settings = Settings.from_env()
     given = {"url": url, "name": name, "kind": kind, "sitemap_url": sitemap_url, "url_pattern": url_pattern}
     entry = to_entry("sources add", {field: text for field, text in given.items() if text is not None})
     with open_store(settings) as database, database.write() as connection:
-        source, done = editing.add_source(connection, entry, settings.clock.now())
+        source, done = editing.add_source(connection, entry, settings.clock.now(), moved=moved)
     say(done if source.enabled else f"{done} It is disabled: `sources enable {source.key}` enables it.")
 
 

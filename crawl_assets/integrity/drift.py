@@ -51,7 +51,7 @@ def extraction_drift(survey: Survey) -> Result:
                     )
                     break
     return Result(
-        f"{len(notes):,} of {len(survey.crawled):,} sources give under half of what their pages used to give.",
+        f"{len(notes):,} of {len(survey.crawled):,} sources give under half of what they used to.",
         list(notes),
         notes=notes,
     )

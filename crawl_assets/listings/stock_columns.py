@@ -33,7 +33,7 @@ _HEADINGS = {
     "fuel": "fuel, fuel type",
     "drivetrain": "drivetrain, drive type, drive, driveline",
     "engine": "engine, engine description, engine size, engine capacity",
-    "colour": "colour, color, exterior colour, exterior color, ext colour, ext color, body colour, body color",
+    "colour": "colour, color, exterior colour, exterior color, ext colour, ext color, body colour",
     "location": "location, suburb, city, town, dealership address",
     "image_url": "image url, image link, image, photo url, photo, main image, "
     "image urls, photo urls, images, photos",

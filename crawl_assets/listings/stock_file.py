@@ -13,7 +13,7 @@ from crawl_assets.listings.stock_cells import Price
 from crawl_assets.listings.stock_columns import LAYOUT
 from crawl_assets.model import Car
 from crawl_assets.pages import normalise
-from crawl_assets.pages.makes import MAKE_BY_KEY, name_key
+from crawl_assets.pages.makes import MAKES, name_key
 from crawl_assets.pages.models import known_model
 from crawl_assets.pages.wording.names import name_in
 from crawl_assets.tabular import Row, Table, quoted, read_table
@@ -31,6 +31,7 @@ _MANGLED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _WITHOUT_SCHEME = re.compile(r"(?://)?((?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/.*)", re.IGNORECASE)
 _NEXT_ADDRESS = re.compile(r"[\s,;|]+(?=https?://)")
 _CONDITION_LETTERS = {"u": "used", "n": "new", "d": "demo"}
+_MAKES = frozenset(map(name_key, MAKES))
 _MILE_CURRENCIES = ("USD", "GBP")
 
 
@@ -121,8 +122,8 @@ class _RowReader:
     def notes(self) -> list[str]:
         table = self._table
         notes = [
-            f"{len(rows):,} of {len(table.rows):,} values of {quoted(table.headings[column])} were not understood "
-            f"and were left empty, such as {quoted(rows[0].cells[column])} on line {rows[0].line}."
+            f"{len(rows):,} of {len(table.rows):,} values of {quoted(table.headings[column])} were "
+            f"not understood and left empty, such as {quoted(rows[0].cells[column])} on line {rows[0].line}."
             for column, rows in self._unknown.items()
         ]
         return notes + [f"Columns not read: {', '.join(map(quoted, table.unread))}."] * bool(table.unread)
@@ -236,7 +237,7 @@ def _name(
 ) -> tuple[str | None, str | None, str | None]:
     """Make, model and variant, wherever the file divides them: "Land", "Rover", "Defender 110"."""
     badge = " ".join(filter(None, map(_long_text, (variant, series)))).split()
-    if make and model and name_key(make) not in MAKE_BY_KEY and name_key(make + model) in MAKE_BY_KEY:
+    if make and name_key(model or "") and name_key(f"{make}{model}") in _MAKES:
         make, model, badge = f"{make} {model}", " ".join(badge[:1]), badge[1:]
     our_make = normalise.make(make)
     our_model = normalise.model(our_make, model)

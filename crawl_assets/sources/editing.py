@@ -67,10 +67,17 @@ def import_sources(connection: Connection, entries: Sequence[Entry], now: dateti
     return report
 
 
-def add_source(connection: Connection, entry: Entry, now: datetime) -> tuple[Source, str]:
+def add_source(
+    connection: Connection, entry: Entry, now: datetime, *, moved: bool = False
+) -> tuple[Source, str]:
     """Adds, changes or restores one source, and says which."""
     known, removed = _known_sources(connection)
     [match] = match_entries([entry], known)
+    if match.known and match.known.url and entry.site not in (None, site_of(match.known.url)) and not moved:
+        raise BadInput(
+            f"{match.key} is listed at {match.known.url}. "
+            "Pass --moved if that dealer has moved, or another --name for another dealer."
+        )
     report = _apply(connection, [match], now)
     done = f"Added {match.key}." if report.added else f"{match.key} is already listed as given."
     if report.changed:

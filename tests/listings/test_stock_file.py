@@ -1,0 +1,169 @@
+import pytest
+
+from crawl_assets.listings.stock_file import read_cars, read_stock_file
+from crawl_assets.model import Car
+from resources.errors import BadInput
+
+VIN = "MR0HA3CD100412345"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*lines):
+        (tmp_path / "stock.csv").write_bytes("\n".join(lines).encode())
+        return tmp_path / "stock.csv"
+
+    return save
+
+
+@pytest.fixture
+def car(saved):
+    return lambda headings, values: (
+        read_stock_file(saved(f"stock;make;{headings}", f"S1;Kia;{values}"))[0].car
+    )
+
+
+def test_a_google_vehicle_feed_is_read_as_it_is(saved):
+    [row] = read_stock_file(
+        saved(
+            "vin,id,store_code,price,condition,make,model,year,trim,mileage,link,image_link",
+            f"{VIN},A7,P1,10499 USD,Used,TOYOTA,hilux,2019,SR5,1000 miles,https://d.example/7,d.example/7.jpg",
+        )
+    )
+    assert (row.url, row.line) == ("https://d.example/7", 2)
+    assert row.car == Car(
+        *(2019, "Toyota", "HiLux", "SR5", "used", 10499, "USD"),
+        odometer_km=1609,
+        vin=VIN,
+        stock_number="A7",
+        image_url="https://d.example/7.jpg",
+    )
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["19990", "$19,990", "19 990", "19'990.–", "19.990,00", "19,990.00", "19990.000", "19.990 €", "$19,990*"],
+)
+def test_a_price_is_read_however_it_is_written(car, written):
+    assert car("Price", written).price == 19990
+
+
+@pytest.mark.parametrize(
+    ("written", "poa"), [("POA", True), ("Call for price", True), ("-", False), ("0", False)]
+)
+def test_a_withheld_price_is_told_from_a_missing_one(car, written, poa):
+    assert (car("price", written).price, car("price", written).poa) == (None, poa)
+
+
+@pytest.mark.parametrize(
+    ("headings", "values", "expected"),
+    [
+        ("price", "$25,990 drive away", (25990, "drive_away", None)),
+        ("price", "25086 excl. govt. charges", (25086, "excl_charges", 25086)),
+        ("Drive Away Price;EGC Price", "25990;25086", (25990, "drive_away", 25086)),
+        ("price;Drive Away", "25990;Y", (25990, "drive_away", None)),
+        ("price;sale_price", "25990;24990", (24990, None, None)),
+        ("price;price_basis", "25086;excl_charges", (25086, "excl_charges", 25086)),
+    ],
+)
+def test_a_price_keeps_its_basis(car, headings, values, expected):
+    read = car(headings, values)
+    assert (read.price, read.price_basis, read.price_excl_charges) == expected
+
+
+@pytest.mark.parametrize(
+    ("headings", "values", "km"),
+    [
+        ("Kms", "85,000", 85000),
+        ("Odometer", "85 000 km", 85000),
+        ("mileage", "85000", 85000),
+        ("Mileage (mi)", "1000", 1609),
+        ("mileage.value;mileage.unit", "1000;MI", 1609),
+        ("odometer_km", "0", 0),
+        ("odometer_km", "- / -", None),
+    ],
+)
+def test_an_odometer_comes_out_in_kilometres(car, headings, values, km):
+    assert car(headings, values).odometer_km == km
+
+
+@pytest.mark.parametrize(
+    ("headings", "values", "cause"),
+    [
+        ("price", "19.990", "thousands or decimals"),
+        ("price", "$99 per week", "not an asking price"),
+        ("price", "-500", "not an asking price"),
+        ("price", "19990 21990", "not one number"),
+        ("price", "9" * 400, "too high"),
+        ("kms", "85k", "not a distance"),
+        ("price;mileage", "9000 USD;85000", "miles or kilometres"),
+        ("year", "19", "four digits"),
+        ("sold", "maybe", "yes or no"),
+    ],
+)
+def test_a_value_in_doubt_is_refused_with_its_line(car, headings, values, cause):
+    with pytest.raises(BadInput, match=f"line 2: .*{cause}"):
+        car(headings, values)
+
+
+@pytest.mark.parametrize(
+    ("headings", "values", "name"),
+    [
+        ("make,model,badge", "Land,Rover,Defender 110", ("Land Rover", "Defender", "110")),
+        ("make,model,badge", "Alfa,Romeo,Giulietta", ("Alfa Romeo", "Giulietta", None)),
+        ("make,model,badge", "Toyota,Landcruiser,Prado GXL", ("Toyota", "LandCruiser Prado", "GXL")),
+        ("title", "2019 Toyota Hilux SR5", ("Toyota", "HiLux", "SR5")),
+    ],
+)
+def test_a_name_is_divided_as_on_a_page(saved, headings, values, name):
+    read = read_cars(saved(headings, values))[0].car
+    assert (read.make, read.model, read.variant) == name
+
+
+def test_sold_rows_are_not_stock_and_are_counted(saved):
+    path = saved(
+        "stock,make,status,price", "1,Kia,Sold,1", "2,Kia,,SOLD", "3,Kia,Deposit taken,1", "4,Kia,Unsold,1"
+    )
+    stock = read_stock_file(path)
+    assert [(row.car.stock_number, row.car.reserved) for row in stock] == [("3", True), ("4", False)]
+    assert "2 of 4 rows are marked sold" in stock.notes[0]
+    assert [row.line for row in read_cars(path)] == [2, 3, 4, 5]
+
+
+def test_what_is_not_understood_is_noted(saved):
+    first, second = read_stock_file(saved("stock,make,vin,rego", "1,Kia,12345,1ABC", "2,Kia,-,")).notes
+    assert "1 of 2 values of 'vin'" in first
+    assert "'rego'" in second
+
+
+def test_a_url_that_several_cars_share_is_nobodys(saved):
+    stock = read_stock_file(saved("stock,make,url", "1,Kia,https://d.example/", "2,Kia,https://d.example/"))
+    assert [row.url for row in stock] == [None, None]
+    assert "share their URL" in stock.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["stock,make", "a1,Kia", "A1,Ford"], "line 3: the stock number 'A1' is on line 2"),
+        (["vin,stock", f"{VIN},1", f"{VIN.lower()},2"], "line 3: the VIN"),
+        (["url,make", "https://d.example/1,Kia", "https://d.example/1,Kia"], "line 3: the URL"),
+        (["stock,make", "1,Kia", "TBA,Ford"], "line 3: it has no valid VIN"),
+        (["stock,make,price", "1,Kia,5", "TOTAL,,5"], "line 3: 'TOTAL' is not a car"),
+        (["stock,make", "1.23E+11,Kia"], "line 2: .* rounded by a spreadsheet"),
+        (["make,model", "Kia,Rio"], "no column named vin"),
+        (["stock,make"], "lists no cars"),
+        (["name,url", "A,https://a.example"], "no header"),
+    ],
+)
+def test_a_file_whose_cars_cannot_be_followed_is_refused(saved, lines, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_stock_file(saved(*lines))
+
+
+def test_thirteen_thousand_real_listings_are_read_whole(shared_data):
+    stock = read_stock_file(shared_data / "prices" / "australia-2023.csv")
+    assert len(stock) == 13_387
+    assert sum(row.car.poa for row in stock) == 39
+    assert sum(row.car.price is None for row in stock) == 42
+    assert not {"Land", "Alfa", "Great", "Aston"} & {row.car.make for row in stock}

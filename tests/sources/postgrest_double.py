@@ -1,0 +1,81 @@
+"""A PostgREST stand-in on loopback: it caps every reply without a word, and shuffles what is not ordered."""
+
+import json
+import random
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from operator import eq, gt, lt
+from urllib.parse import parse_qsl, urlsplit
+
+
+def dealers(count):
+    return [
+        {"id": n * 3, "name": f"Yard {n}", "url": f"https://yard{n}.example", "created_at": "2026-01-01"}
+        for n in range(1, count + 1)
+    ]
+
+
+@dataclass
+class Postgrest:
+    rows: list
+    cap: int = 1000
+    counts: bool = True
+    origin: str = ""
+    requests: list = field(default_factory=list)  # each one's headers
+    # Called with the request's number and path. It may change the rows, or give (status, headers, body).
+    interfere: object = None
+    _shuffle: random.Random = field(default_factory=lambda: random.Random(1))
+
+    @property
+    def url(self):
+        return f"{self.origin}/rest/v1/dealers"
+
+    def answer(self, path, headers):
+        self.requests.append({name.lower(): value for name, value in headers.items()})
+        if self.interfere and (reply := self.interfere(len(self.requests), path)):
+            return reply
+        query = parse_qsl(urlsplit(path).query)
+        rows, options = list(self.rows), dict(query)
+        for column, condition in query:
+            if column not in ("order", "limit", "select"):
+                name, _, value = condition.partition(".")
+                holds = {"eq": eq, "gt": gt, "lt": lt}[name]
+                rows = [r for r in rows if r[column] is not None and holds(r[column], type(r[column])(value))]
+        column, _, direction = options.get("order", "").partition(".")
+        if column != "id":
+            self._shuffle.shuffle(rows)
+        if column:
+            rows.sort(key=lambda row: (row[column] is None, row[column] or 0), reverse=direction == "desc")
+        page = rows[: min(self.cap, int(options.get("limit", self.cap)))]
+        if "select" in options:
+            chosen = [part.split(":") for part in options["select"].split(",")]
+            page = [{names[0]: row[names[-1]] for names in chosen} for row in page]
+        counted = self.counts and headers.get("Prefer") == "count=exact"
+        span = f"0-{len(page) - 1}" if page else "*"
+        status = 206 if counted and len(page) < len(rows) else 200
+        return status, {"Content-Range": f"{span}/{len(rows) if counted else '*'}"}, json.dumps(page)
+
+
+@contextmanager
+def serving(double):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, headers, body = double.answer(self.path, self.headers)
+            self.send_response(status)
+            for name, value in {"Content-Length": len(body.encode()), **headers}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        double.origin = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield double
+        finally:
+            server.shutdown()
