@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import orjson
-
 from crawl_assets.sitemaps.url_traits import Promise, split_url, traits_of
 
 Record = dict[str, str]  # a car's plain values, by key in lower case without punctuation
@@ -177,11 +175,3 @@ def _filled(template: list[str], car: Record) -> str | None:
     if any(key not in values for key in template[1::2]):
         return None
     return "".join(values[part] if place % 2 else part for place, part in enumerate(template))
-
-
-def json_blocks(html: str) -> Iterator[object]:
-    for block in re.findall(r"<script[^>]{0,200}json[^>]{0,200}>([^<]*)", html):
-        try:
-            yield orjson.loads(block)
-        except ValueError:
-            continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 
@@ -17,7 +18,9 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _PAGE_SIZE = re.compile(r"per[_-]?page", re.IGNORECASE)
-_NEXT = re.compile(r"\W*(next|next page|older|(load|show|view|see) more\b.*)\W*|[›»>→❯]", re.IGNORECASE)
+_MORE_BUTTON = r"load more\b.{0,20}|(?:show|view|see) more (?:cars|vehicles|results|stock)"
+_NEXT = re.compile(rf"\W*(next|next page|{_MORE_BUTTON})\W*", re.IGNORECASE)
+_ARROWS = ("›", "»", ">", "→", "❯")
 
 _NUMBER = r"(?<![0-9$£€.,])([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,6})"
 _QUALITIES = r"(?:(?:quality|used|new|demo|pre-owned|matching|and|&) ){0,4}"
@@ -40,11 +43,7 @@ _NO_CARS = re.compile(
     r"|(?:currently|have) no (?:cars|vehicles|stock)",
     re.IGNORECASE,
 )
-_MORE = re.compile(
-    r"^(?:load more\b.{0,20}|(?:show|view|see) more (?:cars|vehicles|results|stock))$"
-    r"|\bpage\s1\sof\s(?!1\b)[0-9]",
-    re.IGNORECASE | re.MULTILINE,
-)
+_MORE = re.compile(rf"^(?:{_MORE_BUTTON})$|\bpage\s1\sof\s(?!1\b)[0-9]", re.IGNORECASE | re.MULTILINE)
 
 
 def page_number(url: str) -> int | None:
@@ -62,21 +61,14 @@ def next_page(links: Iterable[Link], list_url: str, number: int) -> str | None:
     """The link from page `number` to the one after it. A carousel's or a blog's "next" is not one."""
     folder = _folder(list_url)
     within = [link for link in links if link.url.startswith(folder) or page_number(link.url) is not None]
-    for link in within:
-        if link.text == str(number + 1):
-            return link.url
-    for link in within:
-        paged = (
-            "?" in link.url
-            or page_number(link.url) is not None
-            or link.url.rstrip("/").endswith(f"/{number + 1}")
-        )
-        if paged and (link.marked_next or _NEXT.fullmatch(link.text)):
-            return link.url
-    numbered = (
-        link.url for link in within if link.url.startswith(folder) and page_number(link.url) == number + 1
+    paged = [link for link in within if _counts_pages(link.url, number + 1)]
+    surest_first = chain(
+        (link for link in paged if link.marked_next or _NEXT.fullmatch(link.text)),
+        (link for link in paged if link.url.startswith(folder) and page_number(link.url) == number + 1),
+        (link for link in within if link.text == str(number + 1)),
+        (link for link in paged if link.text in _ARROWS),
     )
-    return next(numbered, None)
+    return next((link.url for link in surest_first), None)
 
 
 def guessed_page(url: str, number: int) -> str:
@@ -98,6 +90,10 @@ def says_empty(text: str) -> bool:
 
 def promises_more(text: str) -> bool:
     return bool(_MORE.search(text))
+
+
+def _counts_pages(url: str, number: int) -> bool:
+    return "?" in url or page_number(url) is not None or url.rstrip("/").endswith(f"/{number}")
 
 
 def _folder(list_url: str) -> str:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import chain
 from urllib.parse import urljoin
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from crawl_assets.sitemaps.xml_entries import XmlEntries
 from crawl_assets.sitemaps.xml_tokens import UNREADABLE
@@ -85,10 +85,12 @@ class _Content:
 def _parse(content: _Content, base: str | None) -> Sitemap:
     pieces = iter(content)
     first = next(pieces, b"")
-    encoding, start = html_to_unicode(None, first[:4096])
+    # As XML has it: a mark, else the declaration, else UTF-8. A guess from the bytes could alter URLs.
+    encoding = read_bom(first)[0] or html_body_declared_encoding(first[:1024]) or "utf-8"
     decoded = codecs.iterdecode(chain([first], pieces), encoding, "replace")
-    text = chain([next(decoded, "").removeprefix("\ufeff")], decoded)
-    if _MARKUP.search(start):
+    start = next(decoded, "").removeprefix("\ufeff")
+    text = chain([start], decoded)
+    if _MARKUP.search(start, 0, 4096):
         xml = XmlEntries(text)
         entries, unusable = _collect(xml, base)
         kind = Kind.NONE if xml.root is None else Kind.INDEX if xml.root == "sitemapindex" else Kind.URLSET

@@ -12,10 +12,15 @@ MOST_TROUBLES_RUNNING = 6
 class Sampler:
     def __init__(self, seen: PagesSeen, known: Mapping[str, bool], pattern: str | None) -> None:
         self.samples: dict[str, Page] = {}
-        self._seen, self._known, self._pattern = seen, known, pattern
+        self._troubles_running = 0
+        self._seen, self._known, self.pattern = seen, known, pattern
+
+    @property
+    def is_rebuffed(self) -> bool:
+        return self._troubles_running >= MOST_TROUBLES_RUNNING
 
     def shapes_of(self, urls: Collection[str]) -> Shapes:
-        shapes = Shapes(urls, self._known, self._pattern)
+        shapes = Shapes(urls, self._known, self.pattern)
         for url, page in self.samples.items():
             if page.is_car is not None:
                 shapes.record(url, page.is_car)
@@ -24,17 +29,19 @@ class Sampler:
     async def find_a_car(self, urls: Collection[str]) -> Shapes:
         """Asks for nothing if a car is already known among the URLs, or a pattern decides."""
         shapes = self.shapes_of(urls)
-        if self._pattern or any(self._is_car(url) for url in urls):
+        if self.pattern or any(self._is_car(url) for url in urls):
             return shapes
-        troubles = 0
         for url in shapes.ranked(url for url in urls if url not in self._known and url not in self.samples):
+            if self.is_rebuffed:
+                break
             if not shapes.worth_reading(url):
                 continue
             page = self.samples[url] = await self._seen.page(url)
             if page.is_car is not None:
                 shapes.record(url, page.is_car)
-            troubles = troubles + 1 if page.trouble else 0
-            if page.is_car or troubles >= MOST_TROUBLES_RUNNING:
+            if not page.forbidden:
+                self._troubles_running = self._troubles_running + 1 if page.trouble else 0
+            if page.is_car:
                 break
         return shapes
 
@@ -43,7 +50,7 @@ class Sampler:
         troubled = [page for page in self.samples.values() if page.trouble]
         promising = [page for page in troubled if traits_of(page.url).promise >= Promise.POSSIBLE]
         nothing_clear = len(troubled) == len(self.samples) and not all(page.forbidden for page in troubled)
-        if not promising and not nothing_clear:
+        if not promising and not nothing_clear and not self.is_rebuffed:
             return ""
         example = (promising or troubled)[0]
         return (

@@ -16,7 +16,7 @@ class Scope:
     def __init__(self, url: str) -> None:
         host, path, query = split_url(url)
         self.url = url
-        self.origin = f"{url.partition('//')[0]}//{host}"
+        self.origin = origin_of(url)
         self._names = {site_name(host)}
         segments = path.strip("/").split("/")
         while segments and _is_any_sites_page(segments[-1]):
@@ -42,6 +42,10 @@ class Scope:
         """Those under the source's path; all of them if none is."""
         urls = list(urls)
         return [url for url in urls if self.on_path(url)] or urls
+
+
+def origin_of(url: str) -> str:
+    return f"{url.partition('//')[0]}//{split_url(url)[0]}"
 
 
 def site_name(host: str) -> str:

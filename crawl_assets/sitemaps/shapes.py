@@ -21,10 +21,10 @@ class Patience(NamedTuple):
 
 
 PATIENCE = {
-    Promise.LIKELY: Patience(24, 30),
-    Promise.POSSIBLE: Patience(10, 14),
-    Promise.PLAIN: Patience(4, 10),
-    Promise.UNLIKELY: Patience(2, 6),
+    Promise.LIKELY: Patience(20, 24),
+    Promise.POSSIBLE: Patience(10, 10),
+    Promise.PLAIN: Patience(4, 6),
+    Promise.UNLIKELY: Patience(2, 3),
     Promise.NONE: Patience(0, 0),
 }
 # Until a site has given a car, its cars must be hiding among the pages that look like nothing.
@@ -50,7 +50,7 @@ class Shapes:
         self._spent: Counter[Promise] = Counter()
         self._explored: Counter[Promise] = Counter()
         self._car_folders: set[tuple[str, str, int]] = set()
-        self._car_marks: set[tuple[bool, bool, bool]] = set()
+        self._car_marks: set[tuple[int, tuple[bool, bool, bool]]] = set()
         self._shapes: dict[Traits, _Shape] = {}
 
         traits = {} if self._pattern else {url: traits_of(url) for url in urls}
@@ -118,9 +118,9 @@ class Shapes:
             return self._verdicts[url]
         shape = self._shape_of(url)
         traits = shape.traits
-        if shape.cars or shape.earlier_misses or traits.promise < Promise.POSSIBLE:
+        if shape.cars or shape.earlier_misses or traits.promise < Promise.POSSIBLE or not traits.has_id:
             return bool(shape.cars)
-        alike = traits.promise is Promise.LIKELY and _marks(traits) in self._car_marks
+        alike = traits.promise is Promise.LIKELY and (traits.depth, _marks(traits)) in self._car_marks
         return alike or _folder(traits) in self._car_folders
 
     def _shape_of(self, url: str) -> _Shape:
@@ -138,7 +138,7 @@ class Shapes:
     def _prove(self, shape: _Shape) -> None:
         if not shape.cars:
             self._spent[self._promise(shape)] -= shape.spent  # they were not wasted after all
-            self._car_marks.add(_marks(shape.traits))
+            self._car_marks.add((shape.traits.depth, _marks(shape.traits)))
             if shape.traits.section not in ("", "*"):
                 self._car_folders.add(_folder(shape.traits))
         shape.cars += 1
@@ -152,7 +152,7 @@ class Shapes:
     def _promise(self, shape: _Shape) -> Promise:
         """Whatever lies in the same folder as cars may well be one."""
         beside_cars = shape.traits.promise > Promise.UNLIKELY and _folder(shape.traits) in self._car_folders
-        return Promise.LIKELY if beside_cars else shape.traits.promise
+        return max(Promise.POSSIBLE, shape.traits.promise) if beside_cars else shape.traits.promise
 
     def _patience(self, shape: _Shape) -> Patience:
         return (PATIENCE if self._has_cars else PATIENCE_WITHOUT_CARS)[self._promise(shape)]

@@ -10,7 +10,7 @@ from crawl_assets.sitemaps.index_files import IndexFile, pack, unpack
 from crawl_assets.sitemaps.pages_seen import MISSING, PagesSeen, answered, not_read, page_of
 from crawl_assets.sitemaps.parsing import Kind, Sitemap, parse_sitemap
 from crawl_assets.sitemaps.scope import Scope
-from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlow
+from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply
 
 MAX_FILES = 1_000
 MAX_URLS = 500_000
@@ -167,8 +167,7 @@ class SitemapTree:
             return Sitemap(
                 start.kind, start.entries, f"gave only its first {len(start.entries):,} URLs: {error}"
             )
-        if isinstance(error, TooSlow) and self.read:
-            self._seen.count_timeout(error)
+        self._seen.count_timeout(error)
         return _Miss(f"{url} {not_read(error)}", forbidden=isinstance(error, Disallowed))
 
     def _parse(self, url: str, reply: Reply) -> Sitemap | _Miss:

@@ -5,23 +5,23 @@ from collections.abc import Iterable
 
 from crawl_assets.model import PageKind
 from crawl_assets.sitemaps import paging
-from crawl_assets.sitemaps.list_page import ListPage, absolute, car_address, read_list_page
+from crawl_assets.sitemaps.car_links import car_links
+from crawl_assets.sitemaps.list_page import ListPage, absolute, read_list_page
 from crawl_assets.sitemaps.pages_seen import Page, PagesSeen
 from crawl_assets.sitemaps.paging import Link
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope, site_name
 from crawl_assets.sitemaps.shapes import Shapes
-from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url, traits_of
+from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url
 
-MAX_LISTS = 8
-MAX_PAGES = 400
+MAX_LISTS = 20
+MAX_PAGES = 400  # after each list's first
 USUAL_ADDRESSES = ("/stock", "/used-cars", "/inventory", "/vehicles", "/cars")
 
 _LIST_LABEL = re.compile(
     r"((view|browse|search|see|shop|our|all|current|the|in|quality) )*"
     r"((used|pre-?owned|demo|second[ -]hand)( (cars?|vehicles?|stock|inventory))?"
-    r"|stock( list)?|inventory|showroom|cars|vehicles)"
-    r"( (for sale|in stock))?",
+    r"|stock( list)?|inventory|showroom|cars|vehicles)( (for sale|in stock))?",
     re.IGNORECASE,
 )
 
@@ -29,52 +29,53 @@ _LIST_LABEL = re.compile(
 class StockLists:
     def __init__(self, seen: PagesSeen, scope: Scope, sampler: Sampler) -> None:
         self.entries: dict[str, None] = {}
-        self.cars: set[str] = set()
         self.lists: list[str] = []  # those that showed cars, or said that they have none
         self.problems: list[str] = []  # each leaves the list of cars short
+        self.doubts: list[str] = []  # each is a problem if no list shows a car
         self.pages_read = 0
         self._seen, self._scope, self._sampler = seen, scope, sampler
+        self._cars: set[str] = set()
         self._shapes: Shapes | None = None  # once a car has been found
-        self._candidates: list[str] = []
+        self._candidates: dict[str, None] = {}
         self._tried: set[tuple[str, str, str]] = set()
-        self._doubts: list[str] = []  # they matter only if no list shows a car
 
     async def walk(self, hints: Iterable[str]) -> None:
         """`hints` are URLs from the sitemap, which may name the list."""
-        front = await self._seen.page(self._scope.url)
+        front, page = await self._read(self._scope.url)
         if front.trouble and not (front.needs_browser or front.forbidden):
             self.problems.append(f"{front.url} {front.trouble}")
             return
-        page = _contents(front)
         if page:
             self._scope.adopt(page.url)
-        is_list = is_stock_list_url(front.url) or self._scope.by_query
-        self._offer([Link(front.url)] if is_list else [], anywhere=True)
+        if is_list := is_stock_list_url(front.url) or self._scope.by_query:
+            self._candidates[front.url] = None
         self._offer([*(page.links if page else []), *map(Link, hints)])
         await self._walk_candidates()
         if not self.lists and not is_list and page:
             await self._walk_front_page(front, page)
-        if not self.lists and not self._doubts and not self.problems:
-            await self._guess(page.url if page and not self._scope.path else self._scope.origin)
-        if not self.cars:
-            self.problems += self._doubts
-            if front.trouble and not self.lists:
-                self.problems.append(f"{front.url} {front.trouble}")
+        if not self.lists and not self.doubts and not self.problems:
+            await self._guess()
+        if front.trouble and not self.lists:
+            self.problems.append(f"{front.url} {front.trouble}")
 
-    def _offer(self, links: Iterable[Link], *, anywhere: bool = False) -> None:
-        for link in links:
-            labelled = _LIST_LABEL.fullmatch(link.text) and split_url(link.url)[1].strip("/")
-            if anywhere or ((labelled or is_stock_list_url(link.url)) and self._may_hold_stock(link)):
-                self._candidates.append(link.url)
+    async def _read(self, url: str) -> tuple[Page, ListPage | None]:
+        """The page and, unless it is missing or in trouble, what it holds."""
+        page = await self._seen.page(url)
+        if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
+            return page, None
+        contents = read_list_page(page.reply)
+        return page, None if page.needs_browser and not contents.embedded.cars else contents
 
-    def _may_hold_stock(self, link: Link) -> bool:
+    def _offer(self, links: Iterable[Link]) -> None:
         scope = self._scope
-        later_page = (paging.page_number(link.url) or 1) > 1
-        return scope.on_site(link.url) and scope.on_path(link.url) and not scope.by_query and not later_page
+        for url, text, _ in () if scope.by_query else links:
+            is_list = is_stock_list_url(url) or (_LIST_LABEL.fullmatch(text) and _identity(url)[1])
+            if is_list and scope.on_site(url) and scope.on_path(url) and (paging.page_number(url) or 1) <= 1:
+                self._candidates[url] = None
 
     async def _walk_candidates(self) -> None:
         walked = 0
-        while waiting := self._waiting():
+        while (waiting := self._waiting()) and not self._sampler.is_rebuffed:
             if walked == MAX_LISTS:
                 self.problems.append(f"walked {walked} of {walked + len(waiting)} stock lists (our limit)")
                 return
@@ -83,156 +84,137 @@ class StockLists:
 
     def _waiting(self) -> list[str]:
         """The lists still to walk, the broadest first, less those that only filter one that was walked."""
-        whole = [_identity(url) for url in self.lists if "?" not in url]
-        waiting = {}
-        for url in self._candidates:
-            host, path, _ = identity = _identity(url)
-            filtered = any(
-                host == each[0]
-                and (
-                    path == each[1]
-                    or (path.startswith(f"{each[1]}/") and not is_stock_list_url(url, strict=True))
-                )
-                for each in whole
-            )
-            if identity not in self._tried and not filtered:
-                waiting[identity] = url
-        return sorted(
-            waiting.values(), key=lambda url: ("?" in url, not is_stock_list_url(url, strict=True), len(url))
-        )
+        whole = [url for url in self.lists if "?" not in url]
+        waiting = {
+            _identity(url): url
+            for url in self._candidates
+            if _identity(url) not in self._tried and not any(_filters(url, each) for each in whole)
+        }
+        return sorted(waiting.values(), key=lambda url: ("?" in url, not _is_plain_list(url), len(url)))
 
-    async def _guess(self, site_url: str) -> None:
-        for path in USUAL_ADDRESSES:
-            url = absolute(site_url, self._scope.path + path)
-            if url and _identity(url) not in self._tried and not self.lists and not self._scope.by_query:
+    async def _guess(self) -> None:
+        for path in () if self._scope.by_query else USUAL_ADDRESSES:
+            url = absolute(self._scope.url, self._scope.path + path)
+            if url and _identity(url) not in self._tried and not self.lists:
                 await self._walk_list(url, guessed=True)
 
     async def _walk_front_page(self, front: Page, page: ListPage) -> None:
         """A small yard's stock may all be on its front page; a larger one's shows only a few."""
-        if not await self._take(page, promising_only=True):
+        cars = await self._take(page, Promise.POSSIBLE)
+        if not cars:
             return
-        shown_as_list = front.reading is not None and front.reading.kind is PageKind.STOCK_LIST
-        if _total_of(page) is None and not paging.next_page(page.links, page.url, 1):
-            await self._guess(page.url)
+        if page.total != len(cars) and not paging.next_page(page.links, page.url, 1):
+            await self._guess()
             if self.lists:
                 return
-            if not shown_as_list or self._doubts:
-                self.problems.append(f"found no stock list, only {len(self.cars)} cars on the front page")
+            shown_as_list = front.reading is not None and front.reading.kind is PageKind.STOCK_LIST
+            if page.total is None and (self._candidates or not shown_as_list):
+                self.problems.append(f"found no stock list, only {len(cars)} cars on the front page")
         self.lists.append(page.url)
-        await self._follow_pages(page)
+        await self._follow_pages(page, cars)
 
     async def _walk_list(self, url: str, *, guessed: bool = False) -> None:
         self._tried.add(_identity(url))
-        first = await self._seen.page(url)
-        page = _contents(first)
-        if first.trouble and not (first.needs_browser and page and page.embedded.cars):
-            if not guessed:
-                (self._doubts if first.needs_browser else self.problems).append(f"{url} {first.trouble}")
-            return
+        first, page = await self._read(url)
+        if page is None and first.trouble and not guessed:
+            # Sites keep robots out of their word search, which has a stock list's address.
+            is_word_search = first.forbidden and "search" in url
+            (self.doubts if is_word_search else self.problems).append(f"{url} {first.trouble}")
         if page is None or first.is_car or self._is_walked_or_front(url, page):
             return
-        cars, total = await self._take(page), _total_of(page)
-        self._offer(link for link in page.links if not cars or is_stock_list_url(link.url, strict=True))
+        cars_before = set(self._cars)
+        cars = await self._take(page, Promise.LIKELY if page.total == 0 else Promise.PLAIN)
+        is_a_menu = not cars and page.total is None
+        self._offer(link for link in page.links if is_a_menu or _is_plain_list(link.url))
         if cars:
             self.lists.append(page.url)
-            await self._follow_pages(page)
-        elif total or page.embedded.cars:
-            stated = total or len(page.embedded.cars)
-            self.problems.append(f"{url} leads to 0 of its {stated:,} cars, so it may need a browser")
-        elif paging.says_empty(page.text) or total == 0:
+            is_a_selection = cars <= cars_before and page.total and page.total <= len(cars_before)
+            if _is_plain_list(url) or not is_a_selection:
+                await self._follow_pages(page, cars)
+        elif stated := page.total or len(page.embedded.cars):
+            linked = any(car_links(page, self._scope, Promise.LIKELY, self._sampler.pattern))
+            why = "its links do not read as cars' pages" if linked else "it may need a browser"
+            self.problems.append(f"{url} leads to 0 of its {stated:,} cars: {why}")
+        elif paging.says_empty(page.text) or page.total == 0:
             self.lists.append(page.url)
         elif page.has_scripts and not guessed:
-            self._doubts.append(
-                f"{url} shows no cars and does not say that it has none, so it may need a browser"
-            )
+            self.doubts.append(f"{url} shows no cars, nor says that it has none, so it may need a browser")
 
     def _is_walked_or_front(self, url: str, page: ListPage) -> bool:
-        """Whether the list redirected to one already walked, or the site answers any address with its front."""
-        if _identity(page.url) != _identity(url):
-            if _identity(page.url) in self._tried or not split_url(page.url)[1].strip("/"):
+        """Whether the list redirected to one already walked, or the site answers anything with its front."""
+        if (final := _identity(page.url)) != _identity(url):
+            if final in self._tried or not final[1]:
                 return True
-            self._tried.add(_identity(page.url))
+            self._tried.add(final)
         front, this = self._seen.pages[self._scope.url].reply, self._seen.pages[url].reply
         return url != self._scope.url and front is not None and this is not None and front.body == this.body
 
-    async def _follow_pages(self, first: ListPage) -> None:
-        total = _total_of(first)
-        page, number, cars = first, 1, await self._take(first)
-        shortfall, trail = "", {first.url}
+    async def _follow_pages(self, first: ListPage, first_cars: set[str]) -> None:
+        total, cars = first.total, set(first_cars)
+        page, number, shortfall = first, 1, ""
+        trail = {first.url, self._scope.url}
+        ever_linked = False
         while True:
             linked = paging.next_page(page.links, first.url, number)
-            linked = linked if linked not in trail else None
-            expects_more = (
-                len(cars) < total if total else paging.promises_more(page.text) or page.embedded.has_more
-            )
-            if not linked and not expects_more:
+            linked = None if linked in trail else linked
+            ever_linked |= linked is not None
+            promised = linked is not None or (len(cars) < total if total else page.promises_more)
+            # A list that loads as one scrolls may give no sign of its next page, so we ask.
+            if not promised and (total or ever_linked):
                 break
             if self.pages_read >= MAX_PAGES:
-                shortfall = (
-                    f"we stopped after {number} of {number + 1} or more pages (our limit is {MAX_PAGES})"
-                )
+                shortfall = f"we read {number} of {number + 1} or more pages (our limit is {MAX_PAGES})"
                 break
             url = linked or paging.guessed_page(page.url, number + 1)
             trail.add(url)
             self.pages_read += 1
-            fetched = await self._seen.page(url)
-            following = _contents(fetched)
-            if fetched.trouble or following is None:
-                shortfall = f"{url} {fetched.trouble or 'does not exist'}"
+            fetched, following = await self._read(url)
+            del self._seen.pages[url]  # hundreds of bodies would add up
+            found = await self._take(following) if following else set()
+            if following is None or found <= cars:
+                # Past its end, a list that did page may show nothing, or its last page again.
+                ran_out = number > 1 and not fetched.trouble and not found & first_cars
+                if not ran_out and (promised or (number > 1 and fetched.trouble)):
+                    words = fetched.trouble or (
+                        "repeats its cars: it ignores paging" if found else "has no cars"
+                    )
+                    shortfall = f"{url} {words}"
                 break
-            found = await self._take(following)
-            if found <= cars:
-                if number == 1 or not linked or found & await self._take(first):
-                    shortfall = "it ignores paging" if found else f"{url} shows no cars"
-                break
-            page, number, cars = following, number + 1, cars | found
-        if total and len(cars) < total:
-            self.problems.append(
-                f"{first.url} shows {len(cars):,} of its stated {total:,} cars"
-                + (f": {shortfall}" if shortfall else "")
-            )
-        elif shortfall and not (total and len(cars) == total):
-            self.problems.append(f"{first.url} shows {len(cars):,} cars and goes on, but {shortfall}")
+            page, number = following, number + 1
+            cars |= found
+        self._report_shortfall(first, len(cars), shortfall)
 
-    async def _take(self, page: ListPage, *, promising_only: bool = False) -> set[str]:
+    def _report_shortfall(self, first: ListPage, cars: int, why: str) -> None:
+        if first.total and cars < first.total:
+            shown = f"{first.url} shows {cars:,} of its stated {first.total:,} cars"
+            self.problems.append(f"{shown}: {why}" if why else shown)
+        elif why and cars != first.total:
+            self.problems.append(f"{first.url} shows {cars:,} cars and goes on, but {why}")
+
+    async def _take(self, page: ListPage, least: Promise = Promise.PLAIN) -> set[str]:
         """Notes the page's links that may be cars', and gives those taken for cars'."""
-        links = self._car_links(page, Promise.POSSIBLE if promising_only else Promise.PLAIN)
-        shapes = self._shapes or await self._sampler.find_a_car(links)
-        cars = {url for url in links if shapes.taken_for_car(url)}
-        if not cars and self._shapes and any(traits_of(url).promise is Promise.LIKELY for url in links):
-            shapes = await self._sampler.find_a_car(links)  # demo cars may have a shape of their own
-            cars = {url for url in links if shapes.taken_for_car(url)}
+        links = car_links(page, self._scope, least, self._sampler.pattern)
+        cars = set(filter(self._shapes.taken_for_car, links)) if self._shapes else set()
+        if not cars:
+            # Once one list has given cars, another is sampled only for a shape of its own, as demos have.
+            promising = [url for url, looks in links.items() if looks or not self._shapes]
+            shapes = await self._sampler.find_a_car(promising)
+            if cars := set(filter(shapes.taken_for_car, links)):
+                self._shapes = shapes
         if cars:
-            self._shapes = shapes
-            self.cars |= cars
-            self.entries |= {url: None for url, promising in links.items() if promising or url in cars}
+            self._cars |= cars
+            self.entries |= {url: None for url, looks in links.items() if looks or url in cars}
         return cars
 
-    def _car_links(self, page: ListPage, least: Promise) -> dict[str, bool]:
-        """Each link that may be a car's, and whether it looks like one."""
-        shown = [
-            car_address(link.url) for link in page.links if not link.text.isdigit() and not link.marked_next
-        ]
-        embedded = [absolute(page.url, link) for link in page.embedded.addresses(shown, page.url)]
-        stated = {car_address(url): True for url in embedded if url}
-        links = {}
-        for url in (*shown, *stated):
-            promise, on_site = traits_of(url).promise, self._scope.on_site(url)
-            listing = is_stock_list_url(url, strict=True) or paging.is_later_page(url, page.url)
-            if url in stated or (promise >= (least if on_site else Promise.LIKELY) and not listing):
-                links[url] = url in stated or promise >= Promise.POSSIBLE
-        with_id = {url.rstrip("/") for url in links if traits_of(url).has_id}
-        # A car's card also links to its enquiry form and its gallery, below the car's own address.
-        return {url: each for url, each in links.items() if url.rstrip("/").rpartition("/")[0] not in with_id}
+
+def _is_plain_list(url: str) -> bool:
+    return "?" not in url and is_stock_list_url(url, strict=True)
 
 
-def _contents(page: Page) -> ListPage | None:
-    return read_list_page(page.reply) if page.reply and page.reading and not page.missing else None
-
-
-def _total_of(page: ListPage) -> int | None:
-    stated = [paging.stated_total(page.text), page.embedded.total]
-    return max((total for total in stated if total is not None), default=None)
+def _filters(url: str, list_url: str) -> bool:
+    (host, path, _), (list_host, list_path, _) = _identity(url), _identity(list_url)
+    below = path.startswith(f"{list_path}/") and not is_stock_list_url(url, strict=True)
+    return host == list_host and (path == list_path or below)
 
 
 def _identity(url: str) -> tuple[str, str, str]:

@@ -65,12 +65,15 @@ _YEARS = frozenset(map(str, range(1920, 2050)))
 
 _SEPARATORS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 _ESCAPE = re.compile("%[0-9a-f]{2}")
-# A long number that is no year, a number that ends the path or fills a segment, or a jumble such as a VIN.
+# A number of four digits or more that is no year, or a jumble such as a VIN.
 _ID = re.compile(
-    r"[0-9](?:(?<![0-9]{2})(?!(?:(?<=1)9|(?<=2)0)[0-9]{2}(?![0-9]))"
-    r"(?:[0-9]{3}|(?<=[/=].)[0-9]*+(?![^/&?])|[0-9]*+(?:/|\.[a-z]{3,5})?$)|[a-z]++[0-9]++[a-z])"
+    r"[0-9](?:(?<![0-9]{2})(?!(?:(?<=1)9|(?<=2)0)[0-9]{2}(?![0-9]))[0-9]{3}|[a-z]++[0-9]++[a-z])"
 )
+# A short number that ends the path or fills a segment. Beside a make alone, it is a model: Mazda 3, RAV4.
+_SHORT_ID = re.compile(r"(?<![0-9])[0-9]{1,3}(?:/|\.[a-z]{3,5})?$|[/=][0-9]{1,3}[/&?]")
 _PAGE_NUMBER = re.compile(r"/page[/-]?[0-9]+/?$")
+_PAGING_PAIRS = re.compile(r"(?:^|&)(?:\w*(?:limit|sort)\w*|(?:per)?page(?:no|size)?|pn)=[^&]*")
+_SEARCH_PHRASE = re.compile(r"(used|owned|demo|new)[-_](cars|vehicles)|(cars|vehicles)[-_]for[-_]sale")
 _QUERY_VALUES = re.compile("=[^&]*")
 
 
@@ -83,6 +86,7 @@ def split_url(url: str) -> tuple[str, str, str]:
 
 def traits_of(url: str) -> Traits:
     host, path, query = split_url(url.lower())
+    query = _PAGING_PAIRS.sub("", query) if query else ""
     text = f"{path}?{query}" if query else path
     if "%" in text:
         text = _ESCAPE.sub("-", text)
@@ -90,7 +94,12 @@ def traits_of(url: str) -> Traits:
     segments = path.strip("/").split("/")
     section = segments[0] if len(segments) > 1 or query else ""
     has_year, has_make = not _YEARS.isdisjoint(words), not _MAKE_WORDS.isdisjoint(words)
-    has_id = _ID.search(text) is not None
+    last = segments[-1]
+    has_id = bool(
+        _ID.search(text)
+        or (len(last) > 7 and last.isalnum() and not last.isalpha())
+        or ((has_year or not has_make) and _SHORT_ID.search(text))
+    )
     if path.endswith(_FILES):
         promise = Promise.NONE
     elif is_other_section(section) or text in ("", "/") or ("page" in words and _is_later_page(words)):
@@ -111,7 +120,7 @@ def is_stock_list_url(url: str, *, strict: bool = False) -> bool:
     """Whether the path is that of a whole stock list, such as /used-cars, /inventory or /stock/page/2."""
     _, path, query = split_url(url.lower())
     path = _PAGE_NUMBER.sub("", path).rstrip("/")
-    if _names_one_car(query):
+    if names_one_car(query):
         return False
     folder, _, last = path.rpartition("/")
     if (plainly := _is_list(set(_split(path)))) or strict:
@@ -120,9 +129,6 @@ def is_stock_list_url(url: str, *, strict: bool = False) -> bool:
     words = set(_split(last))
     about_stock = _is_list(words) or bool(_SEARCH_PHRASE.search(last) and _OTHER_WORDS.isdisjoint(words))
     return about_stock and not re.search("[0-9]", last) and not is_other_section(folder)
-
-
-_SEARCH_PHRASE = re.compile(r"(used|owned|demo|new)[-_](cars|vehicles)|(cars|vehicles)[-_]for[-_]sale")
 
 
 @lru_cache(maxsize=4096)
@@ -135,7 +141,7 @@ def is_car_section(section: str) -> bool:
     return _CAR_WORDS.union(_LIST_FILLERS).issuperset(_split(section))
 
 
-def _names_one_car(query: str) -> bool:
+def names_one_car(query: str) -> bool:
     return bool(
         re.search(r"(?:^|&)(?:(?:car|vehicle|listing|stock)[_-]?(?:id|no|number)?|id|vin|ref)=\w*\d", query)
     )

@@ -82,7 +82,7 @@ class _Walker:
         shapes = await self._sampler.find_a_car(entries)
         if any(map(shapes.taken_for_car, entries)):
             self._shapes = shapes
-        elif tree.read or not tree.problems:
+        elif (tree.read or not tree.problems) and not self._sampler.is_rebuffed:
             await self._lists.walk(url for url in entries if is_stock_list_url(url, strict=not scope.path))
 
     def result(self) -> Walk:
@@ -94,17 +94,19 @@ class _Walker:
         method = "stock_list" if lists.lists else "sitemap" if tree.read else "none"
         problems = [*self.problems, *lists.problems, *tree.problems]
         if not cars:
-            problems += filter(None, [self._sampler.doubt()])
+            problems = list(filter(None, [self._sampler.doubt(), *problems, *lists.doubts]))
             if method == "none" and not problems:
                 problems.append(f"found neither a sitemap nor a stock list{self._under_path()}")
             elif method == "sitemap" and not problems:
                 self._remarks.append(self._why_empty(len(entries)))
+            elif tree.remarks and not tree.read and not problems:
+                problems.append("its stock list is empty, and its sitemap is unusable")
         outcome = Outcome.COMPLETE
         if problems:
             # Without a car, only a sitemap that fell short of itself has shown anything.
             shown = cars or (tree.read and problems == tree.problems) or (entries and self.problems)
             outcome = Outcome.PARTIAL if shown else Outcome.FAILED
-        note = _note(problems, self._remarks + tree.remarks)
+        note = _note(problems, [*self._remarks, *tree.remarks, *(lists.doubts if cars else [])])
         return Walk(
             Traversal(outcome, method, len(entries), cars, note),
             entries,
@@ -118,7 +120,7 @@ class _Walker:
         """The sitemap's URLs, less other dealers' and other sites'. Whatever is left out is counted."""
         named, scope = self._tree.entries, self._scope
         urls = list(named)
-        if scope.path and not self._tree.is_sources_own and not self._source.url_pattern:
+        if scope.path and not self._tree.is_sources_own:
             urls = [url for url in urls if scope.on_path(url)]
             if len(urls) < len(named):
                 self._remarks.append(f"{len(urls):,} of {len(named):,} URLs are under {scope.path}")

@@ -125,6 +125,7 @@ class XmlEntries:
         elif self._address is None:
             self._address = text
         elif self._dialect is _SITEMAP:  # the tags between two entries are missing
+            self.damaged = True
             self._finished.append((text, None))
 
     def _end_entry(self) -> None:

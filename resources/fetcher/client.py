@@ -151,7 +151,7 @@ class Fetcher:
     async def _ask(self, target: Target, headers: Mapping[str, str], allowance: _Allowance) -> "Answer":
         turns = self._turns[target.host]
         back_off = min(max(turns.delay, BACK_OFF_SECONDS[0]), BACK_OFF_SECONDS[1])
-        attempt = 0
+        attempt, paused = 0, 0.0
         while True:
             try:
                 answer = await self._send(target, headers, allowance, asked=attempt > 0)
@@ -160,6 +160,9 @@ class Fetcher:
                     raise
             else:
                 if not _is_busy(answer.reply.status) or attempt == RETRIES or allowance.seconds <= 0:
+                    return answer
+                paused += seconds_to_wait(answer.retry_after, self._clock.now()) or 0.0
+                if paused > LONGEST_PAUSE:
                     return answer
             attempt += 1
             turns.pause(back_off * 2 ** (attempt - 1))

@@ -27,7 +27,16 @@ SILENCE_SECONDS = 20.0
 LONGEST_HEADER = 64 * 1024  # content security policies outgrow aiohttp's 8 KB
 LONGEST_VALIDATOR = 512
 
-_before_sending: ContextVar[Callable[[], Awaitable[None]]] = ContextVar("before_sending")
+
+@dataclass(slots=True)
+class _Call:
+    """What passes between an exchange and its aiohttp hooks, which the transport has no way to hand on."""
+
+    before_sending: Callable[[], Awaitable[None]]
+    content: aiohttp.StreamReader | None = None
+
+
+_call: ContextVar[_Call] = ContextVar("call")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +82,7 @@ class Wire(AiohttpTransport):
         seconds: float,
         before_sending: Callable[[], Awaitable[None]],
     ) -> Answer:
-        _before_sending.set(before_sending)
+        _call.set(_Call(before_sending))
         timeouts = {"connect": CONNECT_SECONDS, "read": SILENCE_SECONDS}
         body, response = Body(max_bytes), None
         try:
@@ -92,7 +101,7 @@ class Wire(AiohttpTransport):
 
 class _PacedRequest(aiohttp.ClientRequest):
     async def send(self, conn: Connection) -> aiohttp.ClientResponse:
-        await _before_sending.get()()
+        await _call.get().before_sending()
         return await super().send(conn)
 
 
@@ -104,6 +113,7 @@ async def _once_only(
         response = await send(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
         raise _in_plain_words(error) from None
+    _call.get().content = response.content
     response.reason = None  # unused, and the transport fails on one that is not UTF-8
     return response
 
@@ -120,6 +130,11 @@ async def _read(response: httpx.Response, body: Body) -> None:
         async for chunk in response.stream:
             body.add(chunk)
         body.finish()
+    except httpx.TransportError:
+        # When a connection drops, aiohttp raises before it gives up the bytes that did arrive.
+        if content := _call.get().content:
+            body.add(b"".join(content._buffer)[content._buffer_offset :])
+        raise
     finally:
         await response.aclose()
 

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.sitemaps.dealer import SHELL, add_cars, urlset
+from tests.webserver import Response, serving
+
+
+@pytest.fixture
+def site():
+    with serving() as site:
+        yield site
+
+
+def test_it_tells_what_it_found_reads_a_few_cars_and_stores_nothing(site, yardwatch, settings):
+    site.routes["/sitemap.xml"] = urlset(["/about", *add_cars(site, 9)])
+    result = yardwatch("probe", site.url)
+    assert result.status == 0
+    assert "Traversal: complete" in result.out and "10 URLs, 9 of them taken for cars" in result.out
+    assert result.out.count("2019 Kia Rio") == 3 and "15,000 AUD, 41,000 km" in result.out
+    assert len(site.requests) == 5
+    assert not settings.home.exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (SHELL, "needs a browser"),
+        (Response(403), "blocks us"),
+        ("User-agent: *\nDisallow: /", "robots.txt forbids"),
+    ],
+    ids=range(3),
+)
+def test_a_site_that_yields_nothing_is_explained_and_is_no_error(site, yardwatch, answer, words):
+    site.otherwise = answer
+    result = yardwatch("probe", site.url)
+    assert result.status == 0 and "Traversal: failed" in result.out and words in result.out
+
+
+def test_a_private_address_is_explained(site, yardwatch, monkeypatch):
+    monkeypatch.delenv("YARDWATCH_ALLOW_NETWORKS")
+    assert "YARDWATCH_ALLOW_NETWORKS" in yardwatch("probe", site.url).out
+    assert site.requests == []
+
+
+def test_a_sitemap_and_a_pattern_can_be_tried(site, yardwatch):
+    site.routes["/feed"] = urlset(add_cars(site, 3))
+    result = yardwatch("probe", site.url, "--sitemap-url", f"{site.url}/feed", "--url-pattern", "1002$")
+    assert "3 URLs, 1 of them" in result.out
+
+
+def test_a_sites_words_cannot_drive_the_terminal(site, yardwatch):
+    site.routes["/sitemap.xml"] = urlset([f"{site.url}/car/1\x9b2J"])
+    out = yardwatch("probe", site.url).out
+    assert "/car/1" in out and "\x9b" not in out
+
+
+@pytest.mark.parametrize(
+    "arguments", [["dealer"], ["ftp://127.0.0.1"], ["http://"], ["http://127.0.0.1", "--url-pattern", "("]]
+)
+def test_a_wrong_argument_is_one_line(yardwatch, arguments):
+    result = yardwatch("probe", *arguments)
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
