@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -66,6 +66,7 @@ class Table:
     headings: dict[str, str]  # each column's heading as written, which may state a unit
     rows: list[Row]
     unread: list[str]  # the other headings
+    cut_off: bool = False  # the file seems to stop in the middle of its last row
 
 
 def quoted(value: str) -> str:
@@ -85,7 +86,8 @@ def read_table(path: Path, layout: Layout) -> Table:
     if not records:
         raise BadInput(f"{path} is empty.")
     if (header := _header(records, layout)) is not None:
-        return _table(path, records[header], records[header + 1 :], layout)
+        table = _table(path, records[header], records[header + 1 :], layout)
+        return replace(table, cut_off=_stops_short(records[header:]) and not data.endswith((b"\n", b"\r")))
     if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in records):
         return Table({}, [Row(line, {layout.bare_column: "".join(cells)}) for line, cells in records], [])
     line, cells = max(records[:HEADER_WITHIN], key=lambda record: sum(map(bool, record[1])))
@@ -114,6 +116,11 @@ def _header(records: Sequence[_Record], layout: Layout) -> int | None:
     """The index of the first of the rows that name the most columns."""
     named = [len(layout.locate(cells)) for _, cells in records[:HEADER_WITHIN]]
     return named.index(max(named)) if any(named) else None
+
+
+def _stops_short(records: Sequence[_Record]) -> bool:
+    *earlier, last = (len(cells) for _, cells in records)
+    return len(earlier) > 1 and last < min(earlier) == max(earlier)
 
 
 def _filled(records: Iterable[tuple[int, Iterable[str]]], most: int) -> list[_Record]:

@@ -13,7 +13,8 @@ _BLANK = re.compile(
     r"[\s\-–—/?.$]*|#?n/?a|nan|null|none|nil|unknown|tb[acd]|tmu|exempt|not (?:available|specified|stated)",
     re.IGNORECASE,
 )
-_DIGITS = r"\d(?:[\d.,'’\s]*\d)?"
+_DIGITS = r"\d(?:[\d.,'’\s]*\d)?(?:e\+\d\d?)?"
+_SCIENTIFIC = re.compile(r"(\d)[.,](\d+)e\+(\d+)")
 _GROUPED = re.compile(r"(\d{1,3}(?:([.,'’\s])\d{3})(?:\2\d{3})*|\d\d?(?:,\d\d)+,\d{3})(?:(?!\2)[.,](\d+))?")
 _UNGROUPED = re.compile(r"(\d+)(?:[.,](\d+))?")
 _DOT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -63,6 +64,10 @@ def is_blank(cell: str) -> bool:
 
 
 def number(digits: str, *, dot_groups: bool = False) -> float:
+    if scientific := _SCIENTIFIC.fullmatch(digits):
+        if len(scientific[2]) < int(scientific[3]):
+            raise ValueError("was rounded by a spreadsheet: format the column as a plain number")
+        return float(digits.replace(",", "."))
     if _DOT_AND_THREE_DIGITS.fullmatch(digits) and not dot_groups:
         raise ValueError(f"could mean thousands or decimals: write {digits.replace('.', '')} for thousands")
     if grouped := _GROUPED.fullmatch(digits):

@@ -42,7 +42,19 @@ def test_a_google_vehicle_feed_is_read_as_it_is(saved):
 
 @pytest.mark.parametrize(
     "written",
-    ["19990", "$19,990", "19 990", "19'990.–", "19.990,00", "19,990.00", "19990.000", "19.990 €", "$19,990*"],
+    [
+        "19990",
+        "$19,990",
+        "19 990",
+        "19'990.–",
+        "19.990,00",
+        "19,990.00",
+        "19990.000",
+        "1.9990E+04",
+        "１９９９０",
+        "19.990 €",
+        "$19,990*",
+    ],
 )
 def test_a_price_is_read_however_it_is_written(car, written):
     assert car("Price", written).price == 19990
@@ -92,6 +104,7 @@ def test_an_odometer_comes_out_in_kilometres(car, headings, values, km):
     [
         ("price", "19.990", "thousands or decimals"),
         ("price", "$99 per week", "not an asking price"),
+        ("price", "4.60E+04", "rounded by a spreadsheet"),
         ("price", "-500", "not an asking price"),
         ("price", "19990 21990", "not one number"),
         ("price", "9" * 400, "too high"),
@@ -152,6 +165,7 @@ def test_a_url_that_several_cars_share_is_nobodys(saved):
         (["stock,make,price", "1,Kia,5", "TOTAL,,5"], "line 3: 'TOTAL' is not a car"),
         (["stock,make", "1.23E+11,Kia"], "line 2: .* rounded by a spreadsheet"),
         (["make,model", "Kia,Rio"], "no column named vin"),
+        (["stock,price,make", "1,19990,Kia", "2,199"], "line 3: the file stops in mid-row"),
         (["stock,make"], "lists no cars"),
         (["name,url", "A,https://a.example"], "no header"),
     ],
