@@ -63,6 +63,9 @@ class Shapes:
                 self._prove(self._shape_of(url))
             else:
                 self._shape_of(url).earlier_misses += 1
+        self._earlier_waste: Counter[Promise] = Counter()
+        for shape in set(self._shapes.values()):
+            self._earlier_waste[self._promise(shape)] += 0 if shape.cars else shape.earlier_misses
 
     def ranked(self, urls: Iterable[str]) -> list[str]:
         """The likeliest cars first. Shapes of like promise take turns, and each is sampled from all over."""
@@ -76,7 +79,7 @@ class Shapes:
             if shape.cars:
                 places.setdefault((-100, 0), []).extend(members[shape])
                 continue
-            given_up = shape.earlier_misses >= self._patience(shape).a_shape
+            given_up = self._given_up(shape)
             standing = -(_standing(shape.traits) - 50 * given_up)
             for turn, url in enumerate(sorted(members[shape], key=self._lot), shape.earlier_misses):
                 places.setdefault((standing, min(turn, shape.earlier_misses + 64)), []).append(url)
@@ -90,7 +93,7 @@ class Shapes:
         if shape.cars or url in self._asked:
             return True
         promise, patience = self._promise(shape), self._patience(shape)
-        if shape.earlier_misses >= patience.a_shape:
+        if self._given_up(shape):
             allowed = promise > Promise.NONE and self._explored[promise] < EXPLORED_A_PASS
         else:
             allowed = shape.earlier_misses + shape.spent < patience.a_shape
@@ -144,7 +147,7 @@ class Shapes:
         shape.cars += 1
 
     def _spend(self, url: str, shape: _Shape) -> None:
-        given_up = shape.earlier_misses >= self._patience(shape).a_shape
+        given_up = self._given_up(shape)
         (self._explored if given_up else self._spent)[self._promise(shape)] += 1
         shape.spent += not given_up
         self._asked.add(url)
@@ -153,6 +156,16 @@ class Shapes:
         """Whatever lies in the same folder as cars may well be one."""
         beside_cars = shape.traits.promise > Promise.UNLIKELY and _folder(shape.traits) in self._car_folders
         return max(Promise.POSSIBLE, shape.traits.promise) if beside_cars else shape.traits.promise
+
+    def _given_up(self, shape: _Shape) -> bool:
+        promise, patience = self._promise(shape), self._patience(shape)
+        # A site with dozens of unpromising shapes is not worth a full sample of each.
+        wasteful = (
+            self._has_cars
+            and promise < Promise.LIKELY
+            and self._earlier_waste[promise] >= 2 * patience.a_pass
+        )
+        return shape.earlier_misses >= (min(patience.a_shape, 1) if wasteful else patience.a_shape)
 
     def _patience(self, shape: _Shape) -> Patience:
         return (PATIENCE if self._has_cars else PATIENCE_WITHOUT_CARS)[self._promise(shape)]
