@@ -18,6 +18,6 @@ defs = dg.Definitions(
     schedules=schedules(),
     sensors=[new_sources, dead_runs],
     resources={"installation": installation},
-    # A crawl starts its own workers, which load in a fraction of the time that a Dagster step's process takes.
+    # A crawl starts its own workers, which load far faster than a Dagster step's process.
     executor=dg.in_process_executor,
 )

@@ -13,6 +13,7 @@ from hypothesis import settings as hypothesis_settings
 from crawl_assets.cli.main import run
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
+from tests.dealers import Watch
 from tests.postgres import running_postgres
 
 hypothesis_settings.register_profile(
@@ -63,6 +64,18 @@ def either_settings(request, settings, monkeypatch):
 def either_store(either_settings):
     with open_store(either_settings) as database:
         yield database
+
+
+@pytest.fixture
+def watch(settings, store, monkeypatch):
+    with Watch(settings, store, monkeypatch) as installation:
+        yield installation
+
+
+@pytest.fixture
+def either_watch(either_settings, either_store, monkeypatch):
+    with Watch(either_settings, either_store, monkeypatch) as installation:
+        yield installation
 
 
 @pytest.fixture(scope="session")

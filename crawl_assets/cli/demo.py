@@ -23,7 +23,7 @@ from resources.errors import BadInput
 from resources.settings import Settings
 
 # A day, cut down to the runs that change something. The real schedule has 24 rotations.
-DAY = ((time(10), "deep"), (time(11, 20), "rotation"), (time(22), "deep"))
+DAY = ((time(10), "deep"), (time(11, 20), "rotation"), (time(22), "deep"), (time(23, 20), "rotation"))
 ENDING = ("lapse", "boards", "health")
 MARKER = ".yardwatch-demo"
 
@@ -45,9 +45,7 @@ def demo(
     with _environment(home, usual), PracticeWeb(market) as web:
         _simulate(web, runs, home)
     say(f"The boards: {(home / 'site' / 'index.html').as_uri()}")
-    say(
-        f"To look around, set YARDWATCH_HOME={home} and try `yardwatch export events` or `yardwatch explain VIN`."
-    )
+    say(f"To look around, set YARDWATCH_HOME={home} and try `yardwatch export events`.")
     if serve:
         _serve(home / "site")
 

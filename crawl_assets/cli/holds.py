@@ -32,9 +32,7 @@ def release(key: Key) -> None:
 @app.command()
 def dismiss(key: Key) -> None:
     """The site was at fault: keep the cars, and read their pages again at its next visit."""
-    say(
-        f"Kept {_answer(key, dismiss_hold):,} held cars at {key}. Any that still look gone will be held afresh."
-    )
+    say(f"Kept {_answer(key, dismiss_hold):,} held cars at {key}. Their pages will be read again.")
 
 
 def _answer(key: str, action: Callable[..., int]) -> int:

@@ -21,9 +21,8 @@ def status(output: FormatOption = Format.TABLE) -> None:
     say(f"Listings: {', '.join(f'{count:,} {name}' for name, count in counts.items())}.")
     for each in passes:
         ending = "finished" if each.finished_at else "has not finished"
-        say(
-            f"The last {each.job} pass began {each.started_at.astimezone(settings.timezone):%Y-%m-%d %H:%M}, and {ending}."
-        )
+        began = each.started_at.astimezone(settings.timezone)
+        say(f"The last {each.job} pass began {began:%Y-%m-%d %H:%M}, and {ending}.")
     if rows or output is not Format.TABLE:
         print_rows(rows, CONCERN_COLUMNS, output)
     else:

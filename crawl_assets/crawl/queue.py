@@ -19,7 +19,7 @@ _CRAWLED = exists().where(traversals.c.source_id == sources.c.id)
 
 
 def source_queue(connection: Connection, work: Work, pass_id: int) -> list[Stop]:
-    """Dealers before marketplaces; then those owed work, those that owe paperwork, and the longest waiting."""
+    """Dealers before marketplaces; then work left over, paperwork owed, and the longest waiting."""
     finished = exists().where(
         visits.c.pass_id == pass_id, visits.c.source_id == sources.c.id, visits.c.deferred.is_(None)
     )
@@ -93,4 +93,4 @@ def _owing_paperwork(connection: Connection) -> set[int]:
 
 def _live_counts(connection: Connection) -> dict[int, int]:
     live = select(listings.c.source_id, func.count()).where(listings.c.status == Status.LIVE)
-    return {source_id: count for source_id, count in connection.execute(live.group_by(listings.c.source_id))}
+    return dict(connection.execute(live.group_by(listings.c.source_id)).all())

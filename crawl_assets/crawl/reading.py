@@ -1,4 +1,4 @@
-"""Reads one source's pages into its stock, two at a time, and stops asking a site that has stopped answering."""
+"""Reads one source's pages into its stock, two at a time, for as long as the site answers."""
 
 import asyncio
 import logging

@@ -83,7 +83,10 @@ class Visit:
         elif work.reread:
             await self._read([*map(self.stock.page_of, self.stock.live())])
         else:
+            held = self.stock.held()
             await self._read(due.rotation_pages(self.stock, self._tools.clock.now()) if work.rotate else [])
+            if len(still_held := self.stock.held()) < len(held):  # the site is back, so the rest may be too
+                await self._read([*map(self.stock.page_of, still_held)])
         doubts = any(not each.held_since for each in self.stock.departures())
         if doubts and not self._stop.walk and self._source.kind is SourceKind.DEALER:
             # A car that looks gone may be at a new address, which only the index can show.
@@ -118,6 +121,7 @@ class Visit:
 
     async def _read(self, routine: list[Page]) -> None:
         stock, reader = self.stock, self.reader
+        await reader.read_all([stock.pages[url] for url in reader.in_hand])
         pages = due.wanted_pages(stock, self._tools.clock.now(), patient=self._plan.work.rotate) + routine
         if self._log.answered:
             pages += [

@@ -48,7 +48,7 @@ def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
         case Said.CAR if answer.car and answer.moved_to:
             _record_redirect(stock, page, answer.moved_to, answer.car, answer, now)
         case Said.CAR if answer.car:
-            _record_car(stock, page, answer.car, answer, now)
+            _record_car(stock, page, answer.car, answer, now, _is_original(stock, page))
         case Said.SOLD | Said.NOTHING_THERE if listing or answer.said is Said.SOLD:
             _answered(stock, page, PageVerdict.GONE, now)
             if listing:
@@ -78,16 +78,18 @@ def _answered(stock: Stock, page: Page, verdict: PageVerdict, now: datetime) -> 
         stock.changes.confirmed_urls[page.url] = now
 
 
-def _record_car(
-    stock: Stock, page: Page, car: Car, answer: Answer, now: datetime, moved: bool = False
-) -> None:
+def _is_original(stock: Stock, page: Page) -> bool:
+    """A first answer, from a page as old as any listing: its car cannot have moved here from another."""
+    return page.verdict is None and page.found_in_pass <= (stock.first_pass or page.found_in_pass)
+
+
+def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetime, original: bool) -> None:
     listing = stock.listing_at(page)
     _answered(stock, page, PageVerdict.CAR, now)
     page.etag, page.last_modified = answer.etag, answer.last_modified
     if listing and not are_different(listing.car, car):
         stock.seat(page, stock.see(listing, for_sale(stock, page.url, car), now))
-    elif not listing and not moved and page.found_in_pass <= (stock.first_pass or page.found_in_pass):
-        # Nothing was known before this page was, so the car cannot have moved here.
+    elif original and not listing:
         stock.start_listing(page, for_sale(stock, page.url, car), now)
     else:
         page.arrival, page.arrival_at = car, page.arrival_at or now
@@ -98,7 +100,7 @@ def _record_car(
 
 
 def _record_redirect(stock: Stock, page: Page, url: str, car: Car, answer: Answer, now: datetime) -> None:
-    listing = stock.listing_at(page)
+    listing, original = stock.listing_at(page), _is_original(stock, page)
     _answered(stock, page, PageVerdict.REDIRECT, now)
     page.redirects_to = url
     if listing:
@@ -106,7 +108,7 @@ def _record_redirect(stock: Stock, page: Page, url: str, car: Car, answer: Answe
     target = stock.pages.get(url) or Page(url, page.found_in_pass, page.opening_stock, page.in_index)
     target.tried_at, target.note = now, None
     stock.touch(target)
-    _record_car(stock, target, car, answer, now, moved=listing is not None)
+    _record_car(stock, target, car, answer, now, original and _is_original(stock, target))
 
 
 def describe(car: Car) -> str:

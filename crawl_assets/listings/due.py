@@ -58,7 +58,7 @@ def _needs_another_look(
         return False
     if listing or page.verdict in (PageVerdict.GONE, PageVerdict.REDIRECT):
         return now - (page.tried_at or now) >= SOLD_PAGE_REREAD_AFTER
-    # A car's page may be in the sitemap before it is up, or be behind a notice that reads as an ordinary page.
+    # A car's page may be in the sitemap before it is up, or behind a notice that reads as an ordinary page.
     doubtful = page.verdict in (PageVerdict.MISSING, PageVerdict.OTHER) and looks_like_a_car(page.url)
     return doubtful and _has_rested(page, timedelta(hours=10), now)
 

@@ -145,7 +145,9 @@ def _present_entries(connection: Connection, evidence: Evidence, listing: Row[An
 def _standing(listing: Row[Any]) -> str:
     if listing.held_since:
         hours = HOLD_AT_LEAST.total_seconds() / 3600
-        return f"Still {listing.status}. It looks gone, but is held until that is confirmed {hours:g} h or more later."
+        return (
+            f"Still {listing.status}. It looks gone, but is held for at least {hours:g} h, until confirmed."
+        )
     if listing.status == Status.DELISTED:
         return "Delisted: taken down by its source. That is all we know; it need not have been sold."
     if listing.status == Status.LAPSED:
@@ -204,7 +206,8 @@ def _source_story(connection: Connection, source: Row[Any]) -> Story:
 
 
 def _walk_words(walk: Row[Any]) -> str:
-    found = f"traversal {walk.id} was {walk.outcome} ({walk.method}): {walk.car_urls:,} of {walk.urls:,} URLs taken for cars"
+    cars = f"{walk.car_urls:,} of {walk.urls:,} URLs taken for cars"
+    found = f"traversal {walk.id} was {walk.outcome} ({walk.method}): {cars}"
     return f"{found}; {walk.note}" if walk.note else found
 
 

@@ -69,6 +69,6 @@ def dismiss_hold(database: Database, clock: Clock, source: Source, on_wait: Call
 
 
 def _held(stock: Stock) -> list[Listing]:
-    if not (held := [each for each in stock.departures() if each.held_since]):
+    if not (held := stock.held()):
         raise BadInput(f"{stock.source.key} has no hold.")
     return held

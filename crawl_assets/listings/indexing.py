@@ -37,11 +37,12 @@ def known_verdicts(stock: Stock) -> dict[str, bool]:
 
 def _with_redirect_targets(stock: Stock, entries: Mapping[str, str | None]) -> Mapping[str, str | None]:
     """An index that names a car by an address that redirects still names that car."""
-    targets = {
-        page.redirects_to: entries[url]
-        for url, page in stock.pages.items()
-        if page.redirects_to in stock.pages and page.redirects_to and url in entries and not page.listing_id
-    }
+    targets = {}
+    for page in stock.pages.values():
+        if page.redirects_to and page.redirects_to in stock.pages and page.url in entries:
+            listing = stock.listing_at(page)
+            if listing is None or listing.status is not Status.DELISTED:  # else it leads to another car
+                targets[page.redirects_to] = entries[page.url]
     return {**targets, **entries} if targets else entries
 
 

@@ -53,7 +53,7 @@ def event_rows(connection: Connection) -> Iterator[RowMapping]:
 
 def status_counts(connection: Connection) -> dict[str, int]:
     counted = select(listings.c.status, func.count()).where(listings.c.merged_into.is_(None))
-    found = {status: count for status, count in connection.execute(counted.group_by(listings.c.status))}
+    found = dict(connection.execute(counted.group_by(listings.c.status)).all())
     return {status.value: found.get(status, 0) for status in Status}
 
 

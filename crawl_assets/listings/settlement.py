@@ -69,7 +69,7 @@ def questions(stock: Stock, now: datetime) -> list[Page]:
 
 
 def witnesses(stock: Stock, now: datetime) -> list[Page]:
-    """A few other cars' pages, to ask in turn whether the site still shows cars; none if nothing hangs on it."""
+    """A few other cars' pages, to ask whether the site still shows cars; none if nothing hangs on it."""
     if all(each.held_since for each in pair(stock, now).leavers):
         return []
     others = [stock.page_of(each) for each in stock.live() if not each.gone_since] + stock.arrivals()

@@ -95,6 +95,9 @@ class Stock:
         gone = (each for each in self.listings.values() if each.gone_since and not each.merged_into)
         return sorted(gone, key=lambda each: each.url)
 
+    def held(self) -> list[Listing]:
+        return [each for each in self.departures() if each.held_since]
+
     def arrivals(self) -> list[Page]:
         """Pages that show a car with no listing yet, by URL."""
         return sorted((page for page in self.pages.values() if page.arrival), key=lambda page: page.url)

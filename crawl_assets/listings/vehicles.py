@@ -29,7 +29,7 @@ def first_vehicle_id(listing: Listing) -> str:
 
 
 def link_vehicles(database: Database) -> None:
-    """Matches the listings that have changed with all that share their VIN or stock number. Hold the crawl lock."""
+    """Matches changed listings with all that share their VIN or stock number. Hold the crawl lock."""
     with database.write() as connection:
         candidates = _candidates(connection)
         found = vehicle_ids(candidates)

@@ -1,0 +1,18 @@
+from tests.webserver import serving
+
+
+def test_the_demo_ends_with_boards_and_touches_nothing_of_the_users(settings, yardwatch, monkeypatch):
+    with serving() as monitor:
+        monkeypatch.setenv("YARDWATCH_HEARTBEAT_URL", monitor.url)
+        result = yardwatch("demo", "--days", 1, "--yards", 6)
+    site = settings.home / "demo" / "site" / "index.html"
+    assert (result.status, site.exists(), site.as_uri() in result.err) == (0, True, True)
+    assert "11 of 11 rules pass" in result.err
+    assert (monitor.requests, [each.name for each in settings.home.iterdir()]) == ([], ["demo"])
+
+
+def test_the_demo_will_not_clear_a_folder_that_it_did_not_make(settings, yardwatch):
+    (settings.home / "demo").mkdir(parents=True)
+    (settings.home / "demo" / "notes.txt").write_text("mine")
+    assert yardwatch("demo").status == 2
+    assert (settings.home / "demo" / "notes.txt").read_text() == "mine"

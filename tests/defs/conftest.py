@@ -1,0 +1,9 @@
+import pytest
+
+from crawl_assets.cli.jobs import dagster_instance
+
+
+@pytest.fixture
+def instance(settings):
+    with dagster_instance(settings) as opened:
+        yield opened

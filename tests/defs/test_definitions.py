@@ -1,0 +1,42 @@
+from datetime import timedelta
+
+import dagster as dg
+import pytest
+
+from crawl_assets.cadence import DEEP, Deadline
+from crawl_assets.definitions import defs
+from crawl_assets.defs.schedules import schedules
+from crawl_assets.integrity.rules import RULES
+from crawl_assets.model import BOARD_NAMES
+
+
+def test_the_assets_run_from_sources_to_boards_each_described_and_fresh_for_15_hours():
+    dg.Definitions.validate_loadable(defs)
+    specs = {spec.key.to_user_string(): spec for spec in defs.resolve_all_asset_specs()}
+    lineage = {name: [each.asset_key.to_user_string() for each in spec.deps] for name, spec in specs.items()}
+    boards = {f"boards/{name}": ["listings"] for name in BOARD_NAMES}
+    assert lineage == {"sources": [], "sitemaps": ["sources"], "listings": ["sitemaps"], **boards}
+    assert all(spec.description for spec in specs.values())
+    del specs["sources"]
+    windows = {spec.freshness_policy.fail_window.to_timedelta() for spec in specs.values()}
+    assert windows == {timedelta(hours=15)}
+
+
+def test_every_rule_is_an_asset_check():
+    assert {key.name for each in defs.asset_checks for key in each.check_keys} == {
+        each.name for each in RULES
+    }
+
+
+def test_every_job_is_scheduled_in_the_operators_time_zone_and_everything_is_on(monkeypatch):
+    assert {each.default_status.value for each in (*defs.schedules, *defs.sensors)} == {"RUNNING"}
+    monkeypatch.setenv("YARDWATCH_TIMEZONE", "Australia/Sydney")
+    assert {each.job_name: each.execution_timezone for each in schedules()} == dict.fromkeys(
+        ("deep", "rotation", "lapse", "boards", "health"), "Australia/Sydney"
+    )
+
+
+def test_a_deadline_is_its_jobs_period_plus_slack_and_cannot_do_without():
+    assert DEEP.deadline(slack=timedelta(hours=3)).limit == timedelta(hours=15)
+    with pytest.raises(ValueError, match="no slack"):
+        Deadline(DEEP.period, slack=timedelta(0))

@@ -1,0 +1,77 @@
+import subprocess
+import threading
+from contextlib import contextmanager
+
+import dagster as dg
+
+from crawl_assets.crawl.passes import MOST_ATTEMPTS
+from crawl_assets.definitions import defs
+from crawl_assets.defs import sensors
+from crawl_assets.defs.installation import Installation
+from resources.locks import CRAWL_LOCK, Locks
+from tests.endurance.kills import YARDWATCH
+from tests.webserver import Raw
+
+
+def tick(sensor, watch, instance, cursor=None):
+    resources = {
+        "installation": dg.ResourceDefinition.hardcoded_resource(Installation(watch.settings, watch.database))
+    }
+    with dg.build_sensor_context(instance, cursor=cursor, definitions=defs, resources=resources) as context:
+        return sensor.evaluate_tick(context)
+
+
+def launch(request, instance):
+    assert defs.resolve_job_def("deep").execute_in_process(request.run_config, instance=instance).success
+
+
+@contextmanager
+def stuck_pass(dealer):
+    """A command-line pass that waits on one of the dealer's pages, and is killed when the block ends."""
+    asked = threading.Event()
+    dealer.site.routes[dealer.path(0)] = lambda _: asked.set() or (dealer.site.closing.wait() and Raw())
+    with subprocess.Popen([*YARDWATCH, "run", "deep"]) as process:
+        try:
+            assert asked.wait(120)
+            yield
+        finally:
+            process.kill()
+    dealer.site.routes.clear()
+
+
+def test_new_sources_are_crawled_in_one_run_and_asked_for_once(watch, instance):
+    old = watch.crawled_dealer(2)
+    assert tick(sensors.new_sources, watch, instance).run_requests == []
+    watch.dealer(3)
+    watch.dealer(3)
+    result = tick(sensors.new_sources, watch, instance)
+    assert tick(sensors.new_sources, watch, instance, result.cursor).run_requests == []
+    (request,) = result.run_requests
+    launch(request, instance)
+    assert (len(watch.listings()), old.site.requests) == (8, [])
+
+
+def test_a_dead_run_is_marked_failed_and_its_pass_resumed(either_watch, instance, monkeypatch):
+    monkeypatch.setattr(sensors, "SECONDS_TO_SIGN_OFF", 0)
+    dealer = either_watch.dealer()
+    with stuck_pass(dealer):
+        assert tick(sensors.dead_runs, either_watch, instance).run_requests == []
+        assert instance.get_runs()[0].status is dg.DagsterRunStatus.STARTED
+    with Locks(either_watch.database) as locks, locks.holding(CRAWL_LOCK):
+        pass  # Postgres takes a moment to notice that a client has died
+    (request,) = tick(sensors.dead_runs, either_watch, instance).run_requests
+    assert instance.get_runs()[0].is_failure
+    launch(request, instance)
+    (only_pass,) = either_watch.rows("passes")
+    assert (only_pass.attempts, only_pass.finished_at is not None) == (2, True)
+    assert either_watch.news() == ["listed"] * 4
+    assert tick(sensors.dead_runs, either_watch, instance).run_requests == []
+
+
+def test_a_pass_that_keeps_dying_is_given_up(watch, instance, monkeypatch):
+    monkeypatch.setattr(sensors, "SECONDS_TO_SIGN_OFF", 0)
+    dealer = watch.dealer(1)
+    for attempt in range(1, MOST_ATTEMPTS + 1):
+        with stuck_pass(dealer):
+            pass
+        assert len(tick(sensors.dead_runs, watch, instance).run_requests) == (attempt < MOST_ATTEMPTS)
