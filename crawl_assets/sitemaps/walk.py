@@ -103,8 +103,8 @@ class _Walker:
                 problems.append("its stock list is empty, and its sitemap is unusable")
         outcome = Outcome.COMPLETE
         if problems:
-            # Without a car, only a sitemap that fell short of itself has shown anything.
-            shown = cars or (tree.read and problems == tree.problems) or (entries and self.problems)
+            # Without a car, a walk has shown something only if its one fault was to end early.
+            shown = cars or (tree.read and set(problems) <= {*tree.problems, *self.problems})
             outcome = Outcome.PARTIAL if shown else Outcome.FAILED
         note = _note(problems, [*self._remarks, *tree.remarks, *(lists.doubts if cars else [])])
         return Walk(
