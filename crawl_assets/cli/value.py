@@ -25,7 +25,7 @@ MOST_KM = 1_000_000
 @app.command()
 def value(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A spreadsheet of cars, like a stock file.")
+        Path | None, typer.Argument(metavar="FILE", help="A spreadsheet of cars, like a stock file.")
     ] = None,
     year: Annotated[int | None, typer.Option(min=normalise.FIRST_YEAR, max=normalise.LAST_YEAR)] = None,
     make: Annotated[str | None, typer.Option(help="Such as Toyota.")] = None,

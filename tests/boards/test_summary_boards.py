@@ -31,6 +31,12 @@ def test_currencies_are_never_mixed_and_an_unstated_one_is_the_usual(market):
     assert pick(market.board("yards"), *figures) == [("AUD", 4, 32_000)]
 
 
+def test_one_foreign_listing_does_not_name_everyone_elses_currency(market):
+    market.cars([{"currency": None}] * 30)
+    market.car(currency="GBP")
+    assert pick(market.board("market"), "currency", "live_cars") == [(None, 30), ("GBP", 1)]
+
+
 @pytest.mark.parametrize("board", ["market", "yards"])
 def test_a_lapse_is_never_counted_as_a_sale(market, board):
     for _ in range(6):

@@ -5,6 +5,7 @@ from crawl_assets.boards.valuation.design import Design
 from crawl_assets.boards.valuation.features import Term
 from crawl_assets.boards.valuation.ridge import Ridge
 from crawl_assets.boards.valuation.valuer import Valuer, car_frame
+from crawl_assets.listings.stock_file import read_cars
 from crawl_assets.model import Car
 from tests.boards.market import fair_price, ordinary_cars
 
@@ -110,3 +111,13 @@ def test_a_handful_of_listings_or_wildly_scattered_prices_give_no_estimate():
 def test_identical_listings_give_their_own_price_and_still_a_range():
     [row] = appraise([HILUX | {"price": 30_000}] * 25, HILUX)
     assert row["low"] < row["estimate"] == 30_000 < row["high"]
+
+
+def test_real_listings_are_valued_closely_and_the_range_holds(shared_data):
+    cars = car_frame(row.car for row in read_cars(shared_data / "prices" / "australia-2023.csv"))
+    cars = cars[cars["make"].isin(["Toyota", "Mazda"]) & cars["price"].notna()]
+    held, unseen = cars[cars.index % 4 > 0], cars[cars.index % 4 == 0]
+    valued = unseen.join(Valuer(held).appraise(unseen)).dropna(subset="estimate")
+    assert len(valued) > 0.9 * len(unseen)
+    assert (valued["estimate"] / valued["price"] - 1).abs().median() < 0.07
+    assert 0.76 < valued["price"].between(valued["low"], valued["high"]).mean() < 0.84

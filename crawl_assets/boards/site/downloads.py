@@ -1,7 +1,6 @@
 """A whole board as a CSV file for spreadsheets and a JSON lines file for programs."""
 
 import csv
-from collections.abc import Callable
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any
@@ -43,15 +42,12 @@ def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple[list[Any], list[Any]
     """A column's values for JSON and for CSV. Each distinct value is converted once."""
     codes, uniques = column.factorize()
     distinct = plain_values(pd.Series(uniques))
-    for_sheet: Callable[[Any], Any] = safe_cell
     if isinstance(column.dtype, pd.DatetimeTZDtype):
         distinct = [moment.astimezone(zone).isoformat() for moment in distinct]
-        for_sheet = _to_the_second
+        for_sheet = [moment[:19] + moment[-6:] for moment in distinct]  # to the second
+    else:
+        for_sheet = [safe_cell(value) for value in distinct]
     # An unknown value has the code -1, and so takes the None at the end.
     exact = np.array([*distinct, None], dtype=object)
-    safe = np.array([*map(for_sheet, distinct), None], dtype=object)
+    safe = np.array([*for_sheet, None], dtype=object)
     return exact[codes].tolist(), safe[codes].tolist()
-
-
-def _to_the_second(moment: str) -> str:
-    return moment[:19] + moment[-6:]

@@ -38,8 +38,11 @@ class Design:
             known = self._keys[place] == term.keys
             unexplained += np.bincount(term.rows[~known], term.values[~known] ** 2, len(models))
             columns = self._columns[place[known]] + (self.shared_count if term.per_model else 0)
-            entries.append((term.rows[known], columns, term.values[known]))
+            entries.append((term.rows[known].astype(np.int32), columns.astype(np.int16), term.values[known]))
         rows, columns, values = (np.concatenate(part) for part in zip(*entries, strict=True))
+        del entries
+        # NumPy sorts narrow integers in linear time.
+        models = models.astype(np.min_scalar_type(len(self._own_counts)))
         blocks = {}
         cars_of = _positions(models)
         for model, mine in _positions(models[rows]).items():
@@ -53,7 +56,8 @@ class Design:
             is_shared, np.searchsorted(shared, columns), columns - self.shared_count + len(shared)
         )
         width = len(shared) + self._own_counts[model]
-        return Block(cars, shared, width, np.searchsorted(cars, rows) * width + places, values)
+        cells = np.searchsorted(cars, rows) * width + places
+        return Block(cars, shared, width, cells.astype(np.uint32), values)
 
 
 def _seen(term: Term, models: Indices) -> tuple[Keys, Indices, Indices]:
@@ -65,5 +69,5 @@ def _seen(term: Term, models: Indices) -> tuple[Keys, Indices, Indices]:
 
 def _positions(labels: Indices) -> dict[int, Indices]:
     order = np.argsort(labels, kind="stable")
-    distinct, starts = np.unique(labels[order], return_index=True)
-    return dict(zip(distinct.tolist(), np.split(order, starts)[1:], strict=True))
+    parts = np.split(order, np.cumsum(np.bincount(labels)))
+    return {label: part for label, part in enumerate(parts) if len(part)}

@@ -91,7 +91,7 @@ def terms(cars: pd.DataFrame, newest_year: float, *, variant: bool, specs: bool)
 class _Terms:
     def __init__(self, cars: pd.DataFrame, newest_year: float) -> None:
         self.found: list[Term] = []
-        self._cars = cars
+        self._cars, self._everyone = cars, np.arange(len(cars))
         self._year = cars["year"].to_numpy(np.uint64)
         self._age = newest_year - cars["year"].to_numpy(float)
         self._distance = _distance(cars["odometer_km"].to_numpy(float))
@@ -115,7 +115,7 @@ class _Terms:
         self._add("basis", value=basis.fillna(0).to_numpy(float))
 
     def add_names(self) -> None:
-        twice = np.tile(np.arange(len(self._cars)), 2)
+        twice = np.tile(self._everyone, 2)
         for level, name in (("make", self._make), ("model", self._model)):
             self._add(level, name)
             self._add(f"{level} age", name, value=self._aged)
@@ -155,7 +155,7 @@ class _Terms:
     def _add(
         self, kind: str, *by: Keys, value: Floats | float = 1.0, rows: Indices | None = None, fewest: int = 1
     ) -> None:
-        rows = np.arange(len(self._cars)) if rows is None else rows
+        rows = self._everyone if rows is None else rows
         keys = np.full(len(rows), len(self.found), np.uint64)
         for part in by:
             keys = pd.util.hash_array(keys) + part

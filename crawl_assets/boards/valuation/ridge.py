@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
-Indices = NDArray[np.intp]
+Indices = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Block:
     def matrices(self) -> tuple[Floats, Floats]:
         """The shared columns and its own, made dense only while they are needed."""
         dense = np.zeros((len(self.rows), self.width))
-        dense.flat[self.cells] = self.values
+        dense.reshape(-1)[self.cells] = self.values
         return dense[:, : len(self.shared)], dense[:, len(self.shared) :]
 
 

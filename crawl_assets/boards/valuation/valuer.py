@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from crawl_assets.boards.valuation.features import SPECS, squashed
 from crawl_assets.boards.valuation.pricing import Pricing
@@ -12,6 +13,7 @@ from crawl_assets.model import CAR_FIELDS, Car
 
 COLUMNS = ("estimate", "low", "high", "comparables", "note")
 
+HOME_CURRENCY = "AUD"
 FEWEST_LISTINGS = 20  # in one currency: with fewer, there are too few errors to size a range from
 FEWEST_COMPARABLES = 2
 COMPARABLE_YEARS = 5
@@ -29,9 +31,10 @@ def is_real_price(cars: pd.DataFrame, column: str = "price") -> "pd.Series[bool]
 
 
 def usual_currency(cars: pd.DataFrame) -> str:
-    """The commonest, or "" where none is stated."""
-    stated = cars["currency"].dropna()
-    return "" if stated.empty else str(stated.mode().iloc[0])
+    """The commonest stated, or "". A few foreign listings do not name the currency of a silent majority."""
+    counts = cars["currency"].value_counts().sort_index()
+    credible = counts[(counts.index == HOME_CURRENCY) | (counts * 10 >= cars["currency"].isna().sum())]
+    return "" if credible.empty else str(credible.idxmax())
 
 
 def currencies(cars: pd.DataFrame) -> "pd.Series[str]":
@@ -47,7 +50,7 @@ def car_frame(cars: Iterable[Car]) -> pd.DataFrame:
 
 class Valuer:
     def __init__(self, listings: pd.DataFrame) -> None:
-        self._usual_currency = usual_currency(listings)
+        self._usual_currency = usual_currency(listings) or HOME_CURRENCY
         cars = self._described(listings)
         wrecks = cars.loc[cars["written_off"], "vehicle_id"].dropna()
         sound = (
@@ -70,7 +73,9 @@ class Valuer:
         result.loc[~described, "note"] = "needs a year, make, model and odometer"
         for currency, asked in cars[described].groupby("currency"):
             evidence = self._evidence.get(str(currency), cars.iloc[:0])
-            result.loc[asked.index] = _appraise(asked, evidence)
+            # The matrices are small: beside a crawl, threads that wait for each other triple the time.
+            with threadpool_limits(1):
+                result.loc[asked.index] = _appraise(asked, evidence)
         result.loc[cars["written_off"], "note"] = "written off"
         prices = list(COLUMNS[:3])
         result[prices] = result[prices].where(result["note"].isna()).round(-1)
