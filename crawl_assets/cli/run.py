@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from crawl_assets.cli.jobs import dagster_instance, run_job
+from crawl_assets.defs.launching import dagster_instance, run_job
 from crawl_assets.cli.output import say
 from crawl_assets.crawl.workers import warming
 from resources.errors import BadInput
