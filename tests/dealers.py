@@ -97,7 +97,7 @@ class Dealer:
 
     def sitemap(self):
         entries = "".join(
-            f"<url><loc>{self.url}{path}</loc><lastmod>2020-01-{self.lastmods.get(path, 1):02}</lastmod></url>"
+            f"<url><loc>{self.url}{path}</loc><lastmod>{2000 + self.lastmods.get(path, 1)}</lastmod></url>"
             for path in self.index
         )
         return f"<urlset>{entries}</urlset>"

@@ -13,9 +13,9 @@ from unittest.mock import patch
 
 import typer
 
-from crawl_assets.defs.launching import dagster_instance, run_job
 from crawl_assets.cli.output import say
 from crawl_assets.cli.progress import progress_bar
+from crawl_assets.defs.launching import dagster_instance, run_job
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import Fault, PracticeWeb
 from resources.clock import Clock

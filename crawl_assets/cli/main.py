@@ -1,5 +1,6 @@
 """The entry point: finds a command's module, and turns errors into one line and an exit status."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -52,6 +53,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

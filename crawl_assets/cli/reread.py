@@ -7,7 +7,7 @@ import typer
 
 from crawl_assets.cli.explain import explain
 from crawl_assets.cli.output import say
-from crawl_assets.listings.history import find_listings, find_pages
+from crawl_assets.listings.history import find_listings, find_pages, tidied
 from crawl_assets.sources.crawlable import check_crawlable
 from crawl_assets.store.opening import open_store
 from resources.errors import BadInput
@@ -27,7 +27,7 @@ def reread(subject: Annotated[str, typer.Argument(metavar="URL|VIN")]) -> None:
     settings = Settings.from_env()
     with open_store(settings) as database:
         with database.read() as connection:
-            found = find_listings(connection, subject.strip()) or find_pages(connection, subject.strip())
+            found = find_listings(connection, tidied(subject)) or find_pages(connection, tidied(subject))
             if not found:
                 raise BadInput(f"No listing matches {subject!r}.")
             found = [each for each in found if each.url.startswith("http")] or found

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from crawl_assets.defs.launching import dagster_instance, run_job
 from crawl_assets.cli.output import say
 from crawl_assets.crawl.workers import warming
+from crawl_assets.defs.launching import dagster_instance, run_job
 from resources.errors import BadInput
 from resources.settings import Settings
 

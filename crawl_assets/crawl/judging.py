@@ -6,14 +6,14 @@ from crawl_assets.listings.answers import Answer, Said
 from crawl_assets.model import PageKind, Reading, Source, Verdict
 from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.sitemaps.shapes import is_stock_list_url
-from resources.fetcher import Reply
+from resources.fetcher import Disallowed, FetchError, Reply, host_of
 
 LONGEST_URL_BYTES = 2047
 
 
 def judge(source: Source, url: str, reply: Reply, reader: SiteReader) -> Answer:
     moved = bool(reply.redirects) and not _only_decorated(url, reply.url)
-    redirect = f"HTTP {reply.redirects[0][0]} redirect to {reply.url[:300]}" if moved else ""
+    redirect = _redirect_words(reply.redirects) if moved else ""
     status = f"{redirect}, then HTTP {reply.status}" if moved else f"HTTP {reply.status}"
     if reply.status == 304:
         return Answer(Said.UNCHANGED)
@@ -39,6 +39,19 @@ def judge(source: Source, url: str, reply: Reply, reader: SiteReader) -> Answer:
     return Answer(Said.OTHER, words)
 
 
+def judge_error(url: str, error: FetchError) -> Answer:
+    """Many sites send a sold car's visitors to a search page that robots.txt keeps us out of."""
+    if isinstance(error, Disallowed) and error.redirects:
+        landed = error.redirects[-1][1]
+        if host_of(landed) == host_of(url) and not _only_decorated(url, landed) and is_stock_list_url(landed):
+            return Answer(Said.NOTHING_THERE, f"{_redirect_words(error.redirects)}, a stock list")
+    return Answer(Said.UNKNOWN, str(error))
+
+
+def _redirect_words(redirects: tuple[tuple[int, str], ...]) -> str:
+    return f"HTTP {redirects[0][0]} redirect to {redirects[-1][1][:300]}"
+
+
 def _only_decorated(asked: str, landed: str) -> bool:
     """A redirect that only adds a session or tracking parameter has not moved the page."""
     old, new = urlsplit(asked), urlsplit(landed)
@@ -54,6 +67,6 @@ def _dead_end(source: Source, asked: str, landed: str, reading: Reading) -> str 
     if path in ("", urlsplit(source.url or "").path.rstrip("/")):
         return "the home page"
     above = old.path.startswith(f"{path}/") and not is_car
-    if reading.kind is PageKind.STOCK_LIST or above or is_stock_list_url(landed):
+    if reading.kind is PageKind.STOCK_LIST or above or is_stock_list_url(landed, strict=is_car):
         return "a stock list"
     return None

@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from crawl_assets.crawl.judging import judge
+from crawl_assets.crawl.judging import judge, judge_error
 from crawl_assets.crawl.tools import Tools
 from crawl_assets.listings import ledger
 from crawl_assets.listings.answers import Answer, Said, record, validators
@@ -17,15 +17,9 @@ from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlo
 from resources.fetcher.turns import MOST_IN_FLIGHT
 
 PATIENCE = 24  # unanswered pages running that end a visit
-TIMEOUT_COST = 4  # of that patience, since each takes a whole deadline
+TIMEOUT_COST = 6  # of that patience, since each takes a whole deadline
 
 _log = logging.getLogger(__name__)
-
-
-def expects_car(shapes: Shapes, url: str) -> bool:
-    from crawl_assets.sitemaps.url_traits import Promise, traits_of
-
-    return traits_of(url).promise is Promise.LIKELY
 
 
 class PageReader:
@@ -68,7 +62,7 @@ class PageReader:
                 return Said.UNKNOWN
             answer, cost = Answer(Said.UNKNOWN, str(error)), 0
         except FetchError as error:
-            answer = Answer(Said.UNKNOWN, str(error))
+            answer = judge_error(page.url, error)
             cost = TIMEOUT_COST if isinstance(error, TooSlow) else int(not isinstance(error, Disallowed))
         else:
             answer, cost = self._judge(page, reply), 1
@@ -119,7 +113,7 @@ class PageReader:
 
     def _should_be_a_car(self, page: Page) -> bool:
         if page.verdict is PageVerdict.OTHER:
-            return self.shapes is not None and expects_car(self.shapes, page.url)
+            return self.shapes is not None and self.shapes.expects_car(page.url)
         return page.verdict is None
 
     def _count_yield(self, answer: Answer, was_a_car: bool) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import resource
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import uvloop
@@ -20,6 +20,7 @@ from crawl_assets.store.tables import host_waits
 from crawl_assets.store.writing import upsert
 from resources.database import Database
 from resources.fetcher import Fetcher
+from resources.fetcher.claims import Claims
 from resources.fetcher.turns import MOST_IN_FLIGHT
 from resources.locks import POLL_SECONDS, Locks
 from resources.settings import Settings
@@ -50,10 +51,12 @@ async def _crawl(assignment: Assignment, database: Database, locks: Locks, repor
     with database.read() as connection:
         waiting = connection.execute(select(host_waits).where(host_waits.c.not_before > settings.clock.now()))
         not_before = {row.host: row.not_before for row in waiting}
-    async with Fetcher(settings, not_before) as fetcher:
-        tools = Tools(database, fetcher, settings.clock, Evidence(settings))
-        await _Shard(tools, assignment.plan, locks, report).run(assignment.stops)
-        tools.evidence.prune()
+    # A redirect or a sitemap can lead to a host that the host map gave to another shard.
+    with closing(Claims(settings.home / "hosts.lock")) as claims:
+        async with Fetcher(settings, not_before, claims) as fetcher:
+            tools = Tools(database, fetcher, settings.clock, Evidence(settings))
+            await _Shard(tools, assignment.plan, locks, report).run(assignment.stops)
+    tools.evidence.prune()
 
 
 class _Shard:

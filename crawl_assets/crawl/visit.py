@@ -15,7 +15,7 @@ from sqlalchemy.exc import OperationalError
 from crawl_assets.crawl.agenda import Agenda, is_unread
 from crawl_assets.crawl.index_files import remember_files, remembered_files
 from crawl_assets.crawl.plan import Plan, Stop, Tally
-from crawl_assets.crawl.reading import PageReader, expects_car
+from crawl_assets.crawl.reading import PageReader
 from crawl_assets.crawl.tools import Tools
 from crawl_assets.crawl.visit_log import VisitLog, file_visit
 from crawl_assets.listings import due, ledger
@@ -106,14 +106,12 @@ class Visit:
         now = tools.clock.now()
         new_page = partial(Page, found_in_pass=self._plan.pass_id, opening_stock=paperwork.opening)
         record_index(stock, walk.traversal, walk.entries, now, new_page=new_page)
-        answered = walk.traversal.outcome is not Outcome.FAILED
-        if answered:
-            due.want_second_looks(stock, now, partial(expects_car, walk.shapes))
+        if walk.entries:
+            due.want_second_looks(stock, now, walk.shapes.expects_car)
             self.reader.shapes, self.reader.in_hand = walk.shapes, dict(walk.replies)
         with ledger.saving(tools.database, [stock]) as connection:
             self._file(connection, walk.traversal, now)
-            if answered:
-                remember_files(connection, source.id, remembered, walk.files)
+            remember_files(connection, source.id, remembered, walk.files)
         if walk.traversal.outcome is Outcome.COMPLETE:
             self._paperwork = replace(paperwork, last_complete_at=now, only_partial=False)
         else:
@@ -123,7 +121,7 @@ class Visit:
         stock, reader = self.stock, self.reader
         await reader.read_all([stock.pages[url] for url in reader.in_hand])
         pages = due.wanted_pages(stock, self._tools.clock.now(), patient=self._plan.work.rotate) + routine
-        if self._log.answered:
+        if reader.shapes:  # the walk has offered every unread URL to them again
             pages += [
                 page for page in stock.pages.values() if page.in_index and is_unread(page) and not page.wanted
             ]

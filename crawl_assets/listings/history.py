@@ -37,7 +37,7 @@ class Story:
 
 def stories(connection: Connection, evidence: Evidence, subject: str) -> list[Story]:
     """`subject` is a source's key, a URL, a VIN, a stock number, or a listing's or vehicle's id."""
-    subject = subject.strip()
+    subject = tidied(subject)
     if source := connection.execute(select(sources).where(sources.c.key == subject.lower())).first():
         return [_source_story(connection, source)]
     if found := find_listings(connection, subject):
@@ -50,6 +50,11 @@ def stories(connection: Connection, evidence: Evidence, subject: str) -> list[St
     if unlisted := find_pages(connection, subject):
         return [_page_story(evidence, page) for page in unlisted]
     raise BadInput(f"No source, listing or VIN matches {subject!r}.")
+
+
+def tidied(subject: str) -> str:
+    """Without the characters that no stored value has, and that the drivers refuse."""
+    return "".join(filter(str.isprintable, subject)).strip()
 
 
 def find_listings(connection: Connection, subject: str) -> list[Row[Any]]:

@@ -16,8 +16,8 @@ def record_index(
     *,
     new_page: Callable[[str], Page],
 ) -> None:
-    """`entries` maps each URL in the index to its lastmod."""
-    if traversal.outcome is Outcome.FAILED:
+    """`entries` maps each URL in the index to its lastmod. A walk that failed on its pages still has them."""
+    if traversal.outcome is Outcome.FAILED and not entries:
         return
     present = _with_redirect_targets(stock, entries)
     for url, lastmod in present.items():

@@ -60,10 +60,12 @@ class Price(NamedTuple):
 
 
 def is_blank(cell: str) -> bool:
-    return bool(_BLANK.fullmatch(cell))
+    return not cell.isdecimal() and bool(_BLANK.fullmatch(cell))
 
 
 def number(digits: str, *, dot_groups: bool = False) -> float:
+    if digits.isdecimal():
+        return float(digits)
     if scientific := _SCIENTIFIC.fullmatch(digits):
         if len(scientific[2]) < int(scientific[3]):
             raise ValueError("was rounded by a spreadsheet: format the column as a plain number")

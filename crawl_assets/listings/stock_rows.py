@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
-from unicodedata import normalize
 
 from crawl_assets.listings import stock_cells
 from crawl_assets.listings.stock_cells import Price
@@ -28,10 +27,12 @@ _RESERVED = re.compile(r"\breserved|deposit|on.?hold|under.?(?:offer|contract)|p
 _WRITTEN_OFF = re.compile(r"\bwovr\b|writ(?:ten|e).?off", re.IGNORECASE)
 _MANGLED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _WITHOUT_SCHEME = re.compile(r"(?://)?((?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/.*)", re.IGNORECASE)
+_TIDY_ADDRESS = re.compile(r"https?://[a-z0-9.-]{1,200}/[!-~]{0,1700}")
 _NEXT_ADDRESS = re.compile(r"[\s,;|]+(?=https?://)")
 _CONDITION_LETTERS = {"u": "used", "n": "new", "d": "demo"}
-_FULL_WIDTH = re.compile("[\uff01-\uff5e]+")
+_FULL_WIDTH_TO_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _MAKES = frozenset(map(name_key, MAKES))
+_LONGEST_VALUE = 500
 _MILE_CURRENCIES = ("USD", "GBP")
 
 
@@ -69,7 +70,9 @@ class RowReader:
 
     def is_sold(self, row: Row) -> bool:
         cells = row.cells
-        says_so = any(cells.get(column, "").lower().strip("*! ") == "sold" for column in ("price", "sold"))
+        if cells.keys().isdisjoint(("status", "sold", "sold_on")):
+            return _says_sold(cells.get("price", ""))
+        says_so = any(_says_sold(cells.get(column, "")) for column in ("price", "sold"))
         dated = re.search("[1-9]", cells.get("sold_on", ""))
         gone = _GONE.search(cells.get("status", "").lower())
         return bool(says_so or dated or gone or self._exact(row, "sold", stock_cells.flag))
@@ -150,8 +153,10 @@ class RowReader:
         return normalise.stock_number(cell) or (normalise.text(cell) if described else None)
 
     def _exact(self, row: Row, column: str, read: Callable[..., _Value], *context: object) -> _Value | None:
-        if column not in row.cells or self._once(stock_cells.is_blank, row.cells[column]):
+        if column not in row.cells or stock_cells.is_blank(row.cells[column]):
             return None
+        if len(row.cells[column]) > _LONGEST_VALUE:
+            raise self._bad(row, column, "is too long to be one value")
         try:
             value: _Value = self._once(read, row.cells[column], *context)
         except ValueError as error:
@@ -171,11 +176,8 @@ class RowReader:
         return BadInput(f"{self._path}, line {row.line}: {heading} {quoted(cell)} {cause}.")
 
 
-def _apply(read: Callable[..., _Value], *cells: str | None) -> _Value:
-    """Full-width letters and digits are read as the plain ones."""
-    return read(
-        *(cell and _FULL_WIDTH.sub(lambda found: normalize("NFKC", found[0]), cell) for cell in cells)
-    )
+def _apply(read: Callable[..., _Value], cell: str | None, *context: object) -> _Value:
+    return read(cell if not cell or cell.isascii() else cell.translate(_FULL_WIDTH_TO_PLAIN), *context)
 
 
 def _name(
@@ -193,8 +195,12 @@ def _name(
     return our_make, our_model, " ".join(badge) or None
 
 
+def _says_sold(cell: str) -> bool:
+    return cell.lower().strip("*! ") == "sold"
+
+
 def _price_unless_sold(cell: str) -> Price:
-    return Price() if cell.lower().strip("*! ") == "sold" else stock_cells.price(cell)
+    return Price() if _says_sold(cell) else stock_cells.price(cell)
 
 
 def _condition(cell: str) -> str | None:
@@ -206,6 +212,8 @@ def _long_text(cell: str | None) -> str | None:
 
 
 def _address(cell: str) -> str | None:
+    if _TIDY_ADDRESS.fullmatch(cell):
+        return cell  # parsing two URLs a row would take a third of a large file's time
     bare = _WITHOUT_SCHEME.fullmatch(cell)
     return normalise.web_address(f"https://{bare[1]}" if bare else cell)
 

@@ -126,6 +126,15 @@ class Shapes:
         alike = traits.promise is Promise.LIKELY and (traits.depth, _marks(traits)) in self._car_marks
         return alike or _folder(traits) in self._car_folders
 
+    def expects_car(self, url: str) -> bool:
+        """Whether a page here that showed no car is a surprise, and so worth another look."""
+        if self._pattern:
+            return bool(self._pattern.search(url))
+        shape = self._shape_of(url)
+        if self._has_cars:
+            return shape.cars >= max(1, shape.earlier_misses)
+        return shape.traits.promise >= Promise.POSSIBLE
+
     def _shape_of(self, url: str) -> _Shape:
         if (shape := self._by_url.get(url)) is None:
             shape = self._by_url[url] = self._shape_with(traits_of(url))

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from resources.fetcher import robots
+from resources.fetcher.claims import Claims
 from resources.fetcher.errors import (
     AskedToWait,
     BadReply,
@@ -53,7 +55,13 @@ class _Allowance:
 class Fetcher:
     """One for each process, used as `async with Fetcher(settings) as fetcher`."""
 
-    def __init__(self, settings: Settings, not_before: Mapping[str, datetime] = MappingProxyType({})) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        not_before: Mapping[str, datetime] = MappingProxyType({}),
+        claims: Claims | None = None,
+    ) -> None:
+        self._claims = claims
         self.waits = dict(not_before)
         self.requests_sent = 0
         self._settings = settings
@@ -135,7 +143,9 @@ class Fetcher:
         redirects: list[tuple[int, str]] = []
         while len(redirects) <= MAX_REDIRECTS:
             if obey_robots and not (await self._robots_of(target)).allows(target.url):
-                raise Disallowed(f"robots.txt forbids {target.url[:200]}")
+                forbidden = Disallowed(f"robots.txt forbids {target.url[:200]}")
+                forbidden.redirects = tuple(redirects)
+                raise forbidden
             # A 304 from a redirect's target would hide that the page has moved.
             answer = await self._ask(target, self._headers | dict({} if redirects else validators), allowance)
             if answer.reply.status not in _REDIRECTS or answer.location is None:
@@ -171,7 +181,7 @@ class Fetcher:
         self, target: Target, headers: Mapping[str, str], allowance: _Allowance, *, asked: bool
     ) -> "Answer":
         turns = self._turns[target.host]
-        async with turns.in_flight:
+        async with turns.in_flight, self._claiming(target.host):
             await turns.wait(lambda: self._check_wait(target.host, asked))
             self.requests_sent += 1
             started = monotonic()
@@ -184,6 +194,17 @@ class Fetcher:
             if _is_busy(answer.reply.status):
                 self._honour(target.host, answer.retry_after)
             return answer
+
+    @asynccontextmanager
+    async def _claiming(self, host: str) -> AsyncIterator[None]:
+        if self._claims is None:
+            yield
+            return
+        await self._claims.take(host)
+        try:
+            yield
+        finally:
+            self._claims.give_up(host, self._turns[host].seconds_to_next())
 
     def _honour(self, host: str, retry_after: str | None) -> None:
         now = self._clock.now()

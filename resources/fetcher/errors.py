@@ -14,6 +14,8 @@ class Refused(FetchError):
 class Disallowed(FetchError):
     """robots.txt forbids the URL, or could not be read, which forbids everything."""
 
+    redirects: tuple[tuple[int, str], ...] = ()  # those that led to the forbidden URL
+
 
 class Unreachable(FetchError):
     """The URL is unusable, its name is unknown, or the connection failed or dropped."""

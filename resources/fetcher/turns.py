@@ -33,5 +33,8 @@ class Turns:
             await asyncio.sleep(left)
         self._last_sent = monotonic()
 
+    def seconds_to_next(self) -> float:
+        return max(0.0, self._next_turn() - monotonic())
+
     def _next_turn(self) -> float:
         return max(self._last_turn + self.delay, self._last_sent + self.delay, self._paused_until)

@@ -186,3 +186,12 @@ def test_running_every_job_again_repeats_no_event(either_watch):
     for job in (either_watch.deep, either_watch.daily_rotation, either_watch.lapse, either_watch.deep):
         job()
     assert either_watch.news() == []
+
+
+def test_a_redirect_to_a_stock_list_that_robots_txt_forbids_is_evidence_and_is_not_followed(watch):
+    dealer = watch.crawled_dealer()
+    dealer.site.routes["/robots.txt"] = "User-agent: *\nDisallow: /search"
+    dealer.remove(1, redirect("/search?make=mazda"))
+    watch.deep()
+    assert watch.news() == ["delisted"]
+    assert not any(path.startswith("/search") for path in dealer.site.paths)

@@ -1,6 +1,7 @@
 """Budgets, fair order, and what one source's trouble costs the others."""
 
 import threading
+import time
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,7 +11,7 @@ from crawl_assets.crawl.queue import divide, source_queue
 from crawl_assets.model import Source
 from resources.locks import CRAWL_LOCK, Locks
 from tests.dealers import advert
-from tests.webserver import Raw, Response
+from tests.webserver import Raw, Response, serving
 
 
 def hanging(dealer):
@@ -160,3 +161,36 @@ def test_shards_in_other_processes_give_the_same_listings(either_watch):
     for _ in range(12):
         either_watch.dealer(3)
     assert either_watch.deep().counts["listed"] == len(either_watch.listings()) == 36
+
+
+def test_a_host_that_two_shards_are_led_to_still_gets_two_requests_at_most(watch):
+    watch.settings = replace(watch.settings, workers=2)
+    in_flight, most = [], []
+
+    def page(request):
+        in_flight.append(request)
+        most.append(len(in_flight))
+        time.sleep(0.03)
+        in_flight.pop()
+        return advert(int(request.path[-4:]) - 1000).html()
+
+    platform = watch.enter_context(serving())
+    for yard in range(12):
+        paths = [f"/used-cars/2019-kia-rio-{1000 + yard * 6 + number}" for number in range(6)]
+        platform.routes |= dict.fromkeys(paths, page)
+        watch.dealer(0).site.routes["/sitemap.xml"] = "\n".join(platform.url + path for path in paths)
+    watch.deep()
+    assert (len(watch.listings()), max(most)) == (72, 2)
+
+
+def test_good_pages_are_read_although_every_page_sampled_was_broken(watch):
+    dealer = watch.dealer(10)
+    asked = []
+
+    def broken_at_first(request):
+        asked.append(request.path)
+        return Response(403) if request.path in asked[:7] else dealer.cars[request.path].html()
+
+    dealer.site.routes |= dict.fromkeys(dealer.cars, broken_at_first)
+    watch.deep()
+    assert len(watch.listings()) == 3

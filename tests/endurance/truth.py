@@ -15,7 +15,7 @@ def cars_by_stock(market, until):
 
 
 def wrong_listings(market, at, listings):
-    """Each car in stock that is not live with its right values, and each live listing that is not in stock."""
+    """Cars in stock that are not live with their right values, and live listings that are not in stock."""
     fields = ("year", "make", "model", "odometer_km", "price")
     expected = Counter(
         (yard.key, car.stock_number, *(getattr(car.as_car(at), name) for name in fields))
