@@ -21,7 +21,7 @@ HEADER_WITHIN = 50  # rows
 _SEPARATORS = ",;\t|"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_GUARD = re.compile(r"'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")  # as spreadsheet.safe_cell writes it
-_BRACKETED = re.compile(r"\(.*?\)|\[.*?\]")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 _Record = tuple[int, list[str]]  # a line number and its cells
@@ -86,8 +86,8 @@ def read_table(path: Path, layout: Layout) -> Table:
     if not records:
         raise BadInput(f"{path} is empty.")
     if (header := _header(records, layout)) is not None:
-        table = _table(path, records[header], records[header + 1 :], layout)
-        return replace(table, cut_off=_stops_short(records[header:]) and not data.endswith((b"\n", b"\r")))
+        cut_off = not data.endswith((b"\n", b"\r")) and _stops_short(records[header:])
+        return replace(_table(path, records[header], records[header + 1 :], layout), cut_off=cut_off)
     if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in records):
         return Table({}, [Row(line, {layout.bare_column: "".join(cells)}) for line, cells in records], [])
     line, cells = max(records[:HEADER_WITHIN], key=lambda record: sum(map(bool, record[1])))
@@ -220,11 +220,16 @@ def _table(path: Path, header: _Record, records: Sequence[_Record], layout: Layo
                 f"{path}, line {line}: {len(cells)} cells stand under {len(headings)} headings. "
                 "Put quotation marks round a value that holds the separator."
             )
-        named = {name: cells[at] for name, at in positions.items() if at < len(cells) and cells[at]}
-        rows.append(Row(line, {name: _unguarded(cell) for name, cell in named.items()}))
+        cells += [""] * (len(headings) - len(cells))
+        named = {
+            name: _unguarded(cell) if cell[0] == "'" else cell
+            for name, at in positions.items()
+            if (cell := cells[at])
+        }
+        rows.append(Row(line, named))
     unread = [heading for at, heading in enumerate(headings) if heading and at not in positions.values()]
     return Table({column: headings[at] for column, at in positions.items()}, rows, unread)
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:].strip() if cell[0] == "'" and _FORMULA_GUARD.match(cell) else cell
+    return cell[1:].strip() if _FORMULA_GUARD.match(cell) else cell

@@ -26,7 +26,7 @@ class Channel:
 
     def send(self, title: str, body: str) -> None:
         """Sends plain text. Apprise escapes it for a service that takes HTML."""
-        from apprise import Apprise, AppriseAsset, NotifyFormat
+        from apprise import Apprise, AppriseAsset, NotifyFormat, OverflowMode
 
         sender = Apprise(asset=AppriseAsset(app_id="Yardwatch", app_desc="Yardwatch", async_mode=False))
         with warnings.catch_warnings(
@@ -35,6 +35,9 @@ class Channel:
             understood = sender.add(self.url)
         if not understood:
             raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY is not one that Apprise knows.")
+        if "overflow=" not in self.url:
+            # Otherwise a service with a length limit would refuse a long message at every try.
+            sender[0].overflow_mode = OverflowMode.SPLIT
         if not sender.notify(title=title, body=body, body_format=NotifyFormat.TEXT):
             scheme = self.url.partition("://")[0]
             raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY ({scheme}) did not take the message.")

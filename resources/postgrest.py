@@ -29,6 +29,10 @@ class IncompleteRead(YardwatchError):
     """The list could not be read, or could not be shown to be whole."""
 
 
+class _WrongRequest(IncompleteRead, BadInput):
+    """The server turns down the URL or the key."""
+
+
 class _PassingFault(IncompleteRead):
     """Worth another try."""
 
@@ -148,9 +152,7 @@ class _Endpoint:
         if reply.status_code not in (200, 206):
             raise self._refusal(reply.status_code, content)
         if not (isinstance(content, list) and all(isinstance(row, dict) for row in content)):
-            raise IncompleteRead(
-                "the reply is not a JSON list of rows. Is this a table's or a function's URL?"
-            )
+            raise IncompleteRead("the reply is not the JSON list of rows that a table or a function gives")
         return content, reply.headers.get("Content-Range", "")
 
     @contextmanager
@@ -172,8 +174,10 @@ class _Endpoint:
     def _refusal(self, status: int, content: object) -> IncompleteRead:
         said = f": {self._told(str(content.get('message')))}" if isinstance(content, dict) else ""
         hint = ". Check YARDWATCH_POSTGREST_KEY" if status in (401, 403) else ""
-        kind = _PassingFault if status in _PASSING_FAULTS else IncompleteRead
-        return kind(f"the server answered {status}{said}{hint}")
+        cause = f"the server answered {status}{said}{hint}"
+        if status in _PASSING_FAULTS:
+            return _PassingFault(cause)
+        return _WrongRequest(cause) if 400 <= status < 500 else IncompleteRead(cause)
 
     def _told(self, words: str) -> str:
         for secret in self._secrets:

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -80,6 +81,19 @@ def test_a_workbook_is_read_from_the_sheet_with_the_header(read):
         (4, {"name": "1300", "url": "a.example"}),
         (5, {"name": "B", "url": "#N/A"}),
     ]
+
+
+def test_an_open_document_sheet_is_read(read):
+    def row(*texts):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        return f"<table:table-row>{''.join(map(cell.format, texts))}</table:table-row>"
+
+    table = f'<table:table table:name="A">{row("Name", "URL")}{row("A", "a.example")}</table:table>'
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{table}</office:spreadsheet>")
+    assert cells(read(saved.getvalue())) == [{"name": "A", "url": "a.example"}]
 
 
 def test_a_second_sheet_of_rows_is_not_dropped_silently(read):

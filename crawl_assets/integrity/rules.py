@@ -82,7 +82,7 @@ RULES = (
         "error",
         "sources",
         "A failed read of the PostgREST source list is followed by a whole one.",
-        'yardwatch sources import --dry-run "$YARDWATCH_POSTGREST_URL"',
+        "yardwatch run deep",
     ),
     _timed(
         crawl_rules.never_crawled,
@@ -146,7 +146,7 @@ RULES = (
         "warn",
         "listings",
         "No hold on a mass delisting is still waiting.",
-        "yardwatch status",
+        "yardwatch holds list",
     ),
     Rule(
         "extraction_drift",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, literal_column, select
 
 from crawl_assets.model import Source, SourceKind, Status
 from crawl_assets.store.tables import listings, sources, traversals
@@ -41,10 +41,12 @@ def get_source(connection: Connection, key: str) -> Source:
 
 def source_rows(connection: Connection) -> list[dict[str, Any]]:
     """Every source that has not been removed, ordered by key."""
+    # Grouping by the bare column makes SQLite jump about the table by index; one pass over it is faster.
+    source_id = listings.c.source_id + literal_column("0")
     live = (
-        select(listings.c.source_id, func.count().label("listings"))
+        select(source_id.label("source_id"), func.count().label("listings"))
         .where(listings.c.status == Status.LIVE, listings.c.merged_into.is_(None))
-        .group_by(listings.c.source_id)
+        .group_by(source_id)
         .subquery()
     )
     attempts = traversals.alias()

@@ -44,7 +44,7 @@ def fetch_entries(url: str, key: str | None) -> list[Entry]:
     try:
         listed = read_whole(url, key)
     except IncompleteRead as error:
-        raise IncompleteRead(f"Cannot read {where} whole: {str(error).rstrip('?')}.") from None
+        raise type(error)(f"Cannot read {where} whole: {error}.") from None
     if not listed.rows:
         raise IncompleteRead(f"{where} lists no sources. Row-level security may hide them from this key.")
     headings = list(listed.rows[0])

@@ -110,6 +110,8 @@ def test_a_postgrest_list_is_imported_whole_or_not_at_all(yardwatch, listed, mon
     monkeypatch.delenv("YARDWATCH_ALLOW_NETWORKS")
     with serving(Postgrest(dealers(1002), counts=False)) as server:
         assert (yardwatch("sources", "import", server.url).status, listed()) == (1, {})
-        server.counts = True
+        server.counts, server.interfere = True, lambda *_: (404, {}, '{"message": "No such table"}')
+        assert yardwatch("sources", "import", server.url).status == 2
+        server.interfere = None
         assert yardwatch("sources", "import", server.url).status == 0
     assert len(listed()) == 1002
