@@ -7,6 +7,8 @@ from itertools import islice, pairwise
 
 from cronsim import CronSim
 
+from resources.settings import Settings
+
 
 def hours(count: float) -> timedelta:
     return timedelta(hours=count)
@@ -65,3 +67,16 @@ BOARD_DEADLINE = BOARDS.deadline(slack=hours(3))  # 15 h: a long pass may delay 
 PAGE_DEADLINE = ROTATION.deadline(after=REREAD_AFTER, slack=hours(6))  # 30 h: rotations yield to a pass
 MARKETPLACE_DEADLINE = LAPSE.deadline(after=LAPSE_AFTER, slack=hours(18))  # 15 d: three missed lapses
 HOLD_DEADLINE = DEEP.deadline(after=HOLD_AT_LEAST, slack=hours(3))  # 21 h: the next pass after the wait
+
+
+@dataclass(frozen=True)
+class Timetable:
+    """The schedules and deadlines in force."""
+
+    jobs: dict[str, Cadence]
+    deep_deadline: Deadline
+    board_deadline: Deadline
+
+
+def timetable(settings: Settings) -> Timetable:
+    return Timetable(CADENCES, DEEP_DEADLINE, BOARD_DEADLINE)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from resources.clock import Clock
 from resources.errors import BadInput
 
 Network = IPv4Network | IPv6Network
+
+_TIMING = re.compile(r"YARDWATCH_\w+_(SCHEDULE|BUDGET|SLACK)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,11 @@ class Settings:
     timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo("Australia/Perth"))
     postgrest_url: str | None = field(default=None, repr=False)
     postgrest_key: str | None = field(default=None, repr=False)
+    postgrest_columns: str | None = None
+    postgrest_order: str | None = None
+    broker_url: str | None = field(default=None, repr=False)
+    keep_days: int = 90
+    timing: tuple[tuple[str, str], ...] = ()  # each YARDWATCH_*_SCHEDULE, _BUDGET and _SLACK, for `cadence`
     workers: int = field(default_factory=lambda: min(os.cpu_count() or 1, 8))
     evidence_mb: float = 500.0
     clock_offset: timedelta = timedelta(0)
@@ -51,7 +59,10 @@ class Settings:
                 except (ValueError, KeyError, OverflowError, OSError):
                     # The value stays out of the message: several of them hold passwords.
                     raise BadInput(f"{variable} must be {expected}.") from None
-        return cls(**values)
+        timing = sorted(
+            (name, text.strip()) for name, text in environ.items() if _TIMING.fullmatch(name) and text.strip()
+        )
+        return cls(**values, timing=tuple(timing))
 
 
 def _amount(text: str) -> float:
@@ -60,8 +71,8 @@ def _amount(text: str) -> float:
     return number
 
 
-def _count(text: str) -> int:
-    if not 1 <= (number := int(text)) <= 64:
+def _between(least: int, most: int, text: str) -> int:
+    if not least <= (number := int(text)) <= most:
         raise ValueError(text)
     return number
 
@@ -99,7 +110,11 @@ _PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "timezone": (ZoneInfo, "a time zone name, such as Australia/Perth"),
     "postgrest_url": (_web_url, "an http or https URL"),
     "postgrest_key": (_header_text, "an API key in plain ASCII"),
-    "workers": (_count, "a whole number from 1 to 64"),
+    "postgrest_columns": (str, "pairs such as name=dealer_name,url=website"),
+    "postgrest_order": (str, "a column's name"),
+    "broker_url": (str, "a Redis URL"),
+    "keep_days": (partial(_between, 30, 36500), "a whole number of days, 30 or more"),
+    "workers": (partial(_between, 1, 64), "a whole number from 1 to 64"),
     "evidence_mb": (_amount, "a number of megabytes, 0 or more"),
     "clock_offset": (lambda text: timedelta(seconds=float(text)), "a number of seconds"),
 }

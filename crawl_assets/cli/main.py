@@ -14,8 +14,9 @@ from resources.errors import BadInput, YardwatchError
 
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
 COMMANDS = (
-    *("demo", "dev", "sources", "listings", "run", "status", "check", "holds", "export"),
-    *("explain", "reread", "probe", "extract", "sitemap", "value"),
+    *("demo", "dev", "serve", "sources", "listings", "run", "status", "check", "mute", "notify-test"),
+    *("holds", "export", "explain", "reread", "probe", "extract", "sitemap", "value", "watch"),
+    *("backup", "restore", "worker"),
 )
 
 
@@ -26,7 +27,7 @@ class LazyCommands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        command = get_command(import_module(f"crawl_assets.cli.{cmd_name}").app)
+        command = get_command(import_module(f"crawl_assets.cli.{cmd_name.replace('-', '_')}").app)
         command.name = cmd_name
         return command
 

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from crawl_assets.cadence import REREAD_AFTER, ROTATION, ROTATION_TURNS, SOLD_PAGE_REREAD_AFTER
+from crawl_assets.cadence import REREAD_AFTER, ROTATION_TURNS, SOLD_PAGE_REREAD_AFTER
 from crawl_assets.listings.stock import Page, PageVerdict, Stock, Wanted
 from crawl_assets.model import Status
 
+FIRST_BACK_OFF = timedelta(hours=1)
 LONGEST_BACK_OFF = timedelta(days=28)
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -20,7 +21,7 @@ def wanted_pages(stock: Stock, now: datetime, *, patient: bool) -> list[Page]:
         page
         for page in stock.pages.values()
         if (page.wanted or (page.confirm_after and page.confirm_after <= now))
-        and (not patient or _has_rested(page, ROTATION.period, now))
+        and (not patient or _has_rested(page, FIRST_BACK_OFF, now))
     ]
     return sorted(
         due, key=lambda page: (page.failures, _URGENCY[page.wanted or Wanted.HELD], page.found_in_pass)

@@ -60,6 +60,9 @@ def upgrade() -> None:
         sa.Column("enabled", sa.Boolean(), nullable=False),
         sa.Column("sitemap_url", sa.Text()),
         sa.Column("url_pattern", sa.Text()),
+        sa.Column("suburb", sa.Text()),
+        sa.Column("state", sa.Text()),
+        sa.Column("postcode", sa.Text()),
         sa.Column("added_at", sa.DateTime(), nullable=False),
         sa.Column("enabled_at", sa.DateTime(), nullable=False),
         sa.Column("removed_at", sa.DateTime()),
@@ -230,16 +233,19 @@ def upgrade() -> None:
 
 
 def _make_events_append_only() -> None:
+    """The one exception is the erasure of a source that has been removed."""
+    kept = "(SELECT removed_at FROM sources WHERE id = OLD.source_id) IS NULL"
     if op.get_bind().dialect.name == "sqlite":
-        for action in ("update", "delete"):
+        for action, condition in (("update", "true"), ("delete", kept)):
             op.execute(
-                f"CREATE TRIGGER events_refuse_{action} BEFORE {action} ON events "
+                f"CREATE TRIGGER events_refuse_{action} BEFORE {action} ON events WHEN {condition} "
                 "BEGIN SELECT RAISE(ABORT, 'events are append-only'); END"
             )
         return
     op.execute(
         "CREATE OR REPLACE FUNCTION events_refuse() RETURNS trigger LANGUAGE plpgsql AS "
-        "$$ BEGIN RAISE EXCEPTION 'events are append-only'; END $$"
+        f"$$ BEGIN IF TG_OP = 'UPDATE' OR {kept} THEN RAISE EXCEPTION 'events are append-only'; END IF; "
+        "RETURN OLD; END $$"
     )
     op.execute(
         "CREATE TRIGGER events_refuse BEFORE UPDATE OR DELETE ON events "

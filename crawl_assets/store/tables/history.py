@@ -1,0 +1,81 @@
+"""Listings and their events, which are kept for good."""
+
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+
+from crawl_assets.store.tables.columns import Moment, metadata, required, source_id
+
+# Rows with `merged_into` set are no longer listings: leave them out of every count, board and export.
+listings = Table(
+    "listings",
+    metadata,
+    Column("id", Text, primary_key=True),
+    source_id(index=True),
+    required("url", Text, index=True),
+    required("status", Text),
+    Column("year", Integer),
+    Column("make", Text),
+    Column("model", Text),
+    Column("variant", Text),
+    Column("condition", Text),
+    Column("price", BigInteger),
+    Column("currency", Text),
+    Column("price_basis", Text),
+    Column("price_excl_charges", BigInteger),
+    required("poa", Boolean, default=False),
+    Column("odometer_km", Integer),
+    Column("vin", Text, index=True),
+    Column("stock_number", Text, index=True),
+    Column("body", Text),
+    Column("transmission", Text),
+    Column("fuel", Text),
+    Column("drivetrain", Text),
+    Column("engine", Text),
+    Column("colour", Text),
+    Column("location", Text),
+    Column("image_url", Text),
+    required("reserved", Boolean, default=False),
+    required("written_off", Boolean, default=False),
+    required("first_seen", Moment),
+    required("last_seen", Moment),
+    required("last_read_at", Moment),
+    required("found_in_pass", Integer, default=0),
+    required("opening_stock", Boolean, default=False),
+    Column("ended_at", Moment),
+    Column("gone_since", Moment),
+    Column("gone_read_at", Moment),
+    Column("gone_evidence", Text),
+    Column("held_since", Moment),
+    Column("hold_reason", Text),
+    Column("merged_into", Text),
+    required("vehicle_id", Text, index=True),
+    required("linked", Boolean, default=False, index=True),  # it has been matched with other listings
+)
+
+# Append-only: triggers refuse an update or a delete.
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    source_id(index=True),
+    required("listing_id", Text, ForeignKey("listings.id"), index=True),
+    required("url", Text),
+    required("kind", Text),
+    required("at", Moment),
+    required("evidence", Text),
+    Column("price", BigInteger),
+    Column("previous_price", BigInteger),
+    Column("previous_url", Text),
+    Column("last_alive_at", Moment),
+    Column("pass_id", Integer, ForeignKey("passes.id")),
+    Index(None, "kind", "at"),
+)
+
+# The paperwork of a `delisted` event, which may be filed after it.
+corroborations = Table(
+    "corroborations",
+    metadata,
+    Column("event_id", Integer, ForeignKey("events.id"), primary_key=True, autoincrement=False),
+    required("at", Moment),
+    Column("traversal_id", Integer, ForeignKey("traversals.id")),
+    required("how", Text),
+)
