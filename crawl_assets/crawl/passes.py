@@ -5,7 +5,6 @@ from datetime import datetime
 
 from sqlalchemy import Connection, select
 
-from crawl_assets.cadence import DEEP
 from crawl_assets.crawl.plan import Work
 from crawl_assets.listings.paperwork import record_pass
 from crawl_assets.store.tables import passes
@@ -23,7 +22,7 @@ class Unfinished:
 
 def begin(connection: Connection, work: Work, run_id: str | None, now: datetime) -> int:
     """Call it under the crawl lock, when any unfinished pass is a dead one."""
-    dead = unfinished_deep_pass(connection, now) if work.job == "deep" else None
+    dead = unfinished_deep_pass(connection) if work.job == "deep" else None
     # What an older pass found is stale, so the next on the schedule starts afresh.
     if dead and (work.resume or now - dead.started_at < work.budget):
         connection.execute(
@@ -33,12 +32,12 @@ def begin(connection: Connection, work: Work, run_id: str | None, now: datetime)
     return record_pass(connection, work.job, now, run_id)
 
 
-def unfinished_deep_pass(connection: Connection, now: datetime) -> Unfinished | None:
-    """The latest deep pass, if it has not finished and the next is not yet due."""
+def unfinished_deep_pass(connection: Connection) -> Unfinished | None:
+    """The latest deep pass, if it has not finished."""
     last = connection.execute(
         select(passes).where(passes.c.job == "deep").order_by(passes.c.id.desc()).limit(1)
     )
     row = last.one_or_none()
-    if row is None or row.finished_at or now - row.started_at >= DEEP.period:
+    if row is None or row.finished_at:
         return None
     return Unfinished(row.id, row.run_id, row.attempts, row.started_at)

@@ -2,7 +2,6 @@
 
 import dagster as dg
 
-from crawl_assets.cadence import ROTATION
 from crawl_assets.crawl.plan import Work
 from crawl_assets.crawl.running import crawl
 from crawl_assets.defs import metadata
@@ -15,7 +14,9 @@ from crawl_assets.listings.lapse import lapse
 def rotate(
     context: dg.OpExecutionContext, config: CrawlConfig, installation: dg.ResourceParam[Installation]
 ) -> None:
-    work = Work(config.budget(ROTATION.budget), walk=False, rotate=True, keys=config.keys(installation))
+    work = Work(
+        config.budget(installation, "rotation"), walk=False, rotate=True, keys=config.keys(installation)
+    )
     tally = crawl(installation.database, installation.settings, work, context.run.run_id)
     if tally is None:
         facts = {"summary": "Another crawl is running, so this rotation skipped its turn."}

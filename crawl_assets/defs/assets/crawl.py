@@ -10,7 +10,7 @@ from datetime import timedelta
 import dagster as dg
 from pydantic import Field
 
-from crawl_assets.cadence import DEEP, DEEP_DEADLINE
+from crawl_assets.cadence import timetable
 from crawl_assets.crawl.plan import Work
 from crawl_assets.crawl.running import crawl
 from crawl_assets.defs import metadata
@@ -18,6 +18,7 @@ from crawl_assets.defs.freshness import freshness
 from crawl_assets.defs.installation import Installation
 from crawl_assets.listings.queries import status_counts
 from crawl_assets.sources.crawlable import check_crawlable
+from resources.settings import Settings
 
 SITEMAPS, LISTINGS = dg.AssetKey("sitemaps"), dg.AssetKey("listings")
 
@@ -26,7 +27,8 @@ class CrawlConfig(dg.Config):
     sources: list[str] = Field(default=[], description="Keys of the sources to crawl. Empty means all.")
     budget_minutes: float | None = Field(default=None, gt=0, description="Instead of the job's own budget.")
 
-    def budget(self, usual: timedelta | None) -> timedelta:
+    def budget(self, installation: Installation, job: str) -> timedelta:
+        usual = timetable(installation.settings).jobs[job].budget
         assert usual
         return timedelta(minutes=self.budget_minutes) if self.budget_minutes else usual
 
@@ -49,7 +51,7 @@ def _spec(key: dg.AssetKey, after: str, description: str) -> dg.AssetSpec:
         description=description,
         group_name="crawl",
         kinds={"python"},
-        freshness_policy=freshness(DEEP_DEADLINE),
+        freshness_policy=freshness(timetable(Settings.from_env()).deep_deadline),
         skippable=True,
     )
 
@@ -69,7 +71,7 @@ def crawl_sites(
     context: dg.AssetExecutionContext, config: DeepConfig, installation: dg.ResourceParam[Installation]
 ) -> Iterator[dg.MaterializeResult[None] | dg.AssetObservation]:
     work = Work(
-        config.budget(DEEP.budget),
+        config.budget(installation, "deep"),
         walk=SITEMAPS in context.selected_asset_keys,
         read=LISTINGS in context.selected_asset_keys,
         reread=config.reread,
