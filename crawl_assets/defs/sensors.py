@@ -35,7 +35,7 @@ def dead_runs(
     """Marks a run failed when its process has died, and resumes a deep pass that did not finish."""
     _fail_dead_runs(context.instance, installation)
     with installation.database.read() as connection:
-        unfinished = unfinished_deep_pass(connection, installation.settings.clock.now())
+        unfinished = unfinished_deep_pass(connection)
     run = unfinished and unfinished.run_id and context.instance.get_run_by_id(unfinished.run_id)
     if not unfinished or not run or run.status is not dg.DagsterRunStatus.FAILURE:
         return dg.SensorResult(skip_reason="No deep pass has died.")
