@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MAKES = tuple(
     """Abarth, Acura, Alfa Romeo, Alpina, Alpine, AMC, Aston Martin, Audi, Austin, Austin-Healey, BAIC,
@@ -39,6 +40,7 @@ ALIASES = {
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
+@lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """What two spellings of one name share: "Citroën" and "CITROEN", "CX-5" and "cx_5"."""
     plain = name if name.isascii() else unicodedata.normalize("NFKD", name)

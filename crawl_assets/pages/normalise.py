@@ -6,13 +6,18 @@ from urllib.parse import urljoin, urlsplit
 from crawl_assets.pages.makes import MAKE_BY_KEY, name_key
 from crawl_assets.pages.models import known_model, spell
 
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,200}(?::\d{1,5})?/[!-~]{0,1700}")
 FIRST_YEAR, LAST_YEAR = 1900, 2049
 
 _UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b-\u200f\ufeff]")
 _PLACEHOLDERS = frozenset(
-    """na none null nil nan undefined unknown other others tba tbc tbd notspecified unspecified notavailable
-    notapplicable notprovided notlisted notstated any all select default true false call ask contactus
-    objectobject""".split()
+    re.findall(
+        r"\w+",
+        """na none null nil nan undefined unknown other others tba tbc tbd notspecified unspecified
+    notavailable notapplicable notprovided notlisted notstated any all select default true false call ask
+    contactus objectobject""",
+    )
 )
 _YEAR = re.compile(r"(?<![\d$£€])(?:19\d\d|20[0-4]\d)(?!\d)")
 _VIN = re.compile(r"[A-HJ-NPR-Z0-9]{17}")
@@ -30,7 +35,8 @@ def _vocabulary(patterns: dict[str, str]) -> Vocabulary:
 _CONDITIONS = _vocabulary(
     {
         "demo": r"demo",
-        "used": r"used|pre.?owned|second.?hand|certified|cpo\b|(?:near|nearly|as|like).new|refurbished|gebraucht",
+        "used": r"used|pre.?owned|second.?hand|certified|cpo\b|(?:near|nearly|as|like).new|refurbished|"
+        r"gebraucht",
         "new": r"new(?:condition)?\b|neuwagen",
     }
 )
@@ -87,11 +93,15 @@ def text(raw: object, longest: int = 80) -> str | None:
         raw = str(raw)
     if not isinstance(raw, str) or len(raw) > longest * 20:
         return None
-    line = " ".join(_UNSTORABLE.sub(" ", raw).split())
-    key = name_key(line)
-    if not key or key in _PLACEHOLDERS or len(line) > longest or "{{" in line or line.startswith("$"):
+    line = " ".join(storable(raw).split())
+    if len(line) > longest or "{{" in line or line.startswith("$") or not _LETTER_OR_DIGIT.search(line):
         return None
-    return line
+    return None if len(line) < 17 and name_key(line) in _PLACEHOLDERS else line
+
+
+def storable(words: str) -> str:
+    """Without control characters or lone surrogates, which a database refuses."""
+    return words if words.isprintable() else _UNSTORABLE.sub(" ", words)
 
 
 def make(raw: object) -> str | None:
@@ -162,6 +172,8 @@ def colour(raw: object) -> str | None:
 
 def web_address(raw: object, base: str | None = None) -> str | None:
     """An absolute http(s) address."""
+    if isinstance(raw, str) and _PLAIN_ADDRESS.fullmatch(raw):
+        return raw
     if not isinstance(raw, str) or not 0 < len(raw.strip()) <= 2000 or _UNSTORABLE.search(raw.strip()):
         return None
     try:

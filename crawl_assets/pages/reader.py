@@ -1,6 +1,6 @@
 """Bytes to a verdict and a car."""
 
-from w3lib.encoding import html_encoding, html_to_unicode
+from w3lib.encoding import html_encoding, to_unicode
 
 from crawl_assets.model import Reading
 from crawl_assets.pages.judging.verdict import judge
@@ -15,7 +15,6 @@ def read_page(body: bytes, url: str | None = None, charset: str | None = None) -
 
 
 def as_utf8(body: bytes, charset: str | None) -> bytes:
-    header = f"text/html; charset={charset}" if charset else None
-    if html_encoding(header, body) == "utf-8":
-        return body
-    return html_to_unicode(header, body)[1].encode(errors="replace")
+    """The scanner reads UTF-8, and decodes only the text that it keeps."""
+    encoding = html_encoding(f"text/html; charset={charset}" if charset else None, body)
+    return body if encoding == "utf-8" else to_unicode(body, encoding).encode(errors="replace")

@@ -16,6 +16,8 @@ from crawl_assets.pages.reader import as_utf8
 
 _MOST_REMEMBERED_BYTES = 6 * 2**20
 _COST_OF_A_STEP = 400  # bytes, roughly
+# After the first pages, a long token that is new is a page's own data, and will not come again.
+_PAGES_FOR_LONG_TOKENS, _LONG_TOKEN = 3, 2000
 _SHORTEST_RUN = 4
 _MOST_RUNS_FROM_A_STEP = 12
 
@@ -25,6 +27,7 @@ class _Run:
     """Tokens that have followed one another before, which one comparison of bytes can pass."""
 
     source: bytes
+    length: int
     tokens: int
     position: Position
     found: Found
@@ -46,50 +49,56 @@ class SiteReader:
     def read(self, body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
         if self._remembered > _MOST_REMEMBERED_BYTES:
             self._forget()
+        self._pages += 1
         source = as_utf8(body, charset)
         return judge(Outline(self._scan(source)), source, url)
 
     def _forget(self) -> None:
         self._scanner = Scanner()
         self._steps: dict[tuple[Position, bytes], _Step] = {}
-        self._remembered = 0
+        self._remembered = self._pages = 0
 
     def _scan(self, page: bytes) -> list[Piece | Script]:
         found: list[Piece | Script] = []
         steps, position = self._steps, self._scanner.start
-        known: list[_Step] = []  # the latest tokens, while all have been seen before
-        at = known_from = 0
-        left = MOST_TOKENS
+        known: list[tuple[int, _Step]] = []  # the latest tokens and their starts, while all are seen before
+        at, left = 0, MOST_TOKENS
         while left and at < len(page) and (token := TOKEN.match(page, at)):
             key = position, token[0]
             step = steps.get(key)
             run = _run_at(page, at, step, left) if step and step.runs else None
             if known and (run or not step):
-                self._learn(known, page, known_from, at)
+                self._learn(known, page, at)
                 known = []
             if run:
-                at, left, position = at + len(run.source), left - run.tokens, run.position
+                at, left, position = at + run.length, left - run.tokens, run.position
                 found += run.found
                 continue
             if step is None:
-                step = steps[key] = _Step(*self._scanner.step(position, token))
-                self._remembered += 2 * len(key[1]) + _COST_OF_A_STEP
-            elif token.end() < len(page):  # a page's last token may be one that was cut short
-                known_from = known_from if known else at
-                known.append(step)
-            elif known:
-                self._learn(known, page, known_from, at)
+                step = _Step(*self._scanner.step(position, token))
+                if self._pages <= _PAGES_FOR_LONG_TOKENS or len(key[1]) < _LONG_TOKEN:
+                    steps[key] = step
+                    self._remembered += 2 * len(key[1])
+                self._remembered += _COST_OF_A_STEP
+            else:
+                known.append((at, step))
             at, left, position = token.end(), left - 1, step.position
             found += step.found
+        self._learn(known, page, at)
         return found
 
-    def _learn(self, steps: list[_Step], page: bytes, start: int, stop: int) -> None:
-        runs = steps[0].runs
-        if len(steps) >= _SHORTEST_RUN and len(runs) < _MOST_RUNS_FROM_A_STEP:
-            found = tuple(each for step in steps for each in step.found)
-            runs.append(_Run(page[start:stop], len(steps), steps[-1].position, found))
-            runs.sort(key=lambda run: -run.tokens)
-            self._remembered += stop - start + _COST_OF_A_STEP
+    def _learn(self, known: list[tuple[int, _Step]], page: bytes, stop: int) -> None:
+        if len(known) <= _SHORTEST_RUN or len(known[0][1].runs) >= _MOST_RUNS_FROM_A_STEP:
+            return
+        # Where a token ends can depend on the next one, so the last is compared but not passed.
+        *passed, (last_start, _) = known
+        start, first = passed[0]
+        found = tuple(each for _, step in passed for each in step.found)
+        first.runs.append(
+            _Run(page[start:stop], last_start - start, len(passed), passed[-1][1].position, found)
+        )
+        first.runs.sort(key=lambda run: -run.tokens)
+        self._remembered += stop - start + _COST_OF_A_STEP
 
 
 def _run_at(page: bytes, at: int, step: _Step, most_tokens: int) -> _Run | None:

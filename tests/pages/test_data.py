@@ -37,6 +37,8 @@ def flight(stream, size=37):
         {"@type": "Product", "name": "Ute", "offers": {"price": "45,990", "itemOffered": hilux(offers=None)}},
         hilux(offers=[LEASE, {"price": "45990.000"}]),
         hilux(offers={"priceSpecification": [{"price": 48990, "priceType": "ListPrice"}, {"price": 45990}]}),
+        hilux(offers={"@type": "AggregateOffer", "lowPrice": 45990, "highPrice": 45990}),
+        hilux(mileageFromOdometer=None, description="A tidy ute with 84,500 km on the clock."),
         hilux(brand="Jarrah Motors", model=None, vehicleModelDate=None),
         hilux(model={"@type": "ProductModel", "name": "HiLux SR5"}, mileageFromOdometer="84,500 km"),
         hilux(mileageFromOdometer={"value": "52506", "unitCode": "SMI"}),
@@ -60,6 +62,8 @@ def test_json_ld_alone_is_enough(data):
         next_data({"pageProps": {"vehicle": STATE}}),
         next_data({"similarCars": [OTHER], "car": STATE}),
         next_data({"results": [OTHER], "car": STATE}),
+        next_data({"car": STATE | {"price": None, "pricing": {"driveAway": 45990, "weekly": 215}}}),
+        next_data({"car": {"title": "2019 Toyota HiLux", "askingPrice": "$45,990", "kilometres": "84,500"}}),
         next_data({"listing": {"price": {"amount": 45990}, "vehicle": STATE | {"price": None}}}),
         next_data({"ad": STATE | {"odometer": None, "specs": [{"label": "Kilometres", "value": "84,500"}]}}),
         next_data({"car": STATE | {"wasPrice": 48990, "weeklyPrice": 215, "finance": {"price": 215}}}),
@@ -68,16 +72,19 @@ def test_json_ld_alone_is_enough(data):
         '<script type="application/json" id="__NUXT_DATA__">[["Reactive",1],{"data":2},'
         '{"year":3,"make":4,"model":5,"price":6,"odometer":7,"self":2},2019,"Toyota","Hilux",45990,84500]</script>',
         script(
-            'window.__NUXT__=(function(a,b){return {data:[{year:2019,make:a,model:"Hilux",price:b,odometer:84500}]}}("Toyota",45990));'
+            "window.__NUXT__=(function(a,b){return {data:"
+            '[{year:2019,make:a,model:"Hilux",price:b,odometer:84500}]}}("Toyota",45990));'
         ),
         script(f'window.__PRELOADED_STATE__ = {{"carDetails":{{"content":{TEXT}}},"user":undefined}};'),
         script(f"window.state = JSON.parse({json.dumps(TEXT)});"),
         script(f"window.state = JSON.parse(decodeURIComponent('{quote(TEXT)}'));"),
         script(
-            "dataLayer.push({'make': 'Toyota', // it's a ute\n 'model': 'Hilux', year: 2019, 'price': '45990', 'kms': '84500'});"
+            "dataLayer.push({'make': 'Toyota', // it's a ute\n"
+            "'model': 'Hilux', year: 2019, 'price': '45990', 'kms': '84500'});"
         ),
         script(
-            "var vehicleMake = 'Toyota'; var vehicleModel = 'Hilux'; var year = 2019, price = 45990, odometer = 84500;"
+            "var vehicleMake = 'Toyota'; var vehicleModel = 'Hilux'; var year = 2019, price = 45990, "
+            "odometer = 84500;"
         ),
         script(f"var car = {json.dumps({key.title(): value for key, value in STATE.items()})}"),
         f'<div id="app" data-page="{html.escape(json.dumps({"props": {"vehicle": STATE}}))}"></div>',
@@ -90,8 +97,10 @@ def test_embedded_state_alone_is_enough(markup):
 
 
 def test_microdata_alone_is_enough():
-    markup = """<div itemscope itemtype="https://schema.org/Car"><meta itemprop="vehicleModelDate" content="2019">
-    <span itemprop="brand" itemscope><meta itemprop="name" content="Toyota"></span><b itemprop="model">HiLux</b>
+    markup = """<div itemscope itemtype="https://schema.org/Car">
+    <meta itemprop="vehicleModelDate" content="2019">
+    <span itemprop="brand" itemscope><meta itemprop="name" content="Toyota"></span>
+    <b itemprop="model">HiLux</b>
     <p itemprop="mileageFromOdometer" itemscope><meta itemprop="value" content="52506">
     <meta itemprop="unitCode" content="SMI"></p>
     <p itemprop="offers" itemscope><meta itemprop="price" content="45990.00"></p></div>"""
@@ -99,8 +108,9 @@ def test_microdata_alone_is_enough():
 
 
 def test_open_graph_alone_is_enough():
-    head = """<meta property="og:title" content="2019 Toyota HiLux SR5"><meta property="og:type" content="product">
-    <meta property="product:price:amount" content="45990"><meta property="product:price:currency" content="NZD">
+    head = """<meta property="og:title" content="2019 Toyota HiLux SR5">
+    <meta property="product:price:amount" content="45990">
+    <meta property="product:price:currency" content="NZD">
     <meta property="og:description" content="Diesel, 84,500 km, one owner">"""
     reading = read("", head=head)
     assert (five(reading), reading.car.currency) == (HILUX, "NZD")

@@ -23,7 +23,8 @@ from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
         "<p>Was $48,990 Now $45,990 Save $3,000</p>",
         "<p>Was $48,990</p><p>$45,990</p><p>Save $3,000</p>",
         "<div><span>Was</span><span>$48,990</span><span>Now</span><span>$45,990</span></div>",
-        "<div><span>Was</span><span>$48,990</span><span>$45,990</span><span>Save</span><span>$3,000</span></div>",
+        "<div><span>Was</span><span>$48,990</span><span>$45,990</span><span>Save</span><span>$3,000</span>"
+        "</div>",
         "<div><p><b>$48,990</b><i>Was</i></p><p><b>$45,990</b><i>Now</i></p></div>",
         "<div><p><b>$3,000</b><i>Savings</i></p><p><b>$45,990</b><i>Sale price</i></p></div>",
         '<p class="price"><del>$48,990</del> <ins>$45,990</ins></p>',
@@ -32,6 +33,7 @@ from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
         '<div class="prices"><b class="regular-price">$48,990</b><b class="sale-price">$45,990</b></div>',
         "<p>Reduced from $48,990 to $45,990</p>",
         "<p>Price drop! $45,990</p>",
+        "<p>$45,990</p><dl><dt>Sales tax</dt><dd>$4,100</dd><dt>Total price</dt><dd>$50,090</dd></dl>",
         "<div><span>Price drop</span><span>$45,990</span></div>",
         "<p>RRP $58,990</p><p>Our price $45,990</p>",
         "<p>$2,000 cashback this month</p><p>$45,990</p><p>Reserve with a $1,000 deposit</p>",
@@ -43,11 +45,14 @@ from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
         "<div><button>Save</button><p>$45,990</p></div>",
         "<p>$45,990</p><p>$1,200 below market average</p>",
         "<p>$45,990</p><p>Fitted with over $12,000 of extras.</p>",
-        "<p>$45,990</p><table><tr><td>Tow bar</td><td>$1,900</td></tr><tr><td>Canopy</td><td>$7,400</td></tr></table>",
+        "<p>$45,990</p><table><tr><td>Tow bar</td><td>$1,900</td></tr><tr><td>Canopy</td><td>$7,400</td></tr>"
+        "</table>",
         "<p>$45,990</p><table><tr><td>Price when new</td><td>$57,240</td></tr></table>",
-        "<dl><dt>MSRP</dt><dd>$49,500</dd><dt>Dealer discount</dt><dd>-$3,510</dd><dt>Final price</dt><dd>$45,990</dd></dl>",
+        "<dl><dt>MSRP</dt><dd>$49,500</dd><dt>Dealer discount</dt><dd>-$3,510</dd><dt>Final price</dt>"
+        "<dd>$45,990</dd></dl>",
         "<dl><dt>Retail price</dt><dd>$45,990</dd><dt>Doc fee</dt><dd>$499</dd></dl>",
-        "<dl><dt>Price</dt><dd>$47,990</dd><dt>Savings</dt><dd>$2,000</dd><dt>Internet price</dt><dd>$45,990</dd></dl>",
+        "<dl><dt>Price</dt><dd>$47,990</dd><dt>Savings</dt><dd>$2,000</dd><dt>Internet price</dt>"
+        "<dd>$45,990</dd></dl>",
         "<p>$45,990</p><p>Similar cars sell for $41,000 - $49,000</p>",
         "<p>A tidy ute with full history, one owner and two keys. Asking $45,990 ono.</p>",
         '<p>$45,990</p><div class="finance-calculator"><p>Price</p><p>$30,000</p></div>',
@@ -131,6 +136,7 @@ def test_the_basis_of_a_price_is_kept(markup, expected):
         ("$45,990", "https://dealer.example.nz/car/1", (45990, "NZD")),
         ("$45,990", "https://dealer.example.au/car/1", (45990, "AUD")),
         ("$45,990", None, (45990, "AUD")),
+        ("$45,990</p><p>Call +81 3 5550 0199", None, (45990, "USD")),
         ("$45,990</p><p>12 Main St, Toronto, ON M5V 2T6", None, (45990, "CAD")),
         ("$45,990</p><p>12 Main St, Austin, TX 78701", None, (45990, "USD")),
     ],
@@ -156,6 +162,12 @@ def test_a_repayment_in_the_data_is_not_the_price():
     assert (
         read(H1 + "<p>$215 per week</p>" + SPECS, head=json_ld(hilux(offers={"price": 215}))).car.price
         is None
+    )
+
+
+def test_a_price_in_cents_in_the_data_is_not_a_dearer_car():
+    assert (
+        read(H1 + "<p>$45,990</p>" + SPECS, head=json_ld(hilux(offers={"price": 4599000}))).car.price == 45990
     )
 
 

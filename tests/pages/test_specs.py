@@ -19,7 +19,8 @@ from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, VIN, card, f
         "<p><b>84,500</b> km</p>",
         "<div><p><b>84,500</b><i>Kilometres</i></p><p><b>2019</b><i>Year</i></p></div>",
         "<div><p><b>84,500</b><i>Odometer</i></p><p><b>5</b><i>Seats</i></p></div>",
-        "<table><tr><th>Year</th><th>Odometer</th><th>Fuel</th></tr><tr><td>2019</td><td>84,500</td><td>Diesel</td></tr></table>",
+        "<table><tr><th>Year</th><th>Odometer</th><th>Fuel</th></tr><tr><td>2019</td><td>84,500</td>"
+        "<td>Diesel</td></tr></table>",
         "<table><tr><td>Year</td><td>2019</td><td>Kms</td><td>84500</td></tr></table>",
         '<span class="odometer">84,500</span>',
         '<div data-odometer="84500"></div>',
@@ -28,8 +29,13 @@ from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, VIN, card, f
         "<dl><dt>Warranty</dt><dd>100,000 km</dd><dt>Range</dt><dd>900 km</dd></dl><p>84,500 km</p>",
         "<p>12 km away</p><p>84,500 km</p>",
         "<p>Last serviced at 80,000 km</p><p>Odometer: 84,500 km</p>",
-        "<h3>Warranty</h3><dl><dt>Kilometres</dt><dd>100,000</dd></dl><h3>Details</h3><p>Odometer: 84,500</p>",
+        "<h3>Warranty</h3><dl><dt>Kilometres</dt><dd>100,000</dd></dl><h3>Details</h3>"
+        "<p>Odometer: 84,500</p>",
         "<p>Odometer: 52,506 miles</p>",
+        "<p>Odometer - 84,500</p>",
+        "<ul><li>Diesel</li><li>Roadside assistance</li><li>84,500 km</li></ul>",
+        '<ul><li><i class="icon-odometer"></i>84,500</li><li>Diesel</li></ul>',
+        '<ul><li><img alt="Odometer" src="/dial.svg">84,500</li></ul>',
         "<p>Mileage: 52,506</p><p>12 Main St, Austin, TX 78701</p>",
         "<p>Mileage: 84,500</p><p>12 Main St, Midland WA 6056</p>",
     ],
@@ -159,7 +165,8 @@ def test_a_year_of_something_else_is_not_the_cars():
         f"{H1}<aside>{card()}</aside>{PRICE}{SPECS}",
         f"{CAR}<div>{card('2019 Toyota HiLux SR5', '$52,000', '20,000 km')}</div>",
         f"{CAR}<h3>You may also like</h3><ul><li>2021 Mazda CX-5 $33,500 41,200 km</li></ul>",
-        f"<div>{H1}</div><div class='related'><p>Price: $33,500</p><p>Odometer: 41,200 km</p></div>{PRICE}{SPECS}",
+        f"<div>{H1}</div><div class='related'><p>Price: $33,500</p><p>Odometer: 41,200 km</p>"
+        f"</div>{PRICE}{SPECS}",
         f"<div class='page related-enabled menu-closed'>{CAR}</div>",
         f"<h1>Used cars</h1><div><h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}</div>",
         f"<h1>Used cars</h1><div><h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}</div><div>{CARDS}</div>",
@@ -171,7 +178,14 @@ def test_a_year_of_something_else_is_not_the_cars():
         f"{H1}<div><p>Toyota Certified</p><p>Toyota Warranty Advantage</p>{PRICE}{SPECS}</div>",
         f"{H1}<div><h3>Toyota Safety Sense</h3>{PRICE}{SPECS}</div>",
         f"{H1}<div><h3>Mazda Midland</h3>{PRICE}{SPECS}</div>",
-        f"{CAR}<form><label>Make</label><input><label>Model</label><input><label>Odometer</label><input></form>",
+        f"{H1}<div><h3>2020 Toyota HiLux SR5 MY20</h3>{PRICE}{SPECS}</div>",
+        f"{H1}<div><h2>2019 Toyota HiLux price</h2>{PRICE}</div><div>"
+        f"<h2>2019 Toyota HiLux specs</h2>{SPECS}</div>",
+        f"<div><p><a href='/'>Home</a><a href='/7'>2019 Toyota HiLux SR5</a></p>{PRICE}</div>{H1}{SPECS}",
+        f"<h1>Toyota HiLux</h1><h2>2019 SR5 Double Cab</h2>{PRICE}{SPECS}",
+        "<h1>2019 Toyota HiLux SR5 84,500km $45,990</h1>",
+        f"{CAR}<form><label>Make</label><input><label>Model</label><input><label>Odometer</label><input>"
+        "</form>",
         f"{CAR}<select><option>$10,000</option><option>Sold</option></select>",
     ],
 )

@@ -5,6 +5,10 @@ from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, card, five, 
 
 IN_STOCK = json_ld(hilux(offers={"price": 45990, "availability": "https://schema.org/InStock"}))
 SOLD_OUT = json_ld(hilux(offers={"price": 45990, "availability": "https://schema.org/SoldOut"}))
+TABLE_OF_CARS = "".join(
+    "<tr>" + "".join(f"<td>{cell}</td>" for cell in row.split()) + "</tr>"
+    for row in ("Year Make Model Kms Price", "2019 Toyota HiLux 84,500 $45,990", "2018 Kia Rio 4,500 $15,990")
+)
 FEATURES = "<ul>" + "<li>Airbags</li>" * 60 + "</ul>"
 
 
@@ -31,7 +35,8 @@ FEATURES = "<ul>" + "<li>Airbags</li>" * 60 + "</ul>"
             "This car is no longer available",
         ),
         (
-            f'<style>.sold{{display:none}}.is-sold .sold{{display:block}}</style><div class="is-sold"><p class="sold">Sold</p>{CAR}</div>',
+            f'<style>.sold{{display:none}}.is-sold .sold{{display:block}}</style><div class="is-sold">'
+            f'<p class="sold">Sold</p>{CAR}</div>',
             "Sold",
         ),
     ],
@@ -79,7 +84,13 @@ def test_a_page_that_says_the_car_is_gone_takes_nothing_from_other_cars(words):
         "<p>This vehicle may have been sold since the site was updated.</p>",
         "<p>This one won't last: the last one sold in a day.</p>",
         "<p>Over 5,000 cars sold</p>",
+        "<p>This car has gone through a full inspection.</p>",
+        "<p>A protection plan for this car is not available.</p>",
+        "<p>This car is no longer available for delivery.</p>",
+        "<p>The car was sold to us by its first owner.</p>",
         "<div><b>5,000+</b><span>Sold</span></div>",
+        "<p><span>Cars</span> <span>sold</span></p>",
+        f"<h2>Sold</h2>{CARDS}",
         "<dl><dt>Sold</dt><dd>No</dd></dl>",
         "<label><input type=checkbox>Sold</label>",
         "<p>Reserve this car now</p><p>This site is protected by reCAPTCHA</p>",
@@ -126,6 +137,16 @@ def test_a_write_off_is_flagged(markup, written_off):
     [
         ("Used cars", f"<h1>Used cars</h1>{CARDS}", "stock_list"),
         ("Jarrah Motors", CARDS, "stock_list"),
+        ("Stock", f"<h1>Stock</h1><table>{TABLE_OF_CARS}</table>", "stock_list"),
+        ("Used cars", "<h1>Used cars</h1>" + card("2019 Toyota HiLux SR5") + IN_STOCK, "stock_list"),
+        ("Toyota HiLux", f"<h1>23 Toyota HiLuxes for sale</h1>{CARDS}{IN_STOCK}", "stock_list"),
+        ("News", "<h1>2027 Toyota HiLux arrives with hybrid power</h1><p>$63,260 plus on-roads</p>", "other"),
+        (
+            "Home",
+            f"<h1>Welcome</h1><div><h2>2019 Kia Rio</h2>{PRICE}<a href='/7'>View details</a></div>",
+            "other",
+        ),
+        ("Contact", "<h1>Contact us</h1><div class='g-recaptcha'></div>", "other"),
         ("Used cars", f"<h1>Used cars</h1>{card()}", "stock_list"),
         ("Used cars", "<h1>Used cars</h1><p>No vehicles found</p>", "stock_list"),
         ("Used cars", f"<h1>Our stock</h1>{card(extra='<b>SOLD</b>')}{CARDS}", "stock_list"),
@@ -155,14 +176,16 @@ def test_a_write_off_is_flagged(markup, written_off):
         ),
         (
             "Finance",
-            f"<h1>Car finance</h1><p>Borrow $30,000 at a rate that suits you.</p><h2>Featured cars</h2>{CARDS}",
+            "<h1>Car finance</h1><p>Borrow $30,000 at a rate that suits you.</p>"
+            f"<h2>Featured cars</h2>{CARDS}",
             "other",
         ),
         ("Review", f"<h1>2019 Toyota HiLux SR5 review</h1>{PRICE}<p>Odometer: 4,500 km</p>", "other"),
         ("HiLux", H1 + PRICE + json_ld({"@type": "Review", "itemReviewed": hilux()}), "other"),
         (
             "HiLux",
-            "<h1>2027 Toyota HiLux</h1><p>From $45,990 drive away</p><p>5 year warranty, book a test drive</p>",
+            "<h1>2027 Toyota HiLux</h1><p>From $45,990 drive away</p><p>5 year warranty, "
+            "book a test drive</p>",
             "other",
         ),
         (

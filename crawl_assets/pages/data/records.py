@@ -1,11 +1,13 @@
 """Finds the objects in decoded data that describe a car, and reads each."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from crawl_assets.pages.makes import MAKES, name_key
+from crawl_assets.pages.normalise import storable
 from crawl_assets.pages.wording.distances import Distance, unit_named
 from crawl_assets.pages.wording.labels import field_of_key, field_of_label
 from crawl_assets.pages.wording.names import Name, name_in, split_model
@@ -18,13 +20,26 @@ class Record:
     values: dict[str, Any]
     name: Name | None
     listed: bool  # one of a list of results
-    aside: str  # the key, if any, that says it is some other car, or one under review
+    reviewed: bool  # the subject of a review
     typed_as_car: bool
     stub: bool  # a name and no more, as in a breadcrumb
 
 
+class _Key(NamedTuple):
+    field: str | None
+    outranks: bool  # a sale price, beside the usual one
+    is_part: bool  # holds more of the same car
+    lists: bool
+    aside: bool  # holds other cars
+
+
+_NESTED = (dict, list)
 _MOST_OBJECTS = 100_000
+_MOST_KEYS = 600
+_MOST_PARTS = 6
+_LONG_LIST = 6
 _MOST_RECORDS = 500
+_LONGEST_DESCRIPTION = 1500
 _LONGEST_VALUE = 300
 _ASIDE = re.compile(
     r"similar|related|recommend|ymal|recent|featured|review|trade|compar|other|suggest|also|popular|history|"
@@ -33,12 +48,11 @@ _ASIDE = re.compile(
 _LIST = re.compile(r"itemlist|hits|results|vehicles|cars$|listings|items|inventory|stock|edges|products|ads$")
 # Objects under these keys go on describing the same car.
 _PART = re.compile(
-    r"(?:vehicle|car|item)?(?:offers?|offered|prices?|pricing|priceinfo|pricespecification|specs?|specifications?|"
+    r"(?:vehicle|car|item)?(?:offers?|offered|prices?|pricing|priceinfo|pricespecification|specs?|"
+    r"specifications?|"
     r"details?|info|attributes|keyfacts|overview|additionalproperty|identifier|engine|public|)"
 )
-_NOT_THE_PRICE = re.compile(
-    r"strikethrough|listprice|msrp|installment|subscription|downpayment|aggregate", re.I
-)
+_NOT_THE_PRICE = re.compile(r"strikethrough|listprice|msrp|installment|subscription|downpayment", re.I)
 _PERIODIC_KEYS = frozenset(
     ("billingDuration", "billingIncrement", "referenceQuantity", "frequency", "unitText")
 )
@@ -50,24 +64,32 @@ _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
 _KNOWN_MAKES = frozenset(MAKES)
 
 
-def records_in(values: list[object], origin: str) -> list[Record]:
+def records_in(
+    values: list[object], origin: str, worth_searching: Callable[[object], bool] | None = None
+) -> list[Record]:
+    """`worth_searching` is asked of long lists, so that a site's menus and settings are not walked."""
     records: list[Record] = []
-    seen = set()  # frameworks' references let one object stand in many places
-    waiting: list[tuple[Any, bool, str]] = [(values, False, "")]
+    seen: set[tuple[int, bool]] = set()  # frameworks' references let one object stand in many places
+    waiting: list[tuple[Any, bool, bool]] = [(values, False, False)]
     while waiting and len(seen) < _MOST_OBJECTS and len(records) < _MOST_RECORDS:
-        node, listed, aside = waiting.pop()
-        if (id(node), listed, aside) in seen:
+        node, listed, reviewed = waiting.pop()
+        if (id(node), reviewed) in seen:
             continue
-        seen.add((id(node), listed, aside))
+        seen.add((id(node), reviewed))
         if type(node) is list:
-            waiting += [(each, listed, aside) for each in reversed(node) if type(each) in (dict, list)]
+            if not worth_searching or len(node) < _LONG_LIST or worth_searching(node):
+                waiting += [(each, listed, reviewed) for each in reversed(node) if type(each) in _NESTED]
             continue
-        if _may_be_a_car(tuple(node)) and (record := _record(node, origin, listed, aside)):
+        if (
+            len(node) <= _MOST_KEYS
+            and _may_be_a_car(tuple(node))
+            and (record := _record(node, origin, listed, reviewed))
+        ):
             records.append(record)
         for key, each in node.items():
-            if each and type(each) in (dict, list):
-                lists, sets_aside, _ = _key_meaning(key)
-                waiting.append((each, listed or (lists and type(each) is list), aside or key * sets_aside))
+            if type(each) in _NESTED and each and (key == "itemReviewed" or not _key_meaning(key).aside):
+                is_list = type(each) is list and _key_meaning(key).lists
+                waiting.append((each, listed or is_list, reviewed or key == "itemReviewed"))
     return records
 
 
@@ -79,13 +101,20 @@ def _may_be_a_car(keys: tuple[str, ...]) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _key_meaning(key: str) -> tuple[bool, bool, bool]:
-    """Whether a key holds a list of results, other cars, or a part of this car."""
+def _key_meaning(key: str) -> _Key:
     plain = name_key(key)
-    return bool(_LIST.search(plain)), bool(_ASIDE.search(plain)), bool(plain and _PART.fullmatch(plain))
+    is_part = bool(plain and _PART.fullmatch(plain))
+    return _Key(
+        field_of_key(key), plain in _OUTRANKS, is_part, bool(_LIST.search(plain)), bool(_ASIDE.search(plain))
+    )
 
 
-def _record(node: dict[str, Any], origin: str, listed: bool, aside: str) -> Record | None:
+@lru_cache(maxsize=2048)
+def _telling_keys(keys: tuple[str, ...]) -> list[tuple[str, _Key]]:
+    return [(key, meaning) for key in keys if (meaning := _key_meaning(key)).field or meaning.is_part]
+
+
+def _record(node: dict[str, Any], origin: str, listed: bool, reviewed: bool) -> Record | None:
     kind = node.get("@type")
     kind = " ".join(each for each in (kind if isinstance(kind, list) else [kind]) if isinstance(each, str))
     typed_as_car = bool(_CAR_TYPE.search(kind))
@@ -106,7 +135,7 @@ def _record(node: dict[str, Any], origin: str, listed: bool, aside: str) -> Reco
         return None
     if "odometer" in values and not values["odometer"].unit:
         values["odometer"] = Distance(values["odometer"].number, values.get("unit"))
-    return Record(origin, values, name, listed, aside, typed_as_car, stub)
+    return Record(origin, values, name, listed, reviewed, typed_as_car, stub)
 
 
 def _name(values: dict[str, Any]) -> Name | None:
@@ -128,16 +157,17 @@ def _name(values: dict[str, Any]) -> Name | None:
 def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> None:
     """Adds an object's fields, then those of its parts that are still wanting."""
     parts = []
-    for key, raw in node.items():
+    for key, (field, outranks, is_part, _, _) in _telling_keys(tuple(node)):
+        raw = node[key]
         if raw is None or raw == "":
             continue
-        field = field_of_key(key)
-        nested = type(raw) in (dict, list)
-        if nested and depth < 3 and _key_meaning(key)[2]:
+        if is_part and type(raw) in _NESTED and depth < 3:
             parts.append(raw)
         if field and not (depth and field in ("id", "url") and "price" not in node):
-            _add(field, raw, values, replace=field == "price" and name_key(key) in _OUTRANKS)
-    for part in parts:
+            _add(field, raw, values, replace=outranks)
+    if isinstance(node.get("lowPrice"), str | int | float) and node["lowPrice"] == node.get("highPrice"):
+        _add("price", node["lowPrice"], values)
+    for part in parts[:_MOST_PARTS]:
         objects = [each for each in (part[:60] if type(part) is list else [part]) if type(each) is dict]
         offers = [each for each in objects if not _is_another_figure(each)]
         for each in offers:
@@ -145,12 +175,12 @@ def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> None:
             if "value" in each and isinstance(label, str):
                 if field := field_of_label(label[:40]):
                     _add(field, each["value"], values)
-            elif each is offers[0]:
+            elif each is offers[0] and len(each) <= _MOST_KEYS:
                 _gather(each, values, depth + 1)
 
 
 def _is_another_figure(offer: dict[str, Any]) -> bool:
-    """A repayment, a lease, a former price or a range of prices."""
+    """A repayment, a lease or a former price."""
     kind = " ".join(each for key in ("priceType", "@type") if isinstance(each := offer.get(key), str))
     periodic = "price" in offer and not _PERIODIC_KEYS.isdisjoint(offer)
     function = offer.get("businessFunction")
@@ -161,13 +191,18 @@ def _is_another_figure(offer: dict[str, Any]) -> bool:
 
 def _add(field: str, raw: Any, values: dict[str, Any], replace: bool = False) -> None:
     unit = None
-    for _ in range(3):
+    for _ in range(3 if type(raw) in _NESTED else 0):
         if type(raw) is list:
             raw = raw[0] if raw else None
         if type(raw) is dict:
             unit = unit or unit_named(raw.get("unitCode") or raw.get("unitText") or raw.get("unit"))
             raw = _inner(field, raw)
-    if not isinstance(raw, str | int | float) or (isinstance(raw, str) and len(raw) > _LONGEST_VALUE):
+    if field == "description" and type(raw) is str:
+        values.setdefault(field, raw[:_LONGEST_DESCRIPTION])
+        return
+    if field == "is_drive_away" and value_of("price", str(raw)[:20])[1]:  # `driveAway` may hold the amount
+        field = "drive_away"
+    if raw is None or type(raw) in _NESTED or (type(raw) is str and len(raw) > _LONGEST_VALUE):
         return
     if field in ("url", "image_url"):
         values.setdefault(field, str(raw))
@@ -178,7 +213,7 @@ def _add(field: str, raw: Any, values: dict[str, Any], replace: bool = False) ->
     if value is not None and (replace or field not in values):
         values[field] = value
         if field == "status":
-            values["status_words"] = str(raw).rpartition("/")[2]
+            values["status_words"] = storable(str(raw).rpartition("/")[2])
 
 
 def _inner(field: str, holder: dict[str, Any]) -> Any:

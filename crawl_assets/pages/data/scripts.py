@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+import orjson
+
 from crawl_assets.pages.data.frameworks import flight_chunk, flight_values, nuxt_values
 from crawl_assets.pages.data.literals import json_value, literals_in
 from crawl_assets.pages.data.records import Record, records_in
@@ -13,13 +15,22 @@ JSON_LD, STATE = "JSON-LD", "embedded state"
 
 # Each begins with a literal, which `re` finds at the speed of a plain search.
 _ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?!function)[\\"'&{\w])"""
-_CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer")]
+_CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer", rb"ilomet")]
 _OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
 _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
 
 
 def holds_a_car(source: bytes) -> bool:
     return any(key.search(source) for key in _CAR_KEYS) and any(key.search(source) for key in _OFFER_KEYS)
+
+
+def _has_car_keys(value: object) -> bool:
+    """Writing a value out and searching the bytes is many times quicker than walking it."""
+    try:
+        written = orjson.dumps(value)
+    except orjson.JSONEncodeError:  # nested too deeply
+        return False
+    return any(key.search(written) for key in _CAR_KEYS)
 
 
 class Script:
@@ -40,8 +51,12 @@ class Script:
             return []
         value = json_value(self.source) if "json" in self.media_type else None
         if value is None:
-            return records_in(literals_in(self.source.decode(errors="replace").replace("&q;", '"')), STATE)
-        return records_in(nuxt_values(value) or [value], STATE)
+            return records_in(
+                literals_in(self.source.decode(errors="replace").replace("&q;", '"')), STATE, _has_car_keys
+            )
+        if resolved := nuxt_values(value):
+            return records_in(resolved, STATE)
+        return records_in([value], STATE, _has_car_keys)
 
     def _json_ld(self) -> list[object]:
         if (value := json_value(self.source)) is not None:
@@ -67,5 +82,5 @@ def records_of(scripts: list[Script]) -> Iterator[Record]:
     for script in scripts:
         yield from script.records
     stream = b"".join(script.flight for script in scripts if script.flight)
-    if stream and holds_a_car(stream):
+    if stream:
         yield from records_in(flight_values(stream, _CAR_KEYS), STATE)

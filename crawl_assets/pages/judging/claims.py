@@ -3,6 +3,11 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+# The origins that a reader of the page can see.
+IN_VIEW = TEXT, LABEL, CLASS_NAME = "text", "label", "class name"
+
+_MOST_CLAIMS = 100
+
 
 class Claim(NamedTuple):
     value: Any
@@ -15,8 +20,10 @@ class Claims:
         self.by_field: defaultdict[str, list[Claim]] = defaultdict(list)
 
     def add(self, field: str, value: Any, weight: float, origin: str) -> None:
-        if value is not None:
-            self.by_field[field].append(Claim(value, weight, origin))
+        if value is not None and (
+            len(claims := self.by_field[field]) < _MOST_CLAIMS or weight > claims[-1].weight
+        ):
+            claims.append(Claim(value, weight, origin))
 
     def of(self, field: str) -> list[Claim]:
         return self.by_field.get(field, [])
@@ -32,6 +39,9 @@ def vote(claims: list[Claim], *, tie_is_unknown: bool = False) -> Claim | None:
     """The value with the most weight behind it. An origin counts once, however often it repeats itself."""
     if len(claims) < 2:
         return claims[0] if claims else None
+    values, weights, sources = zip(*claims, strict=True)
+    if values.count(values[0]) == len(values):
+        return Claim(values[0], max(weights), ", ".join(dict.fromkeys(sources)))
     backing: dict[Any, dict[str, float]] = {}
     for value, weight, origin in claims:
         origins = backing.setdefault(value, {})

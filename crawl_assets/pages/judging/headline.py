@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,6 +11,9 @@ from crawl_assets.pages.wording.names import Name, name_in
 from crawl_assets.pages.wording.notices import Notice
 
 _MOST_MENTIONS = 400
+_LEADS_TO_ITS_PAGE = re.compile(
+    r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE
+)
 _HOST = re.compile(r"^[a-z]+://[^/]*", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-/+?&=.]+")
 
@@ -21,8 +25,13 @@ class Mention(NamedTuple):
 
 
 def name_in_title(page: Outline) -> Name | None:
-    names = [name for title in page.stated("page_title") if (name := name_in(title)) and name.model]
-    return next((name for name in names if name.year), names[0] if names else None)
+    first = None
+    for title in page.stated("page_title"):
+        if (name := name_in(title)) and name.model:
+            if name.year:
+                return name
+            first = first or name
+    return first
 
 
 def name_in_address(url: str | None) -> Name | None:
@@ -81,7 +90,23 @@ def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
     for mention in mentions:
         place = page.pieces[mention.at].place
         alike[place.shape, place.element.selectors.partition("#")[0]].append(mention)
-    return [group for group in alike.values() if len(group) > 2 or len({each.text for each in group}) > 1]
+    return [group for group in alike.values() if len(group) > 1 and _are_several_cars(page, group)]
+
+
+def depth_of_cards(page: Outline, group: list[Mention]) -> int:
+    """The depth of the largest elements that hold one name each."""
+    return max(min(page.joints[one.at + 1 : two.at + 1]) for one, two in pairwise(group)) + 1
+
+
+def _are_several_cars(page: Outline, group: list[Mention]) -> bool:
+    """Sticky bars and section headings repeat one car's name, but not beside differing prices."""
+    if not all(group[0].name.fits(each.name) for each in group):
+        return True
+    if page.pieces[group[0].at].place.link and len({each.text for each in group}) > 1:
+        return True
+    depth = depth_of_cards(page, group)
+    prices = [page.amounts(page.block(each.at, depth, 30)) for each in group[:20]]
+    return len({amounts[0].value for amounts in prices if amounts}) > 1
 
 
 def choose_headline(
@@ -114,7 +139,7 @@ def choose_headline(
             place.aside
             or (titled and titled.year and not in_title)
             or (not exactly_in_title and (place.link or mention.at in in_groups))
-            or (not exactly_in_title and _follows_other_cars(page, mention.at))
+            or (not exactly_in_title and _is_a_teaser(page, mention.at))
             or not (name.year or in_title or place.heading or place.title or name.variant)
         ):
             continue
@@ -126,8 +151,9 @@ def choose_headline(
     return best
 
 
-def _follows_other_cars(page: Outline, at: int) -> bool:
-    return any(
-        piece.sense.notice is Notice.OTHER_CARS and not piece.place.link
-        for piece in page.pieces[max(0, at - 5) : at]
-    )
+def _is_a_teaser(page: Outline, at: int) -> bool:
+    """Whether a name follows "Featured vehicle" or the like, or is followed by a link to its own page."""
+    before, after = page.pieces[max(0, at - 5) : at], page.pieces[at + 1 : at + 9]
+    if any(piece.sense.notice is Notice.OTHER_CARS and not piece.place.link for piece in before):
+        return True
+    return any(piece.place.link and _LEADS_TO_ITS_PAGE.match(piece.text) for piece in after)

@@ -4,12 +4,13 @@ from crawl_assets.pages import normalise
 from crawl_assets.pages.judging.claims import Claim, Claims, vote
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.makes import MAKES, name_key
-from crawl_assets.pages.wording.names import Name, name_in, split_model, unlisted_name_in
+from crawl_assets.pages.wording.names import name_in, split_model, unlisted_name_in
 
 _KNOWN_MAKES = frozenset(MAKES)
 
 
-def identify(scope: Scope, claims: Claims, addressed: Name | None) -> dict[str, Claim]:
+def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:
+    addressed = scope.addressed
     names = [Claim(scope.headline.name, 4.0, "heading")] if scope.headline else []
     if scope.titled and (not names or scope.titled.make == names[0].value.make):
         names.append(Claim(scope.titled, 1.5, "title"))
@@ -69,7 +70,7 @@ def _model(make: str | None, names: list[Claim], claims: Claims) -> Claim | None
             model = normalise.model(make, raw) if rest.split()[0].isalpha() and len(rest) > 3 else model
         # A labelled "Model" may be a maker's code, which the car's name does not bear out.
         if model and (not named or name_key(model) in written or model.endswith(("Series", "-Class"))):
-            given.append(Claim(model, weight + 3, origin))
+            given.append(Claim(model, weight + 3 * (weight >= 2.5), origin))
     best = vote([*named, *given])
     if best is None:
         return None

@@ -6,6 +6,7 @@ from typing import Any
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.data.scripts import JSON_LD
 from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.wording.distances import distances_in
 from crawl_assets.pages.wording.names import Name
 
 _HOST = re.compile(r"^(?:[a-z]+:)?//[^/]*")
@@ -27,7 +28,7 @@ def own_records(
     if not records:
         return []
     paths = [_path(url) for url in urls]
-    candidates = [record for record in records if not record.aside]
+    candidates = [record for record in records if not record.reviewed]
     candidates = [record for record in candidates if not record.stub] or candidates
     lone = len(distinct_cars(candidates)) == 1
     scored = [
@@ -66,6 +67,9 @@ def add_records(claims: Claims, records: list[Record]) -> None:
         if name := record.name:
             claims.add("named", name, weight, record.origin)
         claims.add("year", name.year if name else record.values.get("year"), weight, record.origin)
+        if not claims.of("odometer"):
+            for distance, _ in distances_in(record.values.get("description", "").lower()):
+                claims.add("odometer", distance, 0.5, record.origin)
         # A marketplace's `sku` is its own id for the listing; a dealer's is the stock number.
         sku = record.values.get("sku")
         if record.typed_as_car and sku != record.values.get("vin"):
@@ -96,7 +100,10 @@ def _score(
     if not ties and odometers_differ and (record.listed or (prices and "price" in values)):
         return None
     if record.listed:
-        stands_unaided = lone and name is not None and name.year is not None and record.name is not None
+        # On a list, any card's price or odometer that we failed to set aside would tie its record.
+        if ties < 3 and not (name and name.year):
+            return None
+        stands_unaided = lone and record.name is not None
     else:
         telling = "vin" in values or ("price" in values and "odometer" in values)
         stands_unaided = record.name is not None or record.typed_as_car or (name is not None and telling)

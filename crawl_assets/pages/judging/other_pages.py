@@ -9,14 +9,19 @@ from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.markup.outline import Outline
 
 _CHALLENGE = re.compile(
-    r"just a moment|attention required|access (?:to this \w+ )?(?:has been |is )?(?:denied|blocked|restricted)|"
-    r"pardon our interruption|checking (?:your browser|if the site connection)|are you (?:a )?(?:human|robot)|"
+    r"just a moment|attention required|access (?:to this \w+ )?(?:has been |is )?(?:denied|blocked|"
+    r"restricted)|"
+    r"pardon our interruption|checking (?:your browser|if the site connection)|"
+    r"are you (?:a )?(?:human|robot)|"
     r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a |not a )?(?:human|robot|bot)|"
     r"(?:human|bot|security|browser) (?:verification|check(?:point)?\b|challenge)|^security\W*(?:$|[|–-])|"
     r"you(?:'ve| have) been (?:blocked|rate.limited)|request (?:unsuccessful|blocked|rejected|was blocked)|"
     r"^(?:403\W*)?forbidden|^(?:error )?(?:403|429)\b|too many requests|unusual (?:traffic|activity)|"
-    r"(?<!re)captcha|press (?:&|and) hold|enable javascript and cookies|disable any ad blocker|ddos.(?:guard|protection)|"
-    r"one more step|robot or human|not a (?:ro)?bot\b|url was rejected|verification required|zugriff verweigert|"
+    r"^(?:re|h)?captcha\b|solve (?:the|this) captcha|press (?:&|and) hold|enable javascript and cookies|"
+    r"disable any ad blocker|"
+    r"ddos.(?:guard|protection)|"
+    r"one more step|robot or human|not a (?:ro)?bot\b|url was rejected|verification required|"
+    r"zugriff verweigert|"
     r"request could not be satisfied|website firewall|one moment, please|request is being verified"
 )
 _CHALLENGE_MARKS = (
@@ -32,16 +37,23 @@ _CHALLENGE_MARKS = (
 )
 _ERROR = re.compile(
     r"^(?:error |http )?5\d\d(?:\W*$|\W+(?:error|internal|service|bad|gateway|server))|error (?:code )?5\d\d|"
-    r"server error|service (?:is )?(?:temporarily )?unavailable|bad gateway|gateway time|something(?:'s| has)? (?:went|gone) wrong|"
-    r"an? (?:\w+ )?error (?:has )?occurred|(?:under|for|scheduled|undergoing) (?:\w+ )?maintenance|maintenance mode|"
-    r"^(?:site )?maintenance\W*$|temporarily (?:unavailable|offline|down|closed)|be (?:right )?back (?:soon|shortly)|be right back|"
-    r"database (?:connection|error)|(?:critical|fatal|runtime|application) error|account (?:has been )?suspended|"
+    r"server error|service (?:is )?(?:temporarily )?unavailable|bad gateway|gateway time|"
+    r"something(?:'s| has)? (?:went|gone) wrong|"
+    r"an? (?:\w+ )?error (?:has )?occurred|(?:under|for|scheduled|undergoing) (?:\w+ )?maintenance|"
+    r"maintenance mode|"
+    r"^(?:site )?maintenance\W*$|temporarily (?:unavailable|offline|down|closed)|"
+    r"be (?:right )?back (?:soon|shortly)|be right back|"
+    r"database (?:connection|error)|(?:critical|fatal|runtime|application) error|"
+    r"account (?:has been )?suspended|"
     r"^error\W*$|technical (?:difficult|problem|issue)|under construction|web server is down"
 )
 _NOT_FOUND = re.compile(
-    r"^(?:error\W*)?404\b|\b404\W+(?:error|not found|page)|page (?:was |is )?not found|^not found\W*(?:$|[|–-])|"
-    r"page\b[^.]{0,40}\b(?:(?:can(?:not|'t| not)|could(?: not|n't)) be found|(?:does not|doesn't|no longer) exists?|"
-    r"(?:was not|wasn't) found|is no longer available)|(?:can(?:not|'t)|could(?: not|n't)) (?:seem to )?find (?:the|that|this) page|"
+    r"^(?:error\W*)?404\b|\b404\W+(?:error|not found|page)|page (?:was |is )?not found|"
+    r"^not found\W*(?:$|[|–-])|"
+    r"page\b[^.]{0,40}\b(?:(?:can(?:not|'t| not)|could(?: not|n't)) be found|"
+    r"(?:does not|doesn't|no longer) exists?|"
+    r"(?:was not|wasn't) found|is no longer available)|"
+    r"(?:can(?:not|'t)|could(?: not|n't)) (?:seem to )?find (?:the|that|this) page|"
     r"seite nicht gefunden"
 )
 _ABOUT_A_MODEL = re.compile(
@@ -52,13 +64,15 @@ _ABOUT_A_MODEL = re.compile(
 _STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
-    rf"\b{_STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|^\d[\d,]* .*for sale"
+    rf"\b{_STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
+    r"^(?!(?:19|20)\d\d )\d[\d,]* .*for sale"
 )
 _LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|requires?|turn on|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must)"
 )
+_LINKING_WORDS = {"for", "sale", "in", "at", "from", "near", "with", "and", "used", "auto", "manual", "door"}
 _FEW_PIECES = 40
 _BARE_PAGE = 12
 _LONGEST_EVIDENCE = 200
@@ -78,7 +92,11 @@ def fault(page: Outline, source: bytes) -> Reading | None:
             return _not_a_vehicle(PageKind.NOT_FOUND, missing)
         if error:
             return _not_a_vehicle(PageKind.ERROR, error)
-    if len(lines) <= 3 and (mark := next((mark for mark in _CHALLENGE_MARKS if mark in source), None)):
+    if (
+        len(lines) <= 3
+        and not any(piece.place.menu for piece in page.pieces)
+        and (mark := next((mark for mark in _CHALLENGE_MARKS if mark in source), None))
+    ):
         return Reading(Verdict.BLOCKED, evidence=f"a challenge script ({mark.decode()}) and no content")
     return None
 
@@ -91,6 +109,14 @@ def about_a_model(scope: Scope) -> str | None:
     )
 
 
+def reads_as_prose(heading: str) -> bool:
+    """A story's headline has ordinary words where a car's name has capitals and codes."""
+    words = [
+        word for word in heading.split() if word.isalpha() and word.islower() and word not in _LINKING_WORDS
+    ]
+    return len(words) >= 3 and not heading.islower()
+
+
 def heads_a_list(text: str) -> bool:
     return _LIST_HEADING.search(text.lower()) is not None
 
@@ -100,11 +126,14 @@ def other_page(scope: Scope, records: list[Record]) -> Reading:
     headings = [*page.headings(1), *page.stated("page_title")[:1]]
     heading = _saying(_LIST_HEADING, headings)
     cards = [card for card in scope.cards if heading or _is_main_content(scope, card)]
-    cars = max(len(cards), len(distinct_cars([record for record in records if not record.aside])))
+    cars = max(len(cards), len(distinct_cars([record for record in records if not record.reviewed])))
     if review := about_a_model(scope):
         return _not_a_vehicle(PageKind.OTHER, review)
     # A page that names one car and then shows others is more likely a car's page that we failed to read.
-    names_one_car = scope.name is not None and scope.name.year is not None and not heading
+    name = scope.name
+    names_one_car = (
+        name and name.year and not heading and not all(name.fits(each.name) for each in scope.mentions)
+    )
     if (cars >= 2 and not names_one_car) or (heading and cars):
         return _not_a_vehicle(
             PageKind.STOCK_LIST, f"{cars} cars under “{headings[0][:120]}”" if headings else f"{cars} cars"

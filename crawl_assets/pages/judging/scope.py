@@ -1,16 +1,15 @@
 """Tells the part of a page that is about its own car from menus and from other cars' cards."""
 
-from itertools import pairwise
-
 from crawl_assets.pages.judging.headline import (
     Mention,
     choose_headline,
+    depth_of_cards,
     mentions_in,
+    name_in_address,
     name_in_title,
     repeated,
 )
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.wording.names import Name
 from crawl_assets.pages.wording.notices import Notice
 
 _LARGEST_CARD = 30
@@ -18,12 +17,13 @@ _NEAR = 25
 
 
 class Scope:
-    def __init__(self, page: Outline, addressed: Name | None) -> None:
+    def __init__(self, page: Outline, url: str | None) -> None:
         self.page = page
         self.titled = name_in_title(page)
+        self.addressed = None if self.titled and self.titled.year else name_in_address(url)
         self.mentions = mentions_in(page)
         groups = repeated(page, self.mentions)
-        self.headline = choose_headline(page, self.mentions, groups, self.titled, addressed)
+        self.headline = choose_headline(page, self.mentions, groups, self.titled, self.addressed)
         self.name = self.headline.name if self.headline else self.titled
         self.anchor = self.headline.at if self.headline else self._first_content()
         self.shared = page.depths_shared_with(self.anchor) if page.pieces else []
@@ -50,6 +50,9 @@ class Scope:
     def in_link(self, at: int) -> bool:
         return self.page.pieces[at].place.link > self.shared[at]
 
+    def in_card(self, at: int) -> bool:
+        return bool(self._foreign[at])
+
     def is_near(self, at: int) -> bool:
         """Whether few pieces of the car's own lie between this one and its name."""
         low, high = sorted((at, self.anchor))
@@ -65,49 +68,44 @@ class Scope:
 
     def _find_cards(self, groups: list[list[Mention]]) -> None:
         for group in groups:
-            others = [each for each in group if each != self.headline]
-            depths = [min(self.page.joints[one.at + 1 : two.at + 1]) for one, two in pairwise(group)]
-            for mention in others:
-                self._add_card(mention, max(depths) + 1, in_list=True)
+            depth = depth_of_cards(self.page, group)
+            for mention in group:
+                if mention != self.headline:
+                    self._add_card(mention, self._around(mention.at, depth))
         for mention in self.mentions:
-            if mention != self.headline and not self._foreign[mention.at] and self._may_head_a_card(mention):
-                self._add_card(mention, self._depth_of_card(mention.at), in_list=False)
+            if mention == self.headline or self._foreign[mention.at]:
+                continue
+            smallest = self._depth_of_card(mention.at)
+            if smallest and self._heads_a_card(mention, card := self._around(mention.at, smallest)):
+                self._add_card(mention, card)
 
-    def _may_head_a_card(self, mention: Mention) -> bool:
-        """ "Toyota Safety Sense" and a link to "Toyota HiLux" read like names, and head no car."""
-        at, link = mention.at, self.page.pieces[mention.at].place.link
-        if mention.name.year:
+    def _around(self, at: int, depth: int) -> range:
+        """The element at that depth, or the largest below it that leaves out the headline."""
+        return self.page.block(at, max(depth, self.shared[at] + 1) if self.headline else depth)
+
+    def _heads_a_card(self, mention: Mention, card: range) -> bool:
+        """For a name that is in no list. "Toyota Safety Sense" and a breadcrumb read like names too."""
+        pieces, name, linked = self.page.pieces, mention.name, self.in_link(mention.at)
+        if not (name.year or linked):
+            return False
+        if self.name is None or not self.name.fits(name._replace(year=None)):
             return True
-        return bool(link) and (
-            not self.name or not self.name.fits(mention.name) or self._has_figures(self.page.block(at, link))
-        )
+        if linked and self._has_figures(self.page.block(mention.at, pieces[mention.at].place.link)):
+            return True
+        if self.name.fits(name):
+            ends_a_trail = (
+                mention.at > card.start and pieces[mention.at - 1].place is pieces[mention.at].place
+            )
+            return linked and name.year is not None and not ends_a_trail
+        # A page's own car may be named again by its model year.
+        a_year_apart = abs((name.year or 0) - (self.name.year or 0)) == 1
+        return not a_year_apart or any(map(self.in_link, card))
 
-    def _add_card(self, mention: Mention, depth: int | None, in_list: bool) -> None:
-        at, page = mention.at, self.page
-        same_name = self.name is not None and self.name.fits(mention.name)
-        if depth is None or (same_name and not self.in_link(at) and not (in_list and self._differs(mention))):
-            return
-        card = page.block(at, max(depth, self.shared[at] + 1 if self.headline else 0))
-        priced = any(piece.sense.amounts for piece in page.pieces[card.start : card.stop])
-        if not (mention.name.year or priced or self.in_link(at)):
-            return
-        if self._has_figures(card) or not same_name:
+    def _add_card(self, mention: Mention, card: range) -> None:
+        if mention.name.year or self.in_link(mention.at) or self.page.amounts(card):
             self._set_aside(card)
-        if self._has_figures(card):
-            self.cards.append(card)
-
-    def _differs(self, mention: Mention) -> bool:
-        """Sticky bars and forms repeat the page's own name; a list repeats it beside differing figures."""
-        if self.headline is None or mention.text not in self.headline.text:
-            return True
-        shape = self.page.pieces[mention.at].place.shape
-        depths = {
-            each.at: self._depth_of_card(each.at) for each in self.mentions[:40] if self._shape(each) == shape
-        }
-        return len({self.page.text(self.page.block(at, depth)) for at, depth in depths.items() if depth}) > 1
-
-    def _shape(self, mention: Mention) -> str:
-        return self.page.pieces[mention.at].place.shape
+            if self._has_figures(card):
+                self.cards.append(card)
 
     def _depth_of_card(self, at: int) -> int | None:
         """The depth of the smallest element around a name that also holds a price or an odometer."""
@@ -118,7 +116,7 @@ class Scope:
             card = self.page.block(at, depth, _LARGEST_CARD)
             if len(card) > _LARGEST_CARD:
                 break
-            if any(piece.sense.amounts for piece in self.page.pieces[card.start : card.stop]):
+            if self.page.amounts(card):
                 return depth
             if found is None and self._has_figures(card):
                 found = depth

@@ -2,16 +2,18 @@
 
 import re
 
-from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, Claims
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.wording.distances import NOT_AN_ODOMETER
-from crawl_assets.pages.wording.sense import NO_SENSE, sense_of
+from crawl_assets.pages.wording.sense import NO_SENSE, sense_of_summary
 from crawl_assets.pages.wording.values import value_of
 
-LABEL = "label"
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
-_OTHER_LABEL = re.compile(f"{NOT_AN_ODOMETER.pattern}|compl|expir|rego|since|establ|award|©")
+_NOT_THE_CARS_YEAR = re.compile(r"compl|expir|rego|since|establ|award|warrant|servic|until|due|©")
+_LEADING_YEAR = re.compile(
+    r"(?:(?:used|new|demo) )?(19\d\d|20[0-4]\d)(?:$| (?!k[mi]|mi|cc)[a-z|•])", re.IGNORECASE
+)
 _WITHHELD = re.compile(
     r"(?:please )?(?:call|contact|enquire|inquire|ask|tba|on (?:application|request))", re.I
 )
@@ -33,25 +35,27 @@ def claims_in_text(scope: Scope) -> Claims:
         # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
         weight = 1.0 if place.finance > scope.shared[at] else 3.0 if scope.in_view(at) else 2.5
         if sense.label:
-            if (value := _value_for_label(page, at)) and not _under_other_figures(page, at):
-                _add(claims, sense.label, value, weight, LABEL)
+            value = _value_for_label(page, at)
+            if value is not None and not scope.in_card(value) and not _under_other_figures(page, at):
+                _add(claims, sense.label, page.pieces[value].text, weight, LABEL)
             continue
         for field, raw in sense.pairs:
             _add(claims, field, raw, weight, LABEL)
         if place.field and place.field != "price" and not sense.pairs and not _is_another_figure(page, at):
-            origin = "microdata" if place.microdata else "class name"
+            origin = "microdata" if place.microdata else CLASS_NAME
             _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
         if (sense.loose or sense.distances) and not scope.in_link(at) and not place.control and weight == 3.0:
             if _is_another_figure(page, at):
                 continue
             for field, raw in sense.loose:
-                _add(claims, field, raw, 0.6 if scope.is_near(at) else 0.5, "text")
+                _add(claims, field, raw, 0.6 if scope.is_near(at) else 0.5, TEXT)
             if sense.distances:
                 bare_odometers.append(at)
     for at in bare_odometers:
         for distance, alone in page.pieces[at].sense.distances:
             closeness = 0.2 * scope.is_near(at) + scope.shared[at] / 1000
-            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, "text")
+            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
+    _add_year_beside_name(claims, scope)
     _add_page_facts(claims, page)
     return claims
 
@@ -77,6 +81,18 @@ def _add_fact(claims: Claims, page: Outline, at: int) -> None:
         _add(claims, field, piece.text, _WEIGHTS[origin], origin)
 
 
+def _add_year_beside_name(claims: Claims, scope: Scope) -> None:
+    """A line above or below a heading that has no year: "Used 2019", "2019 SR5 Double Cab"."""
+    page, headline = scope.page, scope.headline
+    if headline is None or headline.name.year:
+        return
+    place = page.pieces[headline.at].place
+    span = page.block(headline.at, place.heading_depth or place.depth, 12)
+    for at, _ in (page.before(span.start), page.after(span.stop - 1)):
+        if at is not None and not scope.in_link(at) and (found := _LEADING_YEAR.match(page.pieces[at].text)):
+            claims.add("loose_year", int(found[1]), 0.8, TEXT)
+
+
 def _add_page_facts(claims: Claims, page: Outline) -> None:
     for field, pieces in page.about.items():
         for piece in pieces[:2]:
@@ -84,7 +100,7 @@ def _add_page_facts(claims: Claims, page: Outline) -> None:
                 claims.add(field, piece.text, 2.0, "meta")
             elif field in ("page_title", "summary"):
                 origin = "title" if field == "page_title" else "description"
-                sense = sense_of(piece.text)
+                sense = sense_of_summary(piece.text)
                 for distance, _ in sense.distances:
                     claims.add("odometer", distance, 0.9, origin)
                 for stated, raw in (*sense.pairs, *sense.loose):
@@ -94,7 +110,7 @@ def _add_page_facts(claims: Claims, page: Outline) -> None:
                 _add(claims, field, piece.text, _WEIGHTS["meta"], "meta")
 
 
-def _value_for_label(page: Outline, at: int) -> str | None:
+def _value_for_label(page: Outline, at: int) -> int | None:
     pieces = page.pieces
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if under := _value_in_next_row(page, at):
@@ -102,15 +118,17 @@ def _value_for_label(page: Outline, at: int) -> str | None:
     # <b>84,500</b><small>Kilometres</small>: the pair stands alone in an element, with the value first.
     if earlier is not None and before > after:
         alone = page.before(earlier)[1] < before and not pieces[earlier].sense.label
-        return pieces[earlier].text if alone and not pieces[at].text.endswith(":") else None
-    if later is None or pieces[later].sense.pairs or pieces[later].place.control and pieces[at].place.control:
+        return earlier if alone and not pieces[at].text.endswith(":") else None
+    if later is None or pieces[later].sense.pairs:
+        return None
+    if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
     if pieces[later].sense.label and not pieces[later].sense.loose:
         return None
-    return pieces[later].text
+    return later
 
 
-def _value_in_next_row(page: Outline, at: int) -> str | None:
+def _value_in_next_row(page: Outline, at: int) -> int | None:
     """For a table whose first row holds the labels."""
     place = page.pieces[at].place
     cell = place if place.element.tag in ("th", "td") else place.parent
@@ -121,7 +139,7 @@ def _value_in_next_row(page: Outline, at: int) -> str | None:
     if labels < 2 or 2 * labels <= len(row) or row.stop >= len(page.pieces):
         return None
     below = page.block(row.stop, cell.depth - 1, _WIDEST_TABLE)
-    return page.pieces[below[at - row.start]].text if len(below) == len(row) else None
+    return below[at - row.start] if len(below) == len(row) else None
 
 
 def _under_other_figures(page: Outline, at: int) -> bool:
@@ -136,20 +154,28 @@ def _under_other_figures(page: Outline, at: int) -> bool:
 
 
 def _is_another_figure(page: Outline, at: int) -> bool:
-    """Whether words beside an unlabelled distance or year make it a range, a warranty, an expiry or the like."""
-    sense = page.pieces[at].sense
-    if not sense.distances and not (sense.loose and sense.loose[0][0] == "loose_year"):
+    """Whether the words beside an unlabelled distance or year make it a range, a warranty or an expiry."""
+    piece = page.pieces[at]
+    is_year = bool(piece.sense.loose) and piece.sense.loose[0][0] == "loose_year"
+    if piece.sense.name or not (piece.sense.distances or is_year):
         return False
+    labels = NOT_AN_ODOMETER if piece.sense.distances else _NOT_THE_CARS_YEAR
     (earlier, before), (later, after) = page.before(at), page.after(at)
     for other, joint, rival in ((earlier, before, after), (later, after, before + 1)):
-        if other is None or joint < rival or page.pieces[other].place.heading == 1:
+        if other is None or joint < rival:
             continue
         beside = page.pieces[other]
-        # In a flat list of features, "5 year warranty" is a neighbour and not a label.
-        is_label = len(beside.text) < 60 and (joint > rival or not beside.text[0].isdigit())
-        if is_label and not beside.sense.distances and _OTHER_LABEL.search(beside.text.lower()):
+        tag = beside.place.element.tag
+        if (
+            other == earlier
+            and beside.sense is NO_SENSE
+            and (tag in ("th", "dt") or beside.text.endswith(":"))
+        ):
             return True
-        labels_it = beside.place.element.tag in ("th", "dt") or beside.text.endswith(":")
-        if other == earlier and beside.sense is NO_SENSE and labels_it:
+        # In a run of features, "5 year warranty" is a neighbour and not a label.
+        paired = len(page.block(at, joint, 3)) == 2
+        may_label = paired or (tag != "li" and not beside.text[0].isdigit() and len(beside.text.split()) <= 3)
+        words = beside.text.lower()
+        if may_label and not beside.sense.distances and "history" not in words and labels.search(words[:60]):
             return True
     return False

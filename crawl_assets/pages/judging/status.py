@@ -11,7 +11,9 @@ from crawl_assets.pages.wording.notices import Notice, mark_on_heading, notice_i
 from crawl_assets.pages.wording.sense import sense_of
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
-_COUNT = re.compile(r"\d[\d,.]*[kK]?\+?|[Nn]o|false")
+# "2,400 Sold" is a boast and "Sold: No" an answer. A year, or a count of photos, may stand beside a ribbon.
+_TALLY = re.compile(r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|no|false|cars|vehicles|by|as.is.*", re.I)
+_MOST_NOTICES = 40
 _LONGEST_NOTICE = 320
 _LONGEST_EVIDENCE = 200
 
@@ -44,9 +46,8 @@ def status_of(scope: Scope, claims: Claims, records: list[Record], source: bytes
         if notice in _FIELDS and not getattr(status, _FIELDS[notice]):
             setattr(status, _FIELDS[notice], words[:_LONGEST_EVIDENCE])
 
-    for at in scope.own:
-        piece = page.pieces[at]
-        if piece.sense.notice in _FIELDS and _speaks_of_this_car(scope, at, source):
+    for at in [at for at in scope.own if page.pieces[at].sense.notice][:_MOST_NOTICES]:
+        if page.pieces[at].sense.notice in _FIELDS and _speaks_of_this_car(scope, at, source):
             note(*_in_its_sentence(scope, at))
     for text in (
         *([_visible_headline(scope, source)] if scope.headline else []),
@@ -102,34 +103,38 @@ def _in_its_sentence(scope: Scope, at: int) -> tuple[Notice | None, str]:
 
 def _speaks_of_this_car(scope: Scope, at: int, source: bytes) -> bool:
     page, piece = scope.page, scope.page.pieces[at]
-    notice, place = piece.sense.notice, piece.place
+    notice = piece.sense.notice
     if not scope.in_view(at) or scope.in_fine_print(at) or scope.in_link(at):
         return False
     if notice is Notice.WRITTEN_OFF:
         later = page.after(at)[0]
         answer = page.pieces[later].text.lower() if later is not None else ""
         return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
-    if notice in (Notice.GONE, Notice.MAYBE_GONE):
-        if len(piece.text) > _LONGEST_NOTICE or (notice is Notice.MAYBE_GONE and not scope.is_near(at)):
-            return False
+    if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
+        stands_out = len(piece.text) <= _LONGEST_NOTICE and (notice is Notice.GONE or scope.is_near(at))
     else:
-        beside = [
-            page.pieces[other].text
-            for other, joint in (page.before(at), page.after(at))
-            if other is not None and joint >= place.depth - 1
-        ]
-        if place.element.tag == "label" or (
-            notice is Notice.SOLD_MARK and any(_is_count(text) for text in beside)
+        stands_out = _marks_the_car(scope, at)
+    return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, source))
+
+
+def _marks_the_car(scope: Scope, at: int) -> bool:
+    """A lone word counts near the car's name, or where a label or a class says that it is a status."""
+    page, place = scope.page, scope.page.pieces[at].place
+    (earlier, before), (later, after) = page.before(at), page.after(at)
+    if place.element.tag == "label":  # a filter's checkbox
+        return False
+    if page.pieces[at].sense.notice is Notice.SOLD_MARK:
+        for other, joint in ((earlier, before), (later, after)):
+            if other is not None and joint >= place.depth - 1 and _TALLY.fullmatch(page.pieces[other].text):
+                return False
+        if (
+            place.heading
+            and at > scope.anchor + 1
+            and later is not None
+            and scope.in_card(later)
+            and after >= before
         ):
             return False
-        classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry()[:2])
-        earlier = page.before(at)[0]
-        labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
-        if not (scope.is_near(at) or classed or labelled or place.field == "price"):
-            return False
-    return notice is Notice.AVAILABLE or not hidden_by_style_sheet(place, source)
-
-
-def _is_count(text: str) -> bool:
-    """ "2,400 Sold" is a boast, where "2019" beside "Sold" is the car's year."""
-    return bool(_COUNT.fullmatch(text)) and not (len(text) == 4 and text.startswith(("19", "20")))
+    labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
+    classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry()[:2])
+    return scope.is_near(at) or labelled or classed or place.field == "price"

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 
-from crawl_assets.pages.judging.claims import Claim, Claims, vote
+from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, Claim, Claims, vote
 from crawl_assets.pages.judging.price import Price
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.wording.countries import CURRENCIES, CURRENCIES_OF_MILES
+from crawl_assets.pages.wording.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
 from crawl_assets.pages.wording.distances import KM_IN, MOST
 
-_IN_VIEW = ("label", "text", "class name")
 _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 
 
@@ -27,6 +26,8 @@ def currency_of(page: Outline, price: Price | None, claims: Claims, urls: list[s
     if price and price.basis:
         return Claim("AUD", 1, "price basis")
     country = _country_in_text(page, claims)
+    if country == ABROAD:
+        return Claim("USD", 1, ABROAD) if _shows_dollars(page) else None
     return Claim(CURRENCIES[country], 1, "country") if country in CURRENCIES else None
 
 
@@ -42,20 +43,21 @@ def _country_in_text(page: Outline, claims: Claims) -> str:
     units = {distance.unit for distance in claims.values("odometer")}
     if north_american:
         return "CA" if "km" in units else "US"
-    dollars = any("$" in page.pieces[at].text for at in page.notable if page.pieces[at].sense.amounts)
-    return "" if not dollars else "US" if "miles" in units else "AU" if "km" in units else ""
+    return "" if not _shows_dollars(page) else "US" if "miles" in units else "AU" if "km" in units else ""
 
 
-def odometer_km(page: Outline, claims: Claims, currency: str | None) -> Claim | None:
+def _shows_dollars(page: Outline) -> bool:
+    return any("$" in page.pieces[at].text for at in page.notable if page.pieces[at].sense.amounts)
+
+
+def odometer_km(page: Outline, claims: Claims, currency: Claim | None) -> Claim | None:
     readings = claims.of("odometer")
     # Data often holds 0 for "not given", where a page that shows 0 km means it.
     if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):
         readings = [
-            claim
-            for claim in readings
-            if claim.value.number or (claim.value.unit and claim.origin == "label")
+            claim for claim in readings if claim.value.number or (claim.value.unit and claim.origin == LABEL)
         ]
-    shown = [claim for claim in readings if claim.origin == "label" and claim.weight > 2.6]
+    shown = [claim for claim in readings if claim.origin == LABEL and claim.weight > 2.6]
     numbers = [Claim(distance.number, weight, origin) for distance, weight, origin in readings]
     if len({claim.value.number for claim in shown}) == 1:
         numbers = [claim for claim in numbers if claim.value == shown[0].value.number]
@@ -63,7 +65,7 @@ def odometer_km(page: Outline, claims: Claims, currency: str | None) -> Claim | 
     if best is None:
         return None
     units = [
-        Claim(distance.unit, weight + 3 * (origin in _IN_VIEW), origin)
+        Claim(distance.unit, weight + 3 * (origin in IN_VIEW), origin)
         for distance, weight, origin in readings
         if distance.number == best.value and distance.unit
     ]
@@ -72,12 +74,13 @@ def odometer_km(page: Outline, claims: Claims, currency: str | None) -> Claim | 
     if (
         currency
         and any(claim.value == (best.value, None) for claim in shown)
-        and all(claim.origin not in _IN_VIEW for claim in units)
+        and all(claim.origin not in IN_VIEW for claim in units)
     ):
         unit = None
     if unit is None and currency is None and _says_mileage(page):
         return None
-    name = unit.value if unit else "miles" if currency in CURRENCIES_OF_MILES else "km"
+    uses_miles = currency and currency.value in CURRENCIES_OF_MILES and currency.origin != ABROAD
+    name = unit.value if unit else "miles" if uses_miles else "km"
     km = round(best.value * KM_IN[name])
     return best._replace(value=km) if km <= MOST else None
 

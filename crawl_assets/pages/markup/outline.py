@@ -6,6 +6,7 @@ from itertools import accumulate
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.scanner import Piece
 from crawl_assets.pages.wording.distances import LONE_UNIT
+from crawl_assets.pages.wording.money import Amount
 from crawl_assets.pages.wording.sense import NO_SENSE, sense_of
 
 MOST_NOTABLE = 6000
@@ -51,6 +52,9 @@ class Outline:
 
     def text(self, span: range) -> str:
         return " ".join(piece.text for piece in self.pieces[span.start : span.stop] if not piece.field)
+
+    def amounts(self, span: range) -> list[Amount]:
+        return [amount for piece in self.pieces[span.start : span.stop] for amount in piece.sense.amounts]
 
     def before(self, at: int) -> tuple[int | None, int]:
         """The nearest text before a piece, and the depth of the deepest element that holds both."""

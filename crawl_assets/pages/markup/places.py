@@ -42,7 +42,8 @@ _CLASS_TRAITS = {
     r"^(?:(?:site|main|page|global) )?(?:footer|nav|navigation)$",
     Trait.OTHER_CARS: r"\b(?:similar|related|recommend|ymal|recently|suggest|upsell|cross sell|also like|"
     rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)",
-    Trait.HIDDEN: r"^(?:popup|w form fail|tooltip|w condition invisible|ng hide|is hidden|uk hidden|template)$",
+    Trait.HIDDEN: r"^(?:popup|w form fail|tooltip|w condition invisible|ng hide|is hidden|uk hidden|"
+    r"template)$",
     Trait.FINANCE: r"\b(?:financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
     r"discount|drop\b|msrp|rrp|retail|fee\b|original price|price original)",
     Trait.FINE_PRINT: r"\b(?:disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b)",
@@ -70,11 +71,8 @@ def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element
         return Element(tag, "".join(f".{name}" for name in classes.split()))
     traits = {_TAG_TRAITS[tag]} if tag in _TAG_TRAITS else set()
     names = classes.split()
-    if (
-        not _HIDING.isdisjoint(names)
-        and not _SHOWN_WHEN_WIDE.search(classes)
-        or ("modal" in names and _OPEN.isdisjoint(names))
-    ):
+    is_closed_dialog = "modal" in names and _OPEN.isdisjoint(names)
+    if is_closed_dialog or not (_HIDING.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes)):
         traits.add(Trait.HIDDEN)
     field = None
     for name in (*names, identifier, test_id):
@@ -89,17 +87,19 @@ def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element
 @lru_cache(maxsize=8192)
 def _meaning_of(name: str) -> tuple[tuple[Trait, ...], str | None]:
     words = class_words(name)
+    spaced = " ".join(words)
+    if spaced == "regular price with sale":
+        return (Trait.STRUCK,), "price"
     if ":" in name or not _STATES.isdisjoint(words[:-1]):
         return (), None
-    spaced = " ".join(words)
     return tuple(trait for trait, pattern in _CLASS_PATTERNS if pattern.search(spaced)), field_of_class(words)
 
 
 class Place:
     """Where text stands. Elements that look alike and have the same ancestors share one place.
 
-    A class on a wrapper of the whole page ("page related-enabled") says nothing of the text inside. So `aside`,
-    `hidden`, `finance` and `fine_print` are the depth of the innermost such element, or 0, and count only
+    A class on a wrapper of the whole page ("page related-enabled") says nothing of the text inside. So
+    `aside`, `hidden` and the like are the depth of the innermost such element, or 0, and count only
     when that element does not also hold the car's name.
     """
 
@@ -123,8 +123,8 @@ class Place:
         self.element, self.parent = element, parent
         traits = element.traits
         depth: int = parent.depth + 1 if parent else 0
-        self.depth = depth
-        self.shape: str = f"{parent.shape}/{element.tag[:10]}" if parent else ""
+        self.depth: int = depth
+        self.shape: int = hash((parent.shape, element.tag)) if parent else 0  # its ancestors' tags alone
         self.menu: int = parent.menu if parent else 0
         self.aside: int = parent.aside if parent else 0
         self.hidden: int = parent.hidden if parent else 0

@@ -9,23 +9,27 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from crawl_assets.pages.data.scripts import Script
-from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.markup.places import Element, Place
 from crawl_assets.pages.markup.tags import attributes_of, start_tag
+from crawl_assets.pages.normalise import storable
+from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.wording.sense import NO_SENSE, Sense, sense_of
 
-MOST_TOKENS = 200_000
-_DEEPEST = 250
+MOST_TOKENS = 60_000  # three times the largest stock list that we have seen
+_DEEPEST = 200
 _LONGEST_TEXT = 1500
 
 # Every part is possessive and none can fail, so the time is linear whatever the bytes.
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
+# A menu says nothing of the car and can be most of a page's elements, so it is passed in one token.
+_MENU = rb"(?:[^<]++|<(?!/?nav|h1|main|script))*+"
 TOKEN = re.compile(
     rb"(?P<text>(?:[^<]++|<!-- ?-->|<(?![a-zA-Z/!?]))*+)(?:"
     rb"</(?P<end>[a-zA-Z][^\s>]*+)?[^>]*+>?"
-    rb"|<(?P<raw>(?i:script|style|title|textarea|select|svg|iframe))(?=[\s>])(?P<its>" + _ATTRIBUTES + rb")"
+    rb"|<(?P<raw>(?i:script|style|title|textarea|select|svg|iframe))(?=[\s/>])(?P<its>" + _ATTRIBUTES + rb")"
     rb"(?:(?<=/)>|>?(?P<content>(?:[^<]++|<(?!/(?i:(?P=raw))))*+)[^>]*+>?)"
-    rb"|<(?P<start>[a-zA-Z][^\s/>]*+)(?P<attributes>" + _ATTRIBUTES + rb")>?"
+    rb"|<(?P<start>(?P<nav>nav(?=[\s>]))|[a-zA-Z][^\s/>]*+)(?P<attributes>" + _ATTRIBUTES + rb")>?"
+    rb"(?(nav)" + _MENU + rb")"
     rb"|<!--(?:[^-]++|-(?!->))*+(?:-->)?|<[^>]*+>?|\Z)"
 )
 _VOID = frozenset(
@@ -93,9 +97,10 @@ class Scanner:
 
     def step(self, position: Position, token: re.Match[bytes]) -> tuple[Position, Found]:
         place, joint = position
-        text, end, raw, raw_attributes, content, start, attributes = token.groups()
+        text, end, raw, raw_attributes, content, start, _, attributes = token.groups()
         found: Found = ()
-        if text and not text.isspace() and (words := _words_of(text)):
+        in_menu_link = place.link > place.menu > 0 and place.heading != 1 and b"+" not in text
+        if text and not in_menu_link and not text.isspace() and (words := _words_of(text)):
             found, joint = (Piece(words, place, joint, sense_of(words)),), place.depth
         if end:
             place = _after_end_tag(place, end.decode("latin-1").lower())
@@ -131,7 +136,7 @@ def _words_of(source: bytes) -> str:
     text = source.decode(errors="replace").strip()[: 4 * _LONGEST_TEXT]
     if "<!--" in text:
         text = text.replace("<!-- -->", "").replace("<!---->", "")
-    words = " ".join(unescaped(text).split()).lstrip(":•|· ")[:_LONGEST_TEXT]
+    words = " ".join(storable(unescaped(text)).split()).lstrip(":•|· ")[:_LONGEST_TEXT]
     return words if _SAYS_SOMETHING.search(words) else ""
 
 
@@ -156,7 +161,7 @@ def _after_end_tag(place: Place, tag: str) -> Place:
             return open_place.parent
         if open_tag in ("td", "th", "table") and tag not in ("tr", "tbody", "thead", "table"):
             break
-        if tag in _INLINE and tag != "a" and open_tag in ("div", "li", "section"):
+        if open_tag == "nav" or (tag in _INLINE and tag != "a" and open_tag in ("div", "li", "section")):
             break
         open_place = open_place.parent
     return place

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.markup.places import Element, Trait, element_of
+from crawl_assets.pages.normalise import storable
+from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.wording.labels import field_of_key
 
 
@@ -19,35 +20,75 @@ class StartTag(NamedTuple):
     element: Element
     facts: tuple[Fact, ...] = ()
     data: tuple[str, ...] = ()  # JSON held in attributes
-    shows: str = ""  # the words of a picture that says "Sold"
+    shows: str = ""  # the words that a picture stands for
 
 
 _ATTRIBUTE = re.compile(r"""([^\s=/>"']++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _STAYS_HERE = re.compile(r"#|javascript:|tel:|mailto:|sms:|.*\.(?:jpe?g|png|webp)(?:\?|$)", re.IGNORECASE)
+_ONWARD_LINK = re.compile(rb' href="(?:https?://[^/"]*+)?/[^".]*+"')
+_TELLING_PICTURE = re.compile(rb'itemprop|sold|odometer"|mileage"|kilometres"')
+_PARTS_OF_A_QUANTITY = {"value": "value", "unitCode": "unit", "unitText": "unit"}
 _SOLD_PICTURE = re.compile(
     r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
 )
 # Whether these show is decided by a script that we do not run.
 _CONDITIONS = frozenset(("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show"))
-_PLAIN = frozenset(("class", "id", "href", "src", "alt", "style", "title", "target", "rel", "role", "type"))
+_PLAIN = frozenset(
+    (
+        "name",
+        "content",
+        "property",
+        "class",
+        "id",
+        "href",
+        "src",
+        "alt",
+        "style",
+        "title",
+        "target",
+        "rel",
+        "role",
+        "type",
+    )
+)
 _PAGE_FACTS = {
     **{"og:title": "page_title", "twitter:title": "page_title", "og:url": "page_url"},
     **{"description": "summary", "og:description": "summary", "og:locale": "language"},
     **{"og:image": "image_url", "twitter:image": "image_url"},
 }
-_NOT_FROM_ATTRIBUTES = {"id", "url", "name", "image_url", "location", "status", "variant", "sku", "is_sold"}
+_NOT_FROM_ATTRIBUTES = {
+    "description",
+    "id",
+    "url",
+    "name",
+    "image_url",
+    "location",
+    "status",
+    "variant",
+    "sku",
+    "is_sold",
+}
 _LONGEST_VALUE = 2000
 
 
-@lru_cache(maxsize=8192)
 def start_tag(tag: str, source: bytes) -> StartTag:
+    # Pictures and links differ from page to page only in addresses that we do not need.
+    if tag in ("img", "source") and not _TELLING_PICTURE.search(source.lower()):
+        source = b""
+    elif tag == "a":
+        source = _ONWARD_LINK.sub(b' href="/"', source)
+    return (_start_tag if len(source) <= _LONGEST_VALUE else _start_tag.__wrapped__)(tag, source)
+
+
+@lru_cache(maxsize=8192)
+def _start_tag(tag: str, source: bytes) -> StartTag:
     attributes = attributes_of(source)
     get = attributes.get
     element = element_of(tag, get("class", "")[:400], get("id", "")[:80], get("data-testid", "")[:80])
     if not attributes:
         return StartTag(element._replace(traits=frozenset((Trait.HIDDEN,))) if tag == "dialog" else element)
-    if tag not in ("html", "body") and (traits := _traits_of(tag, attributes)):
+    if tag not in ("html", "body", "meta", "link") and (traits := _traits_of(tag, attributes)):
         element = element._replace(traits=element.traits.union(traits))
     facts = _facts_of_tag(tag, attributes)
     data = []
@@ -57,22 +98,36 @@ def start_tag(tag: str, source: bytes) -> StartTag:
                 data.append(unescaped(value))
             elif value and name.startswith("data-") and (field := _attribute_field(name[5:])):
                 facts.append(Fact(field, value, "data attribute"))
-        if field := field_of_key((get("itemprop") or " ").split(" ")[0]):
-            value = get("content") or (get("href") or get("src") if tag in ("link", "img") else None)
-            if value:
-                facts.append(Fact(field, value, "microdata"))
-            elif field not in ("location", "name", "url", "image_url"):
-                element = element._replace(field=field, microdata=True)
-        elif get("itemprop") in ("unitCode", "unitText", "value") and get("content"):
-            facts.append(
-                Fact("value" if get("itemprop") == "value" else "unit", get("content", ""), "microdata")
-            )
+        if "itemprop" in attributes:
+            element = _with_microdata(element, attributes, facts)
     stated = tuple(
-        Fact(field, " ".join(unescaped(value[:_LONGEST_VALUE]).split()), origin)
+        Fact(field, " ".join(storable(unescaped(value[:_LONGEST_VALUE])).split()), origin)
         for field, value, origin in facts
     )
-    says_sold = tag == "img" and (get("alt", "").lower() == "sold" or _SOLD_PICTURE.search(get("src", "")))
-    return StartTag(element, stated, tuple(data), "Sold" if says_sold else "")
+    return StartTag(element, stated, tuple(data), _words_of_picture(element, attributes))
+
+
+def _with_microdata(element: Element, attributes: dict[str, str], facts: list[Fact]) -> Element:
+    """Adds a value held in an attribute to `facts`, else marks the element as holding the property."""
+    name, get = attributes["itemprop"].partition(" ")[0][:60], attributes.get
+    field = _PARTS_OF_A_QUANTITY.get(name) or field_of_key(name)
+    value = get("content") or (get("href") or get("src") if element.tag in ("link", "img") else None)
+    if field and value:
+        facts.append(Fact(field, value, "microdata"))
+    elif field and field not in ("location", "name", "description", "url", "image_url", "value", "unit"):
+        return element._replace(field=field, microdata=True)
+    return element
+
+
+def _words_of_picture(element: Element, attributes: dict[str, str]) -> str:
+    """A "Sold" ribbon may be an image, and an odometer's label an icon."""
+    if element.tag == "img":
+        words = attributes.get("alt", "").lower()
+        if words == "sold" or _SOLD_PICTURE.search(attributes.get("src", "")):
+            return "Sold"
+        return words if words in ("odometer", "mileage", "kilometres") else ""
+    is_icon = element.tag == "i" and "icon" in element.selectors
+    return "odometer" if is_icon and element.field in ("odometer", "km") else ""
 
 
 def attributes_of(source: bytes) -> dict[str, str]:

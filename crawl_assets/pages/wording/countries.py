@@ -7,6 +7,7 @@ CURRENCIES = {
     **{"SE": "SEK", "NO": "NOK", "DK": "DKK", "CH": "CHF", "PL": "PLN"},
     **dict.fromkeys(("DE", "FR", "NL", "IT", "ES", "AT", "BE", "IE", "FI", "PT"), "EUR"),
 }
+ABROAD = "abroad"  # a country with no dollar of its own, whose exporters quote the American one
 CURRENCIES_OF_MILES = {"USD", "GBP"}
 
 _US_STATES = (
@@ -18,6 +19,8 @@ _ADDRESS = re.compile(
     rf"1300 \d{{3}} \d{{3}})|(?P<US>(?:{_US_STATES}),? \d{{5}}\b)|(?P<CA>[A-Z]\d[A-Z] \d[A-Z]\d\b))"
 )
 _NORTH_AMERICAN_PHONE = re.compile(r"\b[2-9]\d\d(?:\) ?|[-.])[2-9]\d\d[-.]\d{4}\b")
+_DIALLING_CODE = re.compile(r"\+([2-9]\d)\d? ?\(?\d[\d ()-]{7}")
+_DIALLING_CODES = {"61": "AU", "64": "NZ", "44": "GB", "27": "ZA", "65": "SG"}
 _AUSTRALIAN_WORDS = frozenset(("rego", "driveaway", "ancap", "ppsr", "nsw", "qld"))
 
 
@@ -27,6 +30,8 @@ def country_in(text: str, words: list[str], has_digits: bool) -> str | None:
         return "AU"
     if not has_digits or len(text) < 7:
         return None
+    if found := _DIALLING_CODE.search(text):
+        return _DIALLING_CODES.get(found[1], ABROAD)
     if found := _ADDRESS.search(text):
         return found.lastgroup
     return "US or CA" if _NORTH_AMERICAN_PHONE.search(text) else None

@@ -1,12 +1,14 @@
 """Distances, and which of them can be an odometer's."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from crawl_assets.pages.wording.numbers import NUMBER, machine_number, whole
 
 KM_IN = {"km": 1, "miles": 1.609344, "mil": 10}  # a Scandinavian mil is 10 km
 MOST = 2_000_000
+_MOST_DISTANCES = 6
 
 
 class Distance(NamedTuple):
@@ -60,7 +62,7 @@ def reading(raw: object) -> Distance | None:
 def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
     """Those that stand alone in a clause (True), or that a sentence gives as the odometer's (False)."""
     distances = []
-    for found in _IN_PROSE.finditer(lower):
+    for found in islice(_IN_PROSE.finditer(lower), _MOST_DISTANCES):
         before = _CLAUSE_END.split(lower[max(0, found.start() - 50) : found.start()])[-1]
         after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
         number = whole(found[1])
@@ -77,3 +79,16 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         if said and number <= MOST:
             distances.append((Distance(number, unit_named(found[2])), alone))
     return tuple(distances)
+
+
+def distances_in_name(lower: str) -> tuple[tuple[Distance, bool], ...]:
+    """Reads "2019 Kia Rio 84,500km". A small figure there is an electric car's range."""
+    found = _IN_PROSE.search(lower)
+    if (
+        found is None
+        or " " in found[1]
+        or NOT_AN_ODOMETER.search(lower)
+        or not 1000 <= whole(found[1]) <= MOST
+    ):
+        return ()
+    return ((Distance(whole(found[1]), unit_named(found[2])), False),)

@@ -46,7 +46,8 @@ _LABELS = _by_key(
         "colour": "colour, color, exterior, exterior colour, exterior color, ext colour, ext color, "
         "body colour, body color, paint, paint colour, farbe, außenfarbe, färg",
         "location": "location, located at, located in, suburb",
-        "price": "price, asking price, sale price, our price, selling price, advertised price, internet price, "
+        "price": "price, asking price, sale price, our price, selling price, advertised price, "
+        "internet price, "
         "preis, pris, prix",
         "status": "status, availability, stock status, sale status",
         "written_off": "wovr, wovr status, written off, write off, write off status, written off status",
@@ -86,6 +87,7 @@ _KEYS = {key: field for key, field in _LABELS.items() if key not in _NOT_KEYS} |
         "is_sold": "sold, is sold",
         "is_active": "listing active",
         "reserved": "reserved, is reserved, on hold, is on hold, deposit taken",
+        "description": "description",
         "name": "name, title, heading",
         "image_url": "image, images, image url, photo, photos, primary image, main image, primary image url",
         "url": "url, path, slug, link, canonical url, vdp url, deep link url",

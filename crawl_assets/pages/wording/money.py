@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from crawl_assets.pages.wording.numbers import NUMBER, whole
@@ -18,6 +19,9 @@ class Role(Enum):
     DRIVE_AWAY = auto()
     EXCL_CHARGES = auto()
     OTHER = auto()  # a repayment, a deposit, a saving, a former price
+
+
+BASES = (Role.DRIVE_AWAY, Role.EXCL_CHARGES)
 
 
 class Amount(NamedTuple):
@@ -67,7 +71,7 @@ _OTHER_AFTER = re.compile(
     r"(?:rrp )?when new|reduction"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
-_LIST = re.compile(r"\b(?:retail|list price|regular)")
+_LIST = re.compile(r"\b(?:retail|list price|regular|total price)")
 _QUALIFIER = re.compile(r"(?<=price) ?(?:\(|incl|after|with\b|before fees|plus fees).*")
 _SALE = re.compile(
     r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to)"
@@ -78,6 +82,7 @@ _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
 _BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
 _CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _MARKS = " *^#†~()[],.:¹²³"
+_MOST_AMOUNTS = 8
 _RANGE = ("-", "–", "to")
 
 
@@ -107,7 +112,10 @@ def role_before(words: str) -> Role:
         return Role.LIST
     if _SALE.search(words):
         return Role.SALE
-    return Role.PRICE if len(words) < 30 and _PRICE.search(words) else Role.VAGUE
+    says_price = (
+        _PRICE.search(words) if len(words) < 30 else words.endswith(("yours for", "priced at", "asking"))
+    )
+    return Role.PRICE if says_price else Role.VAGUE
 
 
 @lru_cache(maxsize=4096)
@@ -123,8 +131,8 @@ def role_after(words: str) -> tuple[Role | None, str]:
 
 
 def amounts_in(text: str) -> tuple[Amount, ...]:
-    found = list(_AMOUNT.finditer(text))
-    amounts = []
+    found = list(islice(_AMOUNT.finditer(text), _MOST_AMOUNTS))
+    amounts: list[Amount] = []
     before = text[: found[0].start()] if found else ""
     for each, following in zip(found, [*found[1:], None], strict=False):
         after = text[each.end() : following.start() if following else None]
@@ -135,7 +143,7 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
             )
         suffix, rest = role_after(after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
-        leads = role in (Role.DRIVE_AWAY, Role.EXCL_CHARGES) or after.rstrip().endswith(":")
+        leads = role in BASES or after.rstrip().endswith(":")
         if following and after.strip() in _RANGE:
             role = Role.OTHER
         elif suffix and not (following and leads and not rest.strip(_MARKS)):

@@ -36,6 +36,9 @@ _DOUBTFUL = {
 _FIRST_WORDS = frozenset(re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES)) | {
     *("citroën", "škoda", "landrover", "range", "mazda2", "mazda3", "mazda6", "mg3", "mg4", "mg5")
 }
+_BEGIN_LONG_NAMES = frozenset(
+    re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES) if not name.isalpha()
+)
 _WORDS = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)\)?[,:]?")
 _END = re.compile(
@@ -88,7 +91,12 @@ def unlisted_name_in(heading: str) -> Name | None:
 
 def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
-    words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()
+    return _split_model(make, _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0])
+
+
+@lru_cache(maxsize=4096)
+def _split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
+    words = text.split()
     if len(words) > 1 and make and MAKE_BY_KEY.get(name_key(words[0])) == make:
         words = words[1:]
     if not words:
@@ -127,7 +135,7 @@ def _name_at(words: list[str], at: int) -> Name | None:
 
 def _make_at(words: list[str], at: int) -> tuple[str | None, int]:
     """The make that starts at a word, and how many words to pass before its model."""
-    for count in (3, 2, 1):
+    for count in (3, 2, 1) if words[at].lower() in _BEGIN_LONG_NAMES else (1,):
         taken = words[at : at + count]
         if (
             len(taken) == count

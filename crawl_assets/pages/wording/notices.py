@@ -22,8 +22,14 @@ _SOUGHT = (
     r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after)"
     r"| requested)?"
 )
-_THIS_CAR = rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|this (?:19|20)\d\d [^.!?]{{3,60}}?)"
-_NO_LONGER = r"no longer (?:available|for sale|listed|in stock|in (?:our )?(?:stock|inventory)|active|exists?|advertised|on)"
+_THIS_CAR = (
+    rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|"
+    r"this (?:19|20)\d\d [^!?]{3,60}?)"
+)
+_NO_LONGER = (
+    r"no longer (?:available|for sale|listed|in (?:our )?(?:stock|inventory)|active|exists?|advertised|"
+    r"on (?:sale|the market|our))(?! (?:for (?:del|fin|test|leas|res)|with))"
+)
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
 _ENDS = r"(?= ?$| ?[.!,;:|–-](?! ?as.is)| (?:but|however|please|or|already|recently|and is no)\b)"
 _SOLD = rf"sold(?: out| to another \w+| (?:on|for) [$£€]?\d[\w ,/]{{0,20}})?{_ENDS}"
@@ -32,11 +38,12 @@ _ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
 _GONE = re.compile(
     rf"{_THIS_CAR}(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
     rf"(?:{_SOLD}|{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|"
-    r"(?:currently )?(?:unavailable|not available)(?! (?:for|in|to|with|until|at))|not found|"
+    rf"(?:currently )?(?:unavailable|not available){_ENDS}|not found|"
     r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
     rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
     r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
-    rf"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) {_CAR}\b(?! you(?:'re| are)? "
+    r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|"
+    rf"the) {_CAR}\b(?! you(?:'re| are)? "
     r"(?:want|looking for|after)\?)"
     rf"|\bthis [\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
     r"|^(?:sorry\W+)?no longer (?:available|for sale)\W*$"
@@ -46,33 +53,47 @@ _MAYBE_GONE = re.compile(
     rf"{_CAR}{_SOUGHT} (?:may|might|has either|has probably|has likely|is either)\b[^.]{{0,40}}"
     rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already )?been sold"
 )
-_SUPPOSING = re.compile(r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case)\b[^.!?]*$")
+_SUPPOSING = re.compile(
+    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case)\b[^.!?]*$|"
+    r"\b(?:for|on|of|with|to|about) $"
+)
 _CLOSE = r"\W*$"
 _WHOLE_TEXTS = {
-    Notice.SOLD_MARK: r"(?:(?:just|now|already|sorry|status|availability|has been)\W+)?(?:sold(?: out)?|verkauft|såld|vendu)"
-    rf"(?:{_CLOSE}|(?: for| after for|:)? [$£€]| on \d|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))",
-    Notice.RESERVED: r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?(?:reserved|on hold|under (?:offer|"
-    r"contract|deposit)|deposit (?:taken|paid|received)|(?:sale|deal|purchase) (?:pending|in progress|agreed)|"
+    Notice.SOLD_MARK: r"(?:(?:just|now|already|sorry|status|availability|has been)\W+)?(?:sold(?: out)?|"
+    r"verkauft|såld|vendu)"
+    rf"(?:{_CLOSE}|(?: for| after for|:)? [$£€]| on \d|"
+    r"\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))",
+    Notice.RESERVED: r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?(?:reserved|on hold|"
+    r"under (?:offer|"
+    r"contract|deposit)|deposit (?:taken|paid|received)|"
+    r"(?:sale|deal|purchase) (?:pending|in progress|agreed)|"
     rf"pending(?: sale)?|sold\W+(?:pending|subject to|stc)[\w ]*|reserviert)(?:{_CLOSE}| ?[-–:|!])|"
-    rf"(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?:reserved|on hold|under (?:offer|deposit))|"
+    rf"(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?:reserved|on hold|"
+    r"under (?:offer|deposit))|"
     r"a deposit has been (?:taken|paid|placed)",
     Notice.AVAILABLE: rf"(?:(?:status|availability)\W+)?(?:in stock|available|for sale)(?: now)?{_CLOSE}|"
     rf"this {_CAR} is (?:still )?(?:available|in stock)",
-    Notice.POA: r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|(?:please )?(?:call|contact|"
+    Notice.POA: r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|"
+    r"(?:please )?(?:call|contact|"
     r"enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?pric(?:e|ing)|preis auf anfrage)"
     r"(?:\W*$|\W+(?:call|contact|price|enquire|drive))",
     Notice.OTHER_CARS: r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?) )*(?:"
-    rf"(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested|alternative|"
+    r"(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested|"
+    r"alternative|"
     rf"newest|nearby)\b[\w '&-]{{0,30}}?\b{_CARS}\b|(?:you|people|others|customers|shoppers)\b[\w ']{{0,24}}"
-    r"(?:also (?:like|view|be |consider|look|want)|(?:may|might) (?:like|be interested))|recently (?:viewed|sold|added)|"
-    rf"more (?:from|like) |recommended for you|also (?:in stock|available|consider)|{_CARS} (?:you (?:may|might)|like this)|"
-    r"new arrivals|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)|just arrived|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)",
+    r"(?:also (?:like|view|be |consider|look|want)|(?:may|might) (?:like|be interested))|"
+    r"recently (?:viewed|sold|added)|"
+    r"more (?:from|like) |recommended for you|also (?:in stock|available|consider)|"
+    rf"{_CARS} (?:you (?:may|might)|like this)|"
+    r"new arrivals|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)|just arrived|similar\W*$|"
+    r"ähnliche|weitere (?:fahrzeuge|angebote)|liknande)",
 }
 _WHOLE_TEXT = re.compile(
     r"\W*(?:" + "|".join(f"(?P<{notice.name}>{words})" for notice, words in _WHOLE_TEXTS.items()) + ")"
 )
 _WRITTEN_OFF = re.compile(
-    r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|\bcat [cdns]\b"
+    r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"
+    r"\bcat [cdns]\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
 _HEADING_MARK = re.compile(
@@ -84,10 +105,10 @@ _TELLING_WORDS = frozenset(
     re.findall(
         r"\w+",
         """sold longer removed withdrawn expired ended found gone unavailable available exist find locate
-        verkauft verfügbar såld vendu reserved hold under deposit pending progress agreed reserviert stock sale
-        poa p application request asking price pricing anfrage similar related recommended featured other more
-        recent latest comparable popular suggested alternative newest nearby also may might recently like
-        arrivals arrived week month ähnliche weitere liknande wovr write writeoff salvage rebuilt cat""",
+        verkauft verfügbar såld vendu reserved hold under deposit pending progress agreed reserviert stock
+        sale poa p application request asking price pricing anfrage similar related recommended featured other
+        more recent latest comparable popular suggested alternative newest nearby also may might recently
+        like arrivals arrived week month ähnliche weitere liknande wovr write writeoff salvage rebuilt cat""",
     )
 )
 _LONGEST_MARK = 90

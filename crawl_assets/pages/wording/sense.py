@@ -6,7 +6,13 @@ from functools import lru_cache
 
 from crawl_assets.pages import normalise
 from crawl_assets.pages.wording.countries import country_in
-from crawl_assets.pages.wording.distances import HAS_UNIT, LONE_UNIT, Distance, distances_in
+from crawl_assets.pages.wording.distances import (
+    HAS_UNIT,
+    LONE_UNIT,
+    Distance,
+    distances_in,
+    distances_in_name,
+)
 from crawl_assets.pages.wording.labels import field_of_label
 from crawl_assets.pages.wording.money import HAS_SIGN, LONE_SIGN, Amount, amounts_in
 from crawl_assets.pages.wording.names import Name, lower_words, may_name_a_car, name_in
@@ -18,6 +24,8 @@ LONGEST_LABEL = 32
 
 @dataclass(slots=True, unsafe_hash=True)
 class Sense:
+    """Not changed once `sense_of` has given it."""
+
     label: str | None = None  # the text is this field's label
     pairs: tuple[tuple[str, str], ...] = ()  # fields with their values: "Mileage: 53,561"
     loose: tuple[tuple[str, str], ...] = ()  # values that need no label: "Automatic"
@@ -32,8 +40,10 @@ class Sense:
 NO_SENSE = Sense()
 
 _DIGIT = re.compile(r"\d")
-_CLAUSES = re.compile(r" ?[|•·;] ?|, |(?<!\d) [-–/] | [-–/] (?![\d$])")
-_LABEL_THEN_NUMBER = re.compile(r"([a-z][a-z .]{1,20}?) ?#? ?((?:[a-z]{1,4}-?)?\d.*|\w{17})", re.IGNORECASE)
+_CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
+_LABEL_THEN_NUMBER = re.compile(
+    r"([a-z][a-z .]{1,20}?) ?#? ?((?:\b[a-z]{1,4}-?)?\d.*|\b\w{17})", re.IGNORECASE
+)
 _YEAR_ALONE = re.compile(
     r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.IGNORECASE
 )  # or with its British plate
@@ -56,22 +66,41 @@ def sense_of(text: str) -> Sense:
     lower = text.lower()
     words = lower_words(lower)
     has_digits = _DIGIT.search(text) is not None
-    sense = Sense(notice=notice_in(lower, words), country=country_in(text, words, has_digits))
+    sense = _figures_and_values(text, lower, has_digits)
+    sense.notice = notice_in(lower, words)
+    if len(text) <= LONGEST_NAME and (may_name_a_car(words) or (len(words) > 1 and text[:2] in ("19", "20"))):
+        sense.name = name_in(text)
+        if sense.name and sense.name.year and not sense.distances and HAS_UNIT.search(lower):
+            sense.distances = distances_in_name(lower)
+    if not (sense.name and sense.name.year) and len(text) <= 2 * LONGEST_NAME:
+        sense.country = country_in(text, words, has_digits)
+    sense.fragment = len(text) <= 10 and bool(LONE_SIGN.fullmatch(text) or LONE_UNIT.fullmatch(text))
+    return NO_SENSE if sense == NO_SENSE else sense
+
+
+@lru_cache(maxsize=64)
+def sense_of_summary(text: str) -> Sense:
+    """The figures and values in a page's title or description."""
+    return _figures_and_values(text, text.lower(), _DIGIT.search(text) is not None)
+
+
+def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
+    sense = Sense()
     if len(text) <= LONGEST_LABEL:
         sense.label = field_of_label(lower)
-        sense.fragment = len(text) <= 10 and bool(LONE_SIGN.fullmatch(text) or LONE_UNIT.fullmatch(text))
     if has_digits and HAS_SIGN.search(text):
         sense.amounts = amounts_in(text)
     if has_digits and HAS_UNIT.search(lower):
         sense.distances = distances_in(lower)
-    if len(text) <= LONGEST_NAME and (may_name_a_car(words) or (len(words) > 1 and text[:2] in ("19", "20"))):
-        sense.name = name_in(text)
     if not sense.label and len(text) <= 2 * LONGEST_NAME:
-        clauses = _CLAUSES.split(text) if len(words) > 1 else [text]
-        sense.loose = tuple(loose for clause in clauses if (loose := _loose_value(clause)))
-        if has_digits or ":" in text:
-            sense.pairs = tuple(pair for clause in clauses for pair in _pairs_in(clause))
-    return NO_SENSE if sense == NO_SENSE else sense
+        label, dash, value = text.partition(" - ")
+        labelled = dash and len(label) <= LONGEST_LABEL and field_of_label(label)
+        for clause in _CLAUSES.split(f"{label}: {value}" if labelled else text):
+            if loose := _loose_value(clause):
+                sense.loose += (loose,)
+            elif ":" in clause or (has_digits and len(clause) <= 2 * LONGEST_LABEL):
+                sense.pairs += tuple(_pairs_in(clause))
+    return sense
 
 
 def _loose_value(clause: str) -> tuple[str, str] | None:
@@ -102,7 +131,7 @@ def _pairs_in(clause: str) -> list[tuple[str, str]]:
 def _less_its_label(part: str) -> tuple[str, str | None]:
     words = part.split()
     for count in (3, 2, 1):
-        if len(words) > count and words[-count][0].isalpha():
-            if field := field_of_label(" ".join(words[-count:])):
-                return " ".join(words[:-count]), field
+        may_be_label = len(words) > count and words[-count][0].isalpha()
+        if may_be_label and (field := field_of_label(" ".join(words[-count:]))):
+            return " ".join(words[:-count]), field
     return " ".join(words[:-1]), None

@@ -74,7 +74,11 @@ def _engine(raw: object) -> str | None:
 def _location(raw: object) -> str | None:
     """A town and its state. A street could be a private seller's."""
     place = normalise.text(_STREET.sub("", str(raw)).strip(" ,"), 60)
-    return place if place and not any(letter.isdigit() or letter in "/@" for letter in place) else None
+    return (
+        place
+        if place and not place.islower() and not any(letter.isdigit() or letter in "/@" for letter in place)
+        else None
+    )
 
 
 def _variant(raw: object) -> str | None:

@@ -1,0 +1,89 @@
+"""What the elements on either side of an amount say that it is.
+
+Words between two amounts could belong to either, as "Now" does in "$48,990 Now $45,990". They go with the one
+that they share the deeper element with. In a flat run, a label leads and a note such as "per week" trails.
+"""
+
+from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.wording.money import BASES, Role, role_after, role_before
+from crawl_assets.pages.wording.sense import NO_SENSE
+
+_LONGEST_LABEL = 48
+_LONGEST_NOTE = 24
+_ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off")
+_NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
+_NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
+
+
+def role_in_context(scope: Scope, at: int, role: Role) -> Role:
+    """`role` is what the amount's own text makes of it."""
+    page = scope.page
+    (earlier, before), (later, after) = page.before(at), page.after(at)
+    if later is not None and len(page.pieces[later].text) == 1:  # a footnote's number
+        later, after = page.after(later)
+    has_label = _is_label(page, earlier)
+    label = note = None
+    if later is not None and not page.pieces[later].sense.amounts:
+        note = _role_from_later(page, later, after, closer=after > before, has_label=has_label)
+    if note is Role.OTHER:
+        return note
+    if earlier is not None and has_label and role is Role.BARE and earlier != scope.anchor:
+        label = _role_from_earlier(page, earlier, before, closer=before >= after)
+    if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
+        return label
+    if note and note in BASES and role not in BASES:
+        return note
+    return (label or note or role) if role is Role.BARE else role
+
+
+def _is_label(page: Outline, at: int | None) -> bool:
+    if at is None:
+        return False
+    piece = page.pieces[at]
+    names_a_car = piece.sense.name and "price" not in piece.text.lower()  # but "Jarrah Toyota price" is one
+    return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not names_a_car
+
+
+def _role_from_later(page: Outline, later: int, joint: int, closer: bool, has_label: bool) -> Role | None:
+    piece = page.pieces[later]
+    words = piece.text.lower()
+    following, onward = page.after(later)
+    leads_a_figure = following is not None and bool(page.pieces[following].sense.amounts)
+    if words.endswith(":") or (leads_a_figure and onward > joint):
+        return None
+    note = role_after(words)[0]
+    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS)):
+        return note
+    if piece.place.control or piece.place.link:  # "Deposit now" is a button
+        return None
+    if note:
+        heads_the_next = (leads_a_figure and onward == joint) or onward > joint
+        return None if heads_the_next or (has_label and not closer) or len(words) > _LONGEST_NOTE else note
+    if not closer or onward >= joint or len(words) > _LONGEST_LABEL:
+        return None
+    role = role_before(words)  # a caption under its figure
+    is_other = role is Role.OTHER and len(words.split()) <= 2 and words.startswith(_NAMES_ANOTHER_FIGURE)
+    return role if is_other or role in _NAMES_A_PRICE else None
+
+
+def _role_from_earlier(page: Outline, earlier: int, joint: int, closer: bool) -> Role | None:
+    piece = page.pieces[earlier]
+    previous, backward = page.before(earlier)
+    has_colon = piece.text.endswith(":")
+    if previous is not None and page.pieces[previous].sense.amounts and not has_colon:
+        trails = role_after(piece.text)[0] and not _is_label(page, page.before(previous)[0])
+        if backward > joint or (backward == joint and trails):
+            return None
+    role = role_before(piece.text)
+    paired = backward < joint and closer  # the label opens an element that holds the figure
+    if role is Role.OTHER:
+        is_badge = (
+            piece.place.link or piece.place.control or piece.sense.notice or "drop" in piece.text.lower()
+        )
+        is_plain = (has_colon or " " not in piece.text) and backward <= joint
+        return role if not is_badge and (paired or is_plain) else None
+    if role is Role.VAGUE:
+        in_cell = has_colon or piece.place.element.tag in ("td", "th", "dt")
+        return role if paired and in_cell and piece.sense is NO_SENSE else None
+    return None if role is Role.BARE else role
