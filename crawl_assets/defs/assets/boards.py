@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import dagster as dg
 
 from crawl_assets.boards.catalogue import BOARDS
-from crawl_assets.cadence import BOARD_DEADLINE
+from crawl_assets.cadence import timetable
 from crawl_assets.defs import metadata
 from crawl_assets.defs.freshness import freshness
 from crawl_assets.defs.installation import Installation
+from resources.settings import Settings
 
 BOARD_KEYS = {name: dg.AssetKey(["boards", name]) for name in BOARDS}
 
@@ -22,7 +23,7 @@ BOARD_KEYS = {name: dg.AssetKey(["boards", name]) for name in BOARDS}
             description=BOARDS[name].description,
             group_name="boards",
             kinds={"pandas"},
-            freshness_policy=freshness(BOARD_DEADLINE),
+            freshness_policy=freshness(timetable(Settings.from_env()).board_deadline),
             skippable=True,
         )
         for name, key in BOARD_KEYS.items()
