@@ -21,6 +21,7 @@ HEADER_WITHIN = 50  # rows
 _SEPARATORS = ",;\t|"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_GUARD = re.compile(r"'(?=[\t\r\n]|\s*[=+\-@＝＋－＠])")  # as spreadsheet.safe_cell writes it
+_MARKUP = re.compile(r'\s*(?:<[!?]|<[a-zA-Z]+[\s/>]|(?:\[\s*)?\{\s*")')
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -75,41 +76,40 @@ def quoted(value: str) -> str:
 
 
 def read_table(path: Path, layout: Layout) -> Table:
-    """Every row below the header that is not empty, in the file's order."""
-    data = _contents(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    return parse_table(data, str(path), layout)
+
+
+def parse_table(data: bytes, origin: str, layout: Layout) -> Table:
+    """Every row below the header that is not empty, in order. `origin` names the file in messages."""
+    if len(data) > LARGEST_FILE:
+        raise BadInput(f"{origin} is larger than {LARGEST_FILE // 2**20} MB, which is the limit.")
     if data.startswith(_WORKBOOK_STARTS):
-        records = _workbook_records(path, data, layout)
+        records = _workbook_records(origin, data, layout)
     else:
-        records = _text_records(path, data, layout)
+        records = _text_records(origin, data, layout)
     if len(records) > MOST_ROWS:
-        raise BadInput(f"{path} has more than {MOST_ROWS:,} rows, which is the limit.")
+        raise BadInput(f"{origin} has more than {MOST_ROWS:,} rows, which is the limit.")
     if not records:
-        raise BadInput(f"{path} is empty.")
+        raise BadInput(f"{origin} is empty.")
     if (header := _header(records, layout)) is not None:
         cut_off = not data.endswith((b"\n", b"\r")) and _stops_short(records[header:])
-        return replace(_table(path, records[header], records[header + 1 :], layout), cut_off=cut_off)
+        return replace(_table(origin, records[header], records[header + 1 :], layout), cut_off=cut_off)
     if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in records):
         return Table({}, [Row(line, {layout.bare_column: "".join(cells)}) for line, cells in records], [])
     line, cells = max(records[:HEADER_WITHIN], key=lambda record: sum(map(bool, record[1])))
     raise BadInput(
-        f"{path} has no header with a column named {' or '.join(layout.needs)}. "
+        f"{origin} has no header with a column named {' or '.join(layout.needs)}. "
         f"Line {line} reads {quoted(', '.join(cells))}."
     )
 
 
 def _plain(heading: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", heading.casefold())
-
-
-def _contents(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"{path} is larger than {LARGEST_FILE // 2**20} MB, which is the limit.")
-    return data
 
 
 def _header(records: Sequence[_Record], layout: Layout) -> int | None:
@@ -120,7 +120,7 @@ def _header(records: Sequence[_Record], layout: Layout) -> int | None:
 
 def _stops_short(records: Sequence[_Record]) -> bool:
     *earlier, last = (len(cells) for _, cells in records)
-    return len(earlier) > 1 and last < min(earlier) == max(earlier)
+    return last < min(earlier, default=0)
 
 
 def _filled(records: Iterable[tuple[int, Iterable[str]]], most: int) -> list[_Record]:
@@ -128,22 +128,24 @@ def _filled(records: Iterable[tuple[int, Iterable[str]]], most: int) -> list[_Re
     return list(islice((record for record in stripped if any(record[1])), most))
 
 
-def _text_records(path: Path, data: bytes, layout: Layout) -> list[_Record]:
+def _text_records(origin: str, data: bytes, layout: Layout) -> list[_Record]:
     from bs4.dammit import UnicodeDammit
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\x00" in text:
-        raise BadInput(f"{path} is neither text nor a workbook. Save it as CSV (UTF-8) or .xlsx.")
+        raise BadInput(f"{origin} is neither text nor a workbook. Save it as CSV (UTF-8) or .xlsx.")
+    if _MARKUP.match(text):
+        raise BadInput(f"{origin} holds a web page, XML or JSON, not rows of CSV or a workbook.")
 
     def fit(separator: str) -> tuple[int, int]:
-        opening = _filled(_split(path, text[:100_000], separator, strict=False), HEADER_WITHIN)
+        opening = _filled(_split(origin, text[:100_000], separator, strict=False), HEADER_WITHIN)
         named = [(len(layout.locate(cells)), len(cells)) for _, cells in opening]
         return max(named, default=(0, 0))
 
-    return _filled(_split(path, text, max(_SEPARATORS, key=fit), strict=True), MOST_ROWS + 1)
+    return _filled(_split(origin, text, max(_SEPARATORS, key=fit), strict=True), MOST_ROWS + 1)
 
 
-def _split(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[_Record]:
+def _split(origin: str, text: str, separator: str, *, strict: bool) -> Iterator[_Record]:
     # Spaces after a closing quote are harmless, and would trip the check for a quote left open.
     text = re.sub(rf'(?<!")" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     reader = csv.reader(
@@ -156,41 +158,41 @@ def _split(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[_
             line = reader.line_num + 1
     except csv.Error as error:
         raise BadInput(
-            f"{path}, line {line}: a quotation mark is unmatched or misplaced ({error})."
+            f"{origin}, line {line}: a quotation mark is unmatched or misplaced ({error})."
         ) from None
 
 
-def _workbook_records(path: Path, data: bytes, layout: Layout) -> list[_Record]:
+def _workbook_records(origin: str, data: bytes, layout: Layout) -> list[_Record]:
     from python_calamine import CalamineError
 
     try:
-        sheets = {name: records for name, records in _sheets(path, data) if records}
+        sheets = {name: records for name, records in _sheets(origin, data) if records}
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise BadInput(f"{path} cannot be read as a workbook: {error}.") from None
+        raise BadInput(f"{origin} cannot be read as a workbook: {error}.") from None
     names = [name for name, records in sheets.items() if _header(records, layout) is not None] or list(sheets)
     if len(names) > 1:
         raise BadInput(
-            f"{path} has rows on the sheets {', '.join(map(quoted, names))}. "
+            f"{origin} has rows on the sheets {', '.join(map(quoted, names))}. "
             "Put them on one sheet with a header, or hide the others."
         )
     return sheets[names[0]] if names else []
 
 
-def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[_Record]]]:
+def _sheets(origin: str, data: bytes) -> Iterator[tuple[str, list[_Record]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED_WORKBOOK:
                 raise BadInput(
-                    f"{path} unpacks to over {LARGEST_UNPACKED_WORKBOOK // 2**20:,} MB, the limit."
+                    f"{origin} unpacks to over {LARGEST_UNPACKED_WORKBOOK // 2**20:,} MB, the limit."
                 )
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if (sheet.total_height + 1) * (sheet.total_width + 1) > MOST_WORKBOOK_CELLS:
-                    raise BadInput(f"{path} spans over {MOST_WORKBOOK_CELLS:,} cells, which is the limit.")
+                    raise BadInput(f"{origin} spans over {MOST_WORKBOOK_CELLS:,} cells, which is the limit.")
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 yield about.name, _filled(enumerate((map(_as_text, row) for row in rows), 1), MOST_ROWS + 1)
 
@@ -201,14 +203,14 @@ def _as_text(cell: object) -> str:
     return str(getattr(cell, "value", cell))  # an error cell, such as #N/A, has its text as a value
 
 
-def _table(path: Path, header: _Record, records: Sequence[_Record], layout: Layout) -> Table:
+def _table(origin: str, header: _Record, records: Sequence[_Record], layout: Layout) -> Table:
     header_line, headings = header
     positions = {}
     for column, found in layout.locate(headings).items():
         if len(found) > 1:
             both = " and ".join(quoted(headings[position]) for position in found)
             raise BadInput(
-                f"{path}, line {header_line}: the columns {both} both give the {column}. Keep one."
+                f"{origin}, line {header_line}: the columns {both} both give the {column}. Keep one."
             )
         positions[column] = found[0]
     rows = []
@@ -217,7 +219,7 @@ def _table(path: Path, header: _Record, records: Sequence[_Record], layout: Layo
             continue  # lists pasted together, or a header on each printed page
         if any(cells[len(headings) :]):
             raise BadInput(
-                f"{path}, line {line}: {len(cells)} cells stand under {len(headings)} headings. "
+                f"{origin}, line {line}: {len(cells)} cells stand under {len(headings)} headings. "
                 "Put quotation marks round a value that holds the separator."
             )
         cells += [""] * (len(headings) - len(cells))

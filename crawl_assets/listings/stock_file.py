@@ -8,10 +8,10 @@ from pathlib import Path
 
 from crawl_assets.listings.stock_columns import LAYOUT
 from crawl_assets.listings.stock_rows import RowReader, StockRow
-from crawl_assets.tabular import quoted, read_table
+from crawl_assets.tabular import Table, parse_table, quoted, read_table
 from resources.errors import BadInput
 
-__all__ = ["StockRow", "StockRows", "read_cars", "read_stock_file"]
+__all__ = ["StockRow", "StockRows", "parse_stock", "read_cars", "read_stock_file"]
 
 
 class StockRows(list[StockRow]):
@@ -25,22 +25,31 @@ class StockRows(list[StockRow]):
 def read_cars(path: Path) -> StockRows:
     """One car for each row, in order, sold or not."""
     table = read_table(path, LAYOUT)
-    reader = RowReader(path, table)
+    reader = RowReader(str(path), table)
     return StockRows([reader.read(row) for row in table.rows], reader.notes())
 
 
 def read_stock_file(path: Path) -> StockRows:
     """The cars for sale. No two share a VIN, a stock number or a URL, and each has one of the three."""
-    table = read_table(path, LAYOUT)
+    return _stock(read_table(path, LAYOUT), str(path))
+
+
+def parse_stock(data: bytes, name: str) -> StockRows:
+    """As `read_stock_file`, from bytes. Messages leave out the query in `name`, which may hold a token."""
+    origin = name.partition("?")[0]
+    return _stock(parse_table(data, origin, LAYOUT), origin)
+
+
+def _stock(table: Table, origin: str) -> StockRows:
     if not {"vin", "stock_number", "url"} & table.headings.keys():
         raise BadInput(
-            f"{path} has no column named vin, stock_number or url, so its cars cannot be followed."
+            f"{origin} has no column named vin, stock_number or url, so its cars cannot be followed."
         )
     if not table.rows:
-        raise BadInput(f"{path} lists no cars. To say that all have gone, list them with the status sold.")
+        raise BadInput(f"{origin} lists no cars. To say that all have gone, list them with the status sold.")
     if table.cut_off:
-        raise BadInput(f"{path}, line {table.rows[-1].line}: the file stops in mid-row. Was it cut off?")
-    reader = RowReader(path, table)
+        raise BadInput(f"{origin}, line {table.rows[-1].line}: the file stops in mid-row. Was it cut off?")
+    reader = RowReader(origin, table)
     sold = {row.line for row in table.rows if reader.is_sold(row)}
     rows = [reader.read(row) for row in table.rows if row.line not in sold]
     notes = reader.notes()
@@ -53,25 +62,25 @@ def read_stock_file(path: Path) -> StockRows:
     if shared:
         rows = [replace(row, url=None) if row.line in shared else row for row in rows]
         notes.append(f"{len(shared):,} rows share their URL with another car, so it was left empty.")
-    _check_identities(path, rows)
+    _check_identities(origin, rows)
     return StockRows(rows, notes)
 
 
-def _check_identities(path: Path, rows: Iterable[StockRow]) -> None:
+def _check_identities(origin: str, rows: Iterable[StockRow]) -> None:
     first_lines: dict[tuple[str, str], int] = {}
     for row in rows:
         car = row.car
         marks = {"VIN": car.vin, "stock number": car.stock_number, "URL": row.url}
         if not any(marks.values()):
             raise BadInput(
-                f"{path}, line {row.line}: it has no valid VIN, stock number or URL to follow it by."
+                f"{origin}, line {row.line}: it has no valid VIN, stock number or URL to follow it by."
             )
         if not (car.vin or row.url or car.make or car.model or re.search(r"\d", car.stock_number or "")):
-            raise BadInput(f"{path}, line {row.line}: {quoted(car.stock_number or '')} is not a car.")
+            raise BadInput(f"{origin}, line {row.line}: {quoted(car.stock_number or '')} is not a car.")
         for label, mark in marks.items():
             if mark:
                 first = first_lines.setdefault((label, mark if label == "URL" else mark.casefold()), row.line)
                 if first != row.line:
                     raise BadInput(
-                        f"{path}, line {row.line}: the {label} {quoted(mark)} is on line {first} too."
+                        f"{origin}, line {row.line}: the {label} {quoted(mark)} is on line {first} too."
                     )

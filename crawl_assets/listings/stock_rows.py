@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from crawl_assets.listings import stock_cells
@@ -46,8 +45,8 @@ class StockRow:
 class RowReader:
     """An amount or a year that cannot be read stops the file. A word that we do not know is noted."""
 
-    def __init__(self, path: Path, table: Table) -> None:
-        self._path, self._table = path, table
+    def __init__(self, origin: str, table: Table) -> None:
+        self._origin, self._table = origin, table
         self._unknown: dict[str, list[Row]] = {}
         headings = table.headings
         price_headings = " ".join(
@@ -173,7 +172,7 @@ class RowReader:
 
     def _bad(self, row: Row, column: str, cause: str) -> BadInput:
         heading, cell = self._table.headings[column], row.cells[column]
-        return BadInput(f"{self._path}, line {row.line}: {heading} {quoted(cell)} {cause}.")
+        return BadInput(f"{self._origin}, line {row.line}: {heading} {quoted(cell)} {cause}.")
 
 
 def _apply(read: Callable[..., _Value], cell: str | None, *context: object) -> _Value:

@@ -49,6 +49,12 @@ def site_of(url: str) -> str:
     return f"{host}{port}{parts.path.rstrip('/')}{'?' if parts.query else ''}{parts.query}"
 
 
+def without_secrets(url: str) -> str:
+    """For messages and pages: a login or a query may hold a token. Takes any text."""
+    address, mark, _ = re.sub(r"(?<=//)[^/?]*@|^[^/?:]*:[^/?]*@", "…@", url).partition("?")
+    return f"{address}?…" if mark else address
+
+
 def _trimmed(typed: str) -> str:
     return typed.translate(_INVISIBLE).strip()
 

@@ -88,8 +88,8 @@ def add_source(
     return get_source(connection, match.key), done
 
 
-def ensure_feed(connection: Connection, key: str, now: datetime) -> Source:
-    """The feed source that a stock file goes to. A new one's key is the slug of what was typed."""
+def ensure_feed(connection: Connection, key: str, now: datetime, url: str | None = None) -> Source:
+    """The feed that a stock file goes to, at `url` if given. A new one's key is the slug of `key`."""
     entry = to_entry("--source", {"name": key, "kind": SourceKind.FEED})
     slug = key_of(key, None)
     _lock_list(connection)
@@ -100,7 +100,16 @@ def ensure_feed(connection: Connection, key: str, now: datetime) -> Source:
         raise BadInput(f"{slug!r} is a {source.kind} that is crawled. A stock file needs a key of its own.")
     if not source.enabled:
         raise BadInput(f"The feed {slug!r} is disabled. `yardwatch sources enable {slug}` enables it.")
-    return source
+    return _pointed_at(connection, source, url) if url else source
+
+
+def _pointed_at(connection: Connection, feed: Source, url: str) -> Source:
+    entry = to_entry(f"The feed {feed.key!r}", {"url": url})
+    for other in _known_sources(connection)[0]:
+        if other.id != feed.id and other.url and site_of(other.url) == entry.site:
+            raise BadInput(f"That URL belongs to the source {other.key!r}, so it cannot be {feed.key!r} too.")
+    _set(connection, feed, url=entry.url)
+    return get_source(connection, feed.key)
 
 
 def enable_source(connection: Connection, key: str, now: datetime) -> bool:
