@@ -18,8 +18,8 @@ _MOST_REMEMBERED_BYTES = 6 * 2**20
 _COST_OF_A_STEP = 400  # bytes, roughly
 # After the first pages, a long token that is new is a page's own data, and will not come again.
 _PAGES_FOR_LONG_TOKENS, _LONG_TOKEN = 3, 2000
-_SHORTEST_RUN = 4
-_MOST_RUNS_FROM_A_STEP = 12
+_SHORTEST_RUN = 2
+_MOST_RUNS_FROM_A_STEP = 32
 
 
 @dataclass(slots=True)
@@ -80,7 +80,7 @@ class SiteReader:
                     steps[key] = step
                     self._remembered += 2 * len(key[1])
                 self._remembered += _COST_OF_A_STEP
-            else:
+            elif self._pages > 1:  # what one page repeats is not what a site's pages share
                 known.append((at, step))
             at, left, position = token.end(), left - 1, step.position
             found += step.found

@@ -22,13 +22,26 @@ def practised_reader():
     return reader
 
 
+def record_scanning(monkeypatch):
+    scanned, step = [], Scanner.step
+    monkeypatch.setattr(Scanner, "step", lambda *given: scanned.append(given[2][0]) or step(*given))
+    return scanned
+
+
 def test_only_what_is_new_on_a_page_is_scanned(monkeypatch):
-    reader, scanned, step = practised_reader(), [], Scanner.step
-    monkeypatch.setattr(
-        Scanner, "step", lambda self, position, token: scanned.append(token[0]) or step(self, position, token)
-    )
+    reader = practised_reader()
+    scanned = record_scanning(monkeypatch)
     assert reader.read(car_page(44000), URL).car.price == 44000
     assert scanned == [b"$44,000</p>"]
+
+
+def test_a_wrapper_named_for_its_page_does_not_make_the_rest_new(monkeypatch):
+    reader = SiteReader()
+    pages = [car_page(9000, f'<div id="post-{number}" class="post-{number}">') for number in (4471, 4472)]
+    reader.read(pages[0], URL)
+    scanned = record_scanning(monkeypatch)
+    assert reader.read(pages[1], URL).car.price == 9000
+    assert scanned == [b'<div id="post-4472" class="post-4472">']
 
 
 def test_a_sold_banner_is_seen_wherever_it_appears():

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, Claims, vote
 from crawl_assets.pages.judging.figures import LABELLED, NAMED, PLAIN, POSSIBLE, SMALL_AMOUNT, Figure
 from crawl_assets.pages.judging.scope import Scope
-from crawl_assets.pages.wording.money import BASES, Amount, Role, basis_in
-from crawl_assets.pages.wording.sense import sense_of_summary
+from crawl_assets.pages.wording.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in
 from crawl_assets.pages.wording.values import MOST_PRICE
 
 _LISTED = (Role.LIST, Role.RECOMMENDED)
@@ -68,8 +67,8 @@ def _out_of_cents(value: int, shown: set[int]) -> int:
 def _amounts_in(scope: Scope, field: str) -> list[Amount]:
     """The price in each title or description that has just one."""
     found = []
-    for text in scope.page.stated(field):
-        amounts = [each for each in sense_of_summary(text).amounts if each.role not in (Role.OTHER, *_LISTED)]
+    for text in filter(HAS_SIGN.search, dict.fromkeys(scope.page.stated(field))):
+        amounts = [each for each in amounts_in(text) if each.role not in (Role.OTHER, *_LISTED)]
         if len(amounts) == 1 and SMALL_AMOUNT <= amounts[0].value <= MOST_PRICE:
             found += amounts
     return found

@@ -66,7 +66,11 @@ def _add(claims: Claims, field: str, raw: str, weight: float, origin: str) -> No
     elif len(raw) <= _LONGEST_VALUE:
         field, value = value_of(field, raw)
         # Where a label comes twice, the later is a history's or a form's.
-        later = origin == LABEL and any(claim.origin == LABEL for claim in claims.of(field)[:20])
+        later = (
+            origin == LABEL
+            and field in claims.by_field
+            and any(each.origin == LABEL for each in claims.of(field))
+        )
         claims.add(field, value, weight - 0.1 * later, origin)
 
 
@@ -99,6 +103,8 @@ def _add_page_facts(claims: Claims, page: Outline) -> None:
             if field == "image_url":
                 claims.add(field, piece.text, 2.0, "meta")
             elif field in ("page_title", "summary"):
+                if claims.of("odometer") and claims.of("stock_number"):  # the body has said it all
+                    continue
                 origin = "title" if field == "page_title" else "description"
                 sense = sense_of_summary(piece.text)
                 for distance, _ in sense.distances:
@@ -106,7 +112,7 @@ def _add_page_facts(claims: Claims, page: Outline) -> None:
                 for stated, raw in (*sense.pairs, *sense.loose):
                     if stated not in ("price", "loose_year"):
                         _add(claims, stated, raw, 0.9, origin)
-            else:
+            elif field not in ("page_url", "language"):
                 _add(claims, field, piece.text, _WEIGHTS["meta"], "meta")
 
 

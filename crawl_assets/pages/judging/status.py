@@ -1,13 +1,15 @@
 """Whether the page's own car is sold, reserved or offered without a price."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crawl_assets.pages.data.records import Record
-from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.judging.claims import IN_VIEW, Claims
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
-from crawl_assets.pages.wording.notices import Notice, mark_on_heading, notice_in_title, says_written_off
+from crawl_assets.pages.wording.names import lower_words
+from crawl_assets.pages.wording.notices import Notice, notices_in_title
 from crawl_assets.pages.wording.sense import sense_of
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
@@ -40,41 +42,46 @@ _FIELDS = {
 
 
 def status_of(scope: Scope, claims: Claims, records: list[Record], source: bytes) -> Status:
-    status, page = Status(), scope.page
-
-    def note(notice: Notice | None, words: str) -> None:
+    status = Status()
+    for notice, words in (*_notices_in_view(scope, source), *_notices_in_data(claims, records)):
         if notice in _FIELDS and not getattr(status, _FIELDS[notice]):
             setattr(status, _FIELDS[notice], words[:_LONGEST_EVIDENCE])
+    status.sold_in_data = next(_sales_in_data(claims, records), "")
+    return status
 
+
+def _notices_in_view(scope: Scope, source: bytes) -> Iterator[tuple[Notice | None, str]]:
+    page = scope.page
     for at in [at for at in scope.own if page.pieces[at].sense.notice][:_MOST_NOTICES]:
         if page.pieces[at].sense.notice in _FIELDS and _speaks_of_this_car(scope, at, source):
-            note(*_in_its_sentence(scope, at))
-    for text in (
-        *([_visible_headline(scope, source)] if scope.headline else []),
-        *page.stated("page_title")[:1],
-    ):
-        note(mark_on_heading(text) if scope.name else None, text)
-        note(notice_in_title(text), text)
-        note(Notice.WRITTEN_OFF if says_written_off(text.lower()) else None, text)
+            yield _in_its_sentence(scope, at)
+    headlines = [_visible_headline(scope, source)] if scope.headline else []
+    for title in (*headlines, *page.stated("page_title")[:1]):
+        lower = title.lower()
+        for notice in notices_in_title(lower, lower_words(lower)):
+            if scope.name or notice is Notice.GONE:
+                yield notice, title
+
+
+def _notices_in_data(claims: Claims, records: list[Record]) -> Iterator[tuple[Notice, str]]:
+    statuses = [record.values.get("status") for record in records]
+    statuses += [claim.value for claim in claims.of("status") if claim.origin not in IN_VIEW]
+    if "reserved" in statuses:
+        yield Notice.RESERVED, "reserved"
+    for notice in (Notice.RESERVED, Notice.POA, Notice.WRITTEN_OFF):
+        if any(claim.value for claim in claims.of(_FIELDS[notice])):
+            yield notice, _FIELDS[notice]
+
+
+def _sales_in_data(claims: Claims, records: list[Record]) -> Iterator[str]:
     for record in records:
-        values = record.values
-        if values.get("status") == "sold":
-            status.sold_in_data = f"{record.origin} gives its status as {values['status_words'][:40]}"
-        elif values.get("is_sold") or values.get("is_active") is False:
-            status.sold_in_data = f"{record.origin} marks it as sold or inactive"
-        if values.get("status") == "reserved":
-            note(Notice.RESERVED, record.origin)
-    for value, _, origin in claims.of("status"):
-        if value == "sold" and origin in ("microdata", "meta"):
-            status.sold_in_data = f"{origin} gives its availability as sold out"
-        note(Notice.RESERVED if value == "reserved" and origin in ("microdata", "meta") else None, origin)
-    for field, notice in (
-        ("reserved", Notice.RESERVED),
-        ("poa", Notice.POA),
-        ("written_off", Notice.WRITTEN_OFF),
-    ):
-        note(notice if True in claims.values(field) else None, field)
-    return status
+        if record.values.get("status") == "sold":
+            yield f"{record.origin} gives its status as {record.values['status_words'][:40]}"
+        elif record.values.get("is_sold") or record.values.get("is_active") is False:
+            yield f"{record.origin} marks it as sold or inactive"
+    for claim in claims.of("status"):
+        if claim.value == "sold" and claim.origin not in IN_VIEW:
+            yield f"{claim.origin} gives its availability as sold out"
 
 
 def _visible_headline(scope: Scope, source: bytes) -> str:

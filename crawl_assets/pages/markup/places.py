@@ -62,13 +62,14 @@ _SHOWN_WHEN_WIDE = re.compile(
 )
 _WHOLE_PAGE = {"html", "body", "main"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_SERIAL = re.compile(r"\d{3}")
 _FIELD_REACH = 3
 
 
 @lru_cache(maxsize=8192)
 def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element:
     if tag in _WHOLE_PAGE:
-        return Element(tag, "".join(f".{name}" for name in classes.split()))
+        return Element(tag, "".join(f".{name}" for name in classes.split() if "sold" in name))
     traits = {_TAG_TRAITS[tag]} if tag in _TAG_TRAITS else set()
     names = classes.split()
     is_closed_dialog = "modal" in names and _OPEN.isdisjoint(names)
@@ -80,7 +81,9 @@ def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element
             its_traits, its_field = _meaning_of(name)
             traits.update(its_traits)
             field = field or its_field
-    selectors = "".join(f".{name}" for name in names) + (f"#{identifier}" if identifier else "")
+    # A wrapper named for one page ("post-4471") would make every place inside it new to a site's reader.
+    named = [*(f".{name}" for name in names), f"#{identifier}"]
+    selectors = "".join(name for name in named if len(name) > 1 and not _SERIAL.search(name))
     return Element(tag, selectors, frozenset(traits), field)
 
 

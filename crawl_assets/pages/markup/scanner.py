@@ -23,8 +23,12 @@ _LONGEST_TEXT = 1500
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
 # A menu says nothing of the car and can be most of a page's elements, so it is passed in one token.
 _MENU = rb"(?:[^<]++|<(?!/?nav|h1|main|script))*+"
+# So is a gallery, unless a picture in it stands for words.
+_PLAIN_PICTURES = (
+    rb'(?:\s*+<img (?![^<>]*?(?:itemprop|[Ss]old|SOLD|ometer"|ileage"|ometres"))' + _ATTRIBUTES + rb">)*+"
+)
 TOKEN = re.compile(
-    rb"(?P<text>(?:[^<]++|<!-- ?-->|<(?![a-zA-Z/!?]))*+)(?:"
+    _PLAIN_PICTURES + rb"(?P<text>(?:[^<]++|<!-- ?-->|<(?![a-zA-Z/!?]))*+)(?:"
     rb"</(?P<end>[a-zA-Z][^\s>]*+)?[^>]*+>?"
     rb"|<(?P<raw>(?i:script|style|title|textarea|select|svg|iframe))(?=[\s/>])(?P<its>" + _ATTRIBUTES + rb")"
     rb"(?:(?<=/)>|>?(?P<content>(?:[^<]++|<(?!/(?i:(?P=raw))))*+)[^>]*+>?)"

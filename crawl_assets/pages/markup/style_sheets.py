@@ -13,6 +13,10 @@ _LONGEST_RULE = 400
 def hidden_by_style_sheet(place: Place, source: bytes) -> bool:
     """True when a rule hides the element or a near ancestor, and no rule that applies here shows it again."""
     ancestry = [_SELECTORS.findall(element.selectors) for element in place.ancestry()]
+    styled_to = source.rfind(b"</style")
+    if styled_to < 0:
+        return False
+    source = source[source.find(b"<style") : styled_to]
     present = {selector for selectors in ancestry for selector in selectors}
     for selectors in ancestry[:3]:
         shown = [

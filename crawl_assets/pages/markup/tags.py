@@ -27,7 +27,6 @@ _ATTRIBUTE = re.compile(r"""([^\s=/>"']++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _STAYS_HERE = re.compile(r"#|javascript:|tel:|mailto:|sms:|.*\.(?:jpe?g|png|webp)(?:\?|$)", re.IGNORECASE)
 _ONWARD_LINK = re.compile(rb' href="(?:https?://[^/"]*+)?/[^".]*+"')
-_TELLING_PICTURE = re.compile(rb'itemprop|sold|odometer"|mileage"|kilometres"')
 _PARTS_OF_A_QUANTITY = {"value": "value", "unitCode": "unit", "unitText": "unit"}
 _SOLD_PICTURE = re.compile(
     r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
@@ -73,10 +72,7 @@ _LONGEST_VALUE = 2000
 
 
 def start_tag(tag: str, source: bytes) -> StartTag:
-    # Pictures and links differ from page to page only in addresses that we do not need.
-    if tag in ("img", "source") and not _TELLING_PICTURE.search(source.lower()):
-        source = b""
-    elif tag == "a":
+    if tag == "a":  # links differ from page to page only in an address that we do not need
         source = _ONWARD_LINK.sub(b' href="/"', source)
     return (_start_tag if len(source) <= _LONGEST_VALUE else _start_tag.__wrapped__)(tag, source)
 

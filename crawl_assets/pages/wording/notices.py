@@ -1,6 +1,7 @@
 """Words that say what has become of a car, or that other cars follow."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
 
@@ -100,49 +101,60 @@ _HEADING_MARK = re.compile(
     r"(?:^\W*|[|(\[*–-] ?)(sold|reserved|deposit taken|on hold|under offer|sale pending|poa)"
     r"(?:\W*$| ?[|)\]*!:–-]| (?=(?:19|20)\d\d))| (sold|reserved|poa)\W*$"
 )
-# Every notice holds one of these words, so most texts need no pattern.
-_TELLING_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """sold longer removed withdrawn expired ended found gone unavailable available exist find locate
-        verkauft verfügbar såld vendu reserved hold under deposit pending progress agreed reserviert stock
-        sale poa p application request asking price pricing anfrage similar related recommended featured other
-        more recent latest comparable popular suggested alternative newest nearby also may might recently
-        like arrivals arrived week month ähnliche weitere liknande wovr write writeoff salvage rebuilt cat""",
-    )
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+# Each pattern needs one of its words, so most texts meet no pattern at all.
+_WORDS_OF_GOING = _words(
+    "sold longer removed withdrawn expired ended found gone unavailable available exist find locate "
+    "verkauft verfügbar"
+)
+_WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
+_WORDS_OF_HEADING_MARKS = _words("sold reserved deposit hold offer pending poa")
+_WORDS_OF_MARKS = _words(
+    "sold verkauft såld vendu reserved hold under deposit pending progress agreed reserviert stock available "
+    "sale poa p application request asking price pricing anfrage similar related recommended featured other "
+    "more recent latest comparable popular suggested alternative newest nearby also may might recently like "
+    "arrivals arrived week month ähnliche weitere liknande"
 )
 _LONGEST_MARK = 90
 
 
 def notice_in(lower: str, words: list[str]) -> Notice | None:
-    if _TELLING_WORDS.isdisjoint(words):
-        return None
     lower = lower.replace("’", "'")
-    if found := _WHOLE_TEXT.match(lower):
+    if not _WORDS_OF_MARKS.isdisjoint(words) and (found := _WHOLE_TEXT.match(lower)):
         notice = Notice[found.lastgroup or ""]
         if len(lower) <= _LONGEST_MARK or notice is Notice.RESERVED:
             return notice
+    if not _WORDS_OF_GOING.isdisjoint(words) and (going := _going_in(lower)):
+        return going
+    return Notice.WRITTEN_OFF if _says_written_off(lower, words) else None
+
+
+def _going_in(lower: str) -> Notice | None:
     for notice, pattern in ((Notice.GONE, _GONE), (Notice.MAYBE_GONE, _MAYBE_GONE)):
         found = pattern.search(lower)
         if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start()]):
             asks = lower[found.end() :].split(".")[0].split("!")[0].endswith("?") and "," not in lower
             return None if asks else notice
-    return Notice.WRITTEN_OFF if says_written_off(lower) else None
+    return None
 
 
-def says_written_off(lower: str) -> bool:
-    found = _WRITTEN_OFF.search(lower)
+def _says_written_off(lower: str, words: list[str]) -> bool:
+    found = None if _WORDS_OF_WRITE_OFFS.isdisjoint(words) else _WRITTEN_OFF.search(lower)
     return bool(found and not _DENIED.search(lower[max(0, found.start() - 40) : found.end() + 20]))
 
 
-def mark_on_heading(heading: str) -> Notice | None:
-    """A status set beside a car's name: "SOLD - 2019 Kia Rio"."""
-    found = _HEADING_MARK.search(heading.lower())
-    if found is None:
-        return None
-    return {"sold": Notice.SOLD_MARK, "poa": Notice.POA}.get(found[1] or found[2], Notice.RESERVED)
-
-
-def notice_in_title(title: str) -> Notice | None:
-    """A title that says the car is gone, whatever site name it carries."""
-    return Notice.GONE if any(_GONE.search(part.strip()) for part in title.lower().split("|")[:3]) else None
+def notices_in_title(lower: str, words: list[str]) -> Iterator[Notice]:
+    """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
+    if not _WORDS_OF_HEADING_MARKS.isdisjoint(words) and (found := _HEADING_MARK.search(lower)):
+        yield {"sold": Notice.SOLD_MARK, "poa": Notice.POA}.get(found[1] or found[2], Notice.RESERVED)
+    if not _WORDS_OF_GOING.isdisjoint(words) and any(
+        _GONE.search(part.strip()) for part in lower.split("|")[:3]
+    ):
+        yield Notice.GONE
+    if _says_written_off(lower, words):
+        yield Notice.WRITTEN_OFF
