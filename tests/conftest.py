@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import uuid
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from sqlalchemy import Pool, event
 
 from crawl_assets.cli.main import run
 from crawl_assets.store.opening import open_store
@@ -20,6 +22,12 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@event.listens_for(Pool, "connect")
+def allow_as_few_values_as_the_oldest_sqlite(connection, _record):
+    if isinstance(connection, sqlite3.Connection):
+        connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
 
 
 @pytest.fixture(autouse=True)

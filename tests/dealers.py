@@ -56,7 +56,14 @@ def advert(number, **changes):
     make, model = MODELS[number % len(MODELS)]
     vin, stock = f"JTNBA3HK70J{104_729 + 37 * number}", f"U{5000 + number}"
     usual = Advert(
-        number, 2015 + number % 8, make, model, 20_000 + number * 10, 40_000 + number * 3_001, vin, stock
+        number,
+        2015 + number % 8,
+        make,
+        model,
+        20_000 + number * 10,
+        40_000 + number * 3_001 % 300_000,
+        vin,
+        stock,
     )
     return replace(usual, **changes)
 

@@ -7,9 +7,11 @@ import typer
 
 from crawl_assets.cli.output import say
 from crawl_assets.listings.feeds import import_stock
-from crawl_assets.listings.stock_file import read_stock_file
+from crawl_assets.listings.stock_file import StockRows, read_stock_file
 from crawl_assets.sources.editing import ensure_feed
 from crawl_assets.store.opening import open_store
+from resources.errors import BadInput
+from resources.process import collecting_seldom
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)
@@ -22,16 +24,37 @@ def listings() -> None:
 
 @app.command("import")
 def import_file(
-    file: Path, source: Annotated[str, typer.Option(metavar="KEY", help="The feed, created if need be.")]
+    origin: Annotated[str, typer.Argument(metavar="FILE|URL", help="Each deep pass fetches a URL again.")],
+    source: Annotated[str, typer.Option(metavar="KEY", help="The feed, created if need be.")],
 ) -> None:
     """Take a stock file as the whole current stock of a feed source."""
     settings = Settings.from_env()
-    rows = read_stock_file(file)
-    with open_store(settings) as database:
-        with database.write() as connection:
-            feed = ensure_feed(connection, source, settings.clock.now())
-        happened = import_stock(database, settings.clock, feed, rows)
+    url = origin if origin.lower().startswith(("http://", "https://")) else None
+    with collecting_seldom():
+        rows = _download(settings, url) if url else read_stock_file(Path(origin))
+        with open_store(settings) as database:
+            with database.write() as connection:
+                feed = ensure_feed(connection, source, settings.clock.now(), url)
+            happened = import_stock(database, settings.clock, feed, rows)
+    for note in rows.notes:
+        say(note)
     changes = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in happened.items() if count)
     say(f"{feed.key} has {len(rows):,} cars in its file: {changes or 'no changes'}.")
     if happened["held"]:
         say(f"Over half of its cars are missing. If they really are gone: yardwatch holds release {feed.key}")
+
+
+def _download(settings: Settings, url: str) -> StockRows:
+    import asyncio
+
+    from crawl_assets.crawl.feed_visit import fetch_stock
+    from resources.fetcher import Fetcher, FetchError
+
+    async def fetch() -> StockRows:
+        async with Fetcher(settings) as fetcher:
+            return await fetch_stock(fetcher, url)
+
+    try:
+        return asyncio.run(fetch())
+    except FetchError as error:
+        raise BadInput(f"The stock file could not be fetched: {error}.") from None

@@ -8,7 +8,9 @@ import typer
 from crawl_assets.cli.explain import explain
 from crawl_assets.cli.output import say
 from crawl_assets.listings.history import find_listings, find_pages, tidied
+from crawl_assets.model import SourceKind
 from crawl_assets.sources.crawlable import check_crawlable
+from crawl_assets.sources.queries import get_source
 from crawl_assets.store.opening import open_store
 from resources.errors import BadInput
 from resources.settings import Settings
@@ -30,7 +32,9 @@ def reread(subject: Annotated[str, typer.Argument(metavar="URL|VIN")]) -> None:
             found = find_listings(connection, tidied(subject)) or find_pages(connection, tidied(subject))
             if not found:
                 raise BadInput(f"No listing matches {subject!r}.")
-            found = [each for each in found if each.url.startswith("http")] or found
+            found = [each for each in found if get_source(connection, each.key).kind is not SourceKind.FEED]
+            if not found:
+                raise BadInput(f"{subject!r} comes from a feed, which has no pages. Import the feed again.")
             keys = tuple({each.key: None for each in found})
             check_crawlable(connection, keys)
         tally = crawl(

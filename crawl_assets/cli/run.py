@@ -5,10 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
+from crawl_assets.cadence import timetable
 from crawl_assets.cli.output import say
 from crawl_assets.crawl.workers import warming
 from crawl_assets.defs.launching import dagster_instance, run_job
 from resources.errors import BadInput
+from resources.process import collecting_seldom
 from resources.settings import Settings
 
 MOST_PROBLEMS = 10
@@ -41,7 +43,8 @@ def run(
     if budget is not None and not 0 < budget <= 7 * 24 * 60:
         raise BadInput("--budget must be more than 0 minutes, and at most a week.")
     given = {"sources": source, "reread": reread, "budget_minutes": budget}
-    with warming(settings.workers - 1 if crawls and not source else 0):
+    timetable(settings)  # refuses an unsound one in one line, before Dagster loads it
+    with collecting_seldom(), warming(settings.workers - 1 if crawls and not source else 0):
         _check_input(settings, source or [])
         if crawls:
             lines = _crawl(settings, job, {name: value for name, value in given.items() if value})

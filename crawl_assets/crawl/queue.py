@@ -15,6 +15,7 @@ from resources.fetcher import host_of
 NEW_SOURCE_WEIGHT = 100
 REQUESTS_WORTH_A_PROCESS = 500  # fewer are done before another process has started
 
+_FETCHED = sources.c.enabled & sources.c.url.is_not(None)  # a feed with no URL is imported by hand
 _CRAWLED = exists().where(traversals.c.source_id == sources.c.id)
 
 
@@ -25,7 +26,7 @@ def source_queue(connection: Connection, work: Work, pass_id: int) -> list[Stop]
     )
     rows = connection.execute(
         select(sources, _CRAWLED.label("crawled"))
-        .where(sources.c.enabled, sources.c.kind != SourceKind.FEED, ~finished)
+        .where(_FETCHED, ~finished)
         .order_by(sources.c.last_visited_at.nulls_first(), sources.c.id)
     ).all()
     if keys := set(work.keys):
@@ -39,11 +40,12 @@ def source_queue(connection: Connection, work: Work, pass_id: int) -> list[Stop]
         owed_walk = row.walk_owed or not row.crawled
         return row.kind == SourceKind.MARKETPLACE, not owed_walk, not row.pages_owed, row.id not in paperwork
 
-    return [_stop(row, work, stock.get(row.id, 0)) for row in sorted(rows, key=place)]
+    stops = [_stop(row, work, stock.get(row.id, 0)) for row in sorted(rows, key=place)]
+    return [stop for stop in stops if stop.walk or stop.source.kind is not SourceKind.FEED]
 
 
 def never_crawled(connection: Connection) -> list[int]:
-    waiting = select(sources.c.id).where(sources.c.enabled, sources.c.kind != SourceKind.FEED, ~_CRAWLED)
+    waiting = select(sources.c.id).where(_FETCHED, ~_CRAWLED)
     return list(connection.scalars(waiting.order_by(sources.c.id)))
 
 

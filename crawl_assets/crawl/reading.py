@@ -10,7 +10,7 @@ from crawl_assets.crawl.tools import Tools
 from crawl_assets.listings import ledger
 from crawl_assets.listings.answers import Answer, Said, record, validators
 from crawl_assets.listings.stock import Page, PageVerdict, Stock
-from crawl_assets.model import Status
+from crawl_assets.model import Listing, Status
 from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.sitemaps.shapes import Shapes
 from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlow
@@ -93,7 +93,7 @@ class PageReader:
             with self._tools.database.read() as connection:
                 ledger.widen(connection, stock)
         before = stock.listing_at(page)
-        self._count_yield(answer, was_a_car=before is not None and before.status is Status.LIVE)
+        self._count_yield(answer, before)
         first_answer = page.verdict is None
         record(stock, page, answer, now)
         self.tried.update((page.url, answer.moved_to or page.url))
@@ -116,11 +116,13 @@ class PageReader:
             return self.shapes is not None and self.shapes.expects_car(page.url)
         return page.verdict is None
 
-    def _count_yield(self, answer: Answer, was_a_car: bool) -> None:
-        if answer.car:
+    def _count_yield(self, answer: Answer, before: Listing | None) -> None:
+        """A 304 counts as what it stands for, or a site's few broken pages would be all of its readings."""
+        car = before.car if before and answer.said is Said.UNCHANGED else answer.car
+        if car:
             self.yields["readings"] += 1
             self.yields["cars"] += 1
-            self.yields["prices"] += answer.car.price is not None or answer.car.poa
-            self.yields["odometers"] += answer.car.odometer_km is not None
-        elif was_a_car and answer.said is Said.OTHER:
+            self.yields["prices"] += car.price is not None or car.poa
+            self.yields["odometers"] += car.odometer_km is not None
+        elif before and before.status is Status.LIVE and answer.said is Said.OTHER:
             self.yields["readings"] += 1

@@ -1,33 +1,41 @@
-"""One process's share of a pass: hundreds of visits at once, saved as they go."""
+"""One process's share of a pass: up to a thousand visits at once, saved as they go."""
 
 import asyncio
-import resource
-from collections import defaultdict
+import logging
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import uvloop
-from sqlalchemy import select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import bindparam, select
+from sqlalchemy.exc import InterfaceError, OperationalError
 
+from crawl_assets.crawl.admission import Admission
+from crawl_assets.crawl.feed_visit import visit_feed
 from crawl_assets.crawl.plan import Plan, Stop, Tally
 from crawl_assets.crawl.tools import Tools
 from crawl_assets.crawl.visit import Visit
+from crawl_assets.crawl.visit_log import file_fault
 from crawl_assets.listings import ledger
 from crawl_assets.listings.evidence import Evidence
-from crawl_assets.store.tables import host_waits
+from crawl_assets.model import SourceKind
+from crawl_assets.store.tables import host_waits, sources
 from crawl_assets.store.writing import upsert
 from resources.database import Database
 from resources.fetcher import Fetcher
 from resources.fetcher.claims import Claims
-from resources.fetcher.turns import MOST_IN_FLIGHT
 from resources.locks import POLL_SECONDS, Locks
+from resources.process import allow_open_files, collecting_seldom
 from resources.settings import Settings
 
-VISITS_AT_ONCE = 256
+VISITS_AT_ONCE = 1024
+FILES_A_VISIT = 5
 SAVE_EVERY_SECONDS = 0.5
-OPEN_FILES = 8192
+
+_OUR_TROUBLE = (OperationalError, InterfaceError, OSError)  # the database or the disk, and not one source
+_IS_ENABLED = select(sources.c.enabled).where(sources.c.id == bindparam("source"))
+_log = logging.getLogger(__name__)
 
 Report = Callable[[Tally], None]
 
@@ -41,8 +49,7 @@ class Assignment:
 
 def run_shard(assignment: Assignment, report: Report) -> None:
     """`report` hears the shard's running total, twice a second and at the end."""
-    _allow_open_files()
-    with Database(assignment.settings) as database, Locks(database) as locks:
+    with collecting_seldom(), Database(assignment.settings) as database, Locks(database) as locks:
         uvloop.run(_crawl(assignment, database, locks, report))
 
 
@@ -65,33 +72,45 @@ class _Shard:
         self._tally = Tally()
         self._active: set[Visit] = set()
         self._saved_waits = dict(tools.fetcher.waits)
-        self._slots = asyncio.Semaphore(VISITS_AT_ONCE)
-        # Many sources on one host must not take every slot just to queue for it.
-        self._host_slots: defaultdict[str, asyncio.Semaphore] = defaultdict(
-            lambda: asyncio.Semaphore(MOST_IN_FLIGHT)
-        )
+        self._admission = Admission(allow_open_files(FILES_A_VISIT * VISITS_AT_ONCE) // FILES_A_VISIT)
 
     async def run(self, stops: list[Stop]) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
                 saver = tasks.create_task(self._save_as_we_go())
-                await asyncio.gather(*(tasks.create_task(self._visit(stop)) for stop in stops))
+                await asyncio.gather(*(tasks.create_task(self._call_at(stop)) for stop in stops))
                 saver.cancel()
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         self._save()
 
-    async def _visit(self, stop: Stop) -> None:
-        async with self._host_slots[stop.hosts[0]], self._slots:
+    async def _call_at(self, stop: Stop) -> None:
+        database = self._tools.database
+        async with self._admission.turn(stop.hosts[0]):
             while not self._locks.try_acquire(ledger.SOURCE_LOCK, stop.source.id):
                 await asyncio.sleep(POLL_SECONDS)
-            visit = Visit(self._tools, self._plan, stop)
-            self._active.add(visit)
             try:
-                self._tally.add(await visit.run())
-            finally:
-                self._active.remove(visit)
-                self._locks.release(ledger.SOURCE_LOCK, stop.source.id)
+                with database.read() as connection:  # the operator may have changed that since the pass began
+                    enabled = connection.scalar(_IS_ENABLED, {"source": stop.source.id})
+                tally = await self._visit(stop) if enabled else Tally(counts=Counter(done=1))
+            except _OUR_TROUBLE:
+                raise
+            except Exception as error:
+                _log.exception("The visit to %s failed", stop.source.key)
+                with database.write() as connection:
+                    tally = file_fault(connection, self._plan, stop, error, self._tools.clock.now())
+            self._locks.release(ledger.SOURCE_LOCK, stop.source.id)
+            self._tally.add(tally)
+
+    async def _visit(self, stop: Stop) -> Tally:
+        if stop.source.kind is SourceKind.FEED:
+            return await visit_feed(self._tools, self._plan, stop)
+        visit = Visit(self._tools, self._plan, stop)
+        self._active.add(visit)
+        try:
+            return await visit.run()
+        finally:
+            self._active.remove(visit)
 
     async def _save_as_we_go(self) -> None:
         while True:
@@ -109,7 +128,7 @@ class _Shard:
             self._saved_waits = dict(waits)
         try:
             ledger.save(database, *(visit.stock for visit in self._active))
-        except OperationalError:
+        except _OUR_TROUBLE:
             raise
         except Exception:
             # One source has something that cannot be stored. Its own visit will fail on it; the rest go on.
@@ -119,11 +138,3 @@ class _Shard:
         running = Tally(counts=self._tally.counts.copy(), problems=dict(self._tally.problems))
         running.counts["pages"] += sum(len(visit.reader.tried) for visit in self._active)
         self._report(running)
-
-
-def _allow_open_files() -> None:
-    """macOS starts a process with 256, and each visit needs three."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,7 +1,6 @@
 """One source's visit: walk its index, read its pages, settle what they said, and file the paperwork."""
 
 import asyncio
-import logging
 from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import replace
@@ -10,28 +9,23 @@ from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError
 
 from crawl_assets.crawl.agenda import Agenda, is_unread
 from crawl_assets.crawl.index_files import remember_files, remembered_files
 from crawl_assets.crawl.plan import Plan, Stop, Tally
 from crawl_assets.crawl.reading import PageReader
 from crawl_assets.crawl.tools import Tools
-from crawl_assets.crawl.visit_log import VisitLog, file_visit
+from crawl_assets.crawl.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
 from crawl_assets.listings import due, ledger
 from crawl_assets.listings.answers import Said
 from crawl_assets.listings.indexing import known_verdicts, record_index
-from crawl_assets.listings.paperwork import Paperwork, corroborate_by_traversal, file_traversal, paperwork_of
+from crawl_assets.listings.paperwork import Paperwork, corroborate_by_traversal, paperwork_of
 from crawl_assets.listings.settlement import WITNESSES, questions, settle, witnesses
-from crawl_assets.listings.stock import Changes, Page
-from crawl_assets.model import EventKind, Outcome, SourceKind, Traversal
+from crawl_assets.listings.stock import Page
+from crawl_assets.model import EventKind, Outcome, SourceKind
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.walk import walk_index
 from resources.fetcher import AskedToWait, host_of
-
-OUT_OF_TIME = "the pass ran out of time"
-
-_log = logging.getLogger(__name__)
 
 
 class Visit:
@@ -49,15 +43,10 @@ class Visit:
         self._paperwork: Paperwork | None = None
 
     async def run(self) -> Tally:
-        try:
-            await self._until(self._plan.reading_ends_at, self._walk_and_read())
-            if self._plan.work.read and (self.stock.departures() or self.stock.arrivals()):
-                await self._settle()
-            return self._finish()
-        except OperationalError:
-            raise  # the database is in trouble, which is not this source's fault
-        except Exception as error:
-            return self._abandon(error)
+        await self._until(self._plan.reading_ends_at, self._walk_and_read())
+        if self._plan.work.read and (self.stock.departures() or self.stock.arrivals()):
+            await self._settle()
+        return self._finish()
 
     async def _until(self, moment: datetime, work: Coroutine[Any, Any, None]) -> bool:
         """Whether the work ended in time."""
@@ -110,7 +99,7 @@ class Visit:
             due.want_second_looks(stock, now, walk.shapes.expects_car)
             self.reader.shapes, self.reader.in_hand = walk.shapes, dict(walk.replies)
         with ledger.saving(tools.database, [stock]) as connection:
-            self._file(connection, walk.traversal, now)
+            file_traversal_of(connection, self._plan, self._log, walk.traversal, now)
             remember_files(connection, source.id, remembered, walk.files)
         if walk.traversal.outcome is Outcome.COMPLETE:
             self._paperwork = replace(paperwork, last_complete_at=now, only_partial=False)
@@ -167,13 +156,6 @@ class Visit:
         )
         return self._paperwork
 
-    def _file(self, connection: Connection, traversal: Traversal, now: datetime) -> None:
-        self._log.traversal = traversal
-        self._log.traversal_id = file_traversal(
-            connection, self._source.id, self._plan.pass_id, traversal, now
-        )
-        corroborate_by_traversal(connection, self._source.id, self._log.traversal_id, traversal, now)
-
     def _finish(self) -> Tally:
         log, reader, now = self._log, self.reader, self._tools.clock.now()
         log.cut_short = log.cut_short or reader.stopped
@@ -185,13 +167,3 @@ class Visit:
                 corroborate_by_traversal(connection, self._source.id, log.traversal_id, log.traversal, now)
             file_visit(connection, self._plan, log)
         return log.tally(self.stock.happenings)
-
-    def _abandon(self, error: Exception) -> Tally:
-        """A fault of ours costs this source alone, and goes on its record where the rules will see it."""
-        _log.exception("The visit to %s failed", self._source.key)
-        self.stock.changes = Changes()
-        failed = Traversal(Outcome.FAILED, "none", note=f"a fault in Yardwatch: {error!r}"[:500])
-        with self._tools.database.write() as connection:
-            self._file(connection, failed, self._tools.clock.now())
-            file_visit(connection, self._plan, self._log)
-        return self._log.tally(self.stock.happenings)

@@ -7,11 +7,13 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam
 
 from crawl_assets.crawl.plan import Plan, Stop, Tally
+from crawl_assets.listings.paperwork import file_traversal
 from crawl_assets.model import Outcome, Traversal
 from crawl_assets.store.tables import sources, visits, yields
 from crawl_assets.store.writing import upsert
 
 MOST_HOSTS = 20
+OUT_OF_TIME = "the pass ran out of time"
 
 _UPDATE_SOURCE = sources.update().where(sources.c.id == bindparam("source"))
 _YIELDS = ("readings", "cars", "prices", "odometers")
@@ -67,6 +69,24 @@ class VisitLog:
             problems.append(f"{self.unanswered:,} of {self.pages_read:,} pages gave no answer")
         problem = "; ".join(filter(None, problems))
         return Tally(counts=counts, problems={self.stop.source.key: problem} if problem else {})
+
+
+def file_traversal_of(
+    connection: Connection, plan: Plan, log: VisitLog, traversal: Traversal, now: datetime
+) -> None:
+    log.traversal = traversal
+    log.traversal_id = file_traversal(connection, log.stop.source.id, plan.pass_id, traversal, now)
+
+
+def file_fault(connection: Connection, plan: Plan, stop: Stop, error: Exception, now: datetime) -> Tally:
+    """A fault of ours costs one source alone, and goes on its record where the rules will see it."""
+    log = VisitLog(stop, now)
+    failed = Traversal(
+        Outcome.FAILED, "none", note=f"a fault in Yardwatch: {type(error).__name__}; see the log"
+    )
+    file_traversal_of(connection, plan, log, failed, now)
+    file_visit(connection, plan, log)
+    return log.tally(Counter())
 
 
 def file_visit(connection: Connection, plan: Plan, log: VisitLog) -> None:

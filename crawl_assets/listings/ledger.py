@@ -13,17 +13,23 @@ from crawl_assets.listings.stock import Changes, Page, PageVerdict, Stock, Wante
 from crawl_assets.listings.vehicles import first_vehicle_id
 from crawl_assets.model import CAR_FIELDS, Car, Event, Listing, Source, Status
 from crawl_assets.store.tables import events, listings, pages
-from crawl_assets.store.writing import upsert
+from crawl_assets.store.writing import insert_rows, update_rows, upsert_rows
 from resources.database import Database
 from resources.locks import Locks
 
 SOURCE_LOCK = "source"
 
 _PAGE_FIELDS = tuple(each.name for each in fields(Page))
+_PLAIN_PAGE_FIELDS = tuple(name for name in _PAGE_FIELDS if name != "arrival")
+_SEEN_FIELDS = ("id", "last_seen", "last_read_at")
 _LISTING_FIELDS = tuple(each.name for each in fields(Listing) if each.name != "car")
 _EVENT_FIELDS = tuple(each.name for each in fields(Event))
-_page_values, _listing_values = attrgetter(*_PAGE_FIELDS), attrgetter(*_LISTING_FIELDS)
+_page_values, _listing_values = attrgetter(*_PLAIN_PAGE_FIELDS), attrgetter(*_LISTING_FIELDS)
 _car_values, _event_values = attrgetter(*CAR_FIELDS), attrgetter(*_EVENT_FIELDS)
+# Looking a member up by calling its enum is ten times slower.
+_MEMBERS: dict[type, dict[Any, Any]] = {
+    kind: {None: None, **{each: each for each in kind}} for kind in (Wanted, PageVerdict, Status)
+}
 
 _SOURCE: Any = bindparam("source")
 _ALL_PAGES = (
@@ -46,7 +52,6 @@ _ACTIVE_PAGES = _ALL_PAGES.where(
         pages.c.listing_id.in_(select(listings.c.id).where(listings.c.source_id == _SOURCE, _IS_OPEN)),
     )
 )
-_MARK_SEEN = listings.update().where(listings.c.id == bindparam("listing"))
 _FORGET = pages.delete().where(pages.c.source_id == _SOURCE, pages.c.url == bindparam("forgotten"))
 
 
@@ -97,58 +102,43 @@ def editing(database: Database, source: Source, on_wait: Callable[[], None] | No
 def _add(connection: Connection, stock: Stock, page_query: Any, listing_query: Any) -> None:
     """What is in memory is newer than what is stored, and stays."""
     source = {"source": stock.source.id}
-    for row in connection.execute(page_query, source):
-        if row.url not in stock.pages:
-            stock.pages[row.url] = _to_page(row)
-    for row in connection.execute(listing_query, source):
-        if row.id not in stock.listings:
-            stock.listings[row.id] = _to_listing(row)
+    for page in map(_to_page, connection.execute(page_query, source).all()):
+        stock.pages.setdefault(page.url, page)
+    for listing in map(_to_listing, connection.execute(listing_query, source).all()):
+        stock.listings.setdefault(listing.id, listing)
 
 
 def _to_page(row: Any) -> Page:
     page = Page(*row)
-    page.wanted = row.wanted and Wanted(row.wanted)
-    page.verdict = row.verdict and PageVerdict(row.verdict)
-    page.arrival = row.arrival and Car(**row.arrival)
+    page.wanted, page.verdict = _MEMBERS[Wanted][page.wanted], _MEMBERS[PageVerdict][page.verdict]
+    if page.arrival_at:
+        page.arrival = Car(**row.arrival)
     return page
 
 
 def _to_listing(row: Row[Any]) -> Listing:
     listing_id, source_id, url, status, *rest = row[len(CAR_FIELDS) :]
-    return Listing(listing_id, source_id, url, Status(status), Car(*row[: len(CAR_FIELDS)]), *rest)
+    return Listing(listing_id, source_id, url, _MEMBERS[Status][status], Car(*row[: len(CAR_FIELDS)]), *rest)
 
 
 def _write(connection: Connection, stock: Stock) -> None:
     changes, source_id = stock.changes, stock.source.id
-    if changes.forgotten_urls:
-        connection.execute(
-            _FORGET, [{"source": source_id, "forgotten": url} for url in changes.forgotten_urls]
-        )
-    upsert(connection, pages, [_page_row(source_id, page) for page in changes.pages.values()])
-    rows = [_listing_row(stock.listings[each]) for each in sorted(changes.listings)]
-    upsert(connection, listings, rows, keep=("vehicle_id",))
-    if seen := [stock.listings[each] for each in sorted(changes.seen_listings - changes.listings)]:
-        times = [
-            {"listing": each.id, "last_seen": each.last_seen, "last_read_at": each.last_read_at}
-            for each in seen
-        ]
-        connection.execute(_MARK_SEEN, times)
-    if changes.events:
-        shared = {"source_id": source_id, "pass_id": stock.pass_id}
-        rows = [
-            dict(zip(_EVENT_FIELDS, _event_values(each), strict=True), **shared) for each in changes.events
-        ]
-        connection.execute(events.insert(), rows)
+    if forgotten := [{"source": source_id, "forgotten": url} for url in changes.forgotten_urls]:
+        connection.execute(_FORGET, forgotten)
+    rows = [
+        (source_id, page.arrival and asdict(page.arrival), *_page_values(page))
+        for page in changes.pages.values()
+    ]
+    upsert_rows(connection, pages, ("source_id", "arrival", *_PLAIN_PAGE_FIELDS), rows)
+    changed = (stock.listings[each] for each in sorted(changes.listings))
+    rows = [
+        (first_vehicle_id(each), False, *_listing_values(each), *_car_values(each.car)) for each in changed
+    ]
+    columns = ("vehicle_id", "linked", *_LISTING_FIELDS, *CAR_FIELDS)
+    upsert_rows(connection, listings, columns, rows, keep=("vehicle_id",))
+    seen = (stock.listings[each] for each in sorted(changes.seen_listings - changes.listings))
+    update_rows(connection, listings, _SEEN_FIELDS, list(map(attrgetter(*_SEEN_FIELDS), seen)))
+    rows = [(source_id, stock.pass_id, *_event_values(each)) for each in changes.events]
+    insert_rows(connection, events, ("source_id", "pass_id", *_EVENT_FIELDS), rows)
     for url, at in changes.confirmed_urls.items():
         corroborate_by_reading(connection, source_id, url, at)
-
-
-def _page_row(source_id: int, page: Page) -> dict[str, Any]:
-    row = dict(zip(_PAGE_FIELDS, _page_values(page), strict=True))
-    return row | {"source_id": source_id, "arrival": page.arrival and asdict(page.arrival)}
-
-
-def _listing_row(listing: Listing) -> dict[str, Any]:
-    row = dict(zip(_LISTING_FIELDS, _listing_values(listing), strict=True))
-    row.update(zip(CAR_FIELDS, _car_values(listing.car), strict=True))
-    return row | {"vehicle_id": first_vehicle_id(listing), "linked": False}

@@ -67,6 +67,7 @@ def _filing(*conditions: Any) -> Any:
     return corroborations.insert().from_select(["event_id", "at", "traversal_id", "how"], found)
 
 
+_ADD_TRAVERSAL = traversals.insert().returning(traversals.c.id)
 _FILE_ALL = _filing()
 _FILE_AT_TIME = _filing(events.c.at == bindparam("when", type_=Moment))
 _FILE_AT_URL = _filing(listings.c.url == bindparam("page"), events.c.at <= bindparam("before", type_=Moment))
@@ -85,8 +86,10 @@ def finish_pass(connection: Connection, pass_id: int, now: datetime) -> None:
 def file_traversal(
     connection: Connection, source_id: int, pass_id: int, traversal: Traversal, at: datetime
 ) -> int:
+    """Gives its id. A complete one corroborates every delisting that stands."""
     row = asdict(traversal) | {"source_id": source_id, "pass_id": pass_id, "at": at}
-    traversal_id: int = connection.execute(traversals.insert().returning(traversals.c.id), row).scalar_one()
+    traversal_id: int = connection.execute(_ADD_TRAVERSAL, row).scalar_one()
+    corroborate_by_traversal(connection, source_id, traversal_id, traversal, at)
     return traversal_id
 
 

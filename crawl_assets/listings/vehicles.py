@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, FromClause, func, or_, select
 
 from crawl_assets.listings.identity import Mark, are_different, odometers_are_close, stock_key
 from crawl_assets.model import Car, Listing
 from crawl_assets.store.tables import listings
+from crawl_assets.store.writing import update_rows
 from resources.database import Database
 from resources.locks import CRAWL_LOCK, Locks
 
@@ -36,9 +37,12 @@ def link_vehicles(database: Database) -> None:
         changed = sorted(
             each.id for each in candidates if each.vehicle_id != found[each.id] or not each.linked
         )
-        if changed:
-            rows = [{"listing": each, "vehicle_id": found[each], "linked": True} for each in changed]
-            connection.execute(listings.update().where(listings.c.id == bindparam("listing")), rows)
+        update_rows(
+            connection,
+            listings,
+            ("id", "vehicle_id", "linked"),
+            [(each, found[each], True) for each in changed],
+        )
 
 
 def link_unless_crawling(database: Database) -> None:

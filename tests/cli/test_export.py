@@ -1,10 +1,8 @@
 import csv
 import io
-import sqlite3
 from datetime import datetime, timedelta
 
 import pytest
-from sqlalchemy import event
 from sqlalchemy.exc import DBAPIError
 
 from crawl_assets.store.tables import events
@@ -26,19 +24,12 @@ def test_a_name_stays_text_in_a_spreadsheet_and_on_a_terminal(yardwatch):
     assert "=SUM(A1) [red]Motors" in yardwatch("export", "sources").out
 
 
-def test_no_statement_grows_with_the_stock(watch, yardwatch, monkeypatch):
-    def lower_the_limit(connection, _):
-        connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 99)
-
-    event.listen(type(watch.database.engine.pool), "connect", lower_the_limit)
-    try:
-        dealer = watch.crawled_dealer(240)
-        for number in range(110):
-            dealer.remove(number)
-        watch.deep()
-        assert len(yardwatch("export", "events", "--format", "jsonl").rows) == 350
-    finally:
-        event.remove(type(watch.database.engine.pool), "connect", lower_the_limit)
+def test_more_listings_than_a_statement_may_have_values_all_come_out(watch, yardwatch):
+    dealer = watch.crawled_dealer(1100)
+    dealer.remove(1)
+    watch.deep()
+    assert len(yardwatch("export", "listings", "--format", "jsonl").rows) == 1100
+    assert len(yardwatch("export", "events", "--format", "jsonl").rows) == 1101
 
 
 @pytest.mark.parametrize("change", [events.delete(), events.update().values(evidence="")])

@@ -1,13 +1,18 @@
 import pytest
 
 from tests.dealers import advert
+from tests.webserver import Response, serving
+
+
+def stock_file(cars):
+    rows = [f"{car.stock},{car.year},{car.make},{car.model},{car.km},{car.price}\n" for car in cars]
+    return "".join(["Stock No,Year,Make,Model,Odometer,Price\n", *rows])
 
 
 @pytest.fixture
 def send(tmp_path, yardwatch):
     def import_cars(cars):
-        rows = [f"{car.stock},{car.year},{car.make},{car.model},{car.km},{car.price}" for car in cars]
-        (tmp_path / "stock.csv").write_text("\n".join(["Stock No,Year,Make,Model,Odometer,Price", *rows]))
+        (tmp_path / "stock.csv").write_text(stock_file(cars))
         return yardwatch("listings", "import", tmp_path / "stock.csv", "--source", "group-feed")
 
     return import_cars
@@ -38,3 +43,27 @@ def test_a_feed_is_left_alone_by_the_crawl_and_its_rules(watch, send):
     send(map(advert, range(3)))
     watch.wait(days=3)
     assert (watch.deep().sources, watch.failing()) == (0, set())
+
+
+def test_each_deep_pass_fetches_a_feed_at_a_url_and_a_bad_reply_changes_nothing(either_watch, yardwatch):
+    site = either_watch.enter_context(serving())
+    site.routes["/robots.txt"] = "User-agent: *\nDisallow: /"
+    site.routes["/stock.csv"] = stock_file(map(advert, range(3)))
+    url = site.url.replace("//", "//yard:pass@") + "/stock.csv?token=secret"
+    assert yardwatch("listings", "import", url, "--source", "group-feed").status == 0
+    assert either_watch.news() == ["listed"] * 3
+    for bad in (Response(503), "<html><h1>Down for maintenance</h1></html>", ""):
+        site.routes["/stock.csv"] = bad
+        problem = either_watch.deep().problems["group-feed"]
+        assert (problem[:7], "secret" in problem, either_watch.news()) == ("failed:", False, [])
+    site.routes["/stock.csv"] = stock_file(map(advert, range(1, 4)))
+    assert either_watch.rotation().sources == 0
+    either_watch.deep()
+    assert either_watch.news() == ["delisted", "listed"]
+    assert either_watch.events()[-2]["corroboration"]
+    assert site.requests[-1].headers["Authorization"] == "Basic eWFyZDpwYXNz"
+
+
+def test_rows_that_are_not_taken_are_reported(tmp_path, yardwatch):
+    (tmp_path / "stock.csv").write_text("stock,make,status\nU1,Kia,for sale\nU2,Kia,sold\n")
+    assert "1 of 2 rows" in yardwatch("listings", "import", tmp_path / "stock.csv", "--source", "feed").err

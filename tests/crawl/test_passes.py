@@ -194,3 +194,11 @@ def test_good_pages_are_read_although_every_page_sampled_was_broken(watch):
     dealer.site.routes |= dict.fromkeys(dealer.cars, broken_at_first)
     watch.deep()
     assert len(watch.listings()) == 3
+
+
+def test_a_source_that_is_disabled_while_a_pass_runs_is_not_visited(watch, yardwatch, monkeypatch):
+    monkeypatch.setattr(shard, "VISITS_AT_ONCE", 1)
+    first, second = watch.dealer(), watch.dealer()
+    first.site.routes["/robots.txt"] = lambda _: yardwatch("sources", "disable", second.key) and ""
+    watch.deep()
+    assert (len(watch.listings()), second.site.requests) == (4, [])

@@ -84,7 +84,7 @@ pages = Table(
     Column("confirm_after", Moment),  # when a second reading may corroborate a delisting here
 )
 
-# How well cars' pages read, a row for each visit. A reading is a full 200 reply from a page that gives a
+# How well cars' pages read, a row for each visit. A reading is a 200 or 304 from a page that gives a
 # car or did so last time; sold pages and challenges do not count.
 yields = Table(
     "yields",

@@ -1,0 +1,54 @@
+"""A deep pass's visit to a feed that has a URL."""
+
+import asyncio
+from urllib.parse import urlsplit
+
+from crawl_assets.crawl.plan import Plan, Stop, Tally
+from crawl_assets.crawl.tools import Tools
+from crawl_assets.crawl.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
+from crawl_assets.listings import ledger
+from crawl_assets.listings.feeds import take_stock
+from crawl_assets.listings.paperwork import paperwork_of
+from crawl_assets.listings.stock import Stock
+from crawl_assets.listings.stock_file import StockRows, parse_stock
+from crawl_assets.model import Outcome, Traversal
+from resources.errors import BadInput
+from resources.fetcher import AskedToWait, Fetcher, FetchError
+
+MOST_BYTES = 200 * 2**20
+DEADLINE_SECONDS = 300
+
+
+async def fetch_stock(fetcher: Fetcher, url: str) -> StockRows:
+    """Raises FetchError or BadInput. Neither repeats the URL's query, which may hold a token."""
+    name = urlsplit(url).path.rpartition("/")[2] or "the stock file"
+    reply = await fetcher.download(url, max_bytes=MOST_BYTES, deadline=DEADLINE_SECONDS)
+    if reply.status != 200:
+        raise BadInput(f"{name} answered HTTP {reply.status}.")
+    return await asyncio.to_thread(parse_stock, reply.body, name)
+
+
+async def visit_feed(tools: Tools, plan: Plan, stop: Stop) -> Tally:
+    """Call it under the source's lock. All of the file is stored, or none of it."""
+    log, stock = VisitLog(stop, tools.clock.now()), Stock(stop.source)
+    traversal = None
+    try:
+        async with asyncio.timeout((plan.reading_ends_at - log.began_at).total_seconds()):
+            rows = await fetch_stock(tools.fetcher, stop.source.url or "")
+    except TimeoutError:
+        log.cut_short = OUT_OF_TIME
+    except (FetchError, BadInput) as error:
+        if isinstance(error, AskedToWait) and not error.asked:
+            log.cut_short = str(error)
+        else:
+            traversal = Traversal(Outcome.FAILED, "feed", note=str(error))
+    else:
+        with tools.database.read() as connection:
+            stock = ledger.load(connection, stop.source, plan.pass_id)
+            paperwork = paperwork_of(connection, stop.source.id, log.began_at)
+        traversal = take_stock(stock, rows, paperwork, tools.clock.now())
+    with ledger.saving(tools.database, [stock]) as connection:
+        if traversal:
+            file_traversal_of(connection, plan, log, traversal, tools.clock.now())
+        file_visit(connection, plan, log)
+    return log.tally(stock.happenings)
