@@ -1,193 +1,196 @@
-"""Times Yardwatch and other crawlers, as whole processes, on one practice web.
+"""Times Yardwatch, Scrapy and Crawlee as whole processes on one practice web, and checks every car.
 
-Run it with `uv run --group peers python benchmarks/crawl_speed.py`.
+uv run --group peers python -m benchmarks.crawl_speed [--real-pages FOLDER]
 """
 
 import argparse
-import ctypes
 import json
-import os
-import platform
-import resource
-import signal
-import subprocess
 import sys
-import time
-from contextlib import suppress
-from dataclasses import dataclass
-from http.client import HTTPConnection
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
-from crawl_assets.practice.addresses import STOCK_LIST_PATH
+from benchmarks import real_pages
+from benchmarks.timing import (
+    COST_HEADINGS,
+    Cost,
+    clean_environment,
+    machine,
+    measure,
+    positive,
+    print_table,
+    verdict,
+)
+from benchmarks.trial import add_postgres_option, trial
+from benchmarks.truth import Score, moment_when_changed, score
+from crawl_assets.cadence import REREAD_AFTER
 from crawl_assets.practice.indexes import SITEMAP_PATHS
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.practice.yards import SITEMAP_STYLES
 
-CRAWLERS = {
-    "scrapy_extruct": "Scrapy and extruct",
-    "scrapy_xpath": "Scrapy, XPath for each style",
-    "crawlee_xpath": "Crawlee, XPath for each style",
-    "yardwatch": "Yardwatch",
-}
-_ROOT = Path(__file__).resolve().parents[1]
-_PR_SET_CHILD_SUBREAPER = 36
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    cpu_seconds: float
+PEERS = {"scrapy": "Scrapy", "crawlee": "Crawlee"}
+FIRST, ROTATION, NEXT = "Yardwatch: first crawl", "Yardwatch: rotation", "Yardwatch: next deep pass"
+TARGETS = {FIRST: 2, NEXT: 6, ROTATION: 5}  # times the speed of the fastest peer's crawl
+TARGET_OVER_SCRAPY = 3
+CHANGED_SHARE = 0.03
+REAL_BULK_ONE_IN = 5  # yards
 
 
 @dataclass(frozen=True)
 class Result:
+    name: str
     cost: Cost
-    right_prices: int
+    score: Score
+    requests: int
+    not_modified: int
     most_in_flight: int
 
 
-def run(command: list[str], environment: dict[str, str], out: Path) -> Cost:
-    """Runs a command to its end. The CPU time includes that of every process that it starts."""
-    log = out.with_suffix(".log")
-    cpu_before, started = _childrens_cpu(), time.perf_counter()
-    with out.open("wb") as stdout, log.open("wb") as stderr:
-        process = subprocess.Popen(
-            command, cwd=_ROOT, env=environment, stdout=stdout, stderr=stderr, process_group=0
-        )
-    try:
-        status = process.wait()
-    except KeyboardInterrupt:
-        os.killpg(process.pid, signal.SIGKILL)
-        raise
-    seconds = time.perf_counter() - started
-    with suppress(ChildProcessError):
-        while True:
-            os.waitpid(-process.pid, 0)
-    if status:
-        sys.exit(f"{log.read_text()[-2000:]}\n{' '.join(command)} ended with status {status}.")
-    return Cost(seconds, _childrens_cpu() - cpu_before)
+def result_of(name: str, web: PracticeWeb, cost: Cost, found: Score) -> Result:
+    traffic = web.stats(reset=True).values()
+    requests, not_modified = (
+        sum(each.requests for each in traffic),
+        sum(each.not_modified for each in traffic),
+    )
+    return Result(name, cost, found, requests, not_modified, max(each.most_in_flight for each in traffic))
 
 
-def _childrens_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def adopt_orphans() -> None:
-    """A worker's CPU time is counted only if someone waits for it, and nobody waits for a fork server."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def clean_environment() -> dict[str, str]:
-    theirs = ("YARDWATCH_", "DAGSTER_", "SCRAPY_", "CRAWLEE_")
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(theirs) and not name.lower().endswith("_proxy")
-    }
-
-
-def crawl_with_peer(name: str, web: PracticeWeb, folder: Path, cars: Path) -> Cost:
+def crawl_with_peer(peer: str, web: PracticeWeb) -> Result:
     sites = {urljoin(web.url(yard), SITEMAP_PATHS[yard.index_style]): yard.style for yard in web.market.yards}
-    (folder / "sites.json").write_text(json.dumps(sites))
-    command = [sys.executable, "-m", f"benchmarks.peers.{name}", str(folder / "sites.json"), str(cars)]
-    return run(command, clean_environment(), folder / "crawl.out")
+    with TemporaryDirectory(prefix="yardwatch-benchmark-") as folder:
+        given, cars = Path(folder, "sites.json"), Path(folder, "cars.jsonl")
+        given.write_text(json.dumps(sites))
+        command = [sys.executable, "-m", f"benchmarks.peers.{peer}_xpath", str(given), str(cars)]
+        cost = measure(command, clean_environment(), Path(folder, "crawl.out"))
+        return result_of(PEERS[peer], web, cost, score(web, map(json.loads, cars.read_text().splitlines())))
 
 
-def crawl_with_yardwatch(web: PracticeWeb, folder: Path, cars: Path) -> Cost:
-    environment = clean_environment() | {
-        "YARDWATCH_HOME": str(folder / "home"),
-        "DAGSTER_HOME": str(folder / "dagster"),
-        "YARDWATCH_ALLOW_NETWORKS": "127.0.0.1/32",
-        "YARDWATCH_HOST_DELAY": "0",
-    }
-    yardwatch = str(Path(sys.executable).with_name("yardwatch"))
-    web.write_sources(folder / "sources.csv")
-    run([yardwatch, "sources", "import", str(folder / "sources.csv")], environment, folder / "import.out")
-    cost = run([yardwatch, "run", "deep"], environment, folder / "crawl.out")
-    run([yardwatch, "export", "listings", "--format", "jsonl"], environment, cars)
-    return cost
+def crawl_with_yardwatch(web: PracticeWeb, postgres: str | None) -> Iterator[Result]:
+    start = web.market.start
+    with trial(postgres) as yardwatch:
+        yardwatch.follow(web)
+        yield result_of(FIRST, web, yardwatch.run("run", "deep"), score(web, yardwatch.live_listings()))
+
+        # Every page is due, and the market has stood still.
+        yardwatch.set_time(start + REREAD_AFTER + timedelta(minutes=30))
+        yield result_of(
+            ROTATION, web, yardwatch.run("run", "rotation"), score(web, yardwatch.live_listings())
+        )
+
+        web.set_time(moment_when_changed(web.market, CHANGED_SHARE))
+        web.warm()
+        yardwatch.set_time(start + timedelta(hours=24))
+        yield result_of(NEXT, web, yardwatch.run("run", "deep"), score(web, yardwatch.live_listings(), start))
+        web.set_time(start)
 
 
-def measure(name: str, web: PracticeWeb, prices: dict[str, int | None]) -> Result:
-    web.stats(reset=True)
-    with TemporaryDirectory(prefix="crawl-speed-") as temporary:
-        folder = Path(temporary)
-        cars = folder / "cars.jsonl"
-        if name == "yardwatch":
-            cost = crawl_with_yardwatch(web, folder, cars)
-        else:
-            cost = crawl_with_peer(name, web, folder, cars)
-        found = {row["url"]: row["price"] for row in map(json.loads, cars.read_text().splitlines())}
-    right = sum(url in found and found[url] == price for url, price in prices.items())
-    return Result(cost, right, max(traffic.most_in_flight for traffic in web.stats().values()))
+def one_round(web: PracticeWeb, options: argparse.Namespace) -> Iterator[Result]:
+    yield from (crawl_with_peer(peer, web) for peer in PEERS if peer in options.only)
+    if "yardwatch" in options.only:
+        yield from crawl_with_yardwatch(web, options.postgres)
 
 
-def warm(web: PracticeWeb) -> None:
-    """The server works out each yard on its first visit, which the first crawler should not pay for."""
-    for yard in web.market.yards:
-        connection = HTTPConnection(urlsplit(web.url(yard)).netloc)
-        connection.request("GET", STOCK_LIST_PATH)
-        connection.getresponse().read()
-        connection.close()
+def print_results(results: dict[str, Result], pages: int) -> None:
+    print_table(
+        ("Crawl", *COST_HEADINGS, "Cars a second", "Cars right", "Requests", "304s", "Most in flight a host"),
+        (
+            [
+                name,
+                *each.cost.cells,
+                f"{pages / each.cost.seconds:,.0f}",
+                each.score,
+                f"{each.requests:,}",
+                f"{each.not_modified:,}",
+                each.most_in_flight,
+            ]
+            for name, each in results.items()
+        ),
+    )
+    peers = [results[name] for name in PEERS.values() if name in results]
+    if not peers or FIRST not in results:
+        return
+    fastest = min(peers, key=lambda peer: peer.cost.seconds)
+    races = [(results[name], fastest, target) for name, target in TARGETS.items()]
+    if PEERS["scrapy"] in results:
+        races.insert(1, (results[FIRST], results[PEERS["scrapy"]], TARGET_OVER_SCRAPY))
+    print_table(
+        ("Work", "Against", "Times as fast", "By CPU time", "Target", ""), (_race(*race) for race in races)
+    )
 
 
-def count(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
+def _race(ours: Result, peer: Result, target: int) -> list[object]:
+    ratio, by_cpu = peer.cost.seconds / ours.cost.seconds, peer.cost.cpu_seconds / ours.cost.cpu_seconds
+    return [
+        ours.name,
+        peer.name,
+        f"{ratio:.1f}",
+        f"{by_cpu:.1f}",
+        target,
+        verdict(ratio >= target and ours.score.perfect),
+    ]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--yards", type=count, default=100)
-    parser.add_argument("--cars", type=count, default=50, help="in each yard")
-    parser.add_argument("--page-kb", type=count, default=200)
-    parser.add_argument("--rounds", type=count, default=1, help="the round of median time is printed")
-    parser.add_argument("--only", nargs="+", choices=CRAWLERS, default=list(CRAWLERS))
-    return parser.parse_args()
+    parser.add_argument("--yards", type=positive, default=300)
+    parser.add_argument("--cars", type=positive, default=50, help="in each yard")
+    parser.add_argument("--page-kb", type=positive, default=200)
+    parser.add_argument("--rounds", type=positive, default=1, help="the round of median time is printed")
+    parser.add_argument("--only", nargs="+", choices=[*PEERS, "yardwatch"], default=[*PEERS, "yardwatch"])
+    parser.add_argument(
+        "--real-pages",
+        type=Path,
+        metavar="FOLDER",
+        help=f"saved pages and their manifest.jsonl: one yard in {REAL_BULK_ONE_IN} gets their bulk",
+    )
+    add_postgres_option(parser)
+    options = parser.parse_args()
+    if options.real_pages and not (options.real_pages / "manifest.jsonl").is_file():
+        parser.error(f"{options.real_pages} has no manifest.jsonl")
+    return options
 
 
 def main() -> None:
     options = parse_arguments()
     market = Market(options.seed, options.yards, options.cars, even=True, index_styles=SITEMAP_STYLES)
-    adopt_orphans()
-    results: dict[str, list[Result]] = {name: [] for name in options.only}
-    with PracticeWeb(market, page_kb=options.page_kb) as web:
-        prices = {
-            web.car_url(yard, car): car.price_at(market.start)
-            for yard in market.yards
-            for car in market.stock(yard, market.start)
-        }
-        warm(web)
+    market.yards = [replace(yard, has_etags=True) for yard in market.yards]
+    saved = real_pages.car_pages(options.real_pages) if options.real_pages else []
+    bulks = [real_pages.bulk_of(page, 900 * options.page_kb) for page in saved]
+    bulk = dict(zip(range(0, options.yards, REAL_BULK_ONE_IN), cycle(bulks), strict=False))
+    rounds: dict[str, list[Result]] = {}
+    with PracticeWeb(market, page_kb=options.page_kb, bulk=bulk) as web:
+        web.warm()
         cpu_before = web.cpu_seconds()
-        for number in range(1, options.rounds + 1):
-            for name, rounds in results.items():
-                print(f"Round {number} of {options.rounds}: {CRAWLERS[name]}", file=sys.stderr)
-                rounds.append(measure(name, web, prices))
-        serving = (web.cpu_seconds() - cpu_before) / (options.rounds * len(results))
+        for _ in range(options.rounds):
+            for result in one_round(web, options):
+                print(f"{result.name}: {result.cost.seconds:.1f} s", file=sys.stderr)
+                rounds.setdefault(result.name, []).append(result)
+        serving = web.cpu_seconds() - cpu_before
 
+    everything = [result for results in rounds.values() for result in results]
     print(
-        f"{options.yards} yards of {options.cars} cars, {options.page_kb} KB pages, seed {options.seed}; "
-        f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, "
-        f"Python {platform.python_version()}\n"
+        f"{options.yards:,} yards of {options.cars} cars, {options.page_kb} KB pages, seed {options.seed}; "
+        f"{len(bulk)} yards in real pages' bulk; {'Postgres' if options.postgres else 'SQLite'}; {machine()}"
     )
-    print("| Crawler | Seconds | Pages/s | CPU ms a page | Right price | Most in flight a host |")
-    print("|---|--:|--:|--:|--:|--:|")
-    pages = len(prices)
-    for name, rounds in results.items():
-        result = sorted(rounds, key=lambda each: each.cost.seconds)[len(rounds) // 2]
-        print(
-            f"| {CRAWLERS[name]} | {result.cost.seconds:.1f} | {pages / result.cost.seconds:.0f} "
-            f"| {1000 * result.cost.cpu_seconds / pages:.2f} | {result.right_prices / pages:.2%} "
-            f"| {result.most_in_flight} |"
-        )
-    print(f"\nThe practice web used {1000 * serving / pages:.2f} CPU ms a page, on the same cores.")
+    print_results(
+        {
+            name: sorted(each, key=lambda one: one.cost.seconds)[len(each) // 2]
+            for name, each in rounds.items()
+        },
+        options.yards * options.cars,
+    )
+    each_request = 1000 * serving / sum(result.requests for result in everything)
+    print(f"\nThe practice web used {each_request:.2f} CPU ms a request, on the same cores.")
+    if saved:
+        real_pages.print_reading_times(saved)
+    if wrong := {result.name for result in everything if not result.score.perfect}:
+        sys.exit(f"Not every car was right: {', '.join(sorted(wrong))}.")
 
 
 if __name__ == "__main__":

@@ -16,9 +16,11 @@ from typing import cast
 
 import uvloop
 
+from crawl_assets.practice.addresses import STOCK_LIST_PATH
 from crawl_assets.practice.faults import SLOW_SECONDS, Fault
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.site import Site
+from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.traffic import Traffic
 
 _REQUEST_LINE = re.compile(rb"(GET|HEAD) (/[!-~]*) HTTP/1\.[01]\r\n")
@@ -34,15 +36,15 @@ _FILES_A_YARD = 6  # its listener, and room for the connections of more than one
 class _Host:
     site: Site
     traffic: Traffic
+    latency: float
     in_flight: int = 0
 
 
 class _Web:
     """Its public methods are the commands that the parent can send."""
 
-    def __init__(self, market: Market, latency: float) -> None:
+    def __init__(self, market: Market) -> None:
         self.now = market.start
-        self.latency = latency
         self.hosts: list[_Host] = []
 
     def set_time(self, moment: datetime) -> None:
@@ -50,6 +52,13 @@ class _Web:
 
     def set_fault(self, yard: int, fault: Fault | None, car_pages_only: bool) -> None:
         self.hosts[yard].site.set_fault(fault, car_pages_only)
+
+    def set_latency(self, yard: int, seconds: float) -> None:
+        self.hosts[yard].latency = seconds
+
+    def warm(self) -> None:
+        for host in self.hosts:
+            host.site.reply(STOCK_LIST_PATH, None, self.now)
 
     def redesign(self, yard: int, redirects: bool) -> None:
         self.hosts[yard].site.redesign(redirects)
@@ -106,7 +115,7 @@ class _Visitor(asyncio.Protocol):
         fault = host.site.fault_for(target)
         if fault is not Fault.HANGING:
             # Never answered at once, so that requests which arrive together count as in flight together.
-            delay = self._web.latency + (SLOW_SECONDS if fault is Fault.SLOW else 0)
+            delay = host.latency + (SLOW_SECONDS if fault is Fault.SLOW else 0)
             self._loop.call_later(delay, self._answer, head, target, fault)
 
     def _answer(self, head: bytes, target: str, fault: Fault | None) -> None:
@@ -136,7 +145,9 @@ def _allow_open_files(wanted: int) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
-async def _listen(web: _Web, market: Market, page_kb: int) -> tuple[list[asyncio.Server], list[str]]:
+async def _listen(
+    web: _Web, market: Market, page_kb: int, latency: float, bulk: dict[int, Bulk]
+) -> tuple[list[asyncio.Server], list[str]]:
     _allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
     loop = asyncio.get_running_loop()
     servers, origins = [], []
@@ -145,17 +156,18 @@ async def _listen(web: _Web, market: Market, page_kb: int) -> tuple[list[asyncio
         listener = socket.socket()
         listener.bind(("127.0.0.1", 0))
         origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        web.hosts.append(_Host(Site(market, yard, origin, page_kb), Traffic()))
+        site = Site(market, yard, origin, page_kb, bulk.get(yard.index, Bulk()))
+        web.hosts.append(_Host(site, Traffic(), latency))
         servers.append(await loop.create_server(partial(_Visitor, web, yard.index), sock=listener))
         origins.append(origin)
     return servers, origins
 
 
 async def _serve(pipe: Connection, parent: int) -> None:
-    market, page_kb, latency = pipe.recv()
-    web = _Web(market, latency)
+    market, *setup = pipe.recv()
+    web = _Web(market)
     try:
-        _servers, origins = await _listen(web, market, page_kb)
+        _servers, origins = await _listen(web, market, *setup)
     except (OSError, ValueError) as error:
         pipe.send(error)
         return

@@ -14,6 +14,7 @@ from crawl_assets.practice.indexes import Index
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.pages import CARS_A_LIST_PAGE, CHALLENGE, Pages, bare_page
 from crawl_assets.practice.replies import Reply
+from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.yards import IndexStyle, WhenSold, Yard
 
 _SIMILAR_CARS = 3
@@ -30,11 +31,12 @@ _REFUSALS = {
 
 
 class Site:
-    def __init__(self, market: Market, yard: Yard, origin: str, page_kb: int) -> None:
+    def __init__(self, market: Market, yard: Yard, origin: str, page_kb: int, bulk: Bulk) -> None:
         self._market = market
         self._yard = yard
         self._origin = origin
         self._page_kb = page_kb
+        self._bulk = bulk
         self._fault: Fault | None = None
         self._car_pages_only = False
         self._flaky_requests = 0
@@ -72,7 +74,7 @@ class Site:
 
     @cached_property
     def _pages(self) -> Pages:
-        return Pages(self._yard, self._page_kb)
+        return Pages(self._yard, self._page_kb, self._bulk)
 
     @property
     def _redesigns(self) -> int:
@@ -115,8 +117,7 @@ class Site:
 
     def _car(self, car: PracticeCar, known_etag: str | None, now: datetime) -> Reply:
         # The page is as it was built at its car's last change, other cars' cards too, so its ETag is honest.
-        built = max(car.last_changed(now), min(self._market.start, now))
-        etag = f'W/"{car.serial:x}-{int(built.timestamp()):x}"' if self._yard.has_etags else None
+        built, etag = page_built(self._market, car, now), page_etag(self._market, self._yard, car, now)
         if etag and etag == known_etag:
             return Reply(304, etag=etag)
         size = self._yard.size
@@ -143,6 +144,14 @@ class Site:
         shown = [self._advert(car, now) for car in cars[first : first + CARS_A_LIST_PAGE]]
         link = f"{path}?{urlencode(query | {'page': ''})}".replace("&", "&amp;")
         return Reply(200, self._pages.stock_list(shown, len(cars), number, link))
+
+
+def page_built(market: Market, car: PracticeCar, now: datetime) -> datetime:
+    return max(car.last_changed(now), min(market.start, now))
+
+
+def page_etag(market: Market, yard: Yard, car: PracticeCar, now: datetime) -> str | None:
+    return f'W/"{car.serial:x}-{int(page_built(market, car, now).timestamp()):x}"' if yard.has_etags else None
 
 
 def _number(text: str | None) -> int | None:

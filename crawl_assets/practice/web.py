@@ -15,19 +15,22 @@ from crawl_assets.practice.addresses import car_path
 from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.faults import Fault
 from crawl_assets.practice.market import Market
+from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.traffic import Traffic
 from crawl_assets.practice.yards import Yard
 from resources.errors import YardwatchError
 
-__all__ = ["Fault", "PracticeWeb", "Traffic"]
+__all__ = ["Bulk", "Fault", "PracticeWeb", "Traffic"]
 
 
 class PracticeWeb:
-    def __init__(self, market: Market, page_kb: int = 200, latency: float = 0) -> None:
-        """`latency` is the seconds that every reply is held back."""
+    def __init__(
+        self, market: Market, page_kb: int = 200, latency: float = 0, bulk: dict[int, Bulk] | None = None
+    ) -> None:
+        """`latency` is the seconds that every reply is held back. `bulk` goes by a yard's index."""
         self.market = market
         self.now = market.start
-        self._setup = (market, page_kb, latency)
+        self._setup = (market, page_kb, latency, bulk or {})
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -76,6 +79,13 @@ class PracticeWeb:
     def set_fault(self, yard: Yard, fault: Fault | None, *, car_pages_only: bool = False) -> None:
         """The fault meets every request, robots.txt included, unless it is kept to cars' pages."""
         self._ask("set_fault", yard.index, fault and Fault(fault), car_pages_only)
+
+    def set_latency(self, yard: Yard, seconds: float) -> None:
+        self._ask("set_latency", yard.index, seconds)
+
+    def warm(self) -> None:
+        """Works out every yard's stock and theme now, so that no timed request has to."""
+        self._ask("warm")
 
     def redesign(self, yard: Yard, redirects: bool) -> None:
         """Changes every car's URL for good. The old ones answer 301 or 404."""
