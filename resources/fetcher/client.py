@@ -1,7 +1,6 @@
 """A GET from start to end: robots.txt, turns, retries and redirects."""
 
 import asyncio
-from base64 import b64encode
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -11,7 +10,7 @@ from importlib.metadata import version
 from time import monotonic
 from types import MappingProxyType
 from typing import TYPE_CHECKING
-from urllib.parse import unquote_to_bytes, urljoin, urlsplit
+from urllib.parse import urljoin
 
 from resources.fetcher import robots
 from resources.fetcher.claims import Claims
@@ -98,9 +97,7 @@ class Fetcher:
 
     async def download(self, url: str, *, max_bytes: int, deadline: float) -> Reply:
         """For a file whose owner gave us its address, to which robots.txt does not speak."""
-        user, at, _ = urlsplit(url).netloc.rpartition("@")
-        login = {"Authorization": f"Basic {b64encode(unquote_to_bytes(user)).decode()}"} if at else {}
-        return await self._follow(url, login, _Allowance(max_bytes, deadline), obey_robots=False)
+        return await self._follow(url, {}, _Allowance(max_bytes, deadline), obey_robots=False)
 
     async def robots(self, url: str) -> Robots:
         """The rules of the URL's host. Raises a FetchError when nothing there may be asked for."""

@@ -49,7 +49,7 @@ def test_each_deep_pass_fetches_a_feed_at_a_url_and_a_bad_reply_changes_nothing(
     site = either_watch.enter_context(serving())
     site.routes["/robots.txt"] = "User-agent: *\nDisallow: /"
     site.routes["/stock.csv"] = stock_file(map(advert, range(3)))
-    url = site.url.replace("//", "//yard:pass@") + "/stock.csv?token=secret"
+    url = f"{site.url}/stock.csv?token=secret"
     assert yardwatch("listings", "import", url, "--source", "group-feed").status == 0
     assert either_watch.news() == ["listed"] * 3
     for bad in (Response(503), "<html><h1>Down for maintenance</h1></html>", ""):
@@ -61,7 +61,6 @@ def test_each_deep_pass_fetches_a_feed_at_a_url_and_a_bad_reply_changes_nothing(
     either_watch.deep()
     assert either_watch.news() == ["delisted", "listed"]
     assert either_watch.events()[-2]["corroboration"]
-    assert site.requests[-1].headers["Authorization"] == "Basic eWFyZDpwYXNz"
 
 
 def test_rows_that_are_not_taken_are_reported(tmp_path, yardwatch):
