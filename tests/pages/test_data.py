@@ -129,6 +129,47 @@ def test_another_cars_data_fills_no_gaps():
     assert read(CAR + next_data({"cars": [STATE]})).car.vin == VIN
 
 
+def test_the_new_models_price_is_not_a_used_cars():
+    models = [{"make": "Toyota", "model": model, "price": 63000} for model in ("HiLux", "Camry")]
+    for others in (models, models[0]):
+        car = read(
+            H1 + next_data({"range": others, "car": STATE | {"price": None, "id": 88121}}),
+            url="https://dealer.example/88121",
+        ).car
+        assert (car.price, car.vin) == (None, VIN)
+
+
+def test_a_unit_code_left_from_a_template_yields_to_the_country():
+    data = json_ld(
+        hilux(
+            mileageFromOdometer={"value": 52506, "unitCode": "KMT"},
+            offers={"price": 9000, "priceCurrency": "USD"},
+        )
+    )
+    assert read(H1 + "<p>Mileage: 52,506</p>" + data).car.odometer_km == 84500
+    assert read(H1 + "<p>Mileage: 52,506 km</p>" + data).car.odometer_km == 52506
+
+
+@pytest.mark.parametrize(
+    ("seller", "location"),
+    [
+        ("Sam Citizen", None),
+        (
+            {"name": "Sam Citizen", "address": {"streetAddress": "1 Sample Rd", "addressLocality": "Albany"}},
+            "Albany",
+        ),
+        (
+            {"name": "Sam Citizen", "phone": "0412 345 678", "address": "1 Sample Rd, Albany WA 6330"},
+            "Albany WA",
+        ),
+    ],
+)
+def test_of_a_seller_only_the_town_is_kept(seller, location):
+    reading = read(next_data({"car": STATE | {"seller": seller, "rego": "1ABC234"}}))
+    assert reading.car.location == location
+    assert not any(private in repr(reading) for private in ("Sam", "Sample", "0412", "1ABC234"))
+
+
 def test_zero_in_data_means_not_given():
     car = read(H1 + next_data({"car": STATE | {"price": 0, "odometer": 0}})).car
     assert (car.price, car.odometer_km, car.vin) == (None, None, VIN)

@@ -33,6 +33,8 @@ from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
         '<div class="prices"><b class="regular-price">$48,990</b><b class="sale-price">$45,990</b></div>',
         "<p>Reduced from $48,990 to $45,990</p>",
         "<p>Price drop! $45,990</p>",
+        "<p>$45,990</p><button>Call for best price</button>",
+        "<p>$45,990</p><div><b>$1,215</b><sup>2</sup><i>per month</i></div>",
         "<p>$45,990</p><dl><dt>Sales tax</dt><dd>$4,100</dd><dt>Total price</dt><dd>$50,090</dd></dl>",
         "<div><span>Price drop</span><span>$45,990</span></div>",
         "<p>RRP $58,990</p><p>Our price $45,990</p>",

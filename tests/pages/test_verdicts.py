@@ -55,6 +55,7 @@ def test_a_status_in_view_outranks_stale_data(markup, evidence):
         "The car you’re looking for may have been sold",
         "Oops, we couldn't find that vehicle",
         "This ad has been removed",
+        "Sorry, this Kia Rio is no longer available",
     ],
 )
 def test_a_page_that_says_the_car_is_gone_takes_nothing_from_other_cars(words):
@@ -84,6 +85,8 @@ def test_a_page_that_says_the_car_is_gone_takes_nothing_from_other_cars(words):
         "<p>This vehicle may have been sold since the site was updated.</p>",
         "<p>This one won't last: the last one sold in a day.</p>",
         "<p>Over 5,000 cars sold</p>",
+        "<h3>Report this ad</h3><label><input type=radio><span>Vehicle sold</span></label>",
+        "<p>This offer is no longer available.</p>",
         "<p>This car has gone through a full inspection.</p>",
         "<p>A protection plan for this car is not available.</p>",
         "<p>This car is no longer available for delivery.</p>",

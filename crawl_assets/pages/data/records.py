@@ -42,7 +42,8 @@ _MOST_RECORDS = 500
 _LONGEST_DESCRIPTION = 1500
 _LONGEST_VALUE = 300
 _ASIDE = re.compile(
-    r"similar|related|recommend|ymal|recent|featured|review|trade|compar|other|suggest|also|popular|history|"
+    r"similar|related|recommend|ymal|recent|featured|(?<!p)review|^trade|tradein|compar|other|suggest|also|"
+    r"popular|history|"
     r"highlight|filter|facet|previous|^next(?:car|vehicle)|accessor|^about$|news|carousel"
 )
 _LIST = re.compile(r"itemlist|hits|results|vehicles|cars$|listings|items|inventory|stock|edges|products|ads$")
@@ -70,7 +71,9 @@ def records_in(
     """`worth_searching` is asked of long lists, so that a site's menus and settings are not walked."""
     records: list[Record] = []
     seen: set[tuple[int, bool]] = set()  # frameworks' references let one object stand in many places
-    waiting: list[tuple[Any, bool, bool]] = [(values, False, False)]
+    waiting: list[tuple[Any, bool, bool]] = [
+        (each, False, False) for each in reversed(values) if type(each) in _NESTED
+    ]
     while waiting and len(seen) < _MOST_OBJECTS and len(records) < _MOST_RECORDS:
         node, listed, reviewed = waiting.pop()
         if (id(node), reviewed) in seen:
@@ -78,6 +81,7 @@ def records_in(
         seen.add((id(node), reviewed))
         if type(node) is list:
             if not worth_searching or len(node) < _LONG_LIST or worth_searching(node):
+                listed = listed or _is_a_table_of_cars(node)
                 waiting += [(each, listed, reviewed) for each in reversed(node) if type(each) in _NESTED]
             continue
         if (
@@ -91,6 +95,14 @@ def records_in(
                 is_list = type(each) is list and _key_meaning(key).lists
                 waiting.append((each, listed or is_list, reviewed or key == "itemReviewed"))
     return records
+
+
+def _is_a_table_of_cars(values: list[Any]) -> bool:
+    """A list of results, or of a maker's models, under a key that does not say so."""
+    if len(values) < 2 or type(values[0]) is not dict or type(values[1]) is not dict:
+        return False
+    keys = tuple(values[0])
+    return len(keys) <= _MOST_KEYS and keys == tuple(values[1]) and _may_be_a_car(keys)
 
 
 @lru_cache(maxsize=2048)
@@ -191,6 +203,8 @@ def _is_another_figure(offer: dict[str, Any]) -> bool:
 
 def _add(field: str, raw: Any, values: dict[str, Any], replace: bool = False) -> None:
     unit = None
+    if field == "seller":  # its town is wanted, and never its name
+        field, raw = "location", raw if type(raw) is dict else None
     for _ in range(3 if type(raw) in _NESTED else 0):
         if type(raw) is list:
             raw = raw[0] if raw else None

@@ -17,7 +17,7 @@ DOUBTFUL = 0.5  # good only when its data agrees
 NEAR_THE_NAME = 0.5  # added to a plain figure or better
 
 SMALL_AMOUNT = 1000
-_LARGEST_REPAYMENT = 5000
+LARGEST_REPAYMENT = 5000
 _LONGEST_PRICE_LINE = 160
 
 
@@ -66,7 +66,7 @@ def _strength(scope: Scope, at: int, value: int, role: Role) -> float:
     strength = _strength_of_wording(scope, piece, role, near)
     if place.finance > scope.shared[at]:
         # The headline price often shares a box with the finance offer.
-        follows_the_name = classed and 0 < at - scope.anchor <= 2 and value >= _LARGEST_REPAYMENT
+        follows_the_name = classed and 0 < at - scope.anchor <= 2 and value >= LARGEST_REPAYMENT
         is_named = strength == NAMED and value >= SMALL_AMOUNT
         strength = min(
             strength, PLAIN if follows_the_name or is_named else POSSIBLE if near or classed else DOUBTFUL

@@ -44,8 +44,10 @@ def own_records(
     if rivals:
         return []
     chosen = [best]
-    for _, record in scored[1:]:
-        if not any(_are_two_cars(record, other) for other in chosen):
+    for score, record in scored[1:]:
+        # With no tie and no year, a record of the same name may be the new model's, with its list price.
+        may_be_the_model = score < 2 and record.name and not record.name.year and not record.typed_as_car
+        if not may_be_the_model and not any(_are_two_cars(record, other) for other in chosen):
             chosen.append(record)
     return chosen
 

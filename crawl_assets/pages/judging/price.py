@@ -3,7 +3,15 @@
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, Claims, vote
-from crawl_assets.pages.judging.figures import LABELLED, NAMED, PLAIN, POSSIBLE, SMALL_AMOUNT, Figure
+from crawl_assets.pages.judging.figures import (
+    LABELLED,
+    LARGEST_REPAYMENT,
+    NAMED,
+    PLAIN,
+    POSSIBLE,
+    SMALL_AMOUNT,
+    Figure,
+)
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.wording.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in
 from crawl_assets.pages.wording.values import MOST_PRICE
@@ -28,7 +36,11 @@ def asking_price(scope: Scope, figures: list[Figure], claims: Claims, says_poa: 
     """`says_poa` outranks a figure in the data, and any that is not plainly shown as the price."""
     stated = _stated_prices(scope, figures, claims)
     shown = _best_shown(scope, figures, {claim.value for claim in stated})
-    if says_poa and not (shown and shown.strength >= LABELLED):
+    # "Call for price" may be only a button, beside a price in plain view.
+    in_plain_view = shown and (
+        shown.strength >= LABELLED or (shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT)
+    )
+    if says_poa and not in_plain_view:
         return None
     if shown:
         agreeing = dict.fromkeys(claim.origin for claim in stated if claim.value == shown.value)

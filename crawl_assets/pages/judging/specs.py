@@ -149,7 +149,7 @@ def _value_in_next_row(page: Outline, at: int) -> int | None:
 
 
 def _under_other_figures(page: Outline, at: int) -> bool:
-    """ "Kilometres" under the heading "Warranty" is the warranty's."""
+    """Under the heading "Warranty", the label "Kilometres" is the warranty's."""
     if page.pieces[at].sense.label not in ("odometer", "km", "miles"):
         return False
     for piece in reversed(page.pieces[max(0, at - 6) : at]):

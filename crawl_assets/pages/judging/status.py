@@ -113,6 +113,8 @@ def _speaks_of_this_car(scope: Scope, at: int, source: bytes) -> bool:
     notice = piece.sense.notice
     if not scope.in_view(at) or scope.in_fine_print(at) or scope.in_link(at):
         return False
+    if any(element.tag == "label" for element in piece.place.ancestry()[:2]):  # a choice in a form
+        return False
     if notice is Notice.WRITTEN_OFF:
         later = page.after(at)[0]
         answer = page.pieces[later].text.lower() if later is not None else ""
@@ -128,8 +130,6 @@ def _marks_the_car(scope: Scope, at: int) -> bool:
     """A lone word counts near the car's name, or where a label or a class says that it is a status."""
     page, place = scope.page, scope.page.pieces[at].place
     (earlier, before), (later, after) = page.before(at), page.after(at)
-    if place.element.tag == "label":  # a filter's checkbox
-        return False
     if page.pieces[at].sense.notice is Notice.SOLD_MARK:
         for other, joint in ((earlier, before), (later, after)):
             if other is not None and joint >= place.depth - 1 and _TALLY.fullmatch(page.pieces[other].text):

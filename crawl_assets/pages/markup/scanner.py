@@ -15,7 +15,7 @@ from crawl_assets.pages.normalise import storable
 from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.wording.sense import NO_SENSE, Sense, sense_of
 
-MOST_TOKENS = 60_000  # three times the largest stock list that we have seen
+MOST_TOKENS = 60_000
 _DEEPEST = 200
 _LONGEST_TEXT = 1500
 

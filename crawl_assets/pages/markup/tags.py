@@ -57,6 +57,7 @@ _PAGE_FACTS = {
     **{"og:image": "image_url", "twitter:image": "image_url"},
 }
 _NOT_FROM_ATTRIBUTES = {
+    "seller",
     "description",
     "id",
     "url",
@@ -110,7 +111,16 @@ def _with_microdata(element: Element, attributes: dict[str, str], facts: list[Fa
     value = get("content") or (get("href") or get("src") if element.tag in ("link", "img") else None)
     if field and value:
         facts.append(Fact(field, value, "microdata"))
-    elif field and field not in ("location", "name", "description", "url", "image_url", "value", "unit"):
+    elif field and field not in (
+        "location",
+        "seller",
+        "name",
+        "description",
+        "url",
+        "image_url",
+        "value",
+        "unit",
+    ):
         return element._replace(field=field, microdata=True)
     return element
 

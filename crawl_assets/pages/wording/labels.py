@@ -74,7 +74,8 @@ _KEYS = {key: field for key, field in _LABELS.items() if key not in _NOT_KEYS} |
         "drivetrain": "drive wheel configuration",
         "engine": "engine size litres",
         "colour": "colour body, colour base",
-        "location": "address, seller, offered by, available at or from, dealer, addresses",
+        "location": "address, addresses",
+        "seller": "seller, offered by, available at or from, dealer",
         "price": "listing price, display price, current price, final price, price amount, price value, "
         "cash price, special price, web price, price raw",
         "list_price": "list price, retail price",
@@ -84,7 +85,7 @@ _KEYS = {key: field for key, field in _LABELS.items() if key not in _NOT_KEYS} |
         "is_drive_away": "is drive away, drive away",
         "poa": "poa, is poa, price on application, enable enquire for price, call for price",
         "currency": "currency, price currency, currency code",
-        "is_sold": "sold, is sold",
+        "is_sold": "sold, is sold, archived",
         "is_active": "listing active",
         "reserved": "reserved, is reserved, on hold, is on hold, deposit taken",
         "description": "description",

@@ -151,7 +151,7 @@ def _make_at(words: list[str], at: int) -> tuple[str | None, int]:
 
 
 def _name_by_model(words: list[str]) -> Name | None:
-    """ "2019 Hilux SR5": a year, then a model that only one make has."""
+    """A year, then a model that only one make has: "2019 Hilux SR5"."""
     if len(words) > 1 and _YEAR.fullmatch(words[0]) and (make := MAKE_OF_MODEL.get(name_key(words[1]))):
         return Name(normalise.year(words[0]), make, *split_model(make, " ".join(words[1:])))
     return None

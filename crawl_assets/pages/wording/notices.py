@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from crawl_assets.pages.makes import MAKES
+
 
 class Notice(Enum):
     SOLD_MARK = auto()  # a bare "Sold": of whichever car it stands beside
@@ -25,7 +27,7 @@ _SOUGHT = (
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|"
-    r"this (?:19|20)\d\d [^!?]{3,60}?)"
+    rf"this (?:(?:19|20)\d\d|{'|'.join(MAKES).lower()}) [^!?]{{1,60}}?)"
 )
 _NO_LONGER = (
     r"no longer (?:available|for sale|listed|in (?:our )?(?:stock|inventory)|active|exists?|advertised|"
@@ -43,9 +45,8 @@ _GONE = re.compile(
     r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
     rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
     r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
-    r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|"
-    rf"the) {_CAR}\b(?! you(?:'re| are)? "
-    r"(?:want|looking for|after)\?)"
+    r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
+    rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
     rf"|\bthis [\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
     r"|^(?:sorry\W+)?no longer (?:available|for sale)\W*$"
     r"|(?:fahrzeug|angebot|inserat) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|nicht mehr verfügbar)"
@@ -58,36 +59,46 @@ _SUPPOSING = re.compile(
     r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case)\b[^.!?]*$|"
     r"\b(?:for|on|of|with|to|about) $"
 )
-_CLOSE = r"\W*$"
+_SOLD_MARK = (
+    r"(?:(?:just|now|already|sorry|status|availability|has been)\W+)?(?:sold(?: out)?|verkauft|såld|vendu)"
+    r"(?:\W*$|(?: for| after for|:)? [$£€]| on \d"
+    r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
+)
+_RESERVED = (
+    r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?"
+    r"(?:reserved|on hold|under (?:offer|contract|deposit)|deposit (?:taken|paid|received)|reserviert"
+    r"|(?:sale|deal|purchase) (?:pending|in progress|agreed)|pending(?: sale)?"
+    r"|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!])"
+    rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?"
+    r"(?:reserved|on hold|under (?:offer|deposit))"
+    r"|a deposit has been (?:taken|paid|placed)"
+)
+_AVAILABLE = (
+    r"(?:(?:status|availability)\W+)?(?:in stock|available|for sale)(?: now)?\W*$"
+    rf"|this {_CAR} is (?:still )?(?:available|in stock)"
+)
+_POA = (
+    r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage"
+    r"|(?:please )?(?:call|contact|enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?"
+    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
+)
+_OTHER_CARS = (
+    r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?) )*"
+    r"(?:(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested"
+    rf"|alternative|newest|nearby)\b[\w '&-]{{0,30}}?\b{_CARS}\b"
+    r"|(?:you|people|others|customers|shoppers)\b[\w ']{0,24}"
+    r"(?:also (?:like|view|be |consider|look|want)|(?:may|might) (?:like|be interested))"
+    r"|recently (?:viewed|sold|added)|more (?:from|like) |recommended for you"
+    rf"|also (?:in stock|available|consider)|{_CARS} (?:you (?:may|might)|like this)"
+    r"|new arrivals|just arrived|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)"
+    r"|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)"
+)
 _WHOLE_TEXTS = {
-    Notice.SOLD_MARK: r"(?:(?:just|now|already|sorry|status|availability|has been)\W+)?(?:sold(?: out)?|"
-    r"verkauft|såld|vendu)"
-    rf"(?:{_CLOSE}|(?: for| after for|:)? [$£€]| on \d|"
-    r"\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))",
-    Notice.RESERVED: r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?(?:reserved|on hold|"
-    r"under (?:offer|"
-    r"contract|deposit)|deposit (?:taken|paid|received)|"
-    r"(?:sale|deal|purchase) (?:pending|in progress|agreed)|"
-    rf"pending(?: sale)?|sold\W+(?:pending|subject to|stc)[\w ]*|reserviert)(?:{_CLOSE}| ?[-–:|!])|"
-    rf"(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?:reserved|on hold|"
-    r"under (?:offer|deposit))|"
-    r"a deposit has been (?:taken|paid|placed)",
-    Notice.AVAILABLE: rf"(?:(?:status|availability)\W+)?(?:in stock|available|for sale)(?: now)?{_CLOSE}|"
-    rf"this {_CAR} is (?:still )?(?:available|in stock)",
-    Notice.POA: r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|"
-    r"(?:please )?(?:call|contact|"
-    r"enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?pric(?:e|ing)|preis auf anfrage)"
-    r"(?:\W*$|\W+(?:call|contact|price|enquire|drive))",
-    Notice.OTHER_CARS: r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?) )*(?:"
-    r"(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested|"
-    r"alternative|"
-    rf"newest|nearby)\b[\w '&-]{{0,30}}?\b{_CARS}\b|(?:you|people|others|customers|shoppers)\b[\w ']{{0,24}}"
-    r"(?:also (?:like|view|be |consider|look|want)|(?:may|might) (?:like|be interested))|"
-    r"recently (?:viewed|sold|added)|"
-    r"more (?:from|like) |recommended for you|also (?:in stock|available|consider)|"
-    rf"{_CARS} (?:you (?:may|might)|like this)|"
-    r"new arrivals|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)|just arrived|similar\W*$|"
-    r"ähnliche|weitere (?:fahrzeuge|angebote)|liknande)",
+    Notice.SOLD_MARK: _SOLD_MARK,
+    Notice.RESERVED: _RESERVED,
+    Notice.AVAILABLE: _AVAILABLE,
+    Notice.POA: _POA,
+    Notice.OTHER_CARS: _OTHER_CARS,
 }
 _WHOLE_TEXT = re.compile(
     r"\W*(?:" + "|".join(f"(?P<{notice.name}>{words})" for notice, words in _WHOLE_TEXTS.items()) + ")"

@@ -82,7 +82,7 @@ def _location(raw: object) -> str | None:
 
 
 def _variant(raw: object) -> str | None:
-    """ "Trim" labels the upholstery as often as the badge."""
+    """The label "Trim" is the upholstery's as often as the badge's."""
     return None if _UPHOLSTERY.search(str(raw)) else normalise.text(raw)
 
 
