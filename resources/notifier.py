@@ -24,6 +24,13 @@ class Channel:
         """Stays the same when the channels are reordered, and is safe to store."""
         return hashlib.sha256(self.url.encode()).hexdigest()[:8]
 
+    @property
+    def name(self) -> str:
+        scheme, separator, _ = self.url.partition("://")
+        return f"URL {self.number} of YARDWATCH_NOTIFY" + (
+            f" ({scheme})" if separator and scheme.isalnum() else ""
+        )
+
     def send(self, title: str, body: str) -> None:
         """Sends plain text. Apprise escapes it for a service that takes HTML."""
         from apprise import Apprise, AppriseAsset, NotifyFormat, OverflowMode
@@ -34,13 +41,12 @@ class Channel:
         ):  # from loading its plugins
             understood = sender.add(self.url)
         if not understood:
-            raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY is not one that Apprise knows.")
+            raise NotSent(f"{self.name} is not one that Apprise knows.")
         if "overflow=" not in self.url:
             # Otherwise a service with a length limit would refuse a long message at every try.
             sender[0].overflow_mode = OverflowMode.SPLIT
         if not sender.notify(title=title, body=body, body_format=NotifyFormat.TEXT):
-            scheme = self.url.partition("://")[0]
-            raise NotSent(f"URL {self.number} of YARDWATCH_NOTIFY ({scheme}) did not take the message.")
+            raise NotSent(f"{self.name} did not take the message.")
 
 
 def channels(settings: Settings) -> list[Channel]:

@@ -2,9 +2,11 @@
 
 import typer
 
+from crawl_assets.cadence import timetable
 from crawl_assets.cli.output import Format, FormatOption, plain, print_rows
+from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.messages import shortened
-from crawl_assets.integrity.rules import Finding, evaluate
+from crawl_assets.integrity.rules import evaluate
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 
@@ -12,7 +14,7 @@ app = typer.Typer(add_completion=False)
 
 COLUMNS = (
     *("rule", "passed", "severity", "offenders", "summary"),
-    *("deadline", "worst_age_hours", "headroom_hours", "advice"),
+    *("deadline", "worst_age_hours", "headroom_hours", "advice", "muted"),
 )
 
 
@@ -20,10 +22,14 @@ COLUMNS = (
 def check(output: FormatOption = Format.TABLE) -> None:
     """Evaluate every integrity rule, changing and sending nothing. Exits 1 if an error-level rule fails."""
     settings = Settings.from_env()
+    timetable(settings)  # a refusal comes before the database is touched
     with open_store(settings) as database:
         findings = evaluate(database, settings)
     rows = [{column: getattr(finding, column) for column in COLUMNS} for finding in findings]
-    print_rows(rows, COLUMNS, output, brief=("rule", "passed", "severity", "summary"))
+    if output is Format.TABLE:
+        for row in rows:
+            row["passed"] = "muted" if row["passed"] and row["muted"] else row["passed"]
+    print_rows(rows, COLUMNS, output, brief=("rule", "passed", "severity", "headroom_hours", "summary"))
     failing = [finding for finding in findings if not finding.passed]
     if output is Format.TABLE:
         for finding in failing:

@@ -1,15 +1,20 @@
 """The integrity rules as asset checks. The health job runs them too, and sends what has changed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
 
+from crawl_assets.cadence import timetable
 from crawl_assets.defs.assets.boards import BOARD_KEYS
 from crawl_assets.defs.installation import Installation
 from crawl_assets.defs.metadata import MOST_ROWS, table
+from crawl_assets.integrity.findings import Finding, Rule
 from crawl_assets.integrity.health import run_health
-from crawl_assets.integrity.rules import RULES, Finding, Rule, evaluate
+from crawl_assets.integrity.rules import RULES, evaluate
+from resources.settings import Settings
 
 _SEVERITY = {"warn": dg.AssetCheckSeverity.WARN, "error": dg.AssetCheckSeverity.ERROR}
 
@@ -22,9 +27,14 @@ def _assets(rule: Rule) -> list[dg.AssetKey]:
     return list(BOARD_KEYS.values()) if rule.asset == "boards" else [dg.AssetKey(rule.asset)]
 
 
+def _described(rule: Rule) -> str:
+    deadline = f" Deadline: {rule.deadline(timetable(Settings.from_env()))}." if rule.deadline else ""
+    return rule.description + deadline
+
+
 @dg.multi_asset_check(
     specs=[
-        dg.AssetCheckSpec(rule.name, asset=key, description=rule.description)
+        dg.AssetCheckSpec(rule.name, asset=key, description=_described(rule))
         for rule in RULES
         for key in _assets(rule)
     ],
@@ -43,24 +53,52 @@ def integrity_rules(
         findings = evaluate(installation.database, installation.settings, rules)
     by_rule = {finding.rule: finding for finding in findings}
     for key in selected:
-        yield _result(key, by_rule[key.name])
+        yield _result(key, _for_asset(key.asset_key, by_rule[key.name]))
     if problems:
         raise dg.Failure(" ".join(problems))
 
 
+def _for_asset(asset: dg.AssetKey, finding: Finding) -> Finding:
+    """Each board has a check of its own, which another board's lateness does not fail."""
+    if asset not in BOARD_KEYS.values():
+        return finding
+    board = asset.path[-1]
+    offenders, muted = ([board] if board in names else [] for names in (finding.offenders, finding.muted))
+    age = finding.ages_hours.get(board)
+    spared = (finding.worst_age_hours or 0) - (age or 0)
+    return replace(
+        finding,
+        passed=not offenders,
+        offenders=offenders,
+        muted=muted,
+        summary="This board is fresh." if finding.offenders and not offenders else finding.summary,
+        worst_age_hours=age,
+        headroom_hours=round((finding.headroom_hours or 0) + spared, 2),
+    )
+
+
 def _result(key: dg.AssetCheckKey, finding: Finding) -> dg.AssetCheckResult:
-    passed, summary, offenders = finding.passed, finding.summary, finding.offenders
-    if key.asset_key in BOARD_KEYS.values() and not passed and key.asset_key.path[-1] not in offenders:
-        passed, summary, offenders = True, "This board is fresh.", offenders[:0]
-    facts: dict[str, object] = {"offenders": len(offenders)}
-    if shown := offenders[:MOST_ROWS]:
-        facts["which"] = table(({"offender": each} for each in shown), ["offender"])
-        facts["shown"] = f"{len(shown):,} of {len(offenders):,}"
+    facts = {
+        "offenders": len(finding.offenders),
+        "muted": len(finding.muted),
+        "deadline": finding.deadline,
+        "worst_age_hours": finding.worst_age_hours,
+        "headroom_hours": finding.headroom_hours,
+        "next": finding.advice,
+        **_listed("which", finding.offenders, finding),
+        **_listed("which_muted", finding.muted, finding),
+    }
     return dg.AssetCheckResult(
-        passed=passed,
+        passed=finding.passed,
         asset_key=key.asset_key,
         check_name=key.name,
         severity=_SEVERITY[finding.severity],
-        description=summary,
-        metadata=facts,  # type: ignore[arg-type]
+        description=finding.summary,
+        metadata={name: fact for name, fact in facts.items() if fact is not None},
     )
+
+
+def _listed(label: str, names: list[str], finding: Finding) -> dict[str, Any]:
+    if not (rows := [{"offender": name, "note": finding.notes.get(name)} for name in names[:MOST_ROWS]]):
+        return {}
+    return {label: table(rows, ("offender", "note")), f"{label}_shown": f"{len(rows):,} of {len(names):,}"}

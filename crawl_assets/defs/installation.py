@@ -6,12 +6,16 @@ from dataclasses import dataclass
 
 import dagster as dg
 
+from crawl_assets.cadence import CADENCES
+from crawl_assets.integrity import runs
 from crawl_assets.store.opening import open_store
 from resources.database import Database
 from resources.locks import Locks
 from resources.settings import Settings
 
 DATABASE_TAG = "yardwatch/database"
+
+_STOPPED_BY_HAND = ("DagsterExecutionInterruptedError", "KeyboardInterrupt")
 
 
 @dataclass(frozen=True)
@@ -24,30 +28,45 @@ class Installation:
         """Tells runs on this database from others that share the Dagster home."""
         return f"{zlib.crc32(str(self.database.url).encode()):08x}"
 
-    def is_alive(self, run_id: str) -> bool:
-        with Locks(self.database) as locks:
-            if free := locks.try_acquire(*_pulse(run_id)):
-                locks.release(*_pulse(run_id), for_good=True)
-        return not free
-
 
 @dg.resource(description="Settings from the YARDWATCH_* variables, the clock and the database.")
 def installation(context: dg.InitResourceContext) -> Iterator[Installation]:
     settings = Settings.from_env()
     with open_store(settings) as database, Locks(database) as locks:
-        opened = Installation(settings, database)
-        if context.run is None or context.instance is None:
+        opened, run = Installation(settings, database), context.run
+        if run is None or context.instance is None:
             yield opened
             return
-        # Held as long as the run's process lives, however it was started.
-        held = locks.try_acquire(*_pulse(context.run.run_id))
-        context.instance.add_run_tags(context.run.run_id, {DATABASE_TAG: opened.fingerprint})
+        held = locks.try_acquire(*runs.pulse(run.run_id))
+        context.instance.add_run_tags(run.run_id, {DATABASE_TAG: opened.fingerprint})
+        if tracked := _is_whole_job(run):
+            with database.write() as connection:
+                runs.record_start(connection, run.run_id, run.job_name, settings.clock.now())
         try:
             yield opened
+            if tracked:
+                _record_end(context.instance, run, database)
         finally:
             if held:
-                locks.release(*_pulse(context.run.run_id), for_good=True)
+                locks.release(*runs.pulse(run.run_id), for_good=True)
 
 
-def _pulse(run_id: str) -> tuple[str, int]:
-    return "run", zlib.crc32(run_id.encode()) >> 1
+def _is_whole_job(run: dg.DagsterRun) -> bool:
+    """A rerun of some sources says nothing of its job. The heartbeat watches the health job."""
+    steps = run.run_config.get("ops") or {}
+    assert isinstance(steps, dict)
+    configs = [step.get("config") or {} for step in steps.values()]
+    some = any(config.get("sources") or config.get("only_new") for config in configs)
+    return run.job_name in CADENCES and run.job_name != "health" and not some
+
+
+def _record_end(instance: dg.DagsterInstance, run: dg.DagsterRun, database: Database) -> None:
+    failures = instance.get_records_for_run(run.run_id, of_type=dg.DagsterEventType.STEP_FAILURE).records
+    error = failures[0].event_log_entry.get_dagster_event().step_failure_data.error if failures else None
+    with database.write() as connection:
+        if error is None:
+            runs.record_success(connection, run.run_id, run.job_name)
+        elif error.cls_name in _STOPPED_BY_HAND:
+            runs.forget_run(connection, run.run_id)
+        else:
+            runs.record_failures(connection, [run.run_id], (error.cause or error).message)

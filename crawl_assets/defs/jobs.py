@@ -9,7 +9,9 @@ from crawl_assets.defs.ops import lapse_unseen, rotate
 
 deep = dg.define_asset_job(
     "deep",
-    dg.AssetSelection.groups("crawl"),
+    # A run cannot say whether its own job keeps failing.
+    dg.AssetSelection.groups("crawl")
+    - dg.AssetSelection.checks(dg.AssetCheckKey(dg.AssetKey("sources"), "job_failures")),
     description="Walks every source's index, then reads the pages that are new, changed or missing.",
 )
 

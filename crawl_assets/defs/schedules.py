@@ -2,19 +2,19 @@
 
 import dagster as dg
 
-from crawl_assets.cadence import CADENCES
+from crawl_assets.cadence import timetable
 from crawl_assets.defs.jobs import JOBS
 from resources.settings import Settings
 
 
 def schedules() -> list[dg.ScheduleDefinition]:
-    timezone = Settings.from_env().timezone.key
+    settings = Settings.from_env()
     return [
         dg.ScheduleDefinition(
             job=JOBS[name],
             cron_schedule=cadence.cron,
-            execution_timezone=timezone,
+            execution_timezone=settings.timezone.key,
             default_status=dg.DefaultScheduleStatus.RUNNING,
         )
-        for name, cadence in CADENCES.items()
+        for name, cadence in timetable(settings).jobs.items()
     ]

@@ -1,13 +1,16 @@
 """Sensors that crawl a new source at once, and clear up after a run whose process died."""
 
 import time
+from datetime import timedelta
 
 import dagster as dg
 
+from crawl_assets.cadence import timetable
 from crawl_assets.crawl.passes import MOST_ATTEMPTS, unfinished_deep_pass
 from crawl_assets.crawl.queue import never_crawled
 from crawl_assets.defs.installation import DATABASE_TAG, Installation
 from crawl_assets.defs.jobs import crawl_config, deep
+from crawl_assets.integrity.runs import forget_run, is_alive
 
 SECONDS_TO_SIGN_OFF = 2  # a run lets go of its resources just before it reports its end
 
@@ -43,16 +46,22 @@ def dead_runs(
         return dg.SensorResult(
             skip_reason=f"Pass {unfinished.id} has died {unfinished.attempts} times: giving up."
         )
-    request = dg.RunRequest(run_key=f"resume {run.run_id}", run_config=crawl_config(deep.name, resume=True))
-    return dg.SensorResult([request])
+    since_start = installation.settings.clock.now() - unfinished.started_at
+    budget = timetable(installation.settings).jobs[deep.name].budget_to_resume(since_start)
+    config = crawl_config(deep.name, resume=True, budget_minutes=budget / timedelta(minutes=1))
+    return dg.SensorResult([dg.RunRequest(run_key=f"resume {run.run_id}", run_config=config)])
 
 
 def _fail_dead_runs(instance: dg.DagsterInstance, installation: Installation) -> None:
     ours = dg.RunsFilter(statuses=_UNDER_WAY, tags={DATABASE_TAG: installation.fingerprint})
-    if dead := {run.run_id for run in instance.get_runs(ours) if not installation.is_alive(run.run_id)}:
+    if dead := {
+        run.run_id for run in instance.get_runs(ours) if not is_alive(installation.database, run.run_id)
+    }:
         time.sleep(SECONDS_TO_SIGN_OFF)
         for run in instance.get_runs(ours):
             if run.run_id in dead and run.status is dg.DagsterRunStatus.CANCELING:
                 instance.report_run_canceled(run)
+                with installation.database.write() as connection:
+                    forget_run(connection, run.run_id)
             elif run.run_id in dead:
                 instance.report_run_failed(run, "Its process died. All that it had committed is kept.")

@@ -7,10 +7,13 @@ from crawl_assets.integrity.survey import Result, Survey
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications, sources
 
+_PUBLISHED = select(publications)
+_INSTALLED = select(func.min(sources.c.added_at))
+
 
 def board_freshness(survey: Survey, deadline: Deadline) -> Result:
-    installed = survey.connection.scalar(select(func.min(sources.c.added_at)))
-    published = {row.board: row.at for row in survey.connection.execute(select(publications))}
+    published = {row.board: row.at for row in survey.connection.execute(_PUBLISHED)}
+    installed = None if published.keys() >= set(BOARD_NAMES) else survey.connection.scalar(_INSTALLED)
     waiting = {board: since for board in BOARD_NAMES if (since := published.get(board, installed))}
     late = survey.late(waiting, deadline)
     return Result(
@@ -21,4 +24,5 @@ def board_freshness(survey: Survey, deadline: Deadline) -> Result:
             for board in late
         },
         oldest=min(waiting.values(), default=None),
+        waiting=waiting,
     )

@@ -3,24 +3,30 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, ScalarSelect, func, select
+from sqlalchemy import ColumnElement, ScalarSelect, Select, bindparam, func, select
 
 from crawl_assets.cadence import Deadline
 from crawl_assets.integrity.survey import Result, Survey, Watched
 from crawl_assets.model import Outcome
-from crawl_assets.store.tables import host_waits, passes, source_syncs, sources, traversals, visits
+from crawl_assets.store.tables import source_syncs, sources, traversals, visits
 
 DARK_AFTER_ATTEMPTS = 2
 
+_ATTEMPTED_OR_DEFERRED = (
+    select(traversals.c.source_id)
+    .where(traversals.c.pass_id == bindparam("pass"))
+    .union(
+        select(visits.c.source_id).where(
+            visits.c.pass_id == bindparam("pass"), visits.c.deferred.is_not(None)
+        )
+    )
+)
+
 
 def queue_complete(survey: Survey) -> Result:
-    read = survey.connection
-    finished = select(passes).where(passes.c.job == "deep", passes.c.finished_at.is_not(None))
-    if (last := read.execute(finished.order_by(passes.c.id.desc()).limit(1)).first()) is None:
+    if (last := survey.last_deep_pass) is None:
         return Result("No deep pass has finished yet.")
-    attempted = select(traversals.c.source_id).where(traversals.c.pass_id == last.id)
-    deferred = select(visits.c.source_id).where(visits.c.pass_id == last.id, visits.c.deferred.is_not(None))
-    accounted = set(read.scalars(attempted.union(deferred)))
+    accounted = set(survey.connection.scalars(_ATTEMPTED_OR_DEFERRED, {"pass": last.id}))
     due = [source for source in survey.crawled.values() if source.enabled_at <= last.started_at]
     missed = [source.key for source in due if source.id not in accounted]
     return Result(
@@ -45,11 +51,10 @@ def source_sync(survey: Survey, deadline: Deadline) -> Result:
 
 
 def never_crawled(survey: Survey, deadline: Deadline) -> Result:
-    attempts = _last_attempts(survey)
     untried = {
         source: source.enabled_at
         for source in survey.crawled.values()
-        if source.id not in attempts or attempts[source.id] < source.enabled_at
+        if source.attempted_at is None or source.attempted_at < source.enabled_at
     }
     waiting = _after_host_waits(survey, untried)
     late = survey.late(waiting, deadline)
@@ -62,19 +67,21 @@ def never_crawled(survey: Survey, deadline: Deadline) -> Result:
 
 
 def crawl_freshness(survey: Survey, deadline: Deadline) -> Result:
-    attempts = _last_attempts(survey)
-    tried = {source: attempts[source.id] for source in survey.crawled.values() if source.id in attempts}
+    tried = {source: source.attempted_at for source in survey.crawled.values() if source.attempted_at}
     waiting = _after_host_waits(survey, {source: max(at, source.enabled_at) for source, at in tried.items()})
-    late = survey.late(waiting, deadline)
+    late = set(survey.late(waiting, deadline))
     return Result(
         f"{len(late):,} of {len(survey.crawled):,} sources are overdue for their next attempt.",
-        late,
-        notes={source.key: f"last attempt {survey.local(at)}" for source, at in tried.items()},
+        list(late),
+        notes={
+            each.key: f"last attempt {survey.local(at)}" for each, at in tried.items() if each.key in late
+        },
         oldest=min(waiting.values(), default=None),
     )
 
 
-def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
+def _dark_spells() -> Select[int, int, datetime, str]:
+    """For each source, its attempts since it last showed stock: how many, the first, and the last's note."""
     walk = traversals.alias()
     with_stock = (
         select(walk.c.id)
@@ -95,35 +102,36 @@ def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
         return select(figure).select_from(walk).where(*since).scalar_subquery()
 
     last_note = select(walk.c.note).where(walk.c.source_id == lit.c.id).order_by(walk.c.id.desc()).limit(1)
-    query = select(
+    return select(
         lit.c.id, over_the_dark(func.count()), over_the_dark(func.min(walk.c.at)), last_note.scalar_subquery()
-    )
+    ).order_by(lit.c.id)
+
+
+_DARK_SPELLS = _dark_spells()
+
+
+def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
     waiting, notes = {}, {}
-    for source_id, attempts, first, note in survey.connection.execute(query.order_by(lit.c.id)):
-        if attempts >= DARK_AFTER_ATTEMPTS and (source := survey.crawled.get(source_id)):
-            waiting[source.key] = first
+    for source_id, attempts, first, note in survey.connection.execute(_DARK_SPELLS):
+        if attempts and (source := survey.crawled.get(source_id)):
             notes[source.key] = (
                 f"{attempts:,} attempts since {survey.local(first)}: {note or 'no cars listed'}"
             )
+            if attempts >= DARK_AFTER_ATTEMPTS:
+                waiting[source.key] = first
     late = survey.late(waiting, deadline)
     return Result(
         f"{len(late):,} of {len(survey.crawled):,} sources had stock, and now keep failing or list none.",
         late,
         notes=notes,
         oldest=min(waiting.values(), default=None),
+        unsettled=notes.keys(),
     )
-
-
-def _last_attempts(survey: Survey) -> dict[int, datetime]:
-    last = select(traversals.c.at).where(traversals.c.source_id == sources.c.id)
-    query = select(sources.c.id, last.order_by(traversals.c.id.desc()).limit(1).scalar_subquery())
-    return {source_id: at for source_id, at in survey.connection.execute(query.order_by(sources.c.id)) if at}
 
 
 def _after_host_waits(survey: Survey, since: dict[Watched, datetime]) -> dict[str, datetime]:
     """Staying away from a host that asked us to is not lateness."""
-    waits = {row.host: row.not_before for row in survey.connection.execute(select(host_waits))}
-    if not waits:
+    if not since or not (waits := survey.host_waits):
         return {source.key: at for source, at in since.items()}
     from resources.fetcher import host_of  # only now: the HTTP stack is slow to import
 

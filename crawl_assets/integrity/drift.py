@@ -35,13 +35,43 @@ class _Share(NamedTuple):
         return sum(n * log(n / self.readings) for n in (self.hits, self.readings - self.hits) if n > 0)
 
 
+def _nth_last_visit(nth: int) -> ScalarSelect[datetime]:
+    visit = yields.alias()
+    times = select(visit.c.hour).where(visit.c.source_id == sources.c.id, visit.c.readings > 0)
+    return times.order_by(visit.c.hour.desc()).offset(nth - 1).limit(1).correlate(sources).scalar_subquery()
+
+
+_RECENT_FROM = func.coalesce(_nth_last_visit(LEAST_READINGS), literal(datetime.fromtimestamp(0, UTC), Moment))
+_RECENT = (
+    select(sources.c.id, _RECENT_FROM.label("start"))
+    .where(sources.c.enabled)
+    .cte()
+    .prefix_with("MATERIALIZED")
+)
+_RECENT_VISITS = (
+    select(yields)
+    .join_from(_RECENT, yields, (yields.c.source_id == _RECENT.c.id) & (yields.c.hour >= _RECENT.c.start))
+    .where(yields.c.readings > 0)
+    .order_by(_RECENT.c.id, yields.c.hour)
+)
+_HISTORY = (
+    select(yields)
+    .where(yields.c.source_id == bindparam("source"), yields.c.readings > 0)
+    .order_by(yields.c.hour)
+)
+_OLDEST_KEPT = (
+    select(sources.c.id, sources.c.key, _nth_last_visit(KEPT_VISITS))
+    .where(sources.c.enabled)
+    .order_by(sources.c.id)
+)
+_FORGET = delete(yields).where(yields.c.source_id == bindparam("source"), yields.c.hour < bindparam("kept"))
+
+
 def extraction_drift(survey: Survey) -> Result:
     notes = {}
-    history = select(yields).where(yields.c.source_id == bindparam("source"), yields.c.readings > 0)
-    history = history.order_by(yields.c.hour)
     for source_id, measures in _doubtful(survey.connection).items():
-        if source := survey.crawled.get(source_id):
-            visits = survey.connection.execute(history, {"source": source_id}).all()
+        if source := survey.with_pages.get(source_id):
+            visits = survey.connection.execute(_HISTORY, {"source": source_id}).all()
             for measure in measures:
                 if fall := _fall(_shares(visits, measure)):
                     usual, since = fall
@@ -51,7 +81,7 @@ def extraction_drift(survey: Survey) -> Result:
                     )
                     break
     return Result(
-        f"{len(notes):,} of {len(survey.crawled):,} sources give under half of what they used to.",
+        f"{len(notes):,} of {len(survey.with_pages):,} sources give under half of what they used to.",
         list(notes),
         notes=notes,
     )
@@ -59,39 +89,19 @@ def extraction_drift(survey: Survey) -> Result:
 
 def forget_old_yields(connection: Connection, drifting: Collection[str]) -> None:
     """Keeps each source's last visits, and all of a drifting one's, which hold its usual level."""
-    oldest_kept = select(sources.c.id, sources.c.key, _nth_last_visit(KEPT_VISITS))
     settled = [
         {"source": source_id, "kept": kept}
-        for source_id, key, kept in connection.execute(
-            oldest_kept.where(sources.c.enabled).order_by(sources.c.id)
-        )
+        for source_id, key, kept in connection.execute(_OLDEST_KEPT)
         if kept and key not in drifting
     ]
     if settled:
-        older = (yields.c.source_id == bindparam("source")) & (yields.c.hour < bindparam("kept"))
-        connection.execute(delete(yields).where(older), settled)
-
-
-def _nth_last_visit(nth: int) -> ScalarSelect[datetime]:
-    visit = yields.alias()
-    times = select(visit.c.hour).where(visit.c.source_id == sources.c.id, visit.c.readings > 0)
-    return times.order_by(visit.c.hour.desc()).offset(nth - 1).limit(1).correlate(sources).scalar_subquery()
+        connection.execute(_FORGET, settled)
 
 
 def _doubtful(connection: Connection) -> dict[int, list[str]]:
     """The measures whose latest readings are poor enough to be worth a look at the whole history."""
-    start = func.coalesce(_nth_last_visit(LEAST_READINGS), literal(datetime.fromtimestamp(0, UTC), Moment))
-    recent = (
-        select(sources.c.id, start.label("start")).where(sources.c.enabled).cte().prefix_with("MATERIALIZED")
-    )
-    query = (
-        select(yields)
-        .join_from(recent, yields, (yields.c.source_id == recent.c.id) & (yields.c.hour >= recent.c.start))
-        .where(yields.c.readings > 0)
-        .order_by(recent.c.id, yields.c.hour)
-    )
     doubtful = {}
-    for source_id, rows in groupby(connection.execute(query), key=lambda row: row.source_id):
+    for source_id, rows in groupby(connection.execute(_RECENT_VISITS), key=lambda row: row.source_id):
         visits = list(rows)
         latest = {measure: _latest(_shares(visits, measure), LEAST_READINGS) for measure in _MEASURES}
         if poor := [measure for measure, share in latest.items() if share.level < NEARLY_USUAL]:

@@ -1,17 +1,21 @@
 """The health run: evaluates the rules, tells each channel what changed, and pings the heartbeat."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from crawl_assets.integrity import stalls
+from crawl_assets.integrity import runs
+from crawl_assets.integrity.causes import trace
 from crawl_assets.integrity.drift import forget_old_yields
-from crawl_assets.integrity.incidents import Incident, save_told, update_incidents
-from crawl_assets.integrity.messages import Failure, Recovery, compose
-from crawl_assets.integrity.rules import Finding, evaluate
+from crawl_assets.integrity.findings import Finding
+from crawl_assets.integrity.incidents import load_incidents, save_incidents
+from crawl_assets.integrity.job_rules import idle_crawl_jobs
+from crawl_assets.integrity.messages import Situation, compose
+from crawl_assets.integrity.news import gather_news
+from crawl_assets.integrity.rules import RULES
+from crawl_assets.integrity.survey import Survey
 from resources.database import Database
 from resources.locks import Locks
-from resources.notifier import Channel, NotSent, channels, ping
+from resources.notifier import NotSent, channels, ping
 from resources.settings import Settings
 
 
@@ -25,20 +29,7 @@ class HealthReport:
 def run_health(database: Database, settings: Settings) -> HealthReport:
     # Two runs at once would both send the same news.
     with Locks(database) as locks, locks.holding("health"):
-        report = HealthReport(evaluate(database, settings))
-        findings = {finding.rule: finding for finding in report.findings}
-        now, listeners = settings.clock.now(), channels(settings)
-        with database.write() as connection:
-            incidents = update_incidents(connection, report.findings, now)
-            stalled_since = stalls.stalled_since(connection, now)
-            forget_old_yields(connection, set(findings["extraction_drift"].offenders))
-        for channel in listeners:
-            failures = _failures(channel, incidents, findings, stalled_since)
-            recoveries = _recoveries(channel, incidents)
-            if failures or recoveries:
-                _tell(channel, failures, recoveries, settings, report)
-                with database.write() as connection:
-                    save_told(connection, incidents)
+        report = _evaluate_and_tell(database, settings, settings.clock.now())
     if settings.heartbeat_url:
         try:
             ping(settings.heartbeat_url)
@@ -47,49 +38,31 @@ def run_health(database: Database, settings: Settings) -> HealthReport:
     return report
 
 
-def _failures(
-    channel: Channel,
-    incidents: Sequence[Incident],
-    findings: Mapping[str, Finding],
-    stalled_since: datetime | None,
-) -> list[Failure]:
-    failures = []
-    for incident in incidents:
-        if incident.closed_at or incident.rule not in findings:
+def _evaluate_and_tell(database: Database, settings: Settings, now: datetime) -> HealthReport:
+    dead_runs = runs.unrecorded_deaths(database)
+    with database.read() as connection:
+        survey = Survey(connection, settings, now, dead_runs)
+        findings = {rule.name: rule.examine(survey) for rule in RULES}
+        situation = Situation(findings, idle_crawl_jobs(survey), survey.mutes.values(), settings.timezone)
+        incidents = load_incidents(connection)
+    standing = [incident for incident in incidents if not incident.closed_at]
+    incidents += trace(standing, findings, situation.idle, survey.timetable, now)
+    due = {channel: gather_news(channel.id, incidents, findings, now) for channel in channels(settings)}
+    with database.write() as connection:
+        save_incidents(connection, incidents)
+        runs.record_failures(connection, dead_runs, runs.DIED)
+        forget_old_yields(connection, findings["extraction_drift"].notes)
+    report = HealthReport(list(findings.values()))
+    for channel, news in due.items():
+        if not news:
             continue
-        finding, known = findings[incident.rule], incident.told.get(channel.id)
-        new = sorted(set(finding.subjects).difference(known or ()))
-        stall = stalled_since if incident.rule in stalls.CONSEQUENCES else None
-        announces_stall = incident.rule == stalls.ANNOUNCED_BY and known is None
-        if new and (not stall or announces_stall):
-            failures.append(Failure(incident, finding, new, known is None, stall))
-    return failures
-
-
-def _recoveries(channel: Channel, incidents: Sequence[Incident]) -> list[Recovery]:
-    return [
-        Recovery(incident, announced=incident.told[channel.id] is not None)
-        for incident in incidents
-        if incident.closed_at and channel.id in incident.told
-    ]
-
-
-def _tell(
-    channel: Channel,
-    failures: Sequence[Failure],
-    recoveries: Sequence[Recovery],
-    settings: Settings,
-    report: HealthReport,
-) -> None:
-    try:
-        channel.send(*compose(failures, recoveries, settings.timezone))
-    except NotSent as error:
-        report.problems.append(f"{error} The next health run tries again.")
-        for failure in failures:
-            failure.incident.told.setdefault(channel.id, None)
-        return
-    report.sent += 1
-    for failure in failures:
-        failure.incident.told[channel.id] = failure.finding.subjects
-    for recovery in recoveries:
-        del recovery.incident.told[channel.id]
+        try:
+            channel.send(*compose(news, situation))
+        except NotSent as error:
+            report.problems.append(f"{error} The next health run tries again.")
+            continue
+        report.sent += 1
+        news.mark_delivered(now)
+        with database.write() as connection:
+            save_incidents(connection, incidents)
+    return report

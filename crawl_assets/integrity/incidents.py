@@ -1,61 +1,90 @@
-"""Failing rules over time, and what each channel has been told of them."""
+"""Trouble over time, and what each channel has been told of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import Connection, insert, null, select, update
+from sqlalchemy import Connection, select
 
-from crawl_assets.integrity.rules import Finding
 from crawl_assets.store.tables import incidents
+
+_UNSETTLED = (
+    select(incidents)
+    .where(incidents.c.closed_at.is_(None) | incidents.c.told.is_not(None))
+    .order_by(incidents.c.id)
+)
 
 
 @dataclass(slots=True)
+class Cause:
+    """One thing that is wrong, such as a source or a job, and the rules that it breaks."""
+
+    since: datetime
+    rules: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Told:
+    """One channel's knowledge of one incident. It is kept until the channel has heard of the recovery."""
+
+    at: datetime | None = None  # its last alert or reminder
+    known: list[str] = field(default_factory=list)  # the causes that it has heard of
+    owed: list[str] = field(default_factory=list)  # those in messages that have not gone through
+
+
+@dataclass(slots=True, eq=False)
 class Incident:
-    id: int
-    rule: str
+    rule: str  # the first that rang
     opened_at: datetime
-    closed_at: datetime | None
-    summary: str
-    offenders: list[str]
-    # By channel, the subjects that it knows of, or None while its first message could not be sent.
-    # A channel stays here until it has heard of the recovery.
-    told: dict[str, list[str] | None]
+    job: str | None = None  # when that is its one cause
+    id: int | None = None
+    closed_at: datetime | None = None
+    ailing_at: datetime | None = None
+    causes: dict[str, Cause] = field(default_factory=dict)  # by source key, or the job's name
+    told: dict[str, Told] = field(default_factory=dict)  # by channel
+
+    # As of this health run, and not stored:
+    ringing: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # causes, by rule
+    silenced: set[str] = field(default_factory=set)  # causes that only a mute keeps from ringing
+
+    @property
+    def audible(self) -> set[str]:
+        return set().union(*self.ringing.values())
 
 
-def update_incidents(connection: Connection, findings: Sequence[Finding], now: datetime) -> list[Incident]:
-    """Opens and closes incidents. Gives those that are open or owe a channel their recovery, oldest first."""
-    standing = {each.rule: each for each in _unsettled(connection) if each.closed_at is None}
-    for finding in findings:
-        incident = standing.get(finding.rule)
-        state = {"summary": finding.summary, "offenders": finding.offenders}
-        if incident is None:
-            if not finding.passed:
-                connection.execute(insert(incidents).values(rule=finding.rule, opened_at=now, **state))
-        elif finding.passed:
-            connection.execute(update(incidents).where(incidents.c.id == incident.id).values(closed_at=now))
-        else:
-            # A subject that has recovered is news again if it relapses.
-            failing = set(finding.subjects)
-            told = {
-                channel: known and sorted(failing.intersection(known))
-                for channel, known in incident.told.items()
-            }
-            connection.execute(
-                update(incidents).where(incidents.c.id == incident.id).values(told=told or null(), **state)
-            )
-    return _unsettled(connection)
+def load_incidents(connection: Connection) -> list[Incident]:
+    """Those that are open, or owe a channel their recovery, oldest first."""
+    loaded = []
+    for row in connection.execute(_UNSETTLED).mappings():
+        causes = {
+            name: Cause(datetime.fromisoformat(cause["since"]), cause["rules"])
+            for name, cause in row["causes"].items()
+        }
+        told = {
+            channel: Told(**state | {"at": state["at"] and datetime.fromisoformat(state["at"])})
+            for channel, state in (row["told"] or {}).items()
+        }
+        loaded.append(Incident(**{**row, "causes": causes, "told": told}))
+    return loaded
 
 
-def save_told(connection: Connection, changed: Sequence[Incident]) -> None:
+def save_incidents(connection: Connection, changed: Iterable[Incident]) -> None:
     for incident in changed:
-        told = incident.told or null()
-        connection.execute(update(incidents).where(incidents.c.id == incident.id).values(told=told))
+        row = {
+            name: getattr(incident, name) for name in ("rule", "job", "opened_at", "closed_at", "ailing_at")
+        }
+        row["causes"] = {name: _plain(cause) for name, cause in incident.causes.items()}
+        row["told"] = {channel: _plain(told) for channel, told in incident.told.items()} or None
+        if incident.id is None:
+            incident.id = connection.scalar(incidents.insert().returning(incidents.c.id), row)
+        else:
+            connection.execute(incidents.update().where(incidents.c.id == incident.id), row)
 
 
-def _unsettled(connection: Connection) -> list[Incident]:
-    query = select(incidents).where(incidents.c.closed_at.is_(None) | incidents.c.told.is_not(None))
-    return [
-        Incident(**{**row, "told": row["told"] or {}})
-        for row in connection.execute(query.order_by(incidents.c.id)).mappings()
-    ]
+def _plain(record: Cause | Told) -> dict[str, Any]:
+    return {
+        name: each.isoformat() if isinstance(each, datetime) else each
+        for name, each in asdict(record).items()
+    }

@@ -1,12 +1,15 @@
 """The words of a health message, which reads as plain mail."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
+from crawl_assets.integrity.causes import CRAWLER
+from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import Incident
-from crawl_assets.integrity.rules import Finding
+from crawl_assets.integrity.mutes import Mute
+from crawl_assets.integrity.news import Item, News
 
 MOST_NAMED = 20
 LONGEST_LINE = 500
@@ -17,72 +20,95 @@ _MARKUP = str.maketrans({"<": "‹", ">": "›", "`": "'"})
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
-    incident: Incident
-    finding: Finding
-    new: list[str]  # the subjects that the channel has not heard of
-    first: bool  # it has not heard of the incident at all
-    stalled_since: datetime | None = None
+class Situation:
+    findings: Mapping[str, Finding]
+    idle: Mapping[str, str]  # the crawl jobs that have missed a turn, in words
+    mutes: Collection[Mute]
+    zone: tzinfo
+
+    def local(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
+    def broken(self, item: Item) -> list[Finding]:
+        """The rules that the item's causes break, errors first."""
+        ringing = item.incident.ringing
+        broken = [self.findings[rule] for rule in ringing if ringing[rule] & item.causes]
+        return sorted(broken, key=lambda finding: (finding.severity, finding.rule != item.incident.rule))
 
 
-@dataclass(frozen=True, slots=True)
-class Recovery:
-    incident: Incident
-    announced: bool  # the channel heard of the failure
-
-
-def compose(failures: Sequence[Failure], recoveries: Sequence[Recovery], zone: tzinfo) -> tuple[str, str]:
+def compose(news: News, situation: Situation) -> tuple[str, str]:
     """A title and a body, with errors ahead of warnings."""
-    failures = sorted(failures, key=lambda failure: failure.finding.severity != "error")
-    headlines = {
-        "failing": [failure.finding.rule for failure in failures if failure.first],
-        "spreading": [failure.finding.rule for failure in failures if not failure.first],
-        "recovered": list(dict.fromkeys(recovery.incident.rule for recovery in recoveries)),
-    }
-    title = "; ".join(f"{', '.join(rules)} {state}" for state, rules in headlines.items() if rules)
-    items = [*(_failure(each, zone) for each in failures), *(_recovery(each, zone) for each in recoveries)]
-    return f"Yardwatch: {title}", "\n\n".join("\n".join(lines) for lines in items)
+    standing = [(item, "spreading" if item.told.known else "failing") for item in news.alerts]
+    standing += [(item, "still failing") for item in news.reminders]
+    standing.sort(key=lambda each: _lead(each[0], situation).severity)
+    headlines: dict[str, list[str]] = {"failing": [], "spreading": [], "still failing": [], "recovered": []}
+    for item, state in standing:
+        headlines[state].append(_lead(item, situation).rule)
+    for item in news.recoveries:
+        headlines["recovered"] += _rules_of(item.incident)
+    title = "; ".join(
+        f"{', '.join(dict.fromkeys(rules))} {state}" for state, rules in headlines.items() if rules
+    )
+    parts = [_failure(item, state, situation) for item, state in standing]
+    parts += [_recovery(item, situation) for item in news.recoveries]
+    if situation.mutes:
+        mutes = [mute.described(situation.zone) for mute in situation.mutes]
+        parts.append(iter(["MUTED", *_listed(mutes, "yardwatch mute")]))
+    return f"Yardwatch: {title}", "\n\n".join("\n".join(lines) for lines in parts)
 
 
-def shortened(names: Sequence[str]) -> list[str]:
+def shortened(names: Sequence[str], command: str = "yardwatch check --format jsonl") -> list[str]:
     """The first names, and how many of how many that is."""
     if len(names) <= MOST_NAMED:
         return list(names)
-    rest = f"({MOST_NAMED} of {len(names):,} shown; `yardwatch check --format jsonl` lists them all)"
-    return [*names[:MOST_NAMED], rest]
+    return [*names[:MOST_NAMED], f"({MOST_NAMED} of {len(names):,} shown; `{command}` lists them all)"]
 
 
-def _failure(failure: Failure, zone: tzinfo) -> list[str]:
-    finding, new = failure.finding, set(failure.new)
-    state = "failing" if failure.first else "has new offenders, and has been failing"
-    lines = [
-        f"{finding.severity.upper()} {finding.rule} {state} since {_local(failure.incident.opened_at, zone)}",
-        _inert(finding.summary),
-    ]
-    if failure.stalled_since:
-        lines.append(
-            f"The crawler stopped after {_local(failure.stalled_since, zone)}. Is Dagster's daemon running? "
-            "What else goes stale for this reason will not be sent."
-        )
-    # A listing's note is its source's key.
-    named = [name for name in finding.offenders if name in new or finding.notes.get(name) in new]
-    lines += _listed([f"{name}: {finding.notes[name]}" if name in finding.notes else name for name in named])
-    return [*lines, f"Next: {finding.advice}"]
+def _lead(item: Item, situation: Situation) -> Finding:
+    return next(iter(situation.broken(item)), situation.findings[item.incident.rule])
 
 
-def _recovery(recovery: Recovery, zone: tzinfo) -> list[str]:
-    incident = recovery.incident
+def _rules_of(incident: Incident) -> list[str]:
+    return incident.causes[incident.job].rules if incident.job else [incident.rule]
+
+
+def _failure(item: Item, state: str, situation: Situation) -> Iterator[str]:
+    incident, lead = item.incident, _lead(item, situation)
+    words = "has new offenders, and has been failing" if state == "spreading" else state
+    yield f"{lead.severity.upper()} {lead.rule} {words} since {situation.local(incident.opened_at)}"
+    if incident.job == CRAWLER and situation.idle:
+        yield f"The crawler has stopped. {' '.join(situation.idle.values())}"
+        yield "`yardwatch status` shows whether the daemon and its schedules are running."
+    yield _inert(lead.summary)
+    named = [name for name in lead.offenders if incident.job or lead.subject_of(name) in item.causes]
+    yield from _listed([f"{name}: {lead.notes[name]}" if name in lead.notes else name for name in named])
+    for finding in situation.broken(item)[1:]:
+        yield f"For the same cause, {finding.rule}: {_inert(finding.summary)}"
+        if finding.rule == "job_failures":
+            yield from _listed([f"{job}: {note}" for job, note in finding.notes.items()])
+    if passed := sorted(item.causes - incident.audible):
+        yield "These failed while no message could be sent, and pass now:"
+        yield from _listed(passed)
+    if incident.job == CRAWLER:
+        yield "Whatever else goes stale for this cause will not be a new alert."
+    if named:
+        yield f"Next: {lead.command.format(lead.subject_of(named[0]))}"
+
+
+def _recovery(item: Item, situation: Situation) -> Iterator[str]:
+    incident = item.incident
     assert incident.closed_at
-    span = f"from {_local(incident.opened_at, zone)} to {_local(incident.closed_at, zone)}"
-    lines = [f"RECOVERED {incident.rule}, which failed {span}"]
-    if not recovery.announced:
-        lines += [f"Its alert could not be sent at the time. {_inert(incident.summary)}"]
-        lines += _listed(incident.offenders)
-    return lines
+    span = f"from {situation.local(incident.opened_at)} to {situation.local(incident.closed_at)}"
+    yield f"RECOVERED {', '.join(_rules_of(incident))}, which failed {span}"
+    if item.causes:
+        yield "The alert for these could not be sent at the time:"
+        yield from _listed(sorted(item.causes))
+    elif not incident.job:
+        yield from _listed(sorted(incident.causes))
 
 
-def _listed(names: Sequence[str]) -> list[str]:
-    shown = shortened(names)
+def _listed(names: Sequence[str], *command: str) -> list[str]:
+    shown = shortened(names, *command)
     return [f"- {_inert(name)}" for name in shown[:MOST_NAMED]] + shown[MOST_NAMED:]
 
 
@@ -91,7 +117,3 @@ def _inert(text: str) -> str:
     text = _ACTIVE.sub(" ", text).translate(_MARKUP).replace("](", "] (")
     text = re.sub(r"@(?=everyone|here|channel|all\b)", "@ ", text)
     return text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}…"
-
-
-def _local(moment: datetime, zone: tzinfo) -> str:
-    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M %Z}"

@@ -1,188 +1,128 @@
 """The rules, each declared once for the asset checks, `yardwatch check` and the health messages."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import timedelta
-from typing import Literal
+from collections.abc import Iterable
 
-from crawl_assets import cadence
-from crawl_assets.cadence import Deadline
-from crawl_assets.integrity import board_rules, crawl_rules, drift, listing_rules
-from crawl_assets.integrity.survey import Result, Survey
+from crawl_assets.integrity import board_rules, crawl_rules, drift, job_rules, listing_rules
+from crawl_assets.integrity.findings import Finding, Rule
+from crawl_assets.integrity.runs import unrecorded_deaths
+from crawl_assets.integrity.survey import Survey
 from resources.database import Database
 from resources.settings import Settings
 
-Severity = Literal["warn", "error"]
-Asset = Literal["sources", "sitemaps", "listings", "boards"]
-
-_HOUR = timedelta(hours=1)
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    name: str
-    severity: Severity
-    asset: Asset
-    description: str
-    advice: str  # what to run when it fails
-    look: Callable[[Survey], Result]
-    deadline: Deadline | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    rule: str
-    passed: bool
-    severity: Severity
-    offenders: list[str]  # all of them, sorted
-    summary: str
-    advice: str = ""
-    deadline: str | None = None  # such as "12 h + 3 h"
-    worst_age_hours: float | None = None  # the longest wait, late or not
-    headroom_hours: float | None = None  # what is left of the deadline; negative once it has passed
-    subjects: list[str] = field(default_factory=list)  # the offenders, or their sources if they are listings
-    notes: Mapping[str, str] = field(default_factory=dict)  # what is known of each offender
-
-
-def _timed(
-    look: Callable[[Survey, Deadline], Result],
-    deadline: Deadline,
-    severity: Severity,
-    asset: Asset,
-    description: str,
-    advice: str,
-) -> Rule:
-    described = f"{description} Deadline: {spelled(deadline)}."
-    return Rule(
-        look.__name__, severity, asset, described, advice, lambda survey: look(survey, deadline), deadline
-    )
-
-
-def spelled(deadline: Deadline) -> str:
-    def span(length: timedelta) -> str:
-        if length.days < 2:
-            return f"{length / _HOUR:g} h"
-        return f"{length.days} d {length.seconds / 3600:g} h".removesuffix(" 0 h")
-
-    return f"{span(deadline.allowed)} + {span(deadline.slack)}"
-
+__all__ = ["RULES", "Finding", "evaluate"]
 
 RULES = (
     Rule(
-        "queue_complete",
+        crawl_rules.queue_complete,
         "error",
         "sitemaps",
         "The last finished deep pass attempted or deferred every source that was enabled at its start.",
         "yardwatch run deep",
-        crawl_rules.queue_complete,
     ),
-    _timed(
+    Rule(
         crawl_rules.source_sync,
-        cadence.DEEP_DEADLINE,
         "error",
         "sources",
         "A failed read of the PostgREST source list is followed by a whole one.",
         "yardwatch run deep",
+        lambda table: table.deep_deadline,
+        of_sources=False,
     ),
-    _timed(
+    Rule(
         crawl_rules.never_crawled,
-        cadence.DEEP_DEADLINE,
         "error",
         "sitemaps",
         "Every source has had an attempt since it was enabled.",
-        "yardwatch run rotation",
+        "yardwatch run deep",
+        lambda table: table.deep_deadline,
     ),
-    _timed(
+    Rule(
         crawl_rules.crawl_freshness,
-        cadence.DEEP_DEADLINE,
         "error",
         "sitemaps",
         "Every source's last attempt is recent.",
         "yardwatch run deep",
+        lambda table: table.deep_deadline,
     ),
-    _timed(
+    Rule(
         crawl_rules.index_gone_dark,
-        cadence.DEEP_DEADLINE,
         "warn",
         "sitemaps",
         "No source that had stock has failed or been empty on two or more attempts running.",
-        "yardwatch explain KEY",
+        "yardwatch explain {}",
+        lambda table: table.deep_deadline,
     ),
-    _timed(
+    Rule(
         listing_rules.partial_runs,
-        cadence.DEEP_DEADLINE,
         "warn",
         "listings",
         "Every standing delisting is corroborated.",
-        "yardwatch explain URL",
+        "yardwatch run deep --source {}",
+        lambda table: table.deep_deadline,
     ),
-    _timed(
+    Rule(
         listing_rules.marketplace_freshness,
-        cadence.MARKETPLACE_DEADLINE,
         "error",
         "listings",
         "A marketplace listing that goes unseen does not stay live.",
         "yardwatch run lapse",
+        lambda table: table.marketplace_deadline,
     ),
-    _timed(
+    Rule(
         listing_rules.page_freshness,
-        cadence.PAGE_DEADLINE,
         "warn",
         "listings",
         "Every dealer's live pages have been read recently.",
         "yardwatch run rotation",
+        lambda table: table.page_deadline,
     ),
-    _timed(
+    Rule(
         board_rules.board_freshness,
-        cadence.BOARD_DEADLINE,
         "error",
         "boards",
         "Every board has been published recently.",
         "yardwatch run boards",
+        lambda table: table.board_deadline,
+        of_sources=False,
     ),
-    _timed(
+    Rule(
         listing_rules.mass_delisting,
-        cadence.HOLD_DEADLINE,
         "warn",
         "listings",
         "No hold on a mass delisting is still waiting.",
         "yardwatch holds list",
+        lambda table: table.hold_deadline,
     ),
     Rule(
-        "extraction_drift",
+        drift.extraction_drift,
         "warn",
         "listings",
         "Each source's pages give a car, a price and an odometer at least half as often as usual.",
-        "yardwatch probe URL",
-        drift.extraction_drift,
+        "yardwatch explain {}",
+    ),
+    Rule(
+        job_rules.pass_freshness,
+        "warn",
+        "sitemaps",
+        "A whole deep pass has finished recently. Rotations and one-source reruns do not count.",
+        "yardwatch run deep",
+        lambda table: table.deep_deadline,
+        of_sources=False,
+    ),
+    Rule(
+        job_rules.job_failures,
+        "error",
+        "sources",
+        "No job has failed or died on two or more runs in a row.",
+        "yardwatch run {}",
+        of_sources=False,
     ),
 )
 
 
 def evaluate(database: Database, settings: Settings, rules: Iterable[Rule] = RULES) -> list[Finding]:
     """One finding a rule, in the rules' order, all from one snapshot. Changes nothing."""
+    dead_runs = unrecorded_deaths(database)
     with database.read() as connection:
-        survey = Survey(connection, settings, settings.clock.now())
-        return [_finding(rule, survey) for rule in rules]
-
-
-def _finding(rule: Rule, survey: Survey) -> Finding:
-    result = rule.look(survey)
-    offenders = sorted(result.offenders)
-    age = max(survey.now - result.oldest, timedelta(0)) if result.oldest else timedelta(0)
-    summary = result.summary
-    if offenders and rule.deadline:
-        summary += f" The longest wait is {age / _HOUR:,.1f} h, against {spelled(rule.deadline)}."
-    return Finding(
-        rule=rule.name,
-        passed=not offenders,
-        severity=rule.severity,
-        offenders=offenders,
-        summary=summary,
-        advice=rule.advice,
-        deadline=spelled(rule.deadline) if rule.deadline else None,
-        worst_age_hours=round(age / _HOUR, 2) if result.oldest else None,
-        headroom_hours=round((rule.deadline.limit - age) / _HOUR, 2) if rule.deadline else None,
-        subjects=sorted(result.sources) or offenders,
-        notes={offender: result.notes[offender] for offender in offenders if offender in result.notes},
-    )
+        survey = Survey(connection, settings, settings.clock.now(), dead_runs)
+        return [rule.examine(survey) for rule in rules]

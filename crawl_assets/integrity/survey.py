@@ -1,34 +1,53 @@
 """What a rule is given to look at, and what it hands back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, bindparam, select
 
-from crawl_assets.cadence import Deadline
+from crawl_assets.cadence import Deadline, Timetable, timetable
+from crawl_assets.integrity.mutes import Mute, mutes_in_force
 from crawl_assets.model import SourceKind
-from crawl_assets.store.tables import sources
+from crawl_assets.store.tables import host_waits, passes, sources, traversals
 from resources.settings import Settings
 
+_LAST_ATTEMPT = select(traversals.c.at).where(traversals.c.source_id == sources.c.id)
+_ENABLED = (
+    select(sources.c.id, sources.c.key, sources.c.url, sources.c.kind, sources.c.enabled_at)
+    .add_columns(_LAST_ATTEMPT.order_by(traversals.c.id.desc()).limit(1).scalar_subquery())
+    .where(sources.c.enabled, sources.c.removed_at.is_(None))
+    .order_by(sources.c.id)
+)
+_LAST_FINISHED = (
+    select(passes)
+    .where(passes.c.job == bindparam("job"), passes.c.finished_at.is_not(None))
+    .order_by(passes.c.id.desc())
+    .limit(1)
+)
+_HOST_WAITS = select(host_waits)
 
-@dataclass(frozen=True, slots=True)
-class Watched:
+
+class Watched(NamedTuple):
     id: int
     key: str
     url: str | None
     kind: str
     enabled_at: datetime
+    attempted_at: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     summary: str
     offenders: Sequence[str] = ()
-    sources: Sequence[str] = ()  # whose the offenders are, where those are listings
+    owners: Mapping[str, str] = field(default_factory=dict)  # each offender's source, if they are listings
     notes: Mapping[str, str] = field(default_factory=dict)  # what is known of each offender
     oldest: datetime | None = None  # when the longest wait began, late or not
+    waiting: Mapping[str, datetime] = field(default_factory=dict)  # since when, where each is an asset
+    unsettled: Collection[str] = ()  # sources in trouble, whether or not they are late yet
 
 
 @dataclass
@@ -38,20 +57,44 @@ class Survey:
     connection: Connection
     settings: Settings
     now: datetime
+    dead_runs: Collection[str] = ()  # those whose death is not on record yet
+
+    @cached_property
+    def timetable(self) -> Timetable:
+        return timetable(self.settings)
 
     @cached_property
     def enabled(self) -> dict[int, Watched]:
-        query = (
-            select(sources.c.id, sources.c.key, sources.c.url, sources.c.kind, sources.c.enabled_at)
-            .where(sources.c.enabled, sources.c.removed_at.is_(None))
-            .order_by(sources.c.id)
-        )
-        return {row.id: Watched(*row) for row in self.connection.execute(query)}
+        return {row.id: Watched(*row) for row in self.connection.execute(_ENABLED)}
 
     @cached_property
     def crawled(self) -> dict[int, Watched]:
-        """Feeds have no schedule, so they cannot be late for one."""
-        return {source.id: source for source in self.enabled.values() if source.kind != SourceKind.FEED}
+        """A feed that is imported by hand has no schedule, so it cannot be late for one."""
+        return {each.id: each for each in self.enabled.values() if each.kind != SourceKind.FEED or each.url}
+
+    @cached_property
+    def with_pages(self) -> dict[int, Watched]:
+        return {each.id: each for each in self.enabled.values() if each.kind != SourceKind.FEED}
+
+    @cached_property
+    def host_waits(self) -> dict[str, datetime]:
+        return {row.host: row.not_before for row in self.connection.execute(_HOST_WAITS)}
+
+    @cached_property
+    def mutes(self) -> dict[tuple[str, str], Mute]:
+        return {(mute.kind, mute.name): mute for mute in mutes_in_force(self.connection, self.now)}
+
+    @cached_property
+    def last_deep_pass(self) -> Row[Any] | None:
+        return self.last_finished("deep")
+
+    def last_finished(self, job: str) -> Row[Any] | None:
+        return self.connection.execute(_LAST_FINISHED, {"job": job}).first()
+
+    def with_work_since(self, moment: datetime) -> datetime | None:
+        """The crawler is not late for a time when it had nothing to crawl."""
+        first = min((source.enabled_at for source in self.crawled.values()), default=None)
+        return first and max(first, moment)
 
     def cutoff(self, deadline: Deadline) -> datetime:
         """What has waited since before this is late."""
@@ -62,4 +105,4 @@ class Survey:
         return [name for name, since in waiting.items() if since < cutoff]
 
     def local(self, moment: datetime) -> str:
-        return f"{moment.astimezone(self.settings.timezone):%Y-%m-%d %H:%M}"
+        return moment.astimezone(self.settings.timezone).isoformat(" ", "minutes")[:16]

@@ -1,9 +1,7 @@
 from datetime import timedelta
 
 import dagster as dg
-import pytest
 
-from crawl_assets.cadence import DEEP, Deadline
 from crawl_assets.definitions import defs
 from crawl_assets.defs.schedules import schedules
 from crawl_assets.integrity.rules import RULES
@@ -34,9 +32,3 @@ def test_every_job_is_scheduled_in_the_operators_time_zone_and_everything_is_on(
     assert {each.job_name: each.execution_timezone for each in schedules()} == dict.fromkeys(
         ("deep", "rotation", "lapse", "boards", "health"), "Australia/Sydney"
     )
-
-
-def test_a_deadline_is_its_jobs_period_plus_slack_and_cannot_do_without():
-    assert DEEP.deadline(slack=timedelta(hours=3)).limit == timedelta(hours=15)
-    with pytest.raises(ValueError, match="no slack"):
-        Deadline(DEEP.period, slack=timedelta(0))

@@ -15,7 +15,7 @@ def test_the_main_job_runs_from_a_spreadsheet_to_boards(either_watch, yardwatch,
     assert "Listings: 5 listed." in yardwatch("run", "deep").err
     assert yardwatch("run", "boards").status == 0
     assert len(yardwatch("export", "board", "days_on_yard", "--format", "jsonl").rows) == 5
-    assert "11 of 11 rules pass." in yardwatch("run", "health").err
+    assert "13 of 13 rules pass." in yardwatch("run", "health").err
     assert [(run.job_name, run.is_success) for run in instance.get_runs()] == [
         ("health", True),
         ("boards", True),

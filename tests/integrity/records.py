@@ -36,8 +36,8 @@ class Records:
 
     def source(self, key, at=0, kind="dealer", **values):
         times = {"added_at": hour(at), "enabled_at": hour(at)}
-        url = f"https://{key}.example"
-        self._ids[key] = self.add("sources", key=key, name=key, url=url, kind=kind, **times, **values)
+        values = {"url": None if kind == "feed" else f"https://{key}.example"} | values
+        self._ids[key] = self.add("sources", key=key, name=key, kind=kind, **times, **values)
 
     def change_source(self, key, **values):
         with self.database.write() as connection:

@@ -76,9 +76,9 @@ def stale_boards(records, *channels):
 
 def test_a_fault_is_mailed_once_and_so_is_its_recovery(records, mail):
     stale_boards(records, mail.url)
-    assert [records.health(at).sent for at in (14, 16, 16.25, 3 * DAY)] == [0, 1, 0, 0]
-    records.publish(3 * DAY)
-    assert [records.health(3 * DAY + at).sent for at in (1, 2, 16)] == [1, 0, 1]
+    assert [records.health(at).sent for at in (14, 16, 16.25, 39)] == [0, 1, 0, 0]
+    records.publish(39)
+    assert [records.health(39 + at).sent for at in (1, 2, 16)] == [1, 0, 1]
     alert, recovery, _ = mail.messages
     assert alert["Subject"] == "Yardwatch: board_freshness failing"
     assert alert.get_content_type() == "text/plain"

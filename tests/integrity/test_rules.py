@@ -3,9 +3,9 @@ from crawl_assets.model import BOARD_NAMES
 from tests.integrity.records import DAY, hour
 
 
-def test_an_empty_installation_passes_all_eleven_rules(records):
+def test_an_empty_installation_passes_every_rule(records):
     findings = evaluate(records.database, records.at(100 * DAY))
-    assert [finding.passed for finding in findings] == [True] * 11
+    assert [finding.passed for finding in findings] == [True] * 13
     assert [finding.rule for finding in findings] == [rule.name for rule in RULES]
 
 
@@ -158,6 +158,6 @@ def test_a_disabled_source_raises_nothing_and_gets_new_deadlines_when_enabled(re
             each.rule for each in evaluate(records.database, records.at(20 * DAY + 14)) if not each.passed
         ]
 
-    assert len(failing(enabled=True)) == 7
+    assert len(failing(enabled=True)) == 8
     assert failing(enabled=False) == []
     assert failing(enabled=True, enabled_at=hour(20 * DAY)) == []
