@@ -7,7 +7,8 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
+from operator import itemgetter
 from pathlib import Path
 
 from resources.errors import BadInput
@@ -25,7 +26,7 @@ _MARKUP = re.compile(r'\s*(?:<[!?]|<[a-zA-Z]+[\s/>]|(?:\[\s*)?\{\s*")')
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
-_Record = tuple[int, list[str]]  # a line number and its cells
+_Record = tuple[int, tuple[str, ...]]  # a line number and its cells
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,15 @@ class Layout:
             for column, headings in self.columns.items()
             for rank, heading in enumerate(headings)
         }
+
+    def renamed(self, headings: Mapping[str, str]) -> "Layout":
+        """With these columns under these headings alone."""
+        taken = set(map(_plain, headings.values()))
+        usual = {
+            column: [heading for heading in known if _plain(heading) not in taken]
+            for column, known in self.columns.items()
+        }
+        return replace(self, columns=usual | {column: [heading] for column, heading in headings.items()})
 
     def locate(self, headings: Sequence[str]) -> dict[str, list[int]]:
         """Where each column stands under its most telling heading; empty if this is no header."""
@@ -64,15 +74,31 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    lines: list[int]  # where each row starts
+    columns: dict[str, list[str]]  # a stripped cell for each row
     headings: dict[str, str]  # each column's heading as written, which may state a unit
-    rows: list[Row]
     unread: list[str]  # the other headings
     cut_off: bool = False  # the file seems to stop in the middle of its last row
+
+    @property
+    def rows(self) -> list[Row]:
+        return [
+            Row(line, {column: cell for column, cell in zip(self.columns, cells, strict=True) if cell})
+            for line, *cells in zip(self.lines, *self.columns.values(), strict=True)
+        ]
+
+    def only(self, kept: Sequence[bool]) -> "Table":
+        columns = {column: list(compress(cells, kept)) for column, cells in self.columns.items()}
+        return replace(self, lines=list(compress(self.lines, kept)), columns=columns)
 
 
 def quoted(value: str) -> str:
     """A cell's value, short enough for a one-line message."""
     return repr(value if len(value) <= 80 else f"{value[:79]}…")
+
+
+def unread_notes(headings: Sequence[str]) -> list[str]:
+    return [f"Columns not read: {', '.join(map(quoted, headings))}."] if headings else []
 
 
 def read_table(path: Path, layout: Layout) -> Table:
@@ -99,8 +125,10 @@ def parse_table(data: bytes, origin: str, layout: Layout) -> Table:
     if (header := _header(records, layout)) is not None:
         cut_off = not data.endswith((b"\n", b"\r")) and _stops_short(records[header:])
         return replace(_table(origin, records[header], records[header + 1 :], layout), cut_off=cut_off)
-    if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in records):
-        return Table({}, [Row(line, {layout.bare_column: "".join(cells)}) for line, cells in records], [])
+    listed = [(line, cells) for line, cells in records if not cells[0].startswith("#")]
+    if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in listed):
+        values = ["".join(cells) for _, cells in listed]
+        return Table([line for line, _ in listed], {layout.bare_column: values}, {}, [])
     line, cells = max(records[:HEADER_WITHIN], key=lambda record: sum(map(bool, record[1])))
     raise BadInput(
         f"{origin} has no header with a column named {' or '.join(layout.needs)}. "
@@ -124,7 +152,7 @@ def _stops_short(records: Sequence[_Record]) -> bool:
 
 
 def _filled(records: Iterable[tuple[int, Iterable[str]]], most: int) -> list[_Record]:
-    stripped = ((line, [cell.strip() for cell in cells]) for line, cells in records)
+    stripped = ((line, tuple(map(str.strip, cells))) for line, cells in records)
     return list(islice((record for record in stripped if any(record[1])), most))
 
 
@@ -145,9 +173,9 @@ def _text_records(origin: str, data: bytes, layout: Layout) -> list[_Record]:
     return _filled(_split(origin, text, max(_SEPARATORS, key=fit), strict=True), MOST_ROWS + 1)
 
 
-def _split(origin: str, text: str, separator: str, *, strict: bool) -> Iterator[_Record]:
+def _split(origin: str, text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     # Spaces after a closing quote are harmless, and would trip the check for a quote left open.
-    text = re.sub(rf'(?<!")" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
+    text = re.sub(rf'"(?<!"") +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
     )
@@ -213,25 +241,25 @@ def _table(origin: str, header: _Record, records: Sequence[_Record], layout: Lay
                 f"{origin}, line {header_line}: the columns {both} both give the {column}. Keep one."
             )
         positions[column] = found[0]
-    rows = []
+    width = len(headings)
+    # Lists pasted together, or printed pages, repeat the header.
+    records = [record for record in records if record[1] != headings]
     for line, cells in records:
-        if cells == headings:
-            continue  # lists pasted together, or a header on each printed page
-        if any(cells[len(headings) :]):
+        if any(cells[width:]):
             raise BadInput(
-                f"{origin}, line {line}: {len(cells)} cells stand under {len(headings)} headings. "
+                f"{origin}, line {line}: {len(cells)} cells stand under {width} headings. "
                 "Put quotation marks round a value that holds the separator."
             )
-        cells += [""] * (len(headings) - len(cells))
-        named = {
-            name: _unguarded(cell) if cell[0] == "'" else cell
-            for name, at in positions.items()
-            if (cell := cells[at])
-        }
-        rows.append(Row(line, named))
-    unread = [heading for at, heading in enumerate(headings) if heading and at not in positions.values()]
-    return Table({column: headings[at] for column, at in positions.items()}, rows, unread)
+    rows = [cells + ("",) * (width - len(cells)) for _, cells in records]
+    return Table(
+        lines=[line for line, _ in records],
+        columns={column: _unguarded(list(map(itemgetter(at), rows))) for column, at in positions.items()},
+        headings={column: headings[at] for column, at in positions.items()},
+        unread=[heading for at, heading in enumerate(headings) if heading and at not in positions.values()],
+    )
 
 
-def _unguarded(cell: str) -> str:
-    return cell[1:].strip() if _FORMULA_GUARD.match(cell) else cell
+def _unguarded(cells: list[str]) -> list[str]:
+    if "'" not in "".join(cells):
+        return cells
+    return [cell[1:].strip() if _FORMULA_GUARD.match(cell) else cell for cell in cells]

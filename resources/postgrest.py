@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx
 import orjson
@@ -20,6 +21,7 @@ MOST_REDIRECTS = 5
 RETRY_PAUSES = (0.5, 2.0)
 
 _ORDER_COLUMNS = ("id", "uuid", "key", "slug", "url", "website", "name")
+_NAME_THE_ORDER = "Name one unique column with --order or YARDWATCH_POSTGREST_ORDER"
 _PASSING_FAULTS = (429, 500, 502, 503, 504)
 
 Row = dict[str, Any]
@@ -43,25 +45,33 @@ class WholeList:
     rows: list[Row]
 
 
-def read_whole(url: str, key: str | None) -> WholeList:
+def read_whole(url: str, key: str | None, order: str | None = None) -> WholeList:
     """Pages by a unique column until a page is empty, and holds the result to the exact count."""
     try:
-        address = httpx.URL(url)
-    except httpx.InvalidURL:
+        address = httpx.URL(urlsplit(url).geturl())  # each refuses some URLs that the other takes
+    except (httpx.InvalidURL, ValueError):
         raise BadInput("The PostgREST URL is not a valid URL.") from None
     if {"limit", "offset"} & set(address.params):
         raise BadInput("The PostgREST URL has `limit` or `offset`. Leave them out: the list is read whole.")
-    with httpx.Client(timeout=REPLY_SECONDS, headers=_headers(key)) as client:
-        return _read(_Endpoint(client, address, key), address.params.get("order"))
+    # httpx logs URLs, so a key in this one travels as a header instead.
+    key, address = address.params.get("apikey") or key, address.copy_remove_param("apikey")
+    if key and not (key.isascii() and key.isprintable()):
+        raise BadInput("The PostgREST key must be plain ASCII.")
+    # A proxy would see the key in plain http. Over https it only carries the tunnel.
+    proxied = address.scheme == "https"
+    with httpx.Client(timeout=REPLY_SECONDS, headers=_headers(key), trust_env=proxied) as client:
+        return _read(_Endpoint(client, address, key), order or address.params.get("order"))
 
 
 def _read(endpoint: "_Endpoint", stated_order: str | None) -> WholeList:
     sample, total = endpoint.counted()
     if total > MOST_ROWS:
         raise IncompleteRead(f"the list has {total:,} rows, and the limit is {MOST_ROWS:,}")
-    if not sample and not total:
+    if not sample:
+        if total:
+            raise IncompleteRead(f"read 0 of the {total:,} rows that the server counts")
         return WholeList("", [])
-    order, descending = _order(stated_order, sample[0] if sample else {})
+    order, descending = _order(stated_order, sample[0])
     paging = [("order", f"{order}.{'desc' if descending else 'asc'}"), ("limit", str(PAGE_ROWS))]
     rows: dict[str, Row] = {}
     after: list[tuple[str, str]] = []
@@ -70,7 +80,7 @@ def _read(endpoint: "_Endpoint", stated_order: str | None) -> WholeList:
             if (value := row.get(order)) is None or str(value) in rows:
                 raise IncompleteRead(
                     f"the column {order!r} is empty or repeated in some rows, so it cannot order the pages. "
-                    "Name a unique column in the URL with ?order=COLUMN"
+                    f"{_NAME_THE_ORDER}"
                 )
             rows[str(value)] = row
         after = [(order, f"{'lt' if descending else 'gt'}.{value}")]
@@ -87,12 +97,14 @@ def _order(stated: str | None, sample: Row) -> tuple[str, bool]:
     if stated:
         column, *modifiers = stated.split(".")
         if "," in stated or column not in sample:
-            raise BadInput("`order` in the PostgREST URL must name one unique column that the rows have.")
+            raise BadInput(
+                f"The PostgREST rows have no column {stated!r} to be ordered by. {_NAME_THE_ORDER}."
+            )
         return column, "desc" in modifiers
     for column in _ORDER_COLUMNS:
         if column in sample:
             return column, False
-    raise BadInput("The PostgREST rows have no `id`. Name a unique column in the URL with ?order=COLUMN.")
+    raise BadInput(f"The PostgREST rows have no `id`. {_NAME_THE_ORDER}.")
 
 
 def _headers(key: str | None) -> dict[str, str]:
@@ -111,7 +123,7 @@ class _Endpoint:
     def __init__(self, client: httpx.Client, url: httpx.URL, key: str | None) -> None:
         self._client, self._url = client, url
         self._filters = [(name, value) for name, value in url.params.multi_items() if name != "order"]
-        self._secrets = [secret for secret in (key, url.password, url.params.get("apikey")) if secret]
+        self._secrets = [secret for secret in (key, url.password) if secret]
 
     def counted(self) -> tuple[list[Row], int]:
         """A sample row, and the exact count."""

@@ -1,16 +1,24 @@
 """`yardwatch sources`: keeps the source list."""
 
+import sys
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
+from crawl_assets.model import Source
 from crawl_assets.sources import editing
-from crawl_assets.sources.entries import read_entries, to_entry
-from crawl_assets.sources.queries import SOURCE_COLUMNS, source_rows
+from crawl_assets.sources.addresses import without_secrets
+from crawl_assets.sources.entries import read_entries
+from crawl_assets.sources.entry import to_entry
+from crawl_assets.sources.queries import SOURCE_COLUMNS, get_source, source_rows
 from crawl_assets.store.opening import open_store
+from resources.database import Database
 from resources.errors import BadInput
+from resources.locks import Locks
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False, help="Keep the list of dealers, marketplaces and feeds.")
@@ -25,15 +33,28 @@ def import_list(
         typer.Argument(metavar="FILE|URL", help="A spreadsheet, or a PostgREST table or function."),
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and stop.")] = False,
+    columns: Annotated[
+        str | None, typer.Option(help="The list's own headings, as in name=trading_as,url=home.")
+    ] = None,
+    order: Annotated[
+        str | None, typer.Option(help="The unique column to page a PostgREST list by. Default: id.")
+    ] = None,
 ) -> None:
-    """Add or update sources from a list with the columns name, url and, optionally, kind."""
+    """Add or update sources. The columns are url, and optionally name, kind, suburb, state and postcode."""
     settings = Settings.from_env()
     if origin.lower().startswith(("http://", "https://")):
-        from crawl_assets.sources.sync import fetch_entries, public_name
+        from crawl_assets.sources.sync import fetch_entries
 
-        where, entries = public_name(origin), fetch_entries(origin, settings.postgrest_key)
+        if origin == settings.postgrest_url:
+            columns, order = columns or settings.postgrest_columns, order or settings.postgrest_order
+        where, entries = (
+            without_secrets(origin),
+            fetch_entries(origin, settings.postgrest_key, columns, order),
+        )
+    elif order:
+        raise BadInput("--order is for a PostgREST URL. A file is read in its own order.")
     else:
-        where, entries = origin, read_entries(Path(origin))
+        where, entries = origin, read_entries(Path(origin), columns)
     with open_store(settings) as database, database.write() as connection:
         try:
             report = editing.import_sources(connection, entries, settings.clock.now())
@@ -41,7 +62,8 @@ def import_list(
             raise BadInput(f"{where}, {error}") from None
         if dry_run:
             connection.rollback()
-    for line in [*(f"Would add {key}." for key in report.added if dry_run), *report.details, report.summary]:
+    added = [f"{'Would add' if dry_run else 'Added'} {key}." for key in report.added]
+    for line in [*added, *report.details, *entries.notes, report.summary]:
         say(line)
     if dry_run:
         say("This was a dry run: nothing was changed.")
@@ -56,13 +78,17 @@ def add(
     url_pattern: Annotated[
         str | None, typer.Option(help="A regular expression found in cars' URLs. '' clears it.")
     ] = None,
+    suburb: str | None = None,
+    state: str | None = None,
+    postcode: str | None = None,
     moved: Annotated[
         bool, typer.Option("--moved", help="The source with this --name has a new URL.")
     ] = False,
 ) -> None:
-    """Add a source, change the one at this URL, or restore a removed one."""
+    """Add a source, change the one at this URL, or list a removed one again."""
     settings = Settings.from_env()
     given = {"url": url, "name": name, "kind": kind, "sitemap_url": sitemap_url, "url_pattern": url_pattern}
+    given |= {"suburb": suburb, "state": state, "postcode": postcode}
     entry = to_entry("sources add", {field: text for field, text in given.items() if text is not None})
     with open_store(settings) as database, database.write() as connection:
         source, done = editing.add_source(connection, entry, settings.clock.now(), moved=moved)
@@ -71,11 +97,27 @@ def add(
 
 @app.command("list")
 def list_sources(output: FormatOption = Format.TABLE) -> None:
-    """Show every source and how its last crawl went, ordered by key."""
-    with open_store(Settings.from_env()) as database, database.read() as connection:
-        rows = source_rows(connection)
-    brief = ("key", "kind", "enabled", "last_outcome", "last_attempt_at", "live_listings", "url", "last_note")
+    """Show every source and its health, ordered by key."""
+    settings = Settings.from_env()
+    with open_store(settings) as database:
+        with database.read() as connection:
+            rows = source_rows(connection)
+        if output is Format.TABLE:
+            failing = _failing_rules(database, settings)
+            for row in rows:
+                row.update(failing=failing.get(row["key"]), url=row["url"] and without_secrets(row["url"]))
+    brief = ("key", "kind", "health", "failing", "last_attempt_at", "live_listings", "url", "last_note")
     print_rows(rows, SOURCE_COLUMNS, output, brief=brief)
+
+
+def _failing_rules(database: Database, settings: Settings) -> dict[str, list[str]]:
+    from crawl_assets.integrity.rules import RULES, evaluate
+
+    failing: dict[str, list[str]] = {}
+    for finding in evaluate(database, settings, [rule for rule in RULES if rule.asset != "boards"]):
+        for key in finding.subjects:
+            failing.setdefault(key, []).append(finding.rule)
+    return failing
 
 
 @app.command()
@@ -96,9 +138,39 @@ def disable(key: Key) -> None:
 
 
 @app.command()
-def remove(key: Key) -> None:
-    """Take a source off the list. It keeps its history, and only `sources add` brings it back."""
+def remove(key: Key, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+    """Erase a dealer who opts out: its listings, history and saved pages. No import brings it back."""
+    from crawl_assets.listings.ledger import SOURCE_LOCK
+    from crawl_assets.listings.vehicles import link_unless_crawling
+    from crawl_assets.sources import removal
+
     settings = Settings.from_env()
-    with open_store(settings) as database, database.write() as connection:
-        editing.remove_source(connection, key, settings.clock.now())
-    say(f"Removed {key}. Its history is kept, and `sources add` restores it.")
+    with open_store(settings) as database:
+        with database.read() as connection:
+            source = get_source(connection, key, even_removed=True)  # to finish one that was interrupted
+        if not yes:
+            _ask_before_erasing(source)
+        waiting = partial(say, f"Waiting for the work on {key} to end.")
+        with Locks(database) as locks, locks.holding(SOURCE_LOCK, source.id, waiting):
+            with database.write() as connection:
+                removal.erase_rows(connection, source, settings.clock.now())
+            removal.erase_saved_pages(settings.home, source)
+        link_unless_crawling(database)
+        if (settings.home / "site").exists():
+            from crawl_assets.boards.publishing import publish
+
+            say("Publishing the boards without it.")
+            for _ in range(2):  # a publication keeps the edition before it, for readers in mid-page
+                publish(database, settings)
+        removal.scrub(database)
+    say(f"Removed {key} and erased its data. Only `sources add` lists it again.")
+
+
+def _ask_before_erasing(source: Source) -> None:
+    say(f"This erases every listing, event and saved page of {source.name}, and cannot be undone.")
+    say(f"`sources disable {source.key}` would keep them. Erase {source.key}? [y/N]")
+    answer = ""
+    with suppress(OSError, UnicodeError):
+        answer = sys.stdin.readline() if sys.stdin else ""
+    if answer.strip().lower() not in ("y", "yes"):
+        raise BadInput(f"{source.key} was not removed. Answer yes, or pass --yes in a script.")

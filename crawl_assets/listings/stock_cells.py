@@ -1,6 +1,7 @@
 """Amounts, years and flags in a stock file. A cell in doubt raises ValueError with the cause."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from crawl_assets.pages import normalise
@@ -46,6 +47,7 @@ _POA = re.compile(
 )
 _KILOMETRES, _MILES = r"kilomet(?:re|er)s?|kl?m'?s?|kmt", r"miles?|mi|mls|smi"
 _DISTANCE = re.compile(rf"({_DIGITS})\s*({_KILOMETRES}|{_MILES})?\.?")
+_USUAL_DISTANCE = re.compile(r"(\d{1,6}|\d{1,3},\d{3})( ?kms?)?")
 _YES_OR_NO = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "x", "✓", "✔"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0"), False),
@@ -59,8 +61,18 @@ class Price(NamedTuple):
     poa: bool = False
 
 
+class Asking(NamedTuple):
+    """What a row's prices come to."""
+
+    amount: int | None = None
+    currency: str | None = None
+    basis: str | None = None
+    excl_charges: int | None = None
+    poa: bool = False
+
+
 def is_blank(cell: str) -> bool:
-    return not cell.isdecimal() and bool(_BLANK.fullmatch(cell))
+    return not cell[:1].isdecimal() and bool(_BLANK.fullmatch(cell))
 
 
 def number(digits: str, *, dot_groups: bool = False) -> float:
@@ -73,7 +85,7 @@ def number(digits: str, *, dot_groups: bool = False) -> float:
     if _DOT_AND_THREE_DIGITS.fullmatch(digits) and not dot_groups:
         raise ValueError(f"could mean thousands or decimals: write {digits.replace('.', '')} for thousands")
     if grouped := _GROUPED.fullmatch(digits):
-        whole, fraction = re.sub(r"\D", "", grouped[1]), grouped[3]
+        whole, fraction = grouped[1].replace(grouped[2] or ",", ""), grouped[3]
     elif plain := _UNGROUPED.fullmatch(digits):
         whole, fraction = plain[1], plain[2]
     else:
@@ -82,6 +94,8 @@ def number(digits: str, *, dot_groups: bool = False) -> float:
 
 
 def price(cell: str) -> Price:
+    if cell.isdecimal() and int(cell) < HIGHEST_PRICE:
+        return Price(int(cell) or None)
     words = cell.lower()
     if _POA.search(words):
         return Price(poa=True)
@@ -92,6 +106,44 @@ def price(cell: str) -> Price:
     if (amount := number(found[1], dot_groups=currency == "EUR")) >= HIGHEST_PRICE:
         raise ValueError("is too high for a price")
     return Price(int(amount) or None, currency, basis)  # feeds write 0 for a car not yet priced
+
+
+def says_sold(cell: str) -> bool:
+    return cell.lower().strip("*! ") == "sold"
+
+
+def price_unless_sold(cell: str) -> Price:
+    return Price() if says_sold(cell) else price(cell)
+
+
+def price_or_flag(cell: str) -> Price | bool:
+    """A column headed "Drive away" holds a price in some feeds, and a yes or no in others."""
+    answer = yes_or_no(cell)
+    return price(cell) if answer is None else answer
+
+
+def asking(
+    sale: Price | None,
+    usual: Price | None,
+    drive_away: Price | bool | None,
+    excl: Price | None,
+    poa: bool | None,
+    basis: str | None,
+    currency: str | None,
+) -> Asking:
+    """The headline is the first of the four that has an amount."""
+    prices = [price for price in (sale, usual, drive_away, excl) if isinstance(price, Price)]
+    headline = next((price for price in prices if price.amount), None)
+    withheld = poa or (usual and usual.poa)
+    if withheld or headline is None:
+        return Asking(poa=bool(withheld or any(price.poa for price in prices)))
+    basis = headline.basis or basis
+    if drive_away is True or (isinstance(drive_away, Price) and drive_away.amount == headline.amount):
+        basis = basis or "drive_away"
+    elif excl and excl.amount == headline.amount:
+        basis = basis or "excl_charges"
+    excl_amount = headline.amount if basis == "excl_charges" else excl.amount if excl else None
+    return Asking(headline.amount, headline.currency or currency, basis, excl_amount)
 
 
 def currency_in(text: str) -> str | None:
@@ -111,6 +163,7 @@ def basis_in(text: str) -> str | None:
     return next((basis for basis, words in _BASES.items() if words.search(text.lower())), None)
 
 
+@lru_cache
 def unit_in(text: str) -> str | None:
     """The unit of distance that a heading or a cell names."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).lower()
@@ -127,6 +180,8 @@ def unit(cell: str) -> str:
 
 def odometer_km(cell: str, unit: str | None) -> int:
     """`unit` is the one to take if the cell names none."""
+    if (usual := _USUAL_DISTANCE.fullmatch(cell)) and (usual[2] or unit == "km"):
+        return int(usual[1].replace(",", ""))
     if not (found := _DISTANCE.fullmatch(cell.lower())):
         raise ValueError("is not a distance, such as 85000, 85,000 km or 52000 miles")
     if not (unit := unit_in(found[2]) if found[2] else unit):

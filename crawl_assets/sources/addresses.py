@@ -60,7 +60,7 @@ def _trimmed(typed: str) -> str:
 
 
 def _ascii(host: str) -> str:
-    return host.encode("idna").decode()
+    return host if host.isascii() and len(host) < 64 else host.encode("idna").decode()
 
 
 def _is_host(host: str) -> bool:

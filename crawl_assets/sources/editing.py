@@ -8,14 +8,15 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, text, update
 
 from crawl_assets.model import Source, SourceKind
-from crawl_assets.sources.addresses import site_of
-from crawl_assets.sources.entries import Entry, key_of, to_entry
+from crawl_assets.sources.addresses import site_of, without_secrets
+from crawl_assets.sources.entry import DETAILS, Entry, key_of, to_entry
 from crawl_assets.sources.matching import Match, fold_repeats, match_entries
-from crawl_assets.sources.queries import get_source, to_source
+from crawl_assets.sources.queries import Listed, get_source, whole_list
+from crawl_assets.sources.tombstones import Tombstones
 from crawl_assets.store.tables import sources
 from resources.errors import BadInput
 
-_LISTED_FIELDS = ("key", "name", "url", "kind", "enabled", "sitemap_url", "url_pattern")
+_LISTED_FIELDS = ("key", "name", "url", "kind", "enabled", *DETAILS)
 
 
 @dataclass
@@ -48,7 +49,7 @@ class ImportReport:
         return [
             *(f"Changed {key}: {what}." for key, what in self.changed.items()),
             *(f"Counted once: {repeat}." for repeat in self.repeats),
-            *(f"Left removed: {key}. `sources add` restores it." for key in self.left_removed),
+            *(f"Left removed: {key}. Only `sources add` lists it again." for key in self.left_removed),
             *(f"Left disabled: {key}. `sources enable` enables it." for key in self.left_disabled),
             *(f"Absent from the list: {key}." for key in self.absent),
         ]
@@ -56,14 +57,20 @@ class ImportReport:
 
 def import_sources(connection: Connection, entries: Sequence[Entry], now: datetime) -> ImportReport:
     """Adds and updates. It never enables, restores or removes a source."""
-    known, removed = _known_sources(connection)
-    distinct, repeats = fold_repeats(entries)
-    matches = match_entries(distinct, known, fixed=removed)
-    report = _apply(connection, [m for m in matches if not (m.known and m.known.id in removed)], now)
-    report.repeats = repeats
-    report.left_removed = [m.known.key for m in matches if m.known and m.known.id in removed]
-    accounted = removed | {match.known.id for match in matches if match.known}
-    report.absent = sorted(s.key for s in known if s.id not in accounted and s.kind is not SourceKind.FEED)
+    listed = _listed(connection)
+    known = [source for source in listed if not source.removed_at]
+    tombstones, wanted, left_removed = Tombstones(listed), [], []
+    for entry in entries:
+        if removed := tombstones.meant_by(entry):
+            left_removed.append(f"{removed.key} ({entry.place})")
+        else:
+            wanted.append(entry)
+    distinct, repeats = fold_repeats(wanted)
+    matches = match_entries(distinct, listed)
+    report = _apply(connection, matches, now)
+    report.repeats, report.left_removed = repeats, left_removed
+    accounted = {match.known.id for match in matches if match.known}
+    report.absent = sorted(s.key for s in known if s.id not in accounted and s.kind != SourceKind.FEED)
     return report
 
 
@@ -71,20 +78,19 @@ def add_source(
     connection: Connection, entry: Entry, now: datetime, *, moved: bool = False
 ) -> tuple[Source, str]:
     """Adds, changes or restores one source, and says which."""
-    known, removed = _known_sources(connection)
-    [match] = match_entries([entry], known)
+    [match] = match_entries([entry], _listed(connection))
     if match.known and match.known.url and entry.site not in (None, site_of(match.known.url)) and not moved:
         raise BadInput(
-            f"{match.key} is listed at {match.known.url}. "
+            f"{match.key} is listed at {without_secrets(match.known.url)}. "
             "Pass --moved if that dealer has moved, or another --name for another dealer."
         )
     report = _apply(connection, [match], now)
     done = f"Added {match.key}." if report.added else f"{match.key} is already listed as given."
     if report.changed:
         done = report.details[0]
-    if match.known and match.known.id in removed:
+    if match.known and match.known.removed_at:
         _set(connection, match.known, removed_at=None, enabled=True, enabled_at=now)
-        done = f"Restored {match.key}, with its history. {done if report.changed else ''}".strip()
+        done = f"Added {match.key} again. Its history starts afresh. {done if report.changed else ''}".strip()
     return get_source(connection, match.key), done
 
 
@@ -94,7 +100,10 @@ def ensure_feed(connection: Connection, key: str, now: datetime, url: str | None
     slug = key_of(key, None)
     _lock_list(connection)
     if connection.scalar(select(sources.c.id).where(sources.c.key == slug)) is None:
-        _apply(connection, [Match(entry, slug, entry.name or slug, None)], now)
+        if removed := Tombstones(whole_list(connection)).meant_by(entry):
+            slug = removed.key  # which is refused below
+        else:
+            _apply(connection, [Match(entry, slug, entry.name or slug, None)], now)
     source = get_source(connection, slug)
     if source.kind is not SourceKind.FEED:
         raise BadInput(f"{slug!r} is a {source.kind} that is crawled. A stock file needs a key of its own.")
@@ -105,7 +114,7 @@ def ensure_feed(connection: Connection, key: str, now: datetime, url: str | None
 
 def _pointed_at(connection: Connection, feed: Source, url: str) -> Source:
     entry = to_entry(f"The feed {feed.key!r}", {"url": url})
-    for other in _known_sources(connection)[0]:
+    for other in _listed(connection):
         if other.id != feed.id and other.url and site_of(other.url) == entry.site:
             raise BadInput(f"That URL belongs to the source {other.key!r}, so it cannot be {feed.key!r} too.")
     _set(connection, feed, url=entry.url)
@@ -127,11 +136,7 @@ def disable_source(connection: Connection, key: str) -> bool:
     return source.enabled
 
 
-def remove_source(connection: Connection, key: str, now: datetime) -> None:
-    _set(connection, get_source(connection, key), enabled=False, removed_at=now)
-
-
-def _set(connection: Connection, source: Source, **values: object) -> None:
+def _set(connection: Connection, source: Source | Listed, **values: object) -> None:
     connection.execute(update(sources).where(sources.c.id == source.id).values(**values))
 
 
@@ -141,11 +146,9 @@ def _lock_list(connection: Connection) -> None:
         connection.execute(text("LOCK TABLE sources IN SHARE ROW EXCLUSIVE MODE"))
 
 
-def _known_sources(connection: Connection) -> tuple[list[Source], set[int]]:
-    """Every source, and the ids of the removed ones."""
+def _listed(connection: Connection) -> list[Listed]:
     _lock_list(connection)
-    rows = connection.execute(select(sources).order_by(sources.c.id)).all()
-    return [to_source(row) for row in rows], {row.id for row in rows if row.removed_at}
+    return whole_list(connection)
 
 
 def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> ImportReport:
@@ -166,7 +169,7 @@ def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> I
         changed.append({"source": known.id, **values})
         if known.key != match.key:
             renamed.append({"source": known.id, "key": f" {known.id}"})
-        if known.kind is SourceKind.FEED and values["kind"] != SourceKind.FEED:
+        if known.kind == SourceKind.FEED and values["kind"] != SourceKind.FEED:
             crawled_afresh.append({"source": known.id, "enabled_at": now})
     # Renamed sources first step aside to keys that no slug can be, so that two may swap names.
     for rows in (renamed, changed, crawled_afresh):
@@ -179,26 +182,30 @@ def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> I
 
 def _values(match: Match) -> dict[str, Any]:
     entry = match.entry
-    known = match.known or Source(0, match.key, match.name, None)
+    known = match.known or Listed(0, match.key, match.name)
     # The https that we assume must not replace an http that was stated before.
     keeps_url = not entry.url or (not entry.scheme_typed and known.url and site_of(known.url) == entry.site)
     return {
         "key": match.key,
         "name": match.name,
         "url": known.url if keeps_url else entry.url,
-        "kind": (entry.kind or known.kind).value,
+        "kind": entry.kind.value if entry.kind else known.kind,
         "enabled": known.enabled and entry.enabled is not False,
-        "sitemap_url": known.sitemap_url if entry.sitemap_url is None else entry.sitemap_url or None,
-        "url_pattern": known.url_pattern if entry.url_pattern is None else entry.url_pattern or None,
+        **{
+            name: getattr(known, name) if (stated := getattr(entry, name)) is None else stated or None
+            for name in DETAILS
+        },
     }
 
 
-def _difference(known: Source, values: dict[str, Any]) -> str:
-    def shown(value: object) -> str:
+def _difference(known: Listed, values: dict[str, Any]) -> str:
+    def shown(name: str, value: object) -> str:
+        if name.endswith("url") and value:
+            return without_secrets(str(value))
         return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
     changes = ", ".join(
-        f"{name} {shown(getattr(known, name))} -> {shown(values[name])}"
+        f"{name} {shown(name, getattr(known, name))} -> {shown(name, values[name])}"
         for name in _LISTED_FIELDS
         if getattr(known, name) != values[name]
     )

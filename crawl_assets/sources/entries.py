@@ -1,136 +1,92 @@
-"""One row of a source list, checked, wherever it came from."""
+"""A whole source list: which column holds what, and its rows as entries."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from slugify import slugify
-
-from crawl_assets.model import SourceKind
-from crawl_assets.sources.addresses import has_scheme, site_of, web_address
-from crawl_assets.tabular import Layout, quoted, read_table
+from crawl_assets.sources.entry import Entry, named_kind, to_entry
+from crawl_assets.tabular import Layout, quoted, read_table, unread_notes
 from resources.errors import BadInput
-
-LONGEST_NAME = 300
 
 LAYOUT = Layout(
     columns={
         "name": (
             *("name", "dealer name", "dealership name", "source name", "trading name", "business name"),
             *("company name", "yard name", "site name", "dealer", "dealership", "yard", "business"),
-            *("company", "source", "title"),
+            *("company", "source", "title", "car yard", "seller", "dealers", "dealerships", "names"),
         ),
         "url": (
             *("url", "website", "website url", "site url", "dealer url", "dealer website", "base url"),
             *("web address", "website address", "homepage", "homepage url", "domain", "web", "link", "site"),
+            *("domain name", "website link", "web page", "www", "urls", "websites", "domains", "sites"),
         ),
         "kind": ("kind", "source kind", "source type"),
+        "type": ("type",),  # the kind, if its values are kinds: it may as well say "Franchise"
         "enabled": ("enabled", "is enabled", "active", "is active"),
         "sitemap_url": ("sitemap url", "sitemap"),
         "url_pattern": ("url pattern",),
+        "suburb": ("suburb", "suburb town", "town", "city", "locality"),
+        "state": ("state", "state territory", "territory"),
+        "postcode": ("postcode", "postal code", "pcode", "zip", "zip code"),
     },
     needs=("url",),
     bare_column="url",
 )
 
-_YES_OR_NO = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "on", "enabled", "active"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "off", "disabled", "inactive"), False),
-}
+
+class Entries(list[Entry]):
+    """A list's entries, and a line for whatever in it was not taken."""
+
+    def __init__(self, entries: Sequence[Entry], notes: list[str]) -> None:
+        super().__init__(entries)
+        self.notes = notes
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """None is "not stated", which leaves a known source's value as it is."""
-
-    place: str  # where it stands in its list, such as "line 7"
-    name: str | None
-    url: str | None
-    site: str | None
-    scheme_typed: bool
-    kind: SourceKind | None
-    enabled: bool | None
-    sitemap_url: str | None  # "" clears it
-    url_pattern: str | None  # "" clears it
-
-
-def key_of(name: str, site: str | None) -> str:
-    """The slug of the name, or of the site for a name with no letter or digit."""
-    return slugify(name) or slugify(site or "")
+def named_columns(pairs: str | None) -> dict[str, str]:
+    """The headings that `name=trading_as,url=home` gives our columns."""
+    named = {}
+    for pair in pairs.split(",") if pairs else ():
+        column, _, heading = map(str.strip, pair.partition("="))
+        if column not in LAYOUT.columns or not heading or column in named:
+            ours = ", ".join(column for column in LAYOUT.columns if column != "type")
+            raise BadInput(
+                f"{quoted(pair)} does not name a column. Write pairs such as name=trading_as,url=home, "
+                f"each beginning with a different one of {ours}."
+            )
+        named[column] = heading
+    return named
 
 
-def read_entries(path: Path) -> list[Entry]:
-    rows = read_table(path, LAYOUT).rows
+def read_entries(path: Path, columns: str | None = None) -> Entries:
+    named = named_columns(columns)
+    table = read_table(path, LAYOUT.renamed(named))
+    rows, notes = table.rows, unread_notes(table.unread)
+    # Over a plain list, as over a header, may stand a title. No address is without a dot.
+    while not table.headings and len(rows) > 1 and not {".", "/"} & set(rows[0].cells["url"]):
+        title = rows.pop(0)
+        notes.append(f"Line {title.line} was taken for a title: {quoted(title.cells['url'])}.")
     if not rows:
         raise BadInput(f"{path} lists no sources.")
+    return to_entries(
+        str(path), {f"line {row.line}": row.cells for row in rows}, table.headings, named, notes
+    )
+
+
+def to_entries(
+    origin: str,
+    rows: Mapping[str, Mapping[str, str]],
+    headings: Mapping[str, str],
+    named: Mapping[str, str],
+    notes: list[str],
+) -> Entries:
+    """`rows` are the filled cells by their row's place, and `headings` the columns that were found."""
+    for column in named.keys() - headings.keys():
+        raise BadInput(f"{origin} has no column named {quoted(named[column])} to give the {column}.")
+    if types := {cells["type"] for cells in rows.values() if "type" in cells}:
+        if "kind" not in headings and all(map(named_kind, types)):
+            rows = {place: {**cells, "kind": cells.get("type", "")} for place, cells in rows.items()}
+        else:
+            notes = [*notes, f"The column {quoted(headings['type'])} was not taken for the sources' kinds."]
     try:
-        return [to_entry(f"line {row.line}", row.cells) for row in rows]
+        return Entries([to_entry(place, cells) for place, cells in rows.items()], notes)
     except BadInput as error:
-        raise BadInput(f"{path}, {error}") from None
-
-
-def to_entry(place: str, cells: Mapping[str, str]) -> Entry:
-    try:
-        name, kind = _name(cells.get("name", "")), _kind(cells.get("kind", ""))
-        url = _address("URL", cells.get("url"))
-        if not url and kind is not SourceKind.FEED:
-            raise ValueError(f"{quoted(name) if name else 'the row'} has no URL")
-        if not url and not key_of(name or "", None):
-            raise ValueError("a feed with no URL needs a name with a letter or a digit")
-        return Entry(
-            place=place,
-            name=name,
-            url=url or None,
-            site=site_of(url) if url else None,
-            scheme_typed=has_scheme(cells.get("url", "")),
-            kind=kind,
-            enabled=_enabled(cells.get("enabled", "")),
-            sitemap_url=_address("sitemap URL", cells.get("sitemap_url")),
-            url_pattern=_pattern(cells.get("url_pattern")),
-        )
-    except ValueError as error:
-        raise BadInput(f"{place}: {error}.") from None
-
-
-def _storable(label: str, text: str) -> str:
-    if re.search("[\x00\ud800-\udfff]", text):
-        raise ValueError(f"the {label} {quoted(text)} holds bytes that are not text")
-    return text
-
-
-def _name(text: str) -> str | None:
-    if len(name := _storable("name", text.strip())) > LONGEST_NAME:
-        raise ValueError(f"the name {quoted(name)} is longer than {LONGEST_NAME} characters")
-    return name or None
-
-
-def _address(label: str, text: str | None) -> str | None:
-    try:
-        return text and web_address(text)
-    except ValueError as error:
-        shown = re.sub(r":[^:/@]*@", ":…@", text or "")  # a password stays out of the message
-        raise ValueError(f"the {label} {quoted(shown)} {error}") from None
-
-
-def _kind(text: str) -> SourceKind | None:
-    word = re.sub(r"ship$|\s", "", text.lower().removesuffix("s"))
-    try:
-        return SourceKind(word) if text else None
-    except ValueError:
-        raise ValueError(f"the kind {quoted(text)} is not dealer, marketplace or feed") from None
-
-
-def _enabled(text: str) -> bool | None:
-    if text and text.lower() not in _YES_OR_NO:
-        raise ValueError(f"enabled is {quoted(text)}, not true or false")
-    return _YES_OR_NO.get(text.lower())
-
-
-def _pattern(text: str | None) -> str | None:
-    if text:
-        try:
-            re.compile(_storable("URL pattern", text))
-        except (re.error, OverflowError, RecursionError) as error:
-            raise ValueError(f"the URL pattern {quoted(text)} is not a regular expression: {error}") from None
-    return text
+        raise BadInput(f"{origin}, {error}") from None

@@ -1,11 +1,11 @@
 """Which known source each entry of a list means. History follows the site first, and the name second."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from crawl_assets.model import Source
-from crawl_assets.sources.addresses import site_of
-from crawl_assets.sources.entries import Entry, key_of
+from crawl_assets.sources.addresses import site_of, without_secrets
+from crawl_assets.sources.entry import DETAILS, PLACE, Entry, key_of
+from crawl_assets.sources.queries import Listed
 from crawl_assets.tabular import quoted
 from resources.errors import BadInput
 
@@ -15,7 +15,7 @@ class Match:
     entry: Entry
     key: str
     name: str
-    known: Source | None  # None for a new source
+    known: Listed | None  # None for a new source
 
 
 def fold_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
@@ -26,14 +26,15 @@ def fold_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
         identity = (entry.site, None if entry.site else entry.name)
         if (first := kept.setdefault(identity, entry)) is not entry:
             kept[identity] = _combined(first, entry)
-            repeats.append(f"{entry.place} repeats {first.place}")
+            elsewhere = any(
+                getattr(entry, field) not in (None, getattr(kept[identity], field)) for field in PLACE
+            )
+            repeats.append(f"{entry.place} repeats {first.place}{', whose address is kept' * elsewhere}")
     return list(kept.values()), repeats
 
 
-def match_entries(
-    entries: Sequence[Entry], known: Sequence[Source], fixed: Collection[int] = ()
-) -> list[Match]:
-    """Raises BadInput where two sources would end up with one key. Those with `fixed` ids keep theirs."""
+def match_entries(entries: Sequence[Entry], known: Sequence[Listed]) -> list[Match]:
+    """Raises BadInput where two sources would end up with one key."""
     by_site = {site_of(source.url): source for source in known if source.url}
     listed_sites = {entry.site for entry in entries}
     at_listed_sites = {source.id for site, source in by_site.items() if site in listed_sites}
@@ -43,8 +44,7 @@ def match_entries(
     for entry in entries:
         source = by_site.get(entry.site or "")
         name = entry.name or (source.name if source else entry.site or "")
-        keeps_key = source and (source.name == name or source.id in fixed)
-        key = source.key if source and keeps_key else key_of(name, entry.site)
+        key = source.key if source and source.name == name else key_of(name, entry.site)
         if rival := matches.get(key):
             raise BadInput(
                 f"{entry.place}: {quoted(name)} and {quoted(rival.name)} ({rival.entry.place}) are different "
@@ -54,7 +54,8 @@ def match_entries(
             if source or not _is_same_dealer(holder, entry):
                 raise BadInput(
                     f"{entry.place}: {quoted(name)} would take the key {key!r}, which belongs to "
-                    f"{quoted(holder.name)} ({holder.url or 'a feed'}). Use another name for another dealer, "
+                    f"{quoted(holder.name)} ({without_secrets(holder.url or 'a feed')}). "
+                    "Use another name for another dealer, "
                     "or exactly that name and a URL not yet listed for one that has moved."
                 )
             source = holder
@@ -62,9 +63,9 @@ def match_entries(
     return list(matches.values())
 
 
-def _is_same_dealer(holder: Source, entry: Entry) -> bool:
+def _is_same_dealer(holder: Listed, entry: Entry) -> bool:
     """At another address, only the very same name is taken to mean a move."""
-    if holder.url is None and entry.kind is holder.kind:
+    if holder.url is None and entry.kind == holder.kind:
         return True
     return (entry.name or "").casefold().split() == holder.name.casefold().split()
 
@@ -76,10 +77,10 @@ def _combined(first: Entry, again: Entry) -> Entry:
             "so its cars would count twice. Keep one row, or give each its own URL."
         )
     combined = replace(first, name=first.name or again.name)
-    for field in ("kind", "enabled", "sitemap_url", "url_pattern"):
+    for field in ("kind", "enabled", *DETAILS):
         stated, restated = getattr(first, field), getattr(again, field)
         if stated is None:
             combined = replace(combined, **{field: restated})
-        elif restated not in (None, stated):
+        elif restated not in (None, stated) and field not in PLACE:
             raise BadInput(f"{again.place}: it repeats {first.place} with another value for {field}.")
     return combined

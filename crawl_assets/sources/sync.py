@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, insert
 
+from crawl_assets.sources.addresses import without_secrets
 from crawl_assets.sources.editing import import_sources
-from crawl_assets.sources.entries import LAYOUT, Entry, to_entry
+from crawl_assets.sources.entries import LAYOUT, Entries, named_columns, to_entries
 from crawl_assets.store.tables import source_syncs
-from crawl_assets.tabular import quoted
+from crawl_assets.tabular import quoted, unread_notes
 from resources.database import Database
 from resources.errors import BadInput, YardwatchError
 from resources.postgrest import IncompleteRead, read_whole
 from resources.settings import Settings
+
+CHANGES_IN_A_NOTE = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,48 +30,45 @@ def sync_sources(database: Database, settings: Settings) -> SyncReport | None:
     if settings.postgrest_url is None:
         return None
     try:
-        entries = fetch_entries(settings.postgrest_url, settings.postgrest_key)
+        entries = fetch_entries(
+            settings.postgrest_url,
+            settings.postgrest_key,
+            settings.postgrest_columns,
+            settings.postgrest_order,
+        )
         with database.write() as connection:
             imported = import_sources(connection, entries, settings.clock.now())
             # Renames and moves go on record with the counts, since nobody watches a sync.
-            note = " ".join([imported.summary, *imported.details[: len(imported.changed)]])
+            changes = imported.details[: min(len(imported.changed), CHANGES_IN_A_NOTE)]
+            if len(changes) < len(imported.changed):
+                changes.append(f"Those are {len(changes)} of {len(imported.changed):,} changes.")
+            note = " ".join([imported.summary, *changes])
             return _record(connection, settings, SyncReport(True, note, tuple(imported.details)))
     except YardwatchError as error:
         with database.write() as connection:
             return _record(connection, settings, SyncReport(False, str(error)))
 
 
-def fetch_entries(url: str, key: str | None) -> list[Entry]:
-    where = public_name(url)
+def fetch_entries(url: str, key: str | None, columns: str | None = None, order: str | None = None) -> Entries:
+    where, named = without_secrets(url), named_columns(columns)
     try:
-        listed = read_whole(url, key)
+        listed = read_whole(url, key, order)
     except IncompleteRead as error:
         raise type(error)(f"Cannot read {where} whole: {error}.") from None
     if not listed.rows:
         raise IncompleteRead(f"{where} lists no sources. Row-level security may hide them from this key.")
-    headings = list(listed.rows[0])
-    columns = {column: headings[found[0]] for column, found in LAYOUT.locate(headings).items()}
-    if not columns:
+    theirs = list(listed.rows[0])
+    headings = {column: theirs[found[0]] for column, found in LAYOUT.renamed(named).locate(theirs).items()}
+    if not headings:
         raise BadInput(
-            f"{where} has no column named url, only {quoted(', '.join(headings))}. "
-            "Name the columns in the URL, as in ?select=id,name:trading_as,url:home."
+            f"{where} has no column named {named.get('url', 'url')}, only {quoted(', '.join(theirs))}. "
+            "Name the columns with --columns or YARDWATCH_POSTGREST_COLUMNS, as in name=trading_as,url=home."
         )
-    try:
-        return [
-            to_entry(f"the row with {listed.order} {row[listed.order]!r}", _cells(row, columns))
-            for row in listed.rows
-        ]
-    except BadInput as error:
-        raise BadInput(f"{where}, {error}") from None
-
-
-def public_name(url: str) -> str:
-    """The URL without its login and query, where a key may stand."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        raise BadInput("The PostgREST URL is not a valid URL.") from None
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    rows = {
+        f"the row with {listed.order} {row[listed.order]!r}": _cells(row, headings) for row in listed.rows
+    }
+    unread = [heading for heading in theirs if heading not in (listed.order, *headings.values())]
+    return to_entries(where, rows, headings, named, unread_notes(unread))
 
 
 def _cells(row: dict[str, Any], columns: dict[str, str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.sources.postgrest_double import Postgrest, dealers, serving
+from tests.webserver import Response
 
 
 @pytest.fixture
@@ -84,14 +85,74 @@ def test_add_does_not_mistake_a_second_dealer_of_one_name_for_a_move(yardwatch, 
     assert listed()["city-motors"]["url"] == "https://b.example"
 
 
-def test_only_add_brings_back_a_removed_source(yardwatch, bring, listed):
-    bring("name,url\nA,a.example\n")
-    added_at = listed()["a"]["added_at"]
-    assert yardwatch("sources", "remove", "a").status == 0
-    assert "Left removed: a" in bring("name,url\nA,a.example\n").err
-    assert (listed(), yardwatch("sources", "enable", "a").status) == ({}, 2)
-    assert "Restored a" in yardwatch("sources", "add", "a.example").err
-    assert (listed()["a"]["enabled"], listed()["a"]["added_at"]) == (True, added_at)
+def test_a_plain_list_may_have_a_title_comments_and_repeats(bring, listed):
+    result = bring("Perth yards\n# north, mostly\none.example\n ONE.example/ \ntwo.example\n")
+    assert list(listed()) == ["one-example", "two-example"]
+    assert "Line 1 was taken for a title" in result.err
+    assert "line 4 repeats line 3" in result.err
+    assert "line 2: the URL 'three'" in bring("one.example\nthree\n").err
+
+
+def test_suburb_state_and_postcode_are_kept_and_updated(either_settings, bring, listed):
+    def places():
+        return [(row["suburb"], row["state"], row["postcode"]) for row in listed().values()]
+
+    bring("Website\tSuburb\tState\tPost Code\na.example\tBentley\tW.A.\t6,102\nb.example\t-\tnt\t800\n")
+    assert places() == [("Bentley", "WA", "6102"), (None, "NT", "0800")]
+    assert "suburb Bentley -> Cannington" in bring("url,suburb\na.example,Cannington\nb.example,\n").err
+    assert places() == [("Cannington", "WA", "6102"), (None, "NT", "0800")]
+
+
+def test_a_type_column_gives_the_kind_only_when_it_holds_kinds(bring, listed):
+    result = bring("url,Type,Phone\na.example,Franchise,1\n")
+    assert "'Type' was not taken" in result.err
+    assert "Columns not read: 'Phone'" in result.err
+    bring("url,Type\na.example,\nb.example,Marketplace\n")
+    assert [row["kind"] for row in listed().values()] == ["dealer", "marketplace"]
+
+
+def test_a_files_own_headings_can_be_named(bring, listed):
+    assert bring("name,Firma,Netz\nJo,Yard,a.example\n", "--columns", "name=Firma,url=Netz").status == 0
+    assert list(listed()) == ["yard"]
+    assert bring("url\na.example\n", "--columns", "phone=url").status == 2
+
+
+def test_a_feeds_token_is_in_the_export_alone(yardwatch, bring, listed):
+    feed = "name,url,kind\n{},https://f.example/s.csv?token={},feed\n"
+    results = [
+        bring(feed.format("F", "secret1")),
+        bring(feed.format("F", "secret2")),
+        bring(feed.format("F", "secret 3")),
+        bring("name,url\nF!,b.example\n"),
+        yardwatch("sources", "add", "b.example", "--name", "F"),
+        yardwatch("sources", "list"),
+    ]
+    assert [result.status for result in results] == [0, 0, 2, 2, 2, 0]
+    assert not [result for result in results if "secret" in result.out + result.err]
+    assert listed()["f"]["url"] == "https://f.example/s.csv?token=secret2"
+
+
+def test_the_list_shows_each_sources_health(watch, yardwatch, listed):
+    _, down, emptied, off = (watch.dealer(cars) for cars in (4, 4, 12, 4))
+    watch.deep()
+    down.everything = Response(500)
+    for number in range(11):
+        emptied.remove(number)
+    yardwatch("sources", "disable", off.key)
+    watch.deep()
+    yardwatch("sources", "add", "--kind", "feed", "--name", "z")
+    assert [row["health"] for row in listed().values()] == ["ok", "failed", "held", "disabled", "new"]
+    assert "crawl_freshness" not in yardwatch("sources", "list").out
+    watch.wait(hours=16)
+    assert "crawl_freshness" in yardwatch("sources", "list").out.splitlines()[1]
+
+
+def test_postgrests_columns_and_order_can_be_named(yardwatch, listed):
+    rows = [{"code": f"c{n}", "trading_as": f"Y{n}", "home": f"y{n}.example"} for n in range(9)]
+    with serving(Postgrest(rows, cap=2)) as server:
+        options = ("--columns", "name=trading_as,url=home", "--order", "code")
+        assert yardwatch("sources", "import", server.url, *options).status == 0
+    assert list(listed()) == [f"y{n}" for n in range(9)]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,9 @@
-import pytest
+import io
 
-from crawl_assets.listings.stock_file import read_cars, read_stock_file
+import pytest
+from openpyxl import Workbook
+
+from crawl_assets.listings.stock_file import parse_stock, read_cars, read_stock_file
 from crawl_assets.model import Car
 from resources.errors import BadInput
 
@@ -160,7 +163,7 @@ def test_a_url_that_several_cars_share_is_nobodys(saved):
     [
         (["stock,make", "a1,Kia", "A1,Ford"], "line 3: the stock number 'A1' is on line 2"),
         (["vin,stock", f"{VIN},1", f"{VIN.lower()},2"], "line 3: the VIN"),
-        (["url,make", "https://d.example/1,Kia", "https://d.example/1,Kia"], "line 3: the URL"),
+        (["url,make", "https://d.example/1,Kia", "https://d.example/1,MG"], "line 3: the URL"),
         (["stock,make", "1,Kia", "TBA,Ford"], "line 3: it has no valid VIN"),
         (["stock,make,price", "1,Kia,5", "TOTAL,,5"], "line 3: 'TOTAL' is not a car"),
         (["stock,make", "1.23E+11,Kia"], "line 2: .* rounded by a spreadsheet"),
@@ -181,3 +184,40 @@ def test_thirteen_thousand_real_listings_are_read_whole(shared_data):
     assert sum(row.car.poa for row in stock) == 39
     assert sum(row.car.price is None for row in stock) == 42
     assert not {"Land", "Alfa", "Great", "Aston"} & {row.car.make for row in stock}
+
+
+def test_a_row_that_is_repeated_exactly_counts_once(saved):
+    stock = read_stock_file(saved("stock,make,url", *["1,Kia,https://d.example/1"] * 2, "2,MG,"))
+    assert [(row.line, row.url) for row in stock] == [(2, "https://d.example/1"), (4, None)]
+    assert "1 of 3 cars repeat" in stock.notes[0]
+
+
+def test_fetched_bytes_are_read_by_what_they_hold():
+    book = Workbook()
+    for row in (["stock", "make", "price"], ["A1", "Kia", 19990]):
+        book.active.append(row)
+    book.save(packed := io.BytesIO())
+    for data in (packed.getvalue(), "stock\tmake\tprice\nA1\tKia\t19990".encode("utf-16")):
+        [row] = parse_stock(data, "https://f.example/stock.csv")
+        assert row.car == Car(make="Kia", price=19990, stock_number="A1")
+    with pytest.raises(BadInput, match="workbook"):
+        parse_stock(packed.getvalue()[:-30], "https://f.example/stock.csv")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"\n<!DOCTYPE html>\n<pre>\nstock,make\n1,Kia\n", "web page"),
+        (b'{"error": "expired", "price": 1}', "JSON"),
+        (b"Service unavailable", "no header"),
+        (b"", "empty"),
+        (b"stock,make,price\n1,Ki", "mid-row"),
+        (b'stock,make,price\n1,Kia,5\n2,Kia,"19,9', "quotation mark"),
+        (b"stock,make,price\n1,Kia,5\n<b>Fatal error</b> on line 7\n", "line 3"),
+        (b"stock,make,price\n1,Kia,5\nError 500\n", "line 3"),
+    ],
+)
+def test_an_error_page_or_a_cut_file_is_never_a_small_stock(data, cause):
+    with pytest.raises(BadInput, match=cause) as refusal:
+        parse_stock(data, "https://f.example/stock.csv?token=secret")
+    assert "secret" not in str(refusal.value)

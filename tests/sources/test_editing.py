@@ -2,12 +2,16 @@ import sqlite3
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from slugify import slugify
 from sqlalchemy import event, select
 
 from crawl_assets.sources import editing
 from crawl_assets.sources.addresses import site_of, web_address
-from crawl_assets.sources.entries import to_entry
+from crawl_assets.sources.entry import key_of, to_entry
 from crawl_assets.sources.queries import get_source, source_rows
+from crawl_assets.sources.removal import erase_rows
 from crawl_assets.store.tables import sources
 from resources.errors import BadInput
 
@@ -152,13 +156,14 @@ def test_a_feed_is_created_once(either_store):
 
 
 @pytest.mark.parametrize(
-    ("key", "cause"), [("a", "dealer"), ("off", "disabled"), ("gone", "removed"), ("!", "name")]
+    ("key", "cause"),
+    [("a", "dealer"), ("off", "disabled"), ("gone", "removed"), ("The Gone Co", "removed"), ("!", "name")],
 )
 def test_a_stock_file_needs_an_enabled_feed(store, key, cause):
     bring(store, ("A", "a.example"), ("Off", "", "feed"), ("Gone", "", "feed"))
     with store.write() as connection:
         editing.disable_source(connection, "off")
-        editing.remove_source(connection, "gone", NOW)
+        erase_rows(connection, get_source(connection, "gone"), NOW)
         with pytest.raises(BadInput, match=cause):
             editing.ensure_feed(connection, key, NOW)
 
@@ -178,3 +183,17 @@ def test_a_long_list_fits_the_smallest_limit_on_bound_values(store):
     bring(store, *((f"Lot {n}", f"y{n}.example") for n in range(1044)))
     with store.read() as connection:
         assert [row["key"] for row in source_rows(connection)] == sorted(f"lot-{n}" for n in range(1044))
+
+
+def test_a_feed_takes_a_url_that_is_nobody_elses(store):
+    with store.write() as connection:
+        editing.ensure_feed(connection, "a", NOW, "https://f.example/s.csv?token=1")
+        assert editing.ensure_feed(connection, "a", NOW).url == "https://f.example/s.csv?token=1"
+        assert editing.ensure_feed(connection, "a", NOW, "https://f.example/s.csv?token=2").url[-1] == "2"
+        with pytest.raises(BadInput, match="belongs to the source 'a'"):
+            editing.ensure_feed(connection, "b", NOW, "https://f.example/s.csv?token=2")
+
+
+@given(st.text("aZ09 ,-'&é", max_size=8))
+def test_a_key_is_the_slug_of_the_name(name):
+    assert key_of(name, None) == slugify(name)

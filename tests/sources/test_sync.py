@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from crawl_assets.sources.editing import disable_source, remove_source
-from crawl_assets.sources.queries import source_rows
+from crawl_assets.sources.editing import disable_source
+from crawl_assets.sources.queries import get_source, source_rows
+from crawl_assets.sources.removal import erase_rows
 from crawl_assets.sources.sync import fetch_entries, sync_sources
 from crawl_assets.store.tables import source_syncs
 from resources import postgrest as client
@@ -39,18 +40,31 @@ def test_nothing_is_synced_without_a_url(store, settings):
 
 
 @pytest.mark.parametrize(
-    ("count", "cap"),
+    ("query", "counted", "status", "span", "rows"),
     [
-        (999, 1000),
-        (1000, 1000),
-        (1001, 1000),
-        (1002, 1000),
-        (1037, 250),
-        (1044, 100),
-        (1044, 7),
-        (20_000, 1000),
+        ("", False, 200, "0-999/*", 1000),
+        ("limit=5000", False, 200, "0-999/*", 1000),
+        ("", True, 206, "0-999/1037", 1000),
+        ("offset=1000", True, 206, "1000-1036/1037", 37),
+        ("offset=1037", True, 206, "*/1037", 0),
+        ("offset=1038", True, 416, "*/1037", None),
+        ("offset=2000", False, 200, "*/*", 0),
+        ("id=eq.1", True, 200, "*/0", 0),
     ],
 )
+def test_the_double_answers_as_postgrest_does(query, counted, status, span, rows):
+    reply = Postgrest(dealers(1037)).answer(f"/?{query}", {"Prefer": "count=exact"} if counted else {})
+    assert reply[:2] == (status, {"Content-Range": span})
+    assert rows is None or len(json.loads(reply[2])) == rows
+
+
+def test_the_double_shuffles_what_is_not_ordered():
+    double = Postgrest(dealers(20))
+    assert double.answer("/", {}) != double.answer("/", {})
+
+
+@pytest.mark.parametrize("cap", [1000, 100, 7])
+@pytest.mark.parametrize("count", [999, 1000, 1001, 1002, 1044, 20_000])
 def test_every_row_arrives_whatever_the_cap(server, count, cap):
     server.rows, server.cap = dealers(count), cap
     assert [entry.name for entry in fetch_entries(server.url, None)] == [row["name"] for row in server.rows]
@@ -77,8 +91,8 @@ def test_columns_filters_and_order_can_be_named_in_the_url(sync, server, store):
         {"no": n, "trading_as": f"Y{n}", "home": f"y{n}.example", "state": "WA" if n else "SA"}
         for n in range(6)
     ]
-    assert "?order=COLUMN" in sync().note
-    assert "?select=" in sync("?order=no").note
+    assert "--order" in sync().note
+    assert "--columns" in sync("?order=no").note
     assert sync("?select=no,name:trading_as,url:home&state=eq.WA&order=no.desc").whole
     assert list(listed(store)) == ["y1", "y2", "y3", "y4", "y5"]
 
@@ -180,9 +194,37 @@ def test_a_sync_never_undoes_what_the_operator_did(sync, server, store, settings
     sync()
     with store.write() as connection:
         disable_source(connection, "yard-1")
-        remove_source(connection, "yard-2", settings.clock.now())
+        erase_rows(connection, get_source(connection, "yard-2"), settings.clock.now())
     server.rows[1]["name"] = "Yard Two"
     del server.rows[-1]
     report = sync()
     assert listed(store) == {"yard-1": False, "yard-3": False} | {f"yard-{n}": True for n in range(4, 8)}
     assert "Absent from the list: yard-7." in report.details
+
+
+def test_the_settings_name_the_columns_and_the_order(store, settings, server):
+    server.rows = [{"no": n, "name": "Jo", "as": f"Y{n}", "home": f"y{n}.example"} for n in range(5)]
+    named = replace(settings, postgrest_url=server.url, postgrest_order="no")
+    assert (
+        "no column named 'shop'"
+        in sync_sources(store, replace(named, postgrest_columns="name=shop,url=home")).note
+    )
+    assert sync_sources(store, replace(named, postgrest_columns="name=as, url=home")).whole
+    assert list(listed(store)) == ["y0", "y1", "y2", "y3", "y4"]
+
+
+def test_a_key_in_the_url_travels_as_a_header_and_is_never_logged(sync, server, caplog):
+    caplog.set_level("INFO")
+    assert sync(f"?apikey={KEY}", key=None).whole
+    assert {each["apikey"] for each in server.requests} == {KEY}
+    assert "/rest/v1/dealers" in caplog.text
+    assert KEY not in caplog.text
+
+
+def test_the_key_is_not_shown_to_a_proxy(sync, monkeypatch):
+    with serving(Postgrest(dealers(2))) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.origin)
+        assert sync().whole
+    assert proxy.requests == []

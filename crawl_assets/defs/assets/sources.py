@@ -15,6 +15,8 @@ def sources(
     sync = sync_sources(installation.database, installation.settings)
     if sync and not sync.whole:
         context.log.warning(f"The source list was not synced, so the stored one is used: {sync.note}")
+    if sync and sync.details:
+        context.log.info("\n".join(sync.details))
     with installation.database.read() as connection:
         rows = source_rows(connection)
     enabled = [row["kind"] for row in rows if row["enabled"]]
