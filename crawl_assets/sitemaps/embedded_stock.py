@@ -46,6 +46,7 @@ class EmbeddedStock:
     cars: list[Record] = field(default_factory=list)
     total: int | None = None
     has_more: bool = False
+    is_too_large: bool = False  # so some of the data was not looked at
 
     def addresses(self, shown: list[str], list_url: str) -> list[str]:
         """Each car's link as the data gives it, else as the page's own links to other cars suggest."""
@@ -64,9 +65,9 @@ class EmbeddedStock:
 def embedded_stock(documents: Iterable[object]) -> EmbeddedStock:
     stock = EmbeddedStock()
     cars: dict[str, Record] = {}
-    for holder in _objects(documents):
+    for holder in _objects(documents, stock):
         for value in holder.values():
-            found = [car for each in value if (car := _record(each))] if isinstance(value, list) else []
+            found = list(filter(None, map(_record, value[:MOST_NODES]))) if isinstance(value, list) else []
             if found:
                 cars |= {_link_of(car) or _id_of(car) or str(car): car for car in found}
                 _read_paging(holder, len(found), stock)
@@ -74,7 +75,7 @@ def embedded_stock(documents: Iterable[object]) -> EmbeddedStock:
     return stock
 
 
-def _objects(documents: Iterable[object]) -> Iterator[Mapping[str, Any]]:
+def _objects(documents: Iterable[object], stock: EmbeddedStock) -> Iterator[Mapping[str, Any]]:
     waiting: list[object] = [{"": list(documents)}]
     met: set[int] = set()  # decoded state may refer to itself
     while waiting and len(met) < MOST_NODES:
@@ -84,6 +85,7 @@ def _objects(documents: Iterable[object]) -> Iterator[Mapping[str, Any]]:
             if isinstance(node, dict):
                 yield node
             waiting.extend(reversed(node.values() if isinstance(node, dict) else node))
+    stock.is_too_large = bool(waiting)
 
 
 def _record(node: object) -> Record | None:

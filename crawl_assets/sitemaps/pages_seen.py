@@ -1,5 +1,8 @@
 """The requests of one walk: no page is asked for twice, and each answer is put in plain words."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from crawl_assets.model import PageKind, Reading, Verdict
@@ -8,6 +11,8 @@ from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
 from resources.fetcher import AskedToWait, Disallowed, Fetcher, FetchError, Reply, TooSlow
 
 MISSING = (404, 410)
+MAX_HELD_BYTES = 100 * 1024 * 1024  # of the pages that are kept until the walk ends
+MAX_WORK_SECONDS = 60.0  # of CPU, during which the other sources in this process wait
 _BLOCKS = (401, 403, 429, 451)
 
 
@@ -52,11 +57,19 @@ class PagesSeen:
         self.pages: dict[str, Page] = {}
         self.answered = False  # whether anything but robots.txt has been asked for
         self._timeouts = 0
+        self._worked = 0.0
 
     async def page(self, url: str) -> Page:
         if url not in self.pages:
+            if sum(len(each.reply.body) for each in self.pages.values() if each.reply) > MAX_HELD_BYTES:
+                raise Abandoned(
+                    f"the walk stopped after {len(self.pages):,} pages, "
+                    f"which are larger in all than our limit of {MAX_HELD_BYTES:,} bytes"
+                )
             try:
-                self.pages[url] = page_of(url, await self.fetcher.get(url))
+                reply = await self.fetcher.get(url)
+                with self.working():
+                    self.pages[url] = page_of(url, reply)
             except AskedToWait:
                 raise
             except FetchError as error:
@@ -64,6 +77,17 @@ class PagesSeen:
                 self.count_timeout(error)
             self.answered = True
         return self.pages[url]
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Around the reading of one reply, with no `await` inside."""
+        if self._worked > MAX_WORK_SECONDS:
+            raise Abandoned(
+                f"the walk stopped: its files took over our limit of {MAX_WORK_SECONDS:g} s to read"
+            )
+        began = time.thread_time()
+        yield
+        self._worked += time.thread_time() - began
 
     def count_timeout(self, error: FetchError) -> None:
         self._timeouts += isinstance(error, TooSlow)

@@ -15,6 +15,8 @@ from crawl_assets.sitemaps.xml_tokens import UNREADABLE
 from resources.fetcher.unpacking import GZIP_MAGIC, PIECE_BYTES, Damaged, Unpacker
 
 MAX_BYTES = 100 * 1024 * 1024  # unpacked; twice what the protocol allows
+MAX_PARTS = 4_000_000  # tags, lines or entities: each costs time, however few bytes it has
+MAX_ENTRIES = 500_000  # ten times what the protocol allows
 MAX_URL_BYTES = 2047
 LONGEST_DATE = 64
 
@@ -63,11 +65,14 @@ class _Content:
         self.problem = "is cut short" if cut else ""
 
     def __iter__(self) -> Iterator[bytes]:
-        size = 0
+        size = parts = 0
         for piece in self._pieces():
             yield piece
             if (size := size + len(piece)) > MAX_BYTES:
                 self.problem = f"is larger than our limit of {MAX_BYTES:,} bytes"
+                return
+            if size > PIECE_BYTES and (parts := parts + max(map(piece.count, b"<&\n\r"))) > MAX_PARTS:
+                self.problem = f"has more tags or lines than our limit of {MAX_PARTS:,}"
                 return
 
     def _pieces(self) -> Iterator[bytes]:
@@ -100,6 +105,11 @@ def _parse(content: _Content, base: str | None) -> Sitemap:
         kind, problem = Kind.URLSET if entries else Kind.NONE, ""
     if kind is Kind.NONE:
         return Sitemap(kind, problem=content.problem or ("is not a sitemap" if first else "is empty"))
+    if len(entries) > MAX_ENTRIES:
+        entries.popitem()
+        return Sitemap(
+            kind, entries, f"gave {MAX_ENTRIES:,} of its {MAX_ENTRIES + 1:,} or more URLs (our limit)"
+        )
     if unusable and not problem:
         problem = f"has no usable URL in {unusable:,} of {unusable + len(entries):,} entries"
     return Sitemap(kind, entries, content.problem or problem)
@@ -126,6 +136,8 @@ def _collect(found: Iterable[tuple[str, str | None]], base: str | None) -> tuple
         if is_usable_url(url):
             date = (date or "").strip()
             entries.setdefault(url, date if 0 < len(date) <= LONGEST_DATE and date.isprintable() else None)
+            if len(entries) > MAX_ENTRIES:
+                break
         elif url and not url.startswith(_NOT_A_PAGE):
             unusable += 1
     return entries, unusable

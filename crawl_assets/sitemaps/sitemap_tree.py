@@ -13,7 +13,9 @@ from crawl_assets.sitemaps.scope import Scope
 from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply
 
 MAX_FILES = 1_000
+MAX_DEPTH = 10  # of indexes within indexes
 MAX_URLS = 500_000
+MAX_URL_CHARACTERS = 100_000_000  # in all
 MOST_FAILURES_RUNNING = 5
 FILE_SECONDS = 40.0
 USUAL_ADDRESSES = ("/sitemap.xml", "/sitemap_index.xml", "/wp-sitemap.xml", "/sitemap.xml.gz", "/sitemap.txt")
@@ -50,12 +52,13 @@ class SitemapTree:
         self.is_sources_own = False  # as against the sitemap of a host that several dealers share
         self._seen, self._scope, self._remembered = seen, scope, remembered
         self._queue: deque[str] = deque()
-        self._met: set[str] = set()
-        self._urls_left_out = 0
+        self._depths: dict[str, int] = {}  # of every file that has been queued
+        self._characters = self._urls_left_out = self._files_left_out = self._files_too_deep = 0
 
     @property
     def progress(self) -> str:
-        return f"{len(self.read):,} of {len(self.read) + len(self._queue):,} sitemap files"
+        unread = len(self._queue) + self._files_left_out + self._files_too_deep
+        return f"{len(self.read):,} of {len(self.read) + unread:,} sitemap files"
 
     async def walk_from(self, url: str) -> None:
         self.is_sources_own = True
@@ -84,17 +87,18 @@ class SitemapTree:
 
     async def _walk(self, roots: list[str]) -> list[_Miss]:
         """Reads the roots and all below them, and gives the roots that were no sitemaps."""
-        self._enqueue(roots)
+        self._enqueue(roots, 1)
         misses, failures = [], 0
         while self._queue:
-            if len(self.read) >= MAX_FILES or self._urls_left_out or failures >= MOST_FAILURES_RUNNING:
+            if self._urls_left_out or failures >= MOST_FAILURES_RUNNING:
                 break
             url = self._queue[0]
             found = await self._fetch(url)
             self._queue.popleft()
             if isinstance(found, Sitemap):
                 failures = 0
-                self._take(url, found)
+                with self._seen.working():
+                    self._take(url, found)
             else:
                 failures += not found.absent
                 if url in roots:
@@ -110,32 +114,40 @@ class SitemapTree:
             self.problems.insert(
                 0, f"took {len(self.entries):,} of {named:,} URLs, from {self.progress} (our limit)"
             )
-        elif self._queue:
+        elif self._queue or self._files_left_out:
             reason = f"{failures} failed in a row" if failures >= MOST_FAILURES_RUNNING else "our limit"
             self.problems.insert(0, f"read {self.progress} ({reason})")
+        elif self._files_too_deep:
+            self.problems.insert(0, f"read {self.progress} (our limit is indexes {MAX_DEPTH} deep)")
 
-    def _enqueue(self, urls: Iterable[str]) -> None:
-        new = [url for url in urls if url not in self._met]
-        self._met.update(new)
+    def _enqueue(self, urls: Iterable[str], depth: int) -> None:
+        new = [url for url in urls if url not in self._depths]
+        if depth > MAX_DEPTH:
+            self._files_too_deep += len(new)
+            return
         # If a cap is reached, it should be the blog that goes unread.
-        self._queue.extend(sorted(new, key=lambda url: not _STOCK_NAME.search(url.split("/", 3)[-1])))
+        new.sort(key=lambda url: not _STOCK_NAME.search(url.split("/", 3)[-1]))
+        taken = new[: MAX_FILES - len(self._depths)]
+        self._files_left_out += len(new) - len(taken)
+        self._depths |= dict.fromkeys(taken, depth)
+        self._queue.extend(taken)
 
     def _take(self, url: str, sitemap: Sitemap) -> None:
         self.read.append(url)
         if sitemap.problem:
             self.problems.append(f"{url} {sitemap.problem}")
         if sitemap.kind is Kind.INDEX:
-            self._enqueue(
-                sitemap.entries if self._scope.on_path(url) else self._scope.narrowed(sitemap.entries)
-            )
+            children = sitemap.entries if self._scope.on_path(url) else self._scope.narrowed(sitemap.entries)
+            self._enqueue(children, self._depths[url] + 1)
             return
         for entry, lastmod in sitemap.entries.items():
             if ".xml" in entry and _SITEMAP_NAME.search(entry):  # an index that calls itself a urlset
-                self._enqueue([entry])
+                self._enqueue([entry], self._depths[url])  # or a long list's next part, so no deeper
             elif (page := entry.partition("#")[0]) in self.entries:
                 continue
-            elif len(self.entries) < MAX_URLS:
+            elif len(self.entries) < MAX_URLS and self._characters < MAX_URL_CHARACTERS:
                 self.entries[page] = lastmod
+                self._characters += len(page)
             else:
                 self._urls_left_out += 1
 
@@ -159,10 +171,12 @@ class SitemapTree:
         if reply.status == 304 and earlier and copy:
             self.files[url] = earlier
             return copy
-        return self._parse(url, reply)
+        with self._seen.working():
+            return self._parse(url, reply)
 
     def _salvage(self, url: str, error: FetchError) -> Sitemap | _Miss:
-        start = parse_sitemap(error.partial, url, cut=True)
+        with self._seen.working():
+            start = parse_sitemap(error.partial, url, cut=True)
         if start.entries:
             return Sitemap(
                 start.kind, start.entries, f"gave only its first {len(start.entries):,} URLs: {error}"

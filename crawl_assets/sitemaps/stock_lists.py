@@ -7,11 +7,12 @@ from crawl_assets.model import PageKind
 from crawl_assets.sitemaps import paging
 from crawl_assets.sitemaps.car_links import car_links
 from crawl_assets.sitemaps.list_page import ListPage, absolute, read_list_page
-from crawl_assets.sitemaps.pages_seen import Page, PagesSeen
+from crawl_assets.sitemaps.pages_seen import Abandoned, Page, PagesSeen
 from crawl_assets.sitemaps.paging import Link
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope, site_name
 from crawl_assets.sitemaps.shapes import Shapes
+from crawl_assets.sitemaps.sitemap_tree import MAX_URL_CHARACTERS, MAX_URLS
 from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url
 
 MAX_LISTS = 20
@@ -35,6 +36,7 @@ class StockLists:
         self.pages_read = 0
         self._seen, self._scope, self._sampler = seen, scope, sampler
         self._cars: set[str] = set()
+        self._characters = 0
         self._shapes: Shapes | None = None  # once a car has been found
         self._candidates: dict[str, None] = {}
         self._tried: set[tuple[str, str, str]] = set()
@@ -63,7 +65,10 @@ class StockLists:
         page = await self._seen.page(url)
         if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
             return page, None
-        contents = read_list_page(page.reply)
+        with self._seen.working():
+            contents = read_list_page(page.reply)
+        if contents.problem:
+            self.problems.append(f"{url} {contents.problem}")
         return page, None if page.needs_browser and not contents.embedded.cars else contents
 
     def _offer(self, links: Iterable[Link]) -> None:
@@ -193,7 +198,12 @@ class StockLists:
 
     async def _take(self, page: ListPage, least: Promise = Promise.PLAIN) -> set[str]:
         """Notes the page's links that may be cars', and gives those taken for cars'."""
-        links = car_links(page, self._scope, least, self._sampler.pattern)
+        if len(self.entries) >= MAX_URLS or self._characters >= MAX_URL_CHARACTERS:
+            raise Abandoned(
+                f"took {len(self.entries):,} of its stock lists' URLs, and there are more (our limit)"
+            )
+        with self._seen.working():
+            links = car_links(page, self._scope, least, self._sampler.pattern)
         cars = set(filter(self._shapes.taken_for_car, links)) if self._shapes else set()
         if not cars:
             # Once one list has given cars, another is sampled only for a shape of its own, as demos have.
@@ -203,6 +213,9 @@ class StockLists:
                 self._shapes = shapes
         if cars:
             self._cars |= cars
+            self._characters += sum(
+                len(url) for url in links if url not in self.entries and (links[url] or url in cars)
+            )
             self.entries |= {url: None for url, looks in links.items() if looks or url in cars}
         return cars
 

@@ -27,6 +27,8 @@ class Body:
 
     def add(self, chunk: bytes) -> None:
         self._received += len(chunk)
+        if self._unpacker and self._received > self._max_bytes:  # padding can unpack to nothing for ever
+            raise TooLarge(f"the packed reply is larger than our limit of {self._max_bytes:,} bytes")
         try:
             for piece in self._unpacker.feed(chunk) if self._unpacker else (chunk,):
                 self._pieces.append(piece)

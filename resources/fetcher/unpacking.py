@@ -6,6 +6,7 @@ from isal import isal_zlib
 
 GZIP_MAGIC = b"\x1f\x8b"
 PIECE_BYTES = 256 * 1024
+MOST_MEMBERS = 10_000  # packers that start one every 64 KiB need 1,600 for our largest file
 
 
 class Damaged(Exception):
@@ -17,6 +18,7 @@ class Unpacker:
         self._is_gzip = encoding != "deflate"
         self._stream: isal_zlib.Decompress | None = None
         self._waiting = b""
+        self._members = 0
 
     @property
     def whole(self) -> bool:
@@ -30,6 +32,9 @@ class Unpacker:
                 if len(data) < 2 or (self._stream and not data.startswith(GZIP_MAGIC)):
                     self._waiting = data[:2]
                     return
+                self._members += 1
+                if self._members > MOST_MEMBERS:
+                    raise Damaged
                 self._stream = isal_zlib.decompressobj(self._window_bits(data))
             try:
                 piece = self._stream.decompress(data, PIECE_BYTES)
