@@ -11,17 +11,43 @@ from resources.errors import BadInput
 from resources.settings import Settings
 
 SQLITE_BUSY_SECONDS = 120
+SQLITE_LOG_BYTES = 64 * 1024 * 1024  # what the write-ahead log shrinks to after a large transaction
+
+# A server that vanishes without closing its connections is given up in a minute, not waited on for hours.
+_POSTGRES_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "60000",
+}
 
 
 class Database:
     def __init__(self, settings: Settings) -> None:
-        self.url = _url(settings)
+        self.url = database_url(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite:
-            self.engine = create_engine(self.url, connect_args={"timeout": SQLITE_BUSY_SECONDS})
+            self.engine = create_engine(
+                self.url, hide_parameters=True, connect_args={"timeout": SQLITE_BUSY_SECONDS}
+            )
             event.listen(self.engine, "connect", _prepare_sqlite)
         else:
-            self.engine = create_engine(self.url, executemany_mode="values_plus_batch", pool_pre_ping=True)
+            self.engine = create_engine(
+                self.url.set(query={**_POSTGRES_PATIENCE, **self.url.query}),
+                hide_parameters=True,
+                executemany_mode="values_plus_batch",
+                pool_pre_ping=True,
+            )
+
+    @property
+    def name(self) -> str:
+        """For messages: no login, and no query, where a password may stand too."""
+        if self.is_sqlite:
+            return str(self.url.database)
+        return str(
+            URL.create("postgresql", host=self.url.host, port=self.url.port, database=self.url.database)
+        )
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -52,7 +78,7 @@ class Database:
         self.close()
 
 
-def _url(settings: Settings) -> URL:
+def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
         return URL.create("sqlite", database=str(settings.home / "yardwatch.db"))
     wrong = BadInput(
@@ -63,6 +89,8 @@ def _url(settings: Settings) -> URL:
     except (ArgumentError, ValueError):
         raise wrong from None
     if url.get_backend_name() in ("postgres", "postgresql"):
+        if "@" in f"{url.host}{url.database}":  # the rest of the password would be shown as the host's name
+            raise BadInput("YARDWATCH_DATABASE_URL has an @ in its password. Write it as %40.")
         # dagster-postgres needs psycopg2, and one driver is enough.
         return url.set(drivername="postgresql+psycopg2")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
@@ -74,3 +102,4 @@ def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # `read` and `write` say BEGIN themselves
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute(f"PRAGMA journal_size_limit = {SQLITE_LOG_BYTES}")

@@ -16,7 +16,7 @@ from resources.errors import BadInput, YardwatchError
 COMMANDS = (
     *("demo", "dev", "serve", "sources", "listings", "run", "status", "check", "mute", "notify-test"),
     *("holds", "export", "explain", "reread", "probe", "extract", "sitemap", "value", "watch"),
-    *("backup", "restore", "worker"),
+    *("backup", "restore", "daemon", "ui", "worker"),
 )
 
 
@@ -46,24 +46,38 @@ def run(arguments: list[str]) -> int:
         status = app(arguments or ["--help"], prog_name="yardwatch", standalone_mode=False)
     except typer.TyperException as error:
         return _fail(error.format_message(), 2)
-    except YardwatchError as error:
-        return _fail(str(error), 2 if isinstance(error, BadInput) else 1)
     except typer.Abort:
         return 130
+    except Exception as error:
+        return _report(error)
     return status if isinstance(status, int) else 0
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    status = 0
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush it again
+        # After a broken pipe the reader, such as `head`, has all that it wants.
+        status = 0 if isinstance(error, BrokenPipeError) else status or _report(error)
     sys.exit(status)
+
+
+def _report(error: Exception) -> int:
+    """Raises it again if it is a fault of ours, which deserves its traceback."""
+    from crawl_assets.store.outages import outage_in
+
+    if isinstance(error, YardwatchError) and not isinstance(error, BadInput):
+        return _fail(str(error), 1)
+    if outage := outage_in(error):
+        return _fail(outage, 1)
+    if isinstance(error, BadInput):
+        return _fail(str(error), 2)
+    raise error
 
 
 def _fail(message: str, status: int) -> int:

@@ -1,6 +1,7 @@
 """Where Dagster keeps its runs, for the commands that start it."""
 
 import os
+import uuid
 from pathlib import Path
 
 from resources.errors import BadInput
@@ -18,9 +19,14 @@ def dagster_home(settings: Settings) -> Path:
     try:
         home.mkdir(parents=True, exist_ok=True)
         if not (home / "dagster.yaml").exists():
-            draft = home / f".dagster.yaml.{os.getpid()}"
-            draft.write_bytes(_TEMPLATE.read_bytes())
-            draft.replace(home / "dagster.yaml")
+            write_whole(home / "dagster.yaml", _TEMPLATE.read_text())
     except OSError as error:
         raise BadInput(f"DAGSTER_HOME ({home}) cannot be used: {error.strerror}.") from None
     return home
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Another process may be reading it."""
+    draft = path.with_name(f".{uuid.uuid4().hex}")
+    draft.write_text(text)
+    draft.replace(path)

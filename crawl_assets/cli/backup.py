@@ -1,0 +1,43 @@
+"""`yardwatch backup`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crawl_assets.cli.output import say
+from resources.errors import BadInput
+from resources.settings import Settings
+
+if TYPE_CHECKING:
+    from crawl_assets.store.archive import Manifest
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def backup(
+    path: Annotated[Path, typer.Argument(help="A file, or a folder to put a dated one in.")] = Path(),
+    replace: Annotated[bool, typer.Option("--replace", help="Write over the file if it exists.")] = False,
+) -> None:
+    """Save the database and the saved pages as one zip file. It is safe during a crawl."""
+    from crawl_assets.store.backup import back_up
+    from crawl_assets.store.opening import open_store
+
+    settings = Settings.from_env()
+    now = settings.clock.now()
+    try:
+        if path.is_dir():
+            path /= f"yardwatch-{now.astimezone(settings.timezone):%Y-%m-%d-%H%M%S}.zip"
+        if path.exists() and not (replace and path.is_file()):
+            raise BadInput(f"{path} exists. Name another file, or pass --replace to write over a backup.")
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
+    with open_store(settings) as database:
+        manifest = back_up(database, settings.home, path, now)
+    say(f"Saved {contents(manifest)} to {path} ({path.stat().st_size / 1e6:,.1f} MB).")
+
+
+def contents(manifest: "Manifest") -> str:
+    counts = (f"{manifest['tables'][name]['rows']:,} {name}" for name in ("sources", "listings", "events"))
+    return f"{', '.join(counts)} and {manifest['saved_pages']:,} saved pages"

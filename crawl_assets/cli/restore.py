@@ -1,0 +1,41 @@
+"""`yardwatch restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crawl_assets.cli.backup import contents
+from crawl_assets.cli.output import say
+from resources.errors import BadInput
+from resources.settings import Settings
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="What `yardwatch backup` wrote, on either database.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Erase the data held now.")] = False,
+) -> None:
+    """Load a backup into SQLite or Postgres, whole or not at all."""
+    from sqlalchemy import Connection
+
+    from crawl_assets.store.opening import open_store
+    from crawl_assets.store.restore import Backup, holds_data
+    from resources.locks import CRAWL_LOCK, Locks
+
+    settings, backup = Settings.from_env(), Backup(file)
+
+    def check(connection: Connection) -> None:
+        if not replace and holds_data(connection):
+            raise BadInput(f"{database.name} already holds data. Pass --replace to erase it and restore.")
+
+    with open_store(settings) as database, Locks(database) as locks:
+        with database.read() as connection:
+            check(connection)  # at once, and not only after a crawl of hours
+        with locks.holding(CRAWL_LOCK, on_wait=lambda: say("A crawl is running. Waiting for it to end.")):
+            backup.restore(database, settings.home, check)
+    made = backup.made_at.astimezone(settings.timezone)
+    say(f"Restored {contents(backup.manifest)}, as of {made:%Y-%m-%d %H:%M}, to {database.name}.")
+    say("Next: `yardwatch run deep` to catch up, then `yardwatch run boards` to publish the site.")

@@ -1,0 +1,128 @@
+"""The one screen of `yardwatch status`. It reads our database alone, and never loads Dagster."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from cronsim import CronSim
+from sqlalchemy import Connection, select
+
+from crawl_assets.cadence import timetable
+from crawl_assets.cli.output import Format, plain, print_rows
+from crawl_assets.crawl.status import CONCERN_COLUMNS, sources_status
+from crawl_assets.integrity.rules import Finding, evaluate
+from crawl_assets.listings.queries import status_counts
+from crawl_assets.store import pulses
+from crawl_assets.store.tables import incidents, job_states
+from resources.database import Database
+from resources.settings import Settings
+
+MOST_CONCERNS = 8
+MOST_DEADLINES = 3
+LONGEST_DETAIL = 70
+
+
+def show(database: Database, settings: Settings, *, everything: bool) -> None:
+    now, findings = settings.clock.now(), evaluate(database, settings)
+    with database.read() as connection:
+        print(daemon_line(connection, settings), end="\n\n")
+        _table(_job_rows(connection, settings))
+        sources = sources_status(connection, now)
+        first_step = "none. `yardwatch sources import FILE` adds some"
+        print(f"\nSources: {_counted(sources.health) or first_step}.")
+        print(f"Listings: {_counted(status_counts(connection))}.")
+        print(_headroom_line(findings), end="\n\n")
+        _show_incidents(connection, settings, findings)
+    _show_concerns(sources.concerns, everything)
+
+
+def daemon_line(connection: Connection, settings: Settings) -> str:
+    heard = pulses.last_beat(connection, pulses.DAEMON)
+    if heard and _is_recent(heard, settings):
+        return (
+            f"The daemon is running: last heard {(settings.clock.now() - heard).total_seconds():.0f} s ago."
+        )
+    since = f" (last heard {_local(heard, settings)})" if heard else ""
+    return (
+        f"No daemon is running{since}, so no schedule will run. Start `yardwatch dev` or `yardwatch daemon`."
+    )
+
+
+def _is_recent(heard: datetime, settings: Settings) -> bool:
+    return abs(settings.clock.now() - heard) <= pulses.DAEMON_SILENCE
+
+
+def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]]:
+    states = {row.job: row for row in connection.execute(select(job_states))}
+    heard = pulses.last_beat(connection, pulses.DAEMON)
+    watched = heard is not None and _is_recent(heard, settings)
+    now, rows = settings.clock.now().astimezone(settings.timezone), []
+    for job, cadence in timetable(settings).jobs.items():
+        state, due = states.get(job), _local(next(CronSim(cadence.cron, now)), settings)
+        outcome = state and state.outcome
+        rows.append(
+            {
+                "job": job,
+                "last run": (state and state.last_run_at) or "never",
+                "outcome": "unfinished" if outcome == "running" and not watched else outcome,
+                "next run": "turned off in the UI" if state and state.paused else due,
+            }
+        )
+    return rows
+
+
+def _headroom_line(findings: Sequence[Finding]) -> str:
+    left = sorted((each.headroom_hours, each.rule) for each in findings if each.headroom_hours is not None)
+    shown = ", ".join(f"{rule} {hours:,.1f} h" for hours, rule in left[:MOST_DEADLINES])
+    return f"Headroom (least {MOST_DEADLINES} of {len(left)}): {shown}."
+
+
+def _show_incidents(connection: Connection, settings: Settings, findings: Sequence[Finding]) -> None:
+    standing = select(incidents).where(incidents.c.closed_at.is_(None)).order_by(incidents.c.id)
+    opened = {row.rule: row for row in connection.execute(standing)}
+    by_rule = {finding.rule: finding for finding in findings}
+    lines = []
+    for rule in dict.fromkeys([*opened, *(each.rule for each in findings if not each.passed)]):
+        finding, incident = by_rule.get(rule), opened.get(rule)
+        since = (
+            f"open since {_local(incident.opened_at, settings)}" if incident else "failing, not yet reported"
+        )
+        if finding is None:
+            lines.append(f"{rule} ({since}): {opened[rule].summary}")
+        elif finding.passed:
+            lines.append(f"{rule} ({since}): it passes again, and the next health run closes it.")
+        else:
+            lines.append(
+                f"{finding.severity.upper()} {rule} ({since}): {finding.summary} Next: {finding.advice}"
+            )
+    for line in lines or ["No incident is open, and every rule passes."]:
+        print(plain(line))
+
+
+def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
+    if not concerns:
+        return
+    print()
+    if everything:
+        print_rows(concerns, CONCERN_COLUMNS, Format.TABLE)
+        return
+    shown = concerns[:MOST_CONCERNS]
+    _table([each | {"detail": _shortened(each["detail"])} for each in shown])
+    if len(shown) < len(concerns) or any(len(each["detail"]) > LONGEST_DETAIL for each in shown):
+        print(f"That is {len(shown)} of {len(concerns):,}. `yardwatch status --all` gives them in full.")
+
+
+def _table(rows: list[dict[str, Any]]) -> None:
+    print_rows(rows, list(rows[0]), Format.TABLE)
+
+
+def _counted(counts: Mapping[Any, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_DETAIL else f"{text[: LONGEST_DETAIL - 1]}…"
+
+
+def _local(moment: datetime, settings: Settings) -> str:
+    return f"{moment.astimezone(settings.timezone):%Y-%m-%d %H:%M}"

@@ -1,0 +1,118 @@
+"""Restores a backup into either database, whole or not at all.
+
+The tables are built in the backup's own format, filled, and then migrated, so any later release can read it.
+"""
+
+import os
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import orjson
+from sqlalchemy import Connection, MetaData, Table, column, exists, func, select, table, text
+from sqlalchemy.exc import DataError, IntegrityError
+
+from crawl_assets.store import archive
+from crawl_assets.store.archive import Manifest, TableEntry
+from crawl_assets.store.backup import data_tables
+from crawl_assets.store.opening import VERSION_TABLE, migrate, refuse_newer
+from crawl_assets.store.outages import cause_of
+from crawl_assets.store.tables import metadata
+from resources.database import Database
+from resources.errors import BadInput
+
+BYTES_AT_ONCE = 1024 * 1024
+LONGEST_MANIFEST = 1024 * 1024
+
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, AttributeError, RuntimeError)
+
+
+class Backup:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._reading() as packed, packed.open(archive.MANIFEST) as member:
+            self.manifest: Manifest = orjson.loads(member.read(LONGEST_MANIFEST))
+            refuse_newer(str(self.manifest["format"]), "backup", BadInput)
+            self.made_at = datetime.fromisoformat(self.manifest["made_at"])
+
+    def restore(self, database: Database, home: Path, check: Callable[[Connection], None]) -> None:
+        """Replaces all that is held, unless `check`, which sees it first in the same transaction, raises."""
+        with self._reading() as packed, tempfile.TemporaryDirectory(prefix=".restoring-", dir=home) as folder:
+            with database.write() as connection:
+                check(connection)
+                _unpack_evidence(packed, Path(folder))
+                self._rebuild(connection, packed)
+            with suppress(FileNotFoundError):
+                (home / archive.EVIDENCE).rename(Path(folder, "replaced"))
+            Path(folder, archive.EVIDENCE).rename(home / archive.EVIDENCE)
+
+    def _rebuild(self, connection: Connection, packed: ZipFile) -> None:
+        metadata.drop_all(connection)
+        connection.execute(text(f"DROP TABLE {VERSION_TABLE}"))
+        migrate(connection, self.manifest["format"])
+        entries, as_it_was = self.manifest["tables"], MetaData()
+        as_it_was.reflect(connection, only=lambda name, _: name in entries)
+        if unknown := entries.keys() - as_it_was.tables.keys():
+            raise ValueError(f"its format has no table {min(unknown)}")
+        for each in as_it_was.sorted_tables:
+            if each.name in entries:
+                _fill(connection, each, entries[each.name], packed)
+                _tell_postgres(connection, each)
+        migrate(connection)
+
+    @contextmanager
+    def _reading(self) -> Iterator[ZipFile]:
+        try:
+            file = self._path.open("rb")
+        except OSError as error:
+            raise BadInput(f"Cannot read {self._path}: {error.strerror}.") from None
+        try:
+            with file, ZipFile(file) as packed:
+                yield packed
+        except (*_DAMAGE, DataError, IntegrityError) as error:
+            raise BadInput(f"{self._path} is damaged, or is no Yardwatch backup: {cause_of(error)}") from None
+
+
+def holds_data(connection: Connection) -> bool:
+    return any(connection.scalar(select(exists().select_from(each))) for each in data_tables())
+
+
+def _fill(connection: Connection, target: Table, entry: TableEntry, packed: ZipFile) -> None:
+    columns = [target.c[name] for name in entry["columns"]]
+    insert = table(target.name, *(column(each.name, archive.stored_type(each)) for each in columns)).insert()
+    decoders = [(each.name, decode) for each in columns if (decode := archive.decoder(each))]
+    count = 0
+    with packed.open(archive.member_of(target.name)) as member:
+        while lines := member.readlines(BYTES_AT_ONCE):
+            rows = [dict(zip(entry["columns"], orjson.loads(line), strict=True)) for line in lines]
+            for name, decode in decoders:
+                for row in rows:
+                    row[name] = None if row[name] is None else decode(row[name])
+            connection.execute(insert, rows)
+            count += len(rows)
+    if count != entry["rows"]:
+        raise ValueError(f"it holds {count:,} of the {entry['rows']:,} rows of {target.name}")
+
+
+def _tell_postgres(connection: Connection, target: Table) -> None:
+    """It would hand out the restored ids again, and plan its queries as for an empty table."""
+    if connection.dialect.name != "postgresql":
+        return
+    if (key := target.autoincrement_column) is not None:
+        sequence = func.pg_get_serial_sequence(target.name, key.name)
+        connection.execute(select(func.setval(sequence, func.max(key))))
+    connection.execute(text(f"ANALYZE {connection.dialect.identifier_preparer.format_table(target)}"))
+
+
+def _unpack_evidence(packed: ZipFile, folder: Path) -> None:
+    (folder / archive.EVIDENCE).mkdir()
+    for entry in packed.infolist():
+        if entry.filename.startswith(f"{archive.EVIDENCE}/"):
+            path = packed.extract(entry, folder)  # which keeps any name inside the folder
+            saved_at = time.mktime((*entry.date_time, 0, 0, -1))
+            os.utime(path, (saved_at, saved_at))  # the oldest give way to the size budget first

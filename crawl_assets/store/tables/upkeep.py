@@ -1,0 +1,29 @@
+"""Signs of life, which let `status` speak of Dagster without loading it, and what retention needs."""
+
+from sqlalchemy import Boolean, Column, Index, Table, Text
+
+from crawl_assets.store.tables.columns import Moment, metadata, required
+from crawl_assets.store.tables.history import corroborations, events
+
+# These two describe one installation and not its data, so a backup leaves them out.
+_LOCAL = {"local": True}
+
+# When the "daemon" was last heard, and when "retention" last caught up.
+pulses = Table(
+    "pulses", metadata, Column("name", Text, primary_key=True), required("at", Moment), info=_LOCAL
+)
+
+# What Dagster last knew of each job.
+job_states = Table(
+    "job_states",
+    metadata,
+    Column("job", Text, primary_key=True),
+    Column("last_run_at", Moment),
+    Column("outcome", Text),
+    required("paused", Boolean),  # its schedule was turned off in the UI
+    info=_LOCAL,
+)
+
+# Without these, deleting one old pass or traversal would scan the whole history for references to it.
+Index(None, events.c.pass_id)
+Index(None, corroborations.c.traversal_id)
