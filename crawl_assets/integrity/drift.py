@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import compress
 from math import log
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, ScalarSelect, bindparam, delete, func, literal, select
+from sqlalchemy import Connection, Row, ScalarSelect, Select, bindparam, delete, exists, func, literal, select
 
 from crawl_assets.integrity.survey import Result, Survey
 from crawl_assets.store.tables import Moment, sources, yields
@@ -20,6 +20,8 @@ MANY_READINGS = 50
 KEPT_VISITS = 200
 
 _MEASURES = {"cars": "a car", "prices": "a price", "odometers": "an odometer"}
+
+_Visits = Sequence[Row[int, int]]  # each one's hits and readings, oldest first
 
 
 class _Share(NamedTuple):
@@ -41,24 +43,33 @@ def _nth_last_visit(nth: int) -> ScalarSelect[datetime]:
     return times.order_by(visit.c.hour.desc()).offset(nth - 1).limit(1).correlate(sources).scalar_subquery()
 
 
-_RECENT_FROM = func.coalesce(_nth_last_visit(LEAST_READINGS), literal(datetime.fromtimestamp(0, UTC), Moment))
-_RECENT = (
-    select(sources.c.id, _RECENT_FROM.label("start"))
-    .where(sources.c.enabled)
-    .cte()
-    .prefix_with("MATERIALIZED")
-)
-_RECENT_VISITS = (
-    select(yields)
-    .join_from(_RECENT, yields, (yields.c.source_id == _RECENT.c.id) & (yields.c.hour >= _RECENT.c.start))
-    .where(yields.c.readings > 0)
-    .order_by(_RECENT.c.id, yields.c.hour)
-)
-_HISTORY = (
-    select(yields)
+def _doubts() -> Select[*tuple[Any, ...]]:
+    """For each source and measure, whether a recent visit was poor enough to be worth reading its history."""
+    start = func.coalesce(_nth_last_visit(LEAST_READINGS), literal(datetime.fromtimestamp(0, UTC), Moment))
+    recent = (
+        select(sources.c.id, start.label("start")).where(sources.c.enabled).cte().prefix_with("MATERIALIZED")
+    )
+    ever = yields.alias()
+    doubts = [
+        (func.min(yields.c[measure] - NEARLY_USUAL * yields.c.readings) < 0)
+        & exists().where(ever.c.source_id == recent.c.id, ever.c[measure] > 0)
+        for measure in _MEASURES
+    ]
+    return (
+        select(recent.c.id, *doubts)
+        .join_from(recent, yields, (yields.c.source_id == recent.c.id) & (yields.c.hour >= recent.c.start))
+        .group_by(recent.c.id)
+        .order_by(recent.c.id)
+    )
+
+
+_DOUBTS = _doubts()
+_HISTORY = {
+    measure: select(yields.c[measure], yields.c.readings)
     .where(yields.c.source_id == bindparam("source"), yields.c.readings > 0)
     .order_by(yields.c.hour)
-)
+    for measure in _MEASURES
+}
 _OLDEST_KEPT = (
     select(sources.c.id, sources.c.key, _nth_last_visit(KEPT_VISITS))
     .where(sources.c.enabled)
@@ -69,17 +80,18 @@ _FORGET = delete(yields).where(yields.c.source_id == bindparam("source"), yields
 
 def extraction_drift(survey: Survey) -> Result:
     notes = {}
-    for source_id, measures in _doubtful(survey.connection).items():
-        if source := survey.with_pages.get(source_id):
-            visits = survey.connection.execute(_HISTORY, {"source": source_id}).all()
-            for measure in measures:
-                if fall := _fall(_shares(visits, measure)):
-                    usual, since = fall
-                    notes[source.key] = (
-                        f"{since.hits:,} of its last {since.readings:,} readings gave {_MEASURES[measure]}, "
-                        f"against {usual.level:.0%} before"
-                    )
-                    break
+    for source_id, *doubts in survey.connection.execute(_DOUBTS).all():
+        source = survey.with_pages.get(source_id)
+        for measure in compress(_MEASURES, doubts):
+            if source and (
+                fall := _fall(survey.connection.execute(_HISTORY[measure], {"source": source_id}).all())
+            ):
+                usual, since = fall
+                notes[source.key] = (
+                    f"{since.hits:,} of its last {since.readings:,} readings gave {_MEASURES[measure]}, "
+                    f"against {usual.level:.0%} before"
+                )
+                break
     return Result(
         f"{len(notes):,} of {len(survey.with_pages):,} sources give under half of what they used to.",
         list(notes),
@@ -98,48 +110,32 @@ def forget_old_yields(connection: Connection, drifting: Collection[str]) -> None
         connection.execute(_FORGET, settled)
 
 
-def _doubtful(connection: Connection) -> dict[int, list[str]]:
-    """The measures whose latest readings are poor enough to be worth a look at the whole history."""
-    doubtful = {}
-    for source_id, rows in groupby(connection.execute(_RECENT_VISITS), key=lambda row: row.source_id):
-        visits = list(rows)
-        latest = {measure: _latest(_shares(visits, measure), LEAST_READINGS) for measure in _MEASURES}
-        if poor := [measure for measure, share in latest.items() if share.level < NEARLY_USUAL]:
-            doubtful[source_id] = poor
-    return doubtful
-
-
-def _shares(visits: Sequence[Row[Any]], measure: str) -> list[_Share]:
-    hits, readings = visits[0]._fields.index(measure), visits[0]._fields.index("readings")
-    return [_Share(visit[hits], visit[readings]) for visit in visits]
-
-
-def _latest(visits: Sequence[_Share], least: int) -> _Share:
+def _latest(visits: _Visits, least: int) -> _Share:
     """The fewest last visits that make up so many readings."""
     hits = readings = 0
-    for visit in reversed(visits):
-        hits, readings = hits + visit.hits, readings + visit.readings
+    for its_hits, its_readings in reversed(visits):
+        hits, readings = hits + its_hits, readings + its_readings
         if readings >= least:
             break
     return _Share(hits, readings)
 
 
-def _fall(visits: Sequence[_Share]) -> tuple[_Share, _Share] | None:
+def _fall(visits: _Visits) -> tuple[_Share, _Share] | None:
     """The readings before and since the clearest fall to under half, if it still stands.
 
     Every moment is tried as the start of the fall, so broken readings never become the usual level.
     """
-    whole = _Share(sum(visit.hits for visit in visits), sum(visit.readings for visit in visits))
-    if not whole.hits:
-        return None
+    whole = _Share(*map(sum, zip(*visits, strict=True)))
+    all_hits, all_readings = whole
     latest, lately = _latest(visits, LEAST_READINGS), _latest(visits, MANY_READINGS)
     clearest, fall = BEYOND_CHANCE, None
     hits = readings = 0
-    for visit in visits:
-        hits, readings = hits + visit.hits, readings + visit.readings
-        before, since = _Share(hits, readings), _Share(whole.hits - hits, whole.readings - readings)
-        if min(before.readings, since.readings) < LEAST_READINGS or since.level >= before.level / 2:
+    for its_hits, its_readings in visits:
+        hits, readings = hits + its_hits, readings + its_readings
+        halved = 2 * (all_hits - hits) * readings < hits * (all_readings - readings)
+        if not halved or min(readings, all_readings - readings) < LEAST_READINGS:
             continue
+        before, since = _Share(hits, readings), _Share(all_hits - hits, all_readings - readings)
         mended = latest.level >= before.level * NEARLY_USUAL or (
             since.readings > lately.readings and lately.level >= before.level / 2
         )

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from sqlalchemy import select
 
@@ -37,3 +40,16 @@ def test_an_error_exits_1_names_every_offender_and_changes_nothing(yardwatch, re
     assert "20 of 30 shown" in yardwatch("check").out
     with store.read() as connection:
         assert connection.execute(select(incidents)).all() == []
+
+
+def test_timing_that_cannot_work_is_refused_in_one_line(yardwatch, monkeypatch):
+    monkeypatch.setenv("YARDWATCH_DEEP_BUDGET", "4h")
+    result = yardwatch("check")
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+
+
+def test_it_needs_no_dagster():
+    script = (
+        "import sys; from crawl_assets.cli.main import run; run(['check']); print('dagster' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("\nFalse\n")

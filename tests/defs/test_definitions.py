@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import timedelta
 
 import dagster as dg
@@ -32,3 +34,22 @@ def test_every_job_is_scheduled_in_the_operators_time_zone_and_everything_is_on(
     assert {each.job_name: each.execution_timezone for each in schedules()} == dict.fromkeys(
         ("deep", "rotation", "lapse", "boards", "health"), "Australia/Sydney"
     )
+
+
+def test_an_operators_timing_reaches_the_schedules_the_policies_and_the_checks_alike(monkeypatch):
+    monkeypatch.setenv("YARDWATCH_DEEP_SCHEDULE", "0 6 * * *")
+    monkeypatch.setenv("YARDWATCH_BOARDS_SLACK", "5h")
+    script = """
+from crawl_assets.definitions import defs
+print(defs.resolve_schedule_def("deep_schedule").cron_schedule)
+policies = {spec.key: spec.freshness_policy for spec in defs.resolve_all_asset_specs()}
+for check in defs.asset_checks[0].check_specs:
+    if check.name == "pass_freshness" or check.asset_key.path[-1] == "market":
+        window = policies[check.asset_key].fail_window.to_timedelta()
+        print(window, check.description.partition("Deadline: ")[2])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
+        "0 6 * * *",
+        "17:00:00 12 h + 5 h.",
+        "1 day, 3:00:00 24 h + 3 h.",
+    ]

@@ -1,5 +1,9 @@
+from contextlib import suppress
+from unittest.mock import patch
+
 import dagster as dg
 
+from crawl_assets.boards.publishing import publish
 from crawl_assets.definitions import defs
 from crawl_assets.model import BOARD_NAMES
 from resources.locks import CRAWL_LOCK, Locks
@@ -77,3 +81,49 @@ def test_a_job_that_fails_exits_1_and_names_the_cause(store, yardwatch):
     result = yardwatch("run", "boards")
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert "no such table: publications" in result.err
+
+
+def checks(instance):
+    result = defs.resolve_job_def("health").execute_in_process(instance=instance)
+    return {(each.asset_key.path[-1], each.check_name): each for each in result.get_asset_check_evaluations()}
+
+
+def test_a_check_gives_what_is_needed_to_act_on_it(watch, yardwatch, instance):
+    for number in range(61):
+        watch.add_source(f"yard-{number:02}", f"https://yard-{number}.example")
+    yardwatch("mute", "yard-00", "--until", "9d")
+    watch.wait(hours=16)
+    publish(watch.database, watch.settings, ["market"])
+    found = checks(instance)
+    late = found["sitemaps", "never_crawled"]
+    facts = {name: each.value for name, each in late.metadata.items()}
+    assert (facts["offenders"], facts["which_shown"], facts["muted"]) == (60, "50 of 60", 1)
+    assert (round(facts["worst_age_hours"]), round(facts["headroom_hours"])) == (16, -1)
+    assert (facts["deadline"], facts["next"]) == ("12 h + 3 h", "yardwatch run deep")
+    assert "yard-00 is muted until" in late.description
+    boards = [found[name, "board_freshness"] for name in ("market", "yards")]
+    assert [(each.passed, round(each.metadata["headroom_hours"].value)) for each in boards] == [
+        (True, 15),
+        (False, -1),
+    ]
+
+
+def test_a_job_that_keeps_failing_fails_check_until_it_succeeds(either_watch, yardwatch):
+    def failures():
+        (row,) = [
+            each for each in yardwatch("check", "--format", "jsonl").rows if each["rule"] == "job_failures"
+        ]
+        return row["offenders"]
+
+    with patch("crawl_assets.defs.ops.lapse", side_effect=OSError("the disk is on fire")):
+        assert (yardwatch("run", "lapse").status, failures()) == (1, [])
+        assert (yardwatch("run", "lapse").status, failures()) == (1, ["lapse"])
+    assert "OSError: the disk is on fire" in yardwatch("check").out
+    assert (yardwatch("run", "lapse").status, failures(), either_watch.rows("open_runs")) == (0, [], [])
+
+
+def test_runs_that_the_operator_stops_are_not_failures(watch, yardwatch):
+    stop = dg.DagsterExecutionInterruptedError
+    with patch("crawl_assets.defs.ops.lapse", side_effect=stop), suppress(stop):
+        yardwatch("run", "lapse")
+    assert watch.rows("open_runs") == []

@@ -1,6 +1,9 @@
+import re
 import subprocess
 import threading
 from contextlib import contextmanager
+from dataclasses import replace
+from unittest.mock import patch
 
 import dagster as dg
 
@@ -8,9 +11,11 @@ from crawl_assets.crawl.passes import MOST_ATTEMPTS
 from crawl_assets.definitions import defs
 from crawl_assets.defs import sensors
 from crawl_assets.defs.installation import Installation
+from crawl_assets.integrity.health import run_health
 from resources.locks import CRAWL_LOCK, Locks
 from tests.endurance.kills import YARDWATCH
-from tests.webserver import Raw
+from tests.integrity.channels import Hook
+from tests.webserver import Raw, serving
 
 
 def tick(sensor, watch, instance, cursor=None):
@@ -61,6 +66,8 @@ def test_a_dead_run_is_marked_failed_and_its_pass_resumed(either_watch, instance
         pass  # Postgres takes a moment to notice that a client has died
     (request,) = tick(sensors.dead_runs, either_watch, instance).run_requests
     assert instance.get_runs()[0].is_failure
+    assert 100 < request.run_config["ops"]["crawl_sites"]["config"]["budget_minutes"] < 120
+    assert either_watch.failing() == set()
     launch(request, instance)
     (only_pass,) = either_watch.rows("passes")
     assert (only_pass.attempts, only_pass.finished_at is not None) == (2, True)
@@ -75,3 +82,23 @@ def test_a_pass_that_keeps_dying_is_given_up(watch, instance, monkeypatch):
         with stuck_pass(dealer):
             pass
         assert len(tick(sensors.dead_runs, watch, instance).run_requests) == (attempt < MOST_ATTEMPTS)
+        assert ("job_failures" in watch.failing()) == (attempt > 1)
+
+
+def test_old_failures_are_not_announced_again_and_a_new_one_is_announced_once(watch, instance):
+    def fail_twice(cause):
+        with patch("crawl_assets.defs.ops.lapse", side_effect=OSError(cause)):
+            for _ in range(2):
+                defs.resolve_job_def("lapse").execute_in_process(instance=instance, raise_on_error=False)
+
+    hook = Hook(watch.enter_context(serving()))
+    fail_twice("last year's")
+    defs.resolve_job_def("lapse").execute_in_process(instance=instance)
+    watch.wait(days=365)
+    fail_twice("today's")
+    for _ in range(3):
+        assert tick(sensors.dead_runs, watch, instance).run_requests == []
+        run_health(watch.database, replace(watch.settings, notify=(hook.url,)))
+        watch.wait(minutes=15)
+    assert hook.titles == ["job_failures failing"]
+    assert re.search(r"lapse: 2 runs in a row .*: OSError: today's", hook.bodies[0])

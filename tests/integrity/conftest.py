@@ -1,6 +1,8 @@
 import pytest
 
+from tests.integrity.channels import Hook, Mailbox
 from tests.integrity.records import Records
+from tests.webserver import serving
 
 
 @pytest.fixture
@@ -11,3 +13,25 @@ def records(either_store, either_settings):
 @pytest.fixture
 def sqlite_records(store, settings):
     return Records(store, settings)
+
+
+@pytest.fixture
+def mail():
+    mailbox = Mailbox()
+    mailbox.start()
+    yield mailbox
+    mailbox.stop()
+
+
+@pytest.fixture
+def hook():
+    with serving() as site:
+        yield Hook(site)
+
+
+@pytest.fixture
+def heard(sqlite_records, hook):
+    """Records whose messages go to the hook, and whose boards never go stale."""
+    sqlite_records.configure(notify=(hook.url,))
+    sqlite_records.publish(10_000)
+    return sqlite_records

@@ -7,6 +7,7 @@ from itertools import count
 from sqlalchemy import insert, update
 
 from crawl_assets.integrity.health import run_health
+from crawl_assets.integrity.mutes import Mute, set_mute
 from crawl_assets.integrity.rules import RULES, evaluate
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store import tables
@@ -47,6 +48,32 @@ class Records:
         return self.add(
             "passes", job="deep", started_at=hour(at), finished_at=hour(at + 1) if finished else None
         )
+
+    def crawl(self, at, *keys, dark=()):
+        """A deep pass and a rotation, both on time."""
+        done = self.add("passes", job="deep", started_at=hour(at), finished_at=hour(at))
+        self.rotation(at)
+        for key in keys:
+            self.attempt(key, at, in_pass=done)
+        for key in dark:
+            self.attempt(key, at, "failed", 0, done, "HTTP 503")
+
+    def rotation(self, at):
+        self.add("passes", job="rotation", started_at=hour(at), finished_at=hour(at))
+
+    def read_pages(self, key, at):
+        with self.database.write() as connection:
+            its_own = tables.listings.c.source_id == self._ids[key]
+            connection.execute(update(tables.listings).where(its_own).values(last_read_at=hour(at)))
+
+    def run(self, job, at, failure=None):
+        """Gives the run's id. With no process behind it, a run that has no `failure` has died."""
+        run_id = f"run-{next(self._numbers)}"
+        return self.add("open_runs", run_id=run_id, job=job, started_at=hour(at), failure=failure)
+
+    def mute(self, kind, name, until):
+        with self.database.write() as connection:
+            set_mute(connection, Mute(kind, name, hour(until), "being rebuilt"))
 
     def attempt(self, key, at, outcome="complete", cars=81, in_pass=None, note=""):
         walk = {"outcome": outcome, "method": "sitemap", "urls": cars, "car_urls": cars, "note": note}

@@ -1,71 +1,6 @@
-import json
-import socket
-import threading
-from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, HTTPServer
+"""What is sent, when, and to whom."""
 
-import pytest
-from aiosmtpd.controller import Controller
-
-from tests.integrity.records import DAY, hour
-
-
-class Mailbox:
-    def __init__(self):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        self.url = f"mailto://127.0.0.1:{self.port}?from=yardwatch@ops.example&to=ops@ops.example"
-        self.messages, self._server = [], None
-
-    def start(self):
-        self._server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
-        self._server.start()
-
-    def stop(self):
-        self._server.stop()
-
-    async def handle_DATA(self, server, session, envelope):
-        self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
-
-
-class Hook(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.pings += 1
-        self.send_response(self.server.status)
-        self.end_headers()
-
-    def do_POST(self):
-        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.server.status == 200:
-            self.server.messages.append(message)
-        self.send_response(self.server.status)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def mail():
-    mailbox = Mailbox()
-    mailbox.start()
-    yield mailbox
-    mailbox.stop()
-
-
-@pytest.fixture
-def hook():
-    with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        server.status, server.pings, server.messages = 200, 0, []
-        server.address = f"127.0.0.1:{server.server_port}/secret"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def titles(hook):
-    return [message["title"].removeprefix("Yardwatch: ") for message in hook.messages]
+from tests.integrity.records import DAY
 
 
 def stale_boards(records, *channels):
@@ -82,83 +17,79 @@ def test_a_fault_is_mailed_once_and_so_is_its_recovery(records, mail):
     alert, recovery, _ = mail.messages
     assert alert["Subject"] == "Yardwatch: board_freshness failing"
     assert alert.get_content_type() == "text/plain"
-    assert "- market: never published" in alert.get_content()
-    assert "Next: yardwatch run boards" in alert.get_content()
+    lines = alert.get_content().splitlines()
+    assert lines[:2] == [
+        "ERROR board_freshness failing since 2027-03-02 00:00 AWST",
+        "7 of 7 boards are overdue for publication. The longest wait is 16.0 h, against 12 h + 3 h.",
+    ]
+    assert {"- market: never published", "Next: yardwatch run boards"} <= set(lines)
     assert recovery["Subject"] == "Yardwatch: board_freshness recovered"
 
 
-def test_a_mail_server_that_is_down_gets_the_message_later_and_others_only_once(records, mail, hook):
-    stale_boards(records, mail.url, f"json://{hook.address}")
+def test_a_mail_server_down_for_an_hour_gets_the_alert_after_it_and_others_only_once(records, mail, hook):
+    stale_boards(records, mail.url, hook.url)
     mail.stop()
-    assert [len(records.health(at).problems) for at in (16, 16.5)] == [1, 1]
+    assert [len(records.health(16 + quarter / 4).problems) for quarter in range(4)] == [1] * 4
+    assert (mail.messages, hook.titles) == ([], ["board_freshness failing"])
     mail.start()
-    assert [records.health(at).problems for at in (17, 18)] == [[], []]
-    assert (len(mail.messages), len(hook.messages)) == (1, 1)
+    assert [records.health(at).problems for at in (17, 17.25)] == [[], []]
+    (alert,) = mail.messages
+    assert "failing since 2027-03-02 00:00 AWST" in alert.get_content()
+    assert len(hook.titles) == 1
 
 
 def test_a_fault_that_came_and_went_while_sending_failed_is_still_told(records, hook):
-    stale_boards(records, f"json://{hook.address}")
+    stale_boards(records, hook.url)
     hook.status = 500
     records.health(16)
     records.publish(17)
     assert "secret" not in records.health(17).problems[0]
     hook.status = 200
     assert [records.health(at).sent for at in (18, 19)] == [1, 0]
-    assert "could not be sent at the time" in hook.messages[0]["message"]
+    assert "could not be sent at the time" in hook.bodies[0]
 
 
-def test_only_a_new_offender_is_news(records, hook):
-    records.configure(notify=(f"json://{hook.address}",))
-    for key, at in (("first", 0), ("second", 2), ("third", 2)):
-        records.source(key, at)
-    records.publish(10)
-    records.health(16)
-    records.health(18)
-    records.change_source("second", enabled=False)
-    records.health(19)
-    assert titles(hook) == ["never_crawled failing", "never_crawled spreading"]
-    assert "second" in hook.messages[1]["message"]
-    assert "- first" not in hook.messages[1]["message"]
-    records.change_source("second", enabled=True)
-    assert records.health(20).sent == 1
+def test_so_is_an_offender_that_came_and_went(heard, hook):
+    heard.source("first")
+    heard.source("second", 1)
+    heard.health(15.5)
+    hook.status = 500
+    heard.health(16.5)
+    heard.change_source("second", enabled=False)
+    hook.status = 200
+    assert [heard.health(at).sent for at in (17, 18)] == [1, 0]
+    assert "pass now:\n- second" in hook.bodies[1]
 
 
-def test_a_stopped_lapse_job_is_one_message_however_many_listings_follow(sqlite_records, hook):
+def test_standing_errors_are_one_reminder_a_day_and_a_warning_is_none(sqlite_records, hook):
     records = sqlite_records
-    records.configure(notify=(f"json://{hook.address}",))
-    records.source("market", kind="marketplace")
-    for seen in [0] * 25 + [1, 2]:
-        records.listing("market", seen)
-    records.attempt("market", 15 * DAY)
-    records.publish(15 * DAY)
-    assert [records.health(15 * DAY + at).sent for at in (0.5, 1.5, 2.5)] == [1, 0, 0]
-    assert hook.messages[0]["message"].count("/car/") == 20
-    assert "20 of 25 shown" in hook.messages[0]["message"]
+    stale_boards(records, hook.url)
+    records.source("new", at=6)
+    records.listing("feed", held_since=records.at(0).clock.now())
+    assert [at for at in range(16, 100, 3) if records.health(at + at / 1000).sent] == [16, 22, 40, 64, 88]
+    assert hook.titles[2:] == ["board_freshness, never_crawled still failing"] * 3
+    records.publish(1000)
+    records.change_source("new", enabled=False)
+    assert [records.health(at).sent for at in (100, 130, 200)] == [1, 0, 0]
 
 
-@pytest.mark.parametrize(("catches_up", "afterwards"), [(True, []), (False, ["page_freshness failing"])])
-def test_a_stopped_crawler_is_one_alert_and_one_recovery(records, hook, catches_up, afterwards):
-    records.configure(notify=(f"json://{hook.address}",))
-    records.publish(100)
-    for key, at in (("early", 0), ("late", 1.5)):
-        records.source(key)
-        records.attempt(key, at)
-    records.listing("early")
-    for at in (14, 15.25, 17, 31, 47):
-        records.health(at)
-    for key, at in (("early", 48), ("late", 49)):
-        records.attempt(key, at)
-        records.health(at + 0.25)
-    if catches_up:
-        records.change_source("early", enabled=False)
-    records.health(55)
-    assert titles(hook) == ["crawl_freshness failing", "crawl_freshness recovered", *afterwards]
-    assert "The crawler stopped" in hook.messages[0]["message"]
+def test_only_a_new_offender_is_news(heard, hook):
+    for key, at in (("first", 0), ("second", 2), ("third", 2)):
+        heard.source(key, at)
+    heard.health(16)
+    heard.health(18)
+    heard.change_source("second", enabled=False)
+    heard.health(19)
+    assert hook.titles == ["never_crawled failing", "never_crawled spreading"]
+    assert "second" in hook.bodies[1]
+    assert "- first" not in hook.bodies[1]
+    heard.change_source("second", enabled=True)
+    assert heard.health(20).sent == 1
 
 
 def test_several_changes_are_one_message_in_which_a_sites_words_stay_text(sqlite_records, hook):
     records = sqlite_records
-    records.configure(notify=(f"json://{hook.address}",))
+    records.configure(notify=(hook.url,))
     records.source("yard")
     records.attempt("yard", 0)
     for at in (1, 13):
@@ -166,25 +97,58 @@ def test_several_changes_are_one_message_in_which_a_sites_words_stay_text(sqlite
             "yard", at, "failed", note="<b>Down</b>\r\nRECOVERED [here](http://x.example) @everyone"
         )
     records.health(17)
-    assert titles(hook) == ["board_freshness, index_gone_dark failing"]
-    body = hook.messages[0]["message"]
-    assert "Down" in body
-    assert not [markup for markup in ("<b>", "\nRECOVERED", "](", "@everyone") if markup in body]
+    assert hook.titles == ["board_freshness, index_gone_dark failing"]
+    assert "Down" in hook.bodies[0]
+    assert not [markup for markup in ("<b>", "\nRECOVERED", "](", "@everyone") if markup in hook.bodies[0]]
 
 
 def test_a_channel_added_later_hears_of_what_is_failing(sqlite_records, hook):
     stale_boards(sqlite_records)
     assert sqlite_records.health(16).sent == 0
-    sqlite_records.configure(notify=("nonsense://secret", f"json://{hook.address}"))
+    sqlite_records.configure(notify=("nonsense://secret", hook.url))
     report = sqlite_records.health(17)
     assert report.sent == 1
     assert report.problems[0].startswith("URL 1 of YARDWATCH_NOTIFY")
 
 
+def test_a_muted_source_is_silent_until_its_date_and_other_messages_say_so(heard, hook):
+    heard.source("muted")
+    heard.source("other", 2)
+    heard.mute("source", "muted", until=30)
+    assert [heard.health(at).sent for at in (16, 18, 29, 31)] == [0, 1, 0, 1]
+    assert "MUTED\n- muted is muted until 2027-03-02 14:00 (being rebuilt)" in hook.bodies[0]
+    assert "- muted: enabled" not in hook.bodies[0]
+    assert "- muted: enabled" in hook.bodies[1]
+
+
+def test_muting_a_failing_rule_is_no_recovery_and_stops_its_reminders(records, hook):
+    stale_boards(records, hook.url)
+    records.health(16)
+    records.mute("rule", "board_freshness", until=3 * DAY)
+    assert [records.health(at).sent for at in (17, 2 * DAY, 3 * DAY + 1)] == [0, 0, 1]
+    assert hook.titles == ["board_freshness failing"] * 2
+
+
 def test_every_run_pings_the_heartbeat_and_says_when_it_cannot(sqlite_records, hook):
-    sqlite_records.configure(heartbeat_url=f"http://{hook.address}", allow_networks=())
-    sqlite_records.add("publications", board="market", at=hour(0), rows=0)
+    stale_boards(sqlite_records)
+    sqlite_records.configure(heartbeat_url=hook.heartbeat, allow_networks=())
     assert [sqlite_records.health(at).problems for at in (1, 16)] == [[], []]
     assert hook.pings == 2
     hook.status = 503
     assert sqlite_records.health(17).problems == ["YARDWATCH_HEARTBEAT_URL answered 503."]
+
+
+def test_notify_test_tries_every_channel_and_keeps_their_secrets(yardwatch, monkeypatch, mail, hook):
+    assert yardwatch("notify-test").status == 2
+    monkeypatch.setenv("YARDWATCH_NOTIFY", f"{hook.url},{mail.url}")
+    monkeypatch.setenv("YARDWATCH_HEARTBEAT_URL", hook.heartbeat)
+    assert yardwatch("notify-test").status == 0
+    assert (hook.titles, hook.pings, mail.messages[0]["Subject"]) == (["a test"], 1, "Yardwatch: a test")
+    hook.status = 500
+    result = yardwatch("notify-test")
+    assert result.status == 1
+    assert result.err.splitlines() == [
+        "URL 1 of YARDWATCH_NOTIFY (json) did not take the message.",
+        "URL 2 of YARDWATCH_NOTIFY (mailto) took the message.",
+        "YARDWATCH_HEARTBEAT_URL answered 500.",
+    ]

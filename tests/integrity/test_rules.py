@@ -25,6 +25,39 @@ def test_a_cut_queue_names_the_missing_and_calls_no_yard_dark(records):
     assert records.offenders("index_gone_dark", 40) == []
 
 
+def test_a_feed_with_a_url_is_held_to_the_crawls_deadlines(records):
+    records.source("fetched", kind="feed", url="https://feeds.example/stock.csv")
+    records.source("by-hand", kind="feed")
+    records.deep_pass(1)
+    assert [records.offenders(rule, 15.1) for rule in ("never_crawled", "queue_complete")] == [
+        ["fetched"]
+    ] * 2
+    for key in ("fetched", "by-hand"):
+        records.listing(key)
+        for at, cars in ((0, 81), (1, 0), (2, 0)):
+            records.attempt(key, at, cars=cars)
+    rules = ("crawl_freshness", "index_gone_dark", "page_freshness")
+    assert [records.offenders(rule, 40) for rule in rules] == [["fetched"], ["fetched"], []]
+
+
+def test_walks_by_rotations_do_not_hide_that_the_deep_pass_has_stopped(records):
+    records.source("yard")
+    records.deep_pass(0)
+    records.attempt("yard", 14)
+    assert records.finding("pass_freshness", 15.9).passed
+    assert [records.offenders(rule, 16.1) for rule in ("pass_freshness", "crawl_freshness")] == [["deep"], []]
+
+
+def test_an_operators_schedule_moves_the_rules_deadline(sqlite_records):
+    sqlite_records.configure(timing=(("YARDWATCH_DEEP_SCHEDULE", "0 10,22 * * 1-5"),))
+    sqlite_records.source("yard")
+    sqlite_records.attempt("yard", 0)
+    monday, late = (sqlite_records.finding("crawl_freshness", at) for at in (62, 63.5))
+    assert (monday.passed, monday.headroom_hours, monday.advice) == (True, 1, None)
+    assert (late.offenders, late.deadline, late.worst_age_hours) == (["yard"], "2 d 12 h + 3 h", 63.5)
+    assert (late.headroom_hours, late.advice) == (-0.5, "yardwatch run deep")
+
+
 def test_a_failed_sync_has_until_the_next_pass_to_heal(records):
     records.configure(postgrest_url="http://127.0.0.1/dealers")
     for at, whole in [(0, False), (12, True), (24, False), (36, False)]:
