@@ -126,8 +126,8 @@ def parse_table(data: bytes, origin: str, layout: Layout) -> Table:
         cut_off = not data.endswith((b"\n", b"\r")) and _stops_short(records[header:])
         return replace(_table(origin, records[header], records[header + 1 :], layout), cut_off=cut_off)
     listed = [(line, cells) for line, cells in records if not cells[0].startswith("#")]
-    if layout.bare_column and all(sum(map(bool, cells)) == 1 for _, cells in listed):
-        values = ["".join(cells) for _, cells in listed]
+    if layout.bare_column and sum(sum(map(bool, cells)) == 1 for _, cells in listed) * 2 > len(listed):
+        values = [", ".join(filter(None, cells)) for _, cells in listed]
         return Table([line for line, _ in listed], {layout.bare_column: values}, {}, [])
     line, cells = max(records[:HEADER_WITHIN], key=lambda record: sum(map(bool, record[1])))
     raise BadInput(
@@ -245,12 +245,12 @@ def _table(origin: str, header: _Record, records: Sequence[_Record], layout: Lay
     # Lists pasted together, or printed pages, repeat the header.
     records = [record for record in records if record[1] != headings]
     for line, cells in records:
-        if any(cells[width:]):
+        if len(cells) > width and any(cells[width:]):
             raise BadInput(
                 f"{origin}, line {line}: {len(cells)} cells stand under {width} headings. "
                 "Put quotation marks round a value that holds the separator."
             )
-    rows = [cells + ("",) * (width - len(cells)) for _, cells in records]
+    rows = [cells if len(cells) >= width else cells + ("",) * width for _, cells in records]
     return Table(
         lines=[line for line, _ in records],
         columns={column: _unguarded(list(map(itemgetter(at), rows))) for column, at in positions.items()},

@@ -144,6 +144,8 @@ class RowReader:
         sample = cells[:_SAMPLE_ROWS]
         if len(set(sample)) < len(sample) * _SHARE_DISTINCT:  # else remembering costs more than it saves
             read = cache(read)
+        if all(cells):
+            return list(map(read, cells, *context))
         values = map(read, compress(cells, cells), *(compress(each, cells) for each in context))
         return [next(values) if cell else None for cell in cells]
 
@@ -162,7 +164,9 @@ class RowReader:
 
     def _word(self, column: str, read: Callable[[str], str | None]) -> list[str | None]:
         cells, values = self._cells(column), self._each(column, read)
-        left_empty = set(compress(cells, map(not_, values))) if column in self._narrowed else set()
+        if cells is self._no_cells or all(values):
+            return values
+        left_empty = set(compress(cells, map(not_, values)))
         if unknown := {cell for cell in left_empty if normalise.text(cell[:80])}:
             rows = [at for at, cell in enumerate(cells) if cell in unknown]
             self._notes.append(

@@ -10,6 +10,7 @@ from crawl_assets.pages.models import known_model
 Naming = tuple[str | None, str | None, str | None]
 
 _MANGLED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
+_FORMATTED_NUMBER = re.compile(r"(\d{1,3}(?:[,'’\s]\d{3})+|\d+)(?:[.,]00?)?")
 _WITHOUT_SCHEME = re.compile(r"(?://)?((?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/.*)", re.IGNORECASE)
 _NEXT_ADDRESS = re.compile(r"[\s,;|]+(?=https?://)")
 _CONDITION_LETTERS = {"u": "used", "n": "new", "d": "demo"}
@@ -35,6 +36,8 @@ def stock_number(cell: str) -> str | None:
         return cell  # no two rows share this work, so the usual case must be cheap
     if _MANGLED_NUMBER.fullmatch(cell):
         raise ValueError("was rounded by a spreadsheet: format the column as text")
+    if formatted := _FORMATTED_NUMBER.fullmatch(cell):
+        cell = re.sub(r"\D", "", formatted[1])  # or restyling the column would end every listing
     return normalise.stock_number(cell)
 
 
@@ -43,8 +46,9 @@ def condition(cell: str) -> str | None:
 
 
 def address(cell: str) -> str | None:
-    bare = None if cell.startswith("https://") else _WITHOUT_SCHEME.fullmatch(cell)
-    return normalise.web_address(f"https://{bare[1]}" if bare else cell)
+    if not cell.startswith("https://") and (bare := _WITHOUT_SCHEME.fullmatch(cell)):
+        cell = f"https://{bare[1]}"
+    return normalise.web_address(cell)
 
 
 def _first_address(cell: str) -> str | None:

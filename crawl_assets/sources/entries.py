@@ -60,8 +60,7 @@ def read_entries(path: Path, columns: str | None = None) -> Entries:
     named = named_columns(columns)
     table = read_table(path, LAYOUT.renamed(named))
     rows, notes = table.rows, unread_notes(table.unread)
-    # Over a plain list, as over a header, may stand a title. No address is without a dot.
-    while not table.headings and len(rows) > 1 and not {".", "/"} & set(rows[0].cells["url"]):
+    while not table.headings and len(rows) > 1 and _is_title(rows[0].cells["url"]):
         title = rows.pop(0)
         notes.append(f"Line {title.line} was taken for a title: {quoted(title.cells['url'])}.")
     if not rows:
@@ -69,6 +68,11 @@ def read_entries(path: Path, columns: str | None = None) -> Entries:
     return to_entries(
         str(path), {f"line {row.line}": row.cells for row in rows}, table.headings, named, notes
     )
+
+
+def _is_title(line: str) -> bool:
+    """Of a plain list. One word in small letters is more likely a mistyped domain."""
+    return "." not in line and (" " in line or not line.islower())
 
 
 def to_entries(

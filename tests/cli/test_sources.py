@@ -86,11 +86,12 @@ def test_add_does_not_mistake_a_second_dealer_of_one_name_for_a_move(yardwatch, 
 
 
 def test_a_plain_list_may_have_a_title_comments_and_repeats(bring, listed):
-    result = bring("Perth yards\n# north, mostly\none.example\n ONE.example/ \ntwo.example\n")
+    result = bring("Perth yards, 2027\n# north, mostly\none.example\n ONE.example/ \ntwo.example\n")
     assert list(listed()) == ["one-example", "two-example"]
     assert "Line 1 was taken for a title" in result.err
     assert "line 4 repeats line 3" in result.err
     assert "line 2: the URL 'three'" in bring("one.example\nthree\n").err
+    assert "line 1: the URL 'three'" in bring("three\none.example\n").err
 
 
 def test_suburb_state_and_postcode_are_kept_and_updated(either_settings, bring, listed):

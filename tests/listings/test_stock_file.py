@@ -221,3 +221,8 @@ def test_an_error_page_or_a_cut_file_is_never_a_small_stock(data, cause):
     with pytest.raises(BadInput, match=cause) as refusal:
         parse_stock(data, "https://f.example/stock.csv?token=secret")
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("written", ["10231", "10,231", "10 231", "10231.0", "10,231.00", "#10231"])
+def test_a_stock_number_survives_a_spreadsheets_number_format(saved, written):
+    assert read_stock_file(saved("stock;make", f"{written};Kia"))[0].car.stock_number == "10231"
