@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from crawl_assets.boards.valuation.evidence import car_frame
 from crawl_assets.boards.valuation.features import SPECS
-from crawl_assets.boards.valuation.valuer import Valuer, car_frame
+from crawl_assets.boards.valuation.valuer import Valuer
 from crawl_assets.listings.stock_file import read_cars
 
 FOLDS = 5

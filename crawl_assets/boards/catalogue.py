@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from crawl_assets.listings.queries import LISTING_COLUMNS
+
+Row = dict[str, Any]
 
 ARRIVALS_WINDOW = timedelta(days=7)
 DROPS_WINDOW = timedelta(days=14)
@@ -11,7 +14,7 @@ GONE_WINDOW = timedelta(days=14)
 TURNOVER_WINDOW = timedelta(days=30)
 HISTORY_WINDOW = timedelta(days=90)  # how far back time to go and the valuation look
 
-_CAR = (*LISTING_COLUMNS, "source_name", "also_at")
+_CAR = (*LISTING_COLUMNS, "source_name", "suburb", "state", "also_at")
 _NAME = ("year", "make", "model", "odometer_km", "price")
 _TURNOVER = ("arrived", "gone", "lapsed", "median_days_to_go")
 
@@ -25,12 +28,18 @@ class Board:
     brief: tuple[str, ...]  # the columns that fit a terminal
 
 
+@dataclass(frozen=True)
+class Published:
+    rows: int
+    preview: list[Row]
+
+
 _BOARDS = (
     Board(
         "new_arrivals",
         "New arrivals",
         f"Cars for sale that were first seen in the last {ARRIVALS_WINDOW.days} days, newest first. "
-        "Not a yard's opening stock, a moved or relisted car, or one already known elsewhere.",
+        "Not a yard's opening stock, a relisted car, or one already known at another address.",
         _CAR,
         (*_NAME, "first_seen", "source", "url"),
     ),
@@ -47,7 +56,7 @@ _BOARDS = (
         "Best value",
         "Cars for sale now that are furthest under their estimate, for how sure the estimate is, best first. "
         "Not new, reserved, written-off or worn-out cars, or prices too low to believe.",
-        (*_CAR, "estimate", "low", "high", "comparables", "saving", "saving_percent", "score"),
+        (*_CAR, "estimate", "low", "high", "comparables", "rating", "saving", "saving_percent", "score"),
         (*_NAME, "estimate", "saving_percent", "source", "url"),
     ),
     Board(

@@ -26,7 +26,7 @@ def next_edition(site: Path) -> Iterator[Path]:
     folder = editions / uuid.uuid4().hex
     folder.mkdir()
     yield folder
-    for path in (*folder.iterdir(), folder):
+    for path in (*folder.rglob("*"), folder):
         _flush(path)
     _point(site, folder)
 

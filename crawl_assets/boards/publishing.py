@@ -1,17 +1,13 @@
-"""Publishes the boards, and reads them back as published."""
+"""Publishes the boards, and reads them back as published. Only building a board loads pandas."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 import orjson
 
-from crawl_assets.boards.building import Row, build, plain_rows
-from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.catalogue import BOARDS, Published, Row
 from crawl_assets.boards.editions import next_edition
-from crawl_assets.boards.site.writing import write_site
-from crawl_assets.boards.snapshot import take_snapshot
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications
 from crawl_assets.store.writing import upsert
@@ -20,58 +16,64 @@ from resources.errors import BadInput, YardwatchError
 from resources.locks import Locks
 from resources.settings import Settings
 
-PREVIEW_ROWS = 10
-
 _TIMES = ("first_seen", "last_seen", "ended_at", "dropped_at", "last_alive_at", "last_read_at")
-
-
-@dataclass(frozen=True)
-class Published:
-    rows: int
-    preview: list[Row]
 
 
 def publish(
     database: Database, settings: Settings, names: Sequence[str] = BOARD_NAMES
 ) -> dict[str, Published]:
-    """Builds these boards from one snapshot and replaces the site. Other boards stay as they were."""
+    """Builds these boards from one snapshot and replaces the site. Other boards stay as they were.
+
+    What the watches have to tell is put by for `watches.sending.send_news`.
+    """
+    from crawl_assets.boards.site.writing import write_site
+    from crawl_assets.boards.snapshot import take_snapshot
+    from crawl_assets.boards.watches.news import record_news
+
     _require_known(names)
     site = settings.home / "site"
     # The snapshot is taken under the lock, so that an older one never replaces a newer.
     with Locks(database) as locks, locks.holding("publication"):
         snapshot = take_snapshot(database, settings.clock.now())
-        frames = {name: build(name, snapshot) for name in names}
         try:
             with next_edition(site) as folder:
-                write_site(folder, frames, snapshot, settings.timezone, previous=site)
+                published = write_site(folder, names, snapshot, settings.timezone, previous=site)
         except OSError as error:
             raise YardwatchError(f"Cannot publish the boards in {site}: {error.strerror}.") from error
         # Recorded last: a kill just before this leaves boards that look older than they are, never fresher.
         with database.write() as connection:
-            records = [{"board": name, "at": snapshot.at, "rows": len(rows)} for name, rows in frames.items()]
+            records = [
+                {"board": name, "at": snapshot.at, "rows": each.rows} for name, each in published.items()
+            ]
             upsert(connection, publications, records)
-    return {
-        name: Published(len(rows), list(plain_rows(rows.head(PREVIEW_ROWS)))) for name, rows in frames.items()
-    }
+        if settings.notify:
+            record_news(database, snapshot)
+    return published
 
 
 def board_rows(database: Database, settings: Settings, name: str) -> Iterable[Row]:
     """Every row of the board as last published, or as it stands now if it never was."""
     _require_known([name])
-    published = settings.home / "site" / f"{name}.jsonl"
+    published = settings.home / "site" / f"{name}.json"
     if published.exists():
         return _read_rows(published, BOARDS[name].columns)
-    return plain_rows(build(name, take_snapshot(database, settings.clock.now())))
+    from crawl_assets.boards.building import build
+    from crawl_assets.boards.snapshot import take_snapshot
+
+    return build(name, take_snapshot(database, settings.clock.now())).plain_rows()
 
 
 def _read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
+    """The file is one JSON array with a row on each line, so that it need not be held whole."""
     times = [name for name in columns if name in _TIMES]
     with path.open("rb") as lines:
         for line in lines:
-            row = dict.fromkeys(columns) | orjson.loads(line)  # an older version may have had fewer columns
-            for name in times:
-                row[name] = row[name] and datetime.fromisoformat(row[name]).astimezone(UTC)
-            yield row
+            if line.startswith(b"{"):
+                # An older version may have had fewer columns.
+                row = dict.fromkeys(columns) | orjson.loads(line.rstrip(b",\n"))
+                for name in times:
+                    row[name] = row[name] and datetime.fromisoformat(row[name]).astimezone(UTC)
+                yield row
 
 
 def _require_known(names: Iterable[str]) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from crawl_assets.boards.catalogue import HISTORY_WINDOW, TURNOVER_WINDOW
+from crawl_assets.boards.filters import plain_key
+from crawl_assets.boards.frames import derived, in_order
+from crawl_assets.boards.prices import is_real_price
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.boards.valuation.features import squashed
-from crawl_assets.boards.valuation.valuer import is_real_price
-from crawl_assets.boards.vehicles import fates, in_order
-from crawl_assets.model import Status
+from crawl_assets.boards.vehicles import fates
 
 FEWEST_FOR_A_RATE = 5  # a time to go, or a standing against the market, from fewer cars is an anecdote
 
@@ -18,13 +18,13 @@ _COUNTS = ["live_cars", "arrived", "gone", "lapsed"]
 
 
 def market(snapshot: Snapshot) -> pd.DataFrame:
-    cars = fates(snapshot.listings)
+    cars = snapshot.widened(snapshot.cars, "make", "model", "priced_in", "written_off", "year", "odometer_km")
     cars = cars.assign(
-        group=squashed(cars["make"]) + " " + squashed(cars["model"]) + " " + cars["priced_in"],
+        group=derived(cars[["make", "model", "priced_in"]], lambda *names: " ".join(map(plain_key, names))),
         seen_arriving=cars["new_to_market"],
     )
-    live = cars[cars["status"] == Status.LIVE]
-    priced = live[is_real_price(live) & ~live["written_off"]]
+    live = cars[["group", "year", "odometer_km"]][cars["is_live"]]
+    priced = cars[["group", "price"]][_is_priced(cars)]
     prices = priced.groupby("group")["price"]
     rows = _turnover(cars, snapshot.at).assign(
         make=_commonest(cars, "make"),
@@ -33,7 +33,7 @@ def market(snapshot: Snapshot) -> pd.DataFrame:
         median_price=prices.median(),
         low_price=prices.quantile(0.25),
         high_price=prices.quantile(0.75),
-        price_trend_percent=_price_moves(priced, snapshot.price_changes).groupby(priced["group"]).mean(),
+        price_trend_percent=_price_moves(priced, snapshot).groupby(priced["group"]).mean(),
         median_year=live.groupby("group")["year"].median(),
         median_odometer_km=live.groupby("group")["odometer_km"].median(),
     )
@@ -43,10 +43,9 @@ def market(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def yards(snapshot: Snapshot) -> pd.DataFrame:
-    cars = fates(snapshot.listings, per=["source"])
+    cars = snapshot.widened(fates(snapshot.listings, per=["source"]), "priced_in", "written_off")
     cars = cars.assign(group=cars["source"], seen_arriving=~cars["at_least"])
-    live = cars[cars["status"] == Status.LIVE]
-    priced = live[is_real_price(live) & ~live["written_off"]]
+    priced = cars[["group", "price", "priced_in"]][_is_priced(cars)]
     currency = _commonest(priced, "priced_in")
     in_currency = priced[priced["priced_in"] == priced["group"].map(currency)]
     ratios = (priced["price"] / snapshot.appraisals["estimate"].loc[priced.index]).groupby(priced["group"])
@@ -59,17 +58,23 @@ def yards(snapshot: Snapshot) -> pd.DataFrame:
     return in_order(rows, "-live_cars", "source")
 
 
+def _is_priced(cars: pd.DataFrame) -> "pd.Series[bool]":
+    return cars["is_live"] & is_real_price(cars) & ~cars["written_off"]
+
+
 def _turnover(cars: pd.DataFrame, at: datetime) -> pd.DataFrame:
     ended_lately = cars["ended_at"] >= at - TURNOVER_WINDOW
     counts = pd.DataFrame(
         {
-            "live_cars": cars["status"] == Status.LIVE,
+            "live_cars": cars["is_live"],
             "arrived": cars["seen_arriving"] & (cars["since"] >= at - TURNOVER_WINDOW),
-            "gone": (cars["status"] == Status.DELISTED) & ended_lately,
-            "lapsed": (cars["status"] == Status.LAPSED) & ended_lately,
+            "gone": cars["delisted"] & ended_lately,
+            "lapsed": ~cars["delisted"] & ~cars["is_live"] & ended_lately,
         }
     )
-    followed = cars[cars["seen_arriving"] & (cars["since"] >= at - HISTORY_WINDOW)]
+    followed = cars[["group", "delisted", "since", "last_alive_at", "ended_at"]][
+        cars["seen_arriving"] & (cars["since"] >= at - HISTORY_WINDOW)
+    ]
     return counts.groupby(cars["group"]).sum().assign(median_days_to_go=_median_days_to_go(followed))
 
 
@@ -78,7 +83,7 @@ def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
 
     A live or lapsed car counts as waiting until it was last seen.
     """
-    gone = cars["status"] == Status.DELISTED
+    gone = cars["delisted"]
     unseen = _days(cars["ended_at"] - cars["last_alive_at"]).where(gone, 0)
     days = _days(cars["last_alive_at"] - cars["since"]) + unseen / 2
     spells = in_order(cars[["group"]].assign(days=days, gone=gone), "days", "-gone")
@@ -94,11 +99,12 @@ def _days(spans: "pd.Series[Any]") -> "pd.Series[float]":
     return days
 
 
-def _price_moves(cars: pd.DataFrame, changes: pd.DataFrame) -> "pd.Series[float]":
+def _price_moves(cars: pd.DataFrame, snapshot: Snapshot) -> "pd.Series[float]":
     """Each car against its own earlier price, in percent, so that a new mix of stock is no trend."""
+    changes = snapshot.price_changes[snapshot.price_changes["at"] >= snapshot.at - TURNOVER_WINDOW]
     real = changes[is_real_price(changes) & is_real_price(changes, "previous_price")]
-    factors = (real["price"] / real["previous_price"]).groupby(real["listing_id"]).prod()
-    return 100 * (cars["listing_id"].map(factors).astype(float).fillna(1) - 1)
+    factors = (real["price"] / real["previous_price"]).groupby(real["listing"]).prod()
+    return 100 * (factors.reindex(cars.index, fill_value=1.0) - 1)
 
 
 def _commonest(cars: pd.DataFrame, column: str) -> "pd.Series[str]":

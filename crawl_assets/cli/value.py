@@ -1,23 +1,25 @@
 """`yardwatch value`: estimates asking prices from the listings held."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from crawl_assets.boards.names import divided_name
+from crawl_assets.boards.places import state_of
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.listings.stock_file import read_cars
 from crawl_assets.model import Car
 from crawl_assets.pages import normalise
-from crawl_assets.pages.models import known_model
 from resources.errors import BadInput
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)
 
 _CAR = ("year", "make", "model", "variant", "odometer_km", "price")
-_VALUE = ("estimate", "low", "high", "comparables")
-COLUMNS = ("line", "stock_number", "vin", *_CAR, "currency", *_VALUE, "note")
+_VALUE = ("estimate", "low", "high", "comparables", "rating")
+COLUMNS = ("line", "stock_number", "vin", *_CAR, "currency", *_VALUE, "note", "closest")
 BRIEF = (*_CAR, *_VALUE, "note")
 MOST_KM = 1_000_000
 
@@ -32,11 +34,13 @@ def value(
     model: Annotated[str | None, typer.Option(help="Such as HiLux.")] = None,
     km: Annotated[int | None, typer.Option(min=0, max=MOST_KM, help="The odometer reading.")] = None,
     variant: Annotated[str | None, typer.Option(help="The badge, such as SR5 4x4.")] = None,
+    price: Annotated[int | None, typer.Option(min=1, max=10**9, help="Its asking price, to rate.")] = None,
+    state: Annotated[str | None, typer.Option(help="Where it is for sale, such as WA.")] = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate the asking price of one car, or of each car in a file, with an 80% range."""
     # Imported here, so that `yardwatch --help` does not wait for pandas.
-    from crawl_assets.boards.valuing import value_cars
+    from crawl_assets.boards.valuing import COMPARABLE_COLUMNS, value_cars
     from crawl_assets.store.opening import open_store
 
     needed = {"--year": year, "--make": make, "--model": model, "--km": km}
@@ -46,8 +50,11 @@ def value(
             raise BadInput(
                 f"Give a FILE, or --year, --make, --model and --km. Missing: {', '.join(missing)}."
             )
-        cars = [(None, _described_car(year, make, model, variant, km))]
-    elif any(given is not None for given in (*needed.values(), variant)):
+        if state is not None and state_of(state) is None:
+            raise BadInput(f"--state must be an Australian state or territory, such as WA, not {state!r}.")
+        car = _named_car(make, model, variant)
+        cars = [(None, replace(car, year=year, odometer_km=km, price=price, location=state))]
+    elif any(given is not None for given in (*needed.values(), variant, price, state)):
         raise BadInput("Give either a FILE or one car's details, not both.")
     else:
         in_file = read_cars(file)
@@ -62,21 +69,15 @@ def value(
     print_rows(numbered, COLUMNS, output, brief=BRIEF)
     if file:
         say(f"Valued {sum(row['estimate'] is not None for row in rows):,} of {len(rows):,} cars.")
+    elif output is Format.TABLE and (closest := rows[0]["closest"]):
+        print(f"\nThe closest {len(closest)} of {rows[0]['comparables']:,} comparables:")
+        print_rows(closest, COMPARABLE_COLUMNS, output)
 
 
-def _described_car(
-    year: int | None, make: str | None, model: str | None, variant: str | None, km: int | None
-) -> Car:
+def _named_car(make: str | None, model: str | None, variant: str | None) -> Car:
     our_make = normalise.make(make)
     if our_make is None:
         raise BadInput(f"--make must be a make's name, such as Toyota, not {make!r}.")
-    our_model = normalise.model(our_make, model)
-    if our_model is None:
+    if (named := divided_name(our_make, model, variant)) is None:
         raise BadInput(f"--model must be a model's name, such as HiLux, not {model!r}.")
-    # People divide a name anywhere: "HiLux SR5" as the model, or "Prado GXL" as a LandCruiser's badge.
-    model_words = our_model.split()
-    words = [*model_words, *(normalise.text(variant, 200) or "").split()]
-    our_model, taken = known_model(our_make, words) or (our_model, len(model_words))
-    return Car(
-        year=year, make=our_make, model=our_model, variant=" ".join(words[taken:]) or None, odometer_km=km
-    )
+    return Car(make=our_make, model=named[0], variant=named[1])

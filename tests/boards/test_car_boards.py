@@ -11,7 +11,8 @@ def test_new_arrivals_are_the_last_weeks_cars_newest_first(either_market):
     market.gone("came and went", age=3)
     market.event(market.car("relisted", age=5), "relisted", 1)
     market.event(market.car("moved", age=5), "moved", 1)
-    assert market.ids("new_arrivals") == ["today", "six days"]
+    market.event(market.car("old, and moved", age=9), "moved", 1)
+    assert market.ids("new_arrivals") == ["today", "moved", "six days"]
 
 
 def test_a_car_already_known_elsewhere_is_no_new_arrival(either_market):

@@ -1,4 +1,5 @@
 import csv
+import json
 import shutil
 import signal
 import subprocess
@@ -32,7 +33,7 @@ def site_of(market):
 
 
 def contents(market):
-    return {path.name: path.read_bytes() for path in site_of(market).iterdir()}
+    return {path.name: path.read_bytes() for path in site_of(market).iterdir() if path.is_file()}
 
 
 def recorded(market):
@@ -89,7 +90,7 @@ def test_publishing_some_boards_leaves_the_others_as_they_were(market):
     assert market.ids("new_arrivals") == ["second", "first"]
     assert market.ids("days_on_yard") == ["first"]
     changed = {name for name, now in contents(market).items() if now != before[name]}
-    assert {name.partition(".")[0] for name in changed} == {"new_arrivals", "index", "boards"}
+    assert {name.partition(".")[0] for name in changed} & set(BOARDS) == {"new_arrivals"}
     assert recorded(market)["days_on_yard"] == stamps["days_on_yard"]
 
 
@@ -138,6 +139,18 @@ def test_someone_elses_folder_is_never_replaced(market):
     with pytest.raises(YardwatchError, match="Move it out of the way"):
         market.publish()
     assert contents(market) == {"notes.txt": b"mine"}
+
+
+def test_a_published_board_is_a_json_file_that_is_exported_without_pandas(market):
+    market.cars([{}] * 3)
+    market.publish("days_on_yard", )
+    assert len(json.loads(contents(market)["days_on_yard.json"])) == 3
+    program = (
+        "import sys; from crawl_assets.cli.main import run; "
+        "run(['export', 'board', 'days_on_yard', '--format', 'jsonl']); sys.exit('numpy' in sys.modules)"
+    )
+    exported = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+    assert exported.stdout.count(b"\n") == 3
 
 
 def test_an_unknown_board_is_bad_input(market):

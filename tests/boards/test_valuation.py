@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from crawl_assets.boards.valuation.design import Design
+from crawl_assets.boards.valuation.evidence import car_frame
 from crawl_assets.boards.valuation.features import Term
 from crawl_assets.boards.valuation.ridge import Ridge
-from crawl_assets.boards.valuation.valuer import Valuer, car_frame
+from crawl_assets.boards.valuation.valuer import Valuer
 from crawl_assets.listings.stock_file import read_cars
 from crawl_assets.model import Car
 from tests.boards.market import fair_price, ordinary_cars

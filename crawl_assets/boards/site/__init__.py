@@ -1,1 +1,1 @@
-"""The static site: a page, a CSV file and a JSON lines file for each board, and a front page."""
+"""The static site: a front page, a search, a car's view, and a page and two downloads for each board."""

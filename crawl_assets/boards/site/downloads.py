@@ -1,4 +1,4 @@
-"""A whole board as a CSV file for spreadsheets and a JSON lines file for programs."""
+"""A whole board as a CSV file for spreadsheets and a JSON file for programs."""
 
 import csv
 from datetime import tzinfo
@@ -9,28 +9,27 @@ import numpy as np
 import orjson
 import pandas as pd
 
-from crawl_assets.boards.building import in_parts, plain_values
+from crawl_assets.boards.building import Built
+from crawl_assets.boards.frames import plain_values
 from crawl_assets.spreadsheet import safe_cell
 
 
-def write_downloads(folder: Path, name: str, board: pd.DataFrame, zone: tzinfo) -> None:
+def write_downloads(folder: Path, name: str, board: Built, zone: tzinfo) -> None:
     names = list(board.columns)
     # The byte order mark is what makes Excel read "Škoda" as UTF-8.
     with (
         (folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as sheet,
-        (folder / f"{name}.jsonl").open("wb") as lines,
+        (folder / f"{name}.json").open("wb") as lines,
     ):
         writer = csv.writer(sheet)
         writer.writerow(names)
-        for part in in_parts(board):
+        lines.write(b"[")
+        for number, part in enumerate(board.parts()):
             exact, safe = zip(*(_cells(part[column], zone) for column in names), strict=True)
             writer.writerows(zip(*safe, strict=True))
-            lines.write(
-                b"".join(
-                    script_safe_json(dict(zip(names, row, strict=True))) + b"\n"
-                    for row in zip(*exact, strict=True)
-                )
-            )
+            rows = (script_safe_json(dict(zip(names, row, strict=True))) for row in zip(*exact, strict=True))
+            lines.write((b",\n" if number else b"\n") + b",\n".join(rows))
+        lines.write(b"\n]\n")
 
 
 def script_safe_json(value: Any) -> bytes:

@@ -5,9 +5,9 @@ from datetime import datetime, tzinfo
 from typing import TypedDict
 from urllib.parse import urlencode
 
-from crawl_assets.boards.building import Row
-
-_SYMBOLS = {"GBP": "£", "EUR": "€"} | dict.fromkeys(("AUD", "NZD", "USD", "CAD", ""), "$")
+from crawl_assets.boards import wording
+from crawl_assets.boards.catalogue import Row
+from crawl_assets.boards.wording import counted, joined
 
 
 class Highlight(TypedDict):
@@ -18,15 +18,11 @@ class Highlight(TypedDict):
     remark: str
 
 
-def highlight(board: str, row: Row, currency: str, zone: tzinfo) -> Highlight:
+def highlight(board: str, row: Row, car_key: str | None, currency: str, zone: tzinfo) -> Highlight:
     """`currency` is the market's usual one."""
 
     def money(field: str) -> str:
-        if row[field] is None:
-            return "POA" if row.get("poa") else "No price"
-        own = row["currency"] or currency
-        symbol = _SYMBOLS.get(own) if own == currency else None
-        return f"{symbol or own + ' '}{row[field]:,}"
+        return wording.money(row[field], row["currency"], currency)
 
     def day(field: str) -> str:
         local: datetime = row[field].astimezone(zone)
@@ -34,13 +30,11 @@ def highlight(board: str, row: Row, currency: str, zone: tzinfo) -> Highlight:
 
     if board in ("market", "yards"):
         wanted = (
-            {"source_name": row["name"]}
-            if board == "yards"
-            else {name: row[name] for name in ("make", "model")}
+            {"yard": row["name"]} if board == "yards" else {name: row[name] for name in ("make", "model")}
         )
         return Highlight(
-            title=_joined(" ", *wanted.values()) or "Unknown model",
-            link=f"days_on_yard.html?{urlencode(wanted)}" if all(wanted.values()) else None,
+            title=joined(" ", *wanted.values()) or "Unknown model",
+            link=f"search.html?{urlencode(wanted)}" if all(wanted.values()) else None,
             about=f"{row['arrived']:,} arrived · {row['gone']:,} gone",
             figure=f"{row['live_cars']:,} for sale",
             remark="" if row["median_price"] is None else f"median {money('median_price')}",
@@ -52,19 +46,10 @@ def highlight(board: str, row: Row, currency: str, zone: tzinfo) -> Highlight:
         "days_on_yard": lambda: f"{'at least ' * row['at_least']}{counted(row['days_on_yard'], 'day')}",
         "recently_gone": lambda: f"gone {day('ended_at')}",
     }
-    km = None if row["odometer_km"] is None else f"{row['odometer_km']:,} km"
     return Highlight(
-        title=_joined(" ", row["year"], row["make"], row["model"], row["variant"]) or "Unnamed car",
-        link=row["url"] if row["url"].lower().startswith(("http://", "https://")) else None,
-        about=_joined(" · ", km, row["source_name"]),
-        figure=money("price"),
+        title=wording.car_name(row),
+        link=f"car.html?car={car_key}",
+        about=joined(" · ", wording.distance(row), row["source_name"]),
+        figure=wording.asking_price(row, currency),
         remark=remarks[board](),
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _joined(separator: str, *parts: object) -> str:
-    return separator.join(str(part) for part in parts if part)

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+from crawl_assets.boards.catalogue import Board
+from crawl_assets.boards.filters import CAR_FILTERS, Filter
+
+SEARCH = Board("search", "Search", "Every car for sale, each once, at its lowest price.", (), ())
+
 
 @dataclass(frozen=True)
 class Column:
@@ -10,17 +15,6 @@ class Column:
     field: str  # what it shows and sorts by
     also: tuple[str, ...] = ()  # the other fields that it reads
     numeric: bool = True
-
-
-@dataclass(frozen=True)
-class Filter:
-    label: str
-    field: str
-    test: str = "is"  # or "min" or "max"
-
-    @property
-    def parameter(self) -> str:
-        return self.field if self.test == "is" else f"{self.test}_{self.field}"
 
 
 @dataclass(frozen=True)
@@ -39,14 +33,18 @@ class Layout:
         return sorted({*shown, *(each.field for each in self.filters), *self.searched})
 
 
-_SPECS = ("body", "transmission", "fuel", "drivetrain")
+_SPECS = ("body", "transmission", "fuel", "drive")
 _CAR = Column(
-    "Car", "car", "make", ("model", "variant", "url", "condition", "reserved", "written_off", *_SPECS), False
+    "Car",
+    "car",
+    "make",
+    ("model", "variant", "shelf", "condition", "reserved", "written_off", *_SPECS),
+    False,
 )
 _YEAR = Column("Year", "plain", "year")
 _KM = Column("Odometer", "km", "odometer_km")
-_PRICE = Column("Price", "price", "price", ("currency", "price_basis", "poa"))
-_YARD = Column("Yard", "yard", "source_name", ("location", "also_at"), False)
+_PRICE = Column("Price", "price", "price", ("priced_in", "price_basis", "poa", "stand_in", "rating"))
+_YARD = Column("Yard", "yard", "source_name", ("suburb", "state", "other_sites"), False)
 _DAYS = Column("On offer", "days", "days_on_yard", ("at_least",))
 _TURNOVER = (
     Column("Arrived", "count", "arrived"),
@@ -54,31 +52,16 @@ _TURNOVER = (
     Column("Lost sight of", "count", "lapsed"),
     Column("Time to go", "days", "median_days_to_go"),
 )
-_CAR_FILTERS = (
-    Filter("Make", "make"),
-    Filter("Model", "model"),
-    Filter("Year from", "year", "min"),
-    Filter("Year to", "year", "max"),
-    Filter("Price from", "price", "min"),
-    Filter("Price to", "price", "max"),
-    Filter("Kilometres to", "odometer_km", "max"),
-    Filter("Body", "body"),
-    Filter("Gearbox", "transmission"),
-    Filter("Drive", "drivetrain"),
-    Filter("Fuel", "fuel"),
-    Filter("State", "state"),
-    Filter("Yard", "source_name"),
-    Filter("Currency", "currency"),
-)
-_CAR_WORDS = ("year", "make", "model", "variant", *_SPECS, "colour", "location", "state", "source_name")
+_CAR_WORDS = ("year", "make", "model", "variant", *_SPECS, "colour", "suburb", "state", "source_name")
 
 
 def _cars(order: str, empty: str, *columns: Column) -> Layout:
     shown = (_CAR, _YEAR, _KM, _PRICE, *columns, _YARD)
-    return Layout("car", order, empty, shown, _CAR_FILTERS, _CAR_WORDS, "hilux 4x4 automatic")
+    return Layout("car", order, empty, shown, CAR_FILTERS, _CAR_WORDS, "hilux 4x4 automatic")
 
 
 LAYOUTS = {
+    "search": _cars("Newest first", "No car is for sale at any enabled source.", _DAYS),
     "new_arrivals": _cars(
         "Newest first",
         "No car has arrived lately. Cars that were already at a yard when we first read it do not count.",
@@ -115,11 +98,11 @@ LAYOUTS = {
             *_TURNOVER,
         ),
         (
-            Filter("Make", "make"),
-            Filter("Median price from", "median_price", "min"),
-            Filter("Median price to", "median_price", "max"),
-            Filter("Fewest for sale", "live_cars", "min"),
-            Filter("Currency", "currency"),
+            Filter("make", "Make", "make"),
+            Filter("min_price", "Median price from", "median_price", "min"),
+            Filter("max_price", "Median price to", "median_price", "max"),
+            Filter("min_cars", "Fewest for sale", "live_cars", "min"),
+            Filter("currency", "Currency", "currency"),
         ),
         ("make", "model"),
         "mazda cx-5",
@@ -137,10 +120,10 @@ LAYOUTS = {
             Column("Last read", "read", "last_read_at", ("last_outcome",)),
         ),
         (
-            Filter("Kind", "kind"),
-            Filter("Last crawl", "last_outcome"),
-            Filter("Fewest for sale", "live_cars", "min"),
-            Filter("Currency", "currency"),
+            Filter("kind", "Kind", "kind"),
+            Filter("last_crawl", "Last crawl", "last_outcome"),
+            Filter("min_cars", "Fewest for sale", "live_cars", "min"),
+            Filter("currency", "Currency", "currency"),
         ),
         ("name", "url"),
         "a yard's name",

@@ -3,52 +3,32 @@
 That is several times smaller than rows, and lets a filter test each distinct value once.
 """
 
-import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import tzinfo
 from typing import Any
 
 import pandas as pd
 
-from crawl_assets.boards.building import plain_values
+from crawl_assets.boards.frames import plain_values, rounded
+from crawl_assets.boards.site.car_files import CarFiles
+from crawl_assets.boards.site.downloads import script_safe_json
 from crawl_assets.boards.site.layouts import Layout
-
-_STATES = {
-    "WA": "Western Australia",
-    "NSW": "New South Wales",
-    "VIC": "Victoria",
-    "QLD": "Queensland",
-    "SA": "South Australia",
-    "TAS": "Tasmania",
-    "NT": "Northern Territory",
-    "ACT": "Australian Capital Territory",
-}
-_CODES = {name.casefold(): code for code, state in _STATES.items() for name in (code, state)}
-# Only at the end of an address, since Victoria Park is in WA.
-_STATE = re.compile(rf"\b({'|'.join(_CODES)})\b[\s,\d]*(?:au|australia)?[\s,\d]*$")
+from crawl_assets.boards.site.times import with_minutes
 
 
-def page_data(board: pd.DataFrame, layout: Layout, currency: str, zone: tzinfo) -> dict[str, Any]:
-    if "location" in board:
-        states = {place: _state(place) for place in board["location"].dropna().unique()}
-        board = board.assign(state=board["location"].map(states), currency=board["currency"].fillna(currency))
-    return {
-        "count": len(board),
-        "currency": currency,
-        "layout": asdict(layout),
-        "fields": {field: _encoded(board[field], zone) for field in layout.fields},
-    }
-
-
-def _state(location: str) -> str | None:
-    found = _STATE.search(location.casefold())
-    return _CODES[found[1]] if found else None
+def page_data(rows: pd.DataFrame, layout: Layout, cars: CarFiles, zone: tzinfo) -> Iterator[str]:
+    """One JSON object, a field at a time."""
+    head = {"count": len(rows), "currency": cars.snapshot.currency, "layout": asdict(layout)}
+    if layout.noun == "car":
+        head["ids"] = cars.column(rows, "id").to_numpy()
+    yield script_safe_json(head).decode().removesuffix("}") + ',"fields":{'
+    for number, field in enumerate(layout.fields):
+        column = cars.column(rows, field) if layout.noun == "car" else rows[field]
+        yield f'{"," if number else ""}"{field}":{script_safe_json(_encoded(column, zone)).decode()}'
+    yield "}}"
 
 
 def _encoded(column: "pd.Series[Any]", zone: tzinfo) -> dict[str, Any]:
-    if isinstance(column.dtype, pd.DatetimeTZDtype):
-        # Minutes on the market's wall clock, so that the reader's own zone plays no part.
-        local = column.dt.tz_convert(zone).dt.tz_localize(None)
-        column = ((local - pd.Timestamp(0)).dt.total_seconds() // 60).astype("Int64")
-    codes, distinct = column.factorize()
+    codes, distinct = rounded(with_minutes(column.to_frame(), zone)).iloc[:, 0].factorize()
     return {"values": [None, *plain_values(pd.Series(distinct))], "codes": codes + 1}

@@ -1,111 +1,114 @@
-"""Writes every file of one edition of the site. Each page holds its own style, script and data."""
+"""Writes every file of one edition of the site."""
 
-import base64
-import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection
 from datetime import datetime, tzinfo
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import orjson
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from crawl_assets.boards.building import plain_rows
-from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.building import build
+from crawl_assets.boards.catalogue import BOARDS, Board, Published
 from crawl_assets.boards.editions import MANIFEST
+from crawl_assets.boards.site.car_files import CarFiles
 from crawl_assets.boards.site.downloads import script_safe_json, write_downloads
-from crawl_assets.boards.site.highlights import counted, highlight
-from crawl_assets.boards.site.layouts import LAYOUTS
+from crawl_assets.boards.site.highlights import highlight
+from crawl_assets.boards.site.layouts import LAYOUTS, SEARCH
 from crawl_assets.boards.site.page_data import page_data
+from crawl_assets.boards.site.rendering import CAR_SCRIPTS, TABLE_SCRIPTS, render
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.boards.valuation.valuer import usual_currency
 
-TEMPLATES = Path(__file__).with_name("templates")
 HIGHLIGHTS = 5
+PREVIEW_ROWS = 10
 
 
 def write_site(
-    folder: Path, boards: Mapping[str, pd.DataFrame], snapshot: Snapshot, zone: tzinfo, *, previous: Path
-) -> None:
-    """Boards that are not given are carried over from the `previous` edition."""
-    currency = usual_currency(snapshot.listings)
-    coverage = _coverage(snapshot, zone)
-    manifest = {}
+    folder: Path, names: Collection[str], snapshot: Snapshot, zone: tzinfo, *, previous: Path
+) -> dict[str, Published]:
+    """Boards that are not named are carried over from the `previous` edition. The search is always new."""
+    edition = _Edition(folder, snapshot, zone)
+    published = {}
     for name, board in BOARDS.items():
-        page = {"board": board, "layout": LAYOUTS[name]}
-        if name in boards:
-            rows = boards[name]
-            first = [highlight(name, row, currency, zone) for row in plain_rows(rows.head(HIGHLIGHTS))]
-            manifest[name] = {"published": coverage["published"], "rows": len(rows), "highlights": first}
-            write_downloads(folder, name, rows, zone)
-            data = script_safe_json(page_data(rows, LAYOUTS[name], currency, zone)).decode()
-            valued = _valued(snapshot) if name == "best_value" else None
-            _render(
-                folder / f"{name}.html",
-                "board.html",
-                **page,
-                coverage=coverage,
-                rows=len(rows),
-                data=data,
-                valued=valued,
-            )
-        elif (previous / f"{name}.jsonl").exists():
-            manifest[name] = orjson.loads((previous / MANIFEST).read_bytes())[name]
+        if name in names:
+            published[name] = edition.write_board(board)
+        elif (previous / f"{name}.json").exists():
+            edition.manifest[name] = orjson.loads((previous / MANIFEST).read_bytes())[name]
             for path in previous.glob(f"{name}.*"):
                 shutil.copy(path, folder)
         else:
-            _render(folder / f"{name}.html", "unpublished.html", **page, coverage=None)
-    (folder / MANIFEST).write_bytes(script_safe_json(manifest))
-    _render(
-        folder / "index.html", "index.html", board=None, coverage=coverage, manifest=manifest, layouts=LAYOUTS
-    )
+            render(folder / f"{name}.html", "unpublished.html", board=board, coverage=None)
+    edition.write_the_rest(downloads="days_on_yard" if "days_on_yard" in names else None)
+    return published
+
+
+class _Edition:
+    def __init__(self, folder: Path, snapshot: Snapshot, zone: tzinfo) -> None:
+        self._folder, self._snapshot, self._zone = folder, snapshot, zone
+        # First, while little else is in memory.
+        self._valued = snapshot.live["vehicle"][snapshot.appraisals["estimate"].notna()].nunique()
+        self._cars = CarFiles(snapshot)
+        self._coverage = _coverage(snapshot, zone)
+        self.manifest: dict[str, Any] = {}
+
+    def write_board(self, board: Board) -> Published:
+        built = build(board.name, self._snapshot)
+        write_downloads(self._folder, board.name, built, self._zone)
+        self._write_table(board, built.rows, downloads=board.name)
+        preview = built.first(PREVIEW_ROWS)
+        of_cars = LAYOUTS[board.name].noun == "car"
+        keys = self._cars.keys(built.rows.head(HIGHLIGHTS)) if of_cars else [None] * HIGHLIGHTS
+        self.manifest[board.name] = {
+            "published": self._coverage["published"],
+            "rows": len(built),
+            "highlights": [
+                highlight(board.name, row, key, self._snapshot.currency, self._zone)
+                for row, key in zip(preview, keys, strict=False)
+            ],
+        }
+        return Published(len(built), preview)
+
+    def write_the_rest(self, downloads: str | None) -> None:
+        """`downloads` names the board whose files hold the same cars as the search."""
+        folder = self._folder
+        page: dict[str, Any] = {"board": None, "coverage": self._coverage}
+        self._write_table(SEARCH, self._cars.for_sale, downloads)
+        self._cars.write(folder / "cars", self._zone)
+        render(folder / "car.html", "car.html", CAR_SCRIPTS, **page, front=False)
+        (folder / MANIFEST).write_bytes(script_safe_json(self.manifest))
+        render(
+            folder / "index.html", "index.html", **page, front=True, manifest=self.manifest, layouts=LAYOUTS
+        )
+
+    def _write_table(self, board: Board, rows: pd.DataFrame, downloads: str | None) -> None:
+        layout = LAYOUTS[board.name]
+        render(
+            self._folder / f"{board.name}.html",
+            "board.html",
+            TABLE_SCRIPTS if len(rows) else (),
+            board=board,
+            layout=layout,
+            coverage=self._coverage,
+            rows=len(rows),
+            data=page_data(rows, layout, self._cars, self._zone),
+            downloads=downloads,
+            valued=self._valued if board.name == "best_value" else None,
+            valuer=self._snapshot.valuer,
+        )
 
 
 def _coverage(snapshot: Snapshot, zone: tzinfo) -> dict[str, Any]:
-    last_read = snapshot.sources["last_read_at"].dropna()
+    def local(moment: datetime) -> str | None:
+        return None if pd.isna(moment) else moment.astimezone(zone).isoformat(timespec="seconds")
+
+    live = snapshot.live
     return {
-        "published": snapshot.at.astimezone(zone).isoformat(timespec="seconds"),
-        "last_read": None
-        if last_read.empty
-        else last_read.max().astimezone(zone).isoformat(timespec="seconds"),
+        "published": local(snapshot.at),
+        "first_read": local(live["last_read_at"].min()),
+        "last_read": local(live["last_read_at"].max()),
         "zone": str(zone),
-        "cars": snapshot.live["vehicle_id"].nunique(),
+        "cars": live["vehicle"].nunique(),
         "sources": len(snapshot.sources),
-        "sources_with_cars": snapshot.live["source"].nunique(),
+        "sources_with_cars": live["source"].nunique(),
     }
-
-
-def _valued(snapshot: Snapshot) -> int:
-    return snapshot.live.loc[snapshot.appraisals["estimate"].notna(), "vehicle_id"].nunique()
-
-
-def _render(path: Path, template: str, **values: Any) -> None:
-    _environment().get_template(template).stream(values).dump(str(path), encoding="utf-8")
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("rows.js", "cells.js", "board.js"))
-    environment.globals |= {
-        "boards": BOARDS,
-        "style": (TEMPLATES / "site.css").read_text("utf-8"),
-        "script": script,
-        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    }
-    environment.filters |= {"counted": counted, "commas": "{:,}".format, "moment": _moment}
-    return environment
-
-
-def _moment(local: str) -> str:
-    moment = datetime.fromisoformat(local)
-    return f"{moment.day} {moment:%b %Y, %H:%M}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from crawl_assets.boards.valuation.features import Keys, Term
 from crawl_assets.boards.valuation.ridge import Block, Floats, Indices
@@ -33,10 +34,11 @@ class Design:
         unexplained = np.zeros(len(models))
         entries = []
         for term in terms:
-            distinct, which = np.unique(term.keys, return_inverse=True)
+            which, distinct = pd.factorize(term.keys)
             place = np.searchsorted(self._keys, distinct).clip(max=len(self._keys) - 1)[which]
             known = self._keys[place] == term.keys
             unexplained += np.bincount(term.rows[~known], term.values[~known] ** 2, len(models))
+            known &= term.values != 0
             columns = self._columns[place[known]] + (self.shared_count if term.per_model else 0)
             entries.append((term.rows[known].astype(np.int32), columns.astype(np.int16), term.values[known]))
         rows, columns, values = (np.concatenate(part) for part in zip(*entries, strict=True))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from crawl_assets.boards.frames import squashed
 from crawl_assets.boards.valuation.ridge import Floats, Indices
 
 Keys = NDArray[np.uint64]
@@ -34,6 +35,10 @@ SIZES = {
     "model era": 0.06,
     "model year": 0.03,
     "model condition": 0.04,
+    "model name": 0.12,
+    "model name age": 0.03,
+    "state": 0.03,
+    "state age": 0.015,
     "litres": 0.3,
     "spec": 0.07,
     "spec age": 0.04,
@@ -54,6 +59,7 @@ _KM_KNOTS = (1_000, 10_000, 30_000, 60_000, 100_000, 150_000, 200_000, 300_000)
 _ERA_YEARS = {"make": 8, "model": 4}
 _USUAL_LITRES = 2.2
 _MOST_WORDS = 12
+_FEWEST_SUBURBS = 5
 _WORD = re.compile(r"[^\W_]+(?:[.-][^\W_]+)*\+?")
 _LITRES = re.compile(r"(?<![\d.])(\d(?:\.\d)?)\s*(?:l\b|lit)", re.IGNORECASE)
 
@@ -69,18 +75,22 @@ class Term:
     fewest_cars: int
 
 
-def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
-    """Names as keys: "CX-5", "cx 5" and "CX5" are one, and unknown is ""."""
-    codes, distinct = names.factorize()
-    keys = np.array([*(re.sub(r"[\W_]+", "", name.casefold()) for name in distinct), ""], dtype=object)
-    return pd.Series(keys[codes], index=names.index, dtype="str")
+def state_shares(cars: pd.DataFrame) -> dict[str, float]:
+    """The states that are a market. With few suburbs a state is a yard, and would explain its prices away."""
+    suburbs = cars.groupby("state")["suburb"].nunique()
+    markets = cars["state"][cars["state"].isin(suburbs.index[suburbs >= _FEWEST_SUBURBS])]
+    shares = markets.value_counts(normalize=True).sort_index()
+    return {str(state): share for state, share in shares.items()} if len(shares) > 1 else {}
 
 
-def terms(cars: pd.DataFrame, newest_year: float, *, variant: bool, specs: bool) -> list[Term]:
-    """The location is left out: it stands in for the dealer, and would explain a cheap yard away."""
+def terms(
+    cars: pd.DataFrame, newest_year: float, states: dict[str, float], *, variant: bool, specs: bool
+) -> list[Term]:
+    """The suburb is left out: it stands in for the dealer, and would explain a cheap yard away."""
     listed = _Terms(cars, newest_year)
     listed.add_wear()
     listed.add_names()
+    listed.add_states(states)
     if specs:
         listed.add_specs()
     if variant:
@@ -126,6 +136,18 @@ class _Terms:
             self._add(f"{level} era", name[twice], eras, value=leaning, rows=twice)
         self._add("model year", self._model, self._year)
         self._add("model condition", self._model, self._condition)
+        rows = np.flatnonzero(self._cars["model_key"].str.endswith("*"))  # a family of several names
+        name = _hashed(squashed(self._cars["model"]))[rows]
+        self._add("model name", self._model[rows], name, rows=rows)
+        self._add("model name age", self._model[rows], name, value=self._aged[rows], rows=rows)
+
+    def add_states(self, shares: dict[str, float]) -> None:
+        """Each against the whole market, which is what a car from anywhere else is priced in."""
+        known = self._cars["state"].isin(shares).to_numpy()
+        for state, share in shares.items():
+            against = (self._cars["state"] == state).to_numpy() - known * share
+            self._add("state", value=against)
+            self._add("state age", value=against * self._aged)
 
     def add_specs(self) -> None:
         codes, engines = self._cars["engine"].fillna("").factorize()
@@ -156,10 +178,11 @@ class _Terms:
         self, kind: str, *by: Keys, value: Floats | float = 1.0, rows: Indices | None = None, fewest: int = 1
     ) -> None:
         rows = self._everyone if rows is None else rows
-        keys = np.full(len(rows), len(self.found), np.uint64)
+        keys = np.array([len(self.found)], np.uint64)
         for part in by:
             keys = pd.util.hash_array(keys) + part
-        values = np.broadcast_to(value * SIZES[kind], len(rows))
+        keys = np.broadcast_to(keys, len(rows))
+        values = np.broadcast_to(np.asarray(value * SIZES[kind], np.float32), len(rows))
         self.found.append(Term(rows, keys, values, kind.startswith(("model", "badge")), fewest))
 
 

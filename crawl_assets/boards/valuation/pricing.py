@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from crawl_assets.boards.valuation.design import Design
-from crawl_assets.boards.valuation.features import terms
+from crawl_assets.boards.valuation.features import state_shares, terms
 from crawl_assets.boards.valuation.ridge import Floats, Indices, Ridge
 
 COVERAGE = 0.8
 
 _OPTIMISM = 0.01  # a car left out of the fit has still had a say in its neighbours' weights
-_ROUNDS = 3
+_ROUNDS = 2
 _USUAL_ERROR = 0.08  # in log price; the penalties were chosen against it
 _LEAST_ERROR = 0.005
 _TAILS = 4  # degrees of freedom of the Student's t that discounts a stray price
@@ -23,12 +23,13 @@ class Pricing:
     def __init__(self, cars: pd.DataFrame, *, variant: bool, specs: bool) -> None:
         self._knowing = {"variant": variant, "specs": specs}
         self._newest_year = float(cars["year"].quantile(0.99, interpolation="lower"))
+        self._states = state_shares(cars)
         self._model_keys = pd.Index(cars["model_key"]).unique()
         self._models = self._model_keys.get_indexer(pd.Index(cars["model_key"]))
         log_prices = np.log(cars["price"].to_numpy(float))
         self._centre = float(np.median(log_prices))
         target = log_prices - self._centre
-        features = terms(cars, self._newest_year, **self._knowing)
+        features = terms(cars, self._newest_year, self._states, **self._knowing)
         self._design = Design(features, self._models)
         blocks, unexplained = self._design.lay_out(features, self._models)
         del features
@@ -49,10 +50,10 @@ class Pricing:
         tail = max(int((len(ranked) + 1) * (1 - COVERAGE - _OPTIMISM) / 2) - 1, 0)
         self._range = min(ranked[tail], -0.5), max(ranked[-1 - tail], 0.5)
 
-    def price(self, cars: pd.DataFrame, own: Indices) -> pd.DataFrame:
-        """Estimates and ranges for cars of known models. `own` is each car's row in the fit, or -1."""
+    def price(self, cars: pd.DataFrame, own: Indices) -> Floats:
+        """Estimate, low and high for cars of known models. `own` is each car's row in the fit, or -1."""
         models = self._model_keys.get_indexer(pd.Index(cars["model_key"]))
-        features = terms(cars, self._newest_year, **self._knowing)
+        features = terms(cars, self._newest_year, self._states, **self._knowing)
         blocks, unexplained = self._design.lay_out(features, models)
         mean, variance = self._ridge.predict(blocks, len(cars))
         held = own >= 0
@@ -61,7 +62,7 @@ class Pricing:
         spread = np.exp(self._signs(cars, mean, doubt) @ self._slopes) * self._record(models, own)
         mean += self._centre
         low, high = (mean + spread * end for end in self._range)
-        return pd.DataFrame({"estimate": np.exp(mean), "low": np.exp(low), "high": np.exp(high)}, cars.index)
+        return np.exp(np.column_stack([mean, low, high]))
 
     def _signs(self, cars: pd.DataFrame, mean: Floats, doubt: Floats) -> Floats:
         """What makes an estimate less sure: little to go on, a cheap or a dear car, age and distance."""

@@ -50,13 +50,14 @@ class Ridge:
             root = np.sqrt(weights[block.rows])
             common, own = (matrix * root[:, None] for matrix in block.matrices())
             wanted = target[block.rows] * root
-            covariance = np.linalg.inv(own.T @ own + np.eye(own.shape[1]))
+            covariance = _inverse(own.T @ own + np.eye(own.shape[1]))
             overlap = own.T @ common
             coupling, alone = covariance @ overlap, covariance @ (own.T @ wanted)
-            precision[np.ix_(block.shared, block.shared)] += common.T @ common - overlap.T @ coupling
+            added = common.T @ common - overlap.T @ coupling
+            precision.reshape(-1)[_square(block.shared, shared_count)] += added
             pull[block.shared] += common.T @ wanted - overlap.T @ alone
             self._groups[group] = _Eliminated(block.shared, covariance, coupling, alone)
-        self._covariance = np.linalg.inv(precision)
+        self._covariance = _inverse(precision)
         self._coefficients = self._covariance @ pull
 
     def predict(self, blocks: Mapping[int, Block], count: int) -> tuple[Floats, Floats]:
@@ -70,16 +71,35 @@ class Ridge:
         for group, block in blocks.items():
             fitted = self._groups[group]
             common, own = block.matrices()
-            shared = np.union1d(block.shared, fitted.shared)
-            net = np.zeros((len(block.rows), len(shared)))
-            net[:, np.searchsorted(shared, block.shared)] = common
-            net[:, np.searchsorted(shared, fitted.shared)] -= own @ fitted.coupling
+            if block.shared is fitted.shared:  # the rows that it was fitted to
+                shared, net = block.shared, common - own @ fitted.coupling
+            else:
+                shared = np.union1d(block.shared, fitted.shared)
+                net = np.zeros((len(block.rows), len(shared)))
+                net[:, np.searchsorted(shared, block.shared)] = common
+                net[:, np.searchsorted(shared, fitted.shared)] -= own @ fitted.coupling
             yield (
                 block.rows,
                 own @ fitted.alone + net @ self._coefficients[shared],
                 _quadratic(own, fitted.covariance)
-                + _quadratic(net, self._covariance[np.ix_(shared, shared)]),
+                + _quadratic(net, self._covariance.take(_square(shared, len(self._covariance)))),
             )
+
+
+def _square(columns: Indices, width: int) -> Indices:
+    """Where these rows and columns meet in a flattened square matrix."""
+    return columns[:, None] * width + columns
+
+
+def _inverse(matrix: Floats) -> Floats:
+    """Of a positive definite matrix, by halves. NumPy's own ignores the symmetry, and takes twice as long."""
+    if (half := len(matrix) // 2) < 32:
+        return np.linalg.inv(matrix)
+    first, between = _inverse(matrix[:half, :half]), matrix[:half, half:]
+    coupling = first @ between
+    second = _inverse(matrix[half:, half:] - between.T @ coupling)
+    corner = -coupling @ second
+    return np.block([[first - corner @ coupling.T, corner], [corner.T, second]])
 
 
 def _quadratic(rows: Floats, matrix: Floats) -> Floats:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import dagster as dg
 
 from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.publishing import publish
+from crawl_assets.boards.watches.sending import send_news
 from crawl_assets.cadence import timetable
 from crawl_assets.defs import metadata
 from crawl_assets.defs.freshness import freshness
@@ -33,10 +35,12 @@ BOARD_KEYS = {name: dg.AssetKey(["boards", name]) for name in BOARDS}
 def boards(
     context: dg.AssetExecutionContext, installation: dg.ResourceParam[Installation]
 ) -> Iterator[dg.MaterializeResult[None]]:
-    from crawl_assets.boards.publishing import publish  # loads pandas, which no other job needs
-
     names = [name for name, key in BOARD_KEYS.items() if key in context.selected_asset_keys]
-    for name, published in publish(installation.database, installation.settings, names).items():
+    fresh = publish(installation.database, installation.settings, names)
+    problems = " ".join(send_news(installation.database, installation.settings))
+    if problems:
+        context.log.warning(problems)
+    for name, published in fresh.items():
         yield dg.MaterializeResult(
             asset_key=BOARD_KEYS[name],
             metadata={
@@ -44,5 +48,6 @@ def boards(
                 "site": dg.MetadataValue.path(installation.settings.home / "site" / "index.html"),
                 "preview": metadata.table(published.preview, BOARDS[name].brief),
                 "preview_shown": f"{len(published.preview):,} of {published.rows:,}",
+                **({"summary": problems} if problems else {}),
             },
         )

@@ -1,6 +1,6 @@
-"""What has been published."""
+"""What has been published, and the watches that are told of it."""
 
-from sqlalchemy import Column, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required
 
@@ -11,4 +11,37 @@ publications = Table(
     Column("board", Text, primary_key=True),
     required("at", Moment),
     required("rows", Integer),
+)
+
+watches = Table(
+    "watches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("name", Text, unique=True),
+    required("filters", JSON),
+    required("added_at", Moment),
+)
+
+# The cars that matched a watch at the last refresh. A row outlasts an erased listing until its exit is told.
+watch_cars = Table(
+    "watch_cars",
+    metadata,
+    Column("watch_id", Text, ForeignKey("watches.id"), primary_key=True),
+    Column("listing_id", Text, primary_key=True),
+    required("vehicle_id", Text),
+    required("name", Text),
+    Column("price", BigInteger),
+    required("priced_in", Text),
+    Column("price_basis", Text),
+)
+
+# A line of a message, until every channel has taken it.
+watch_news = Table(
+    "watch_news",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("watch_id", Text, ForeignKey("watches.id")),
+    required("kind", Text),
+    required("words", Text),
+    required("told", JSON),  # the ids of the channels that have it
 )

@@ -1,73 +1,41 @@
-// How each kind of cell is drawn. Sites' words only ever become text nodes.
-
-const SYMBOLS = { GBP: "£", EUR: "€", AUD: "$", NZD: "$", USD: "$", CAD: "$", "": "$" };
-const BASES = { drive_away: "drive away", excl_charges: "excl. charges" };
-const UNKNOWN = "–";
-const commas = new Intl.NumberFormat("en-AU").format;
-// Times arrive as minutes on the market's wall clock, so they are shown as if in UTC.
-const wallClock = new Intl.DateTimeFormat("en-AU", {
-  day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZone: "UTC",
-});
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children.filter(Boolean));
-  return made;
-}
-
-const joined = (separator, ...parts) => parts.filter(Boolean).join(separator);
-const counted = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
-const small = (...children) => children.some(Boolean) && element("small", "", ...children);
-const badge = (words, tone = "") => element("span", `badge ${tone}`, words);
-const isWebAddress = (url) => /^https?:\/\//i.test(url ?? "") && URL.canParse(url);
-
-function link(url, className, words) {
-  if (!isWebAddress(url)) return element("span", className, words);
-  return Object.assign(element("a", className, words), { href: url, rel: "nofollow noreferrer" });
-}
+// How each kind of cell is drawn.
 
 function linkToCars(row, wanted, words) {
   if (!row.live_cars || !Object.values(wanted).every(Boolean)) return element("span", "name", words);
-  return Object.assign(element("a", "name", words), { href: `days_on_yard.html?${new URLSearchParams(wanted)}` });
+  return Object.assign(element("a", "name", words), { href: `search.html?${new URLSearchParams(wanted)}` });
 }
 
 function cellsFor({ currency: usual, fields }) {
   const mostStock = fields.live_cars?.values.reduce((most, cars) => Math.max(most, cars), 1);
-  const money = (amount, row) => {
-    const currency = row.currency ?? usual;
-    return `${(currency === usual && SYMBOLS[currency]) || `${currency} `}${commas(amount)}`;
-  };
+  const money = (amount, row) => inCurrency(amount, row.priced_in ?? row.currency, usual);
   const range = (low, high, row) => `${money(low, row)}–${commas(high)}`;
   const known = (draw) => (value, row) => (value === null ? [UNKNOWN] : draw(value, row));
-  const time = (minutes) => wallClock.format(minutes * 60_000);
 
   return {
     plain: known((value) => [String(value)]),
     count: known((number) => [commas(number)]),
     km: known((km) => [`${commas(km)} km`]),
     time: known((minutes) => [time(minutes)]),
-    days: known((days, row) => [`${row.at_least ? "at least " : ""}${counted(days, "day")}`]),
+    days: known((days, row) => [daysListed(days, row.at_least)]),
     percent: known((share) => [`${share > 0 ? "+" : share < 0 ? "−" : ""}${Math.abs(share).toFixed(1)}%`]),
     car: (make, row) => [
-      link(row.url, "name", joined(" ", make, row.model, row.variant) || "Unnamed car"),
-      row.reserved && badge("Reserved", "warn"),
-      row.written_off && badge("Written off", "warn"),
-      row.condition && row.condition !== "used" && badge(row.condition),
-      small(joined(" · ", row.body, row.transmission, row.fuel, row.drivetrain)),
+      thumbnail(row),
+      element(
+        "div",
+        "",
+        linkToCar(row, joined(" ", make, row.model, row.variant) || "Unnamed car"),
+        ...flags(row),
+        small(joined(" · ", row.body, row.transmission, row.fuel, row.drive)),
+      ),
     ],
     price: (price, row) =>
       price === null
-        ? [row.poa ? "POA" : UNKNOWN]
-        : [element("b", "", money(price, row)), small(BASES[row.price_basis])],
+        ? noPrice(row, usual)
+        : [element("b", "", money(price, row)), small(BASES[row.price_basis]), small(rated(row.rating))],
     yard: (name, row) => [
       name,
-      small(row.location),
-      row.also_at &&
-        small("Also at", ...row.also_at.split(" ").flatMap((url, place) => [
-          place ? ", " : " ",
-          link(url, "", isWebAddress(url) ? new URL(url).host : "a stock feed"),
-        ])),
+      small(joined(", ", row.suburb, row.state)),
+      row.other_sites > 0 && small(`and ${counted(row.other_sites, "other listing")}`),
     ],
     cut: (share, row) => [
       element("b", "good", `${money(row.drop, row)} · ${share.toFixed(1)}%`),
@@ -95,7 +63,7 @@ function cellsFor({ currency: usual, fields }) {
       row.low_price < row.high_price && small(`middle half ${range(row.low_price, row.high_price, row)}`),
     ]),
     source: (name, row) => [
-      linkToCars(row, { source_name: name }, name),
+      linkToCars(row, { yard: name }, name),
       row.kind !== "dealer" && badge(row.kind),
       isWebAddress(row.url) && small(link(row.url, "", new URL(row.url).host)),
     ],

@@ -7,9 +7,15 @@ function compare(a, b) {
   return typeof a === "string" ? alphabet.compare(a, b) : a - b;
 }
 
-function simplified(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-}
+const badgeWords = (badge) => badge.split(/[\s/(),]+/).map(plainKey).filter(Boolean);
+
+// As `Filter.passes` in filters.py, so that a watch finds what the same search does.
+const TESTS = {
+  is: (wanted) => (value) => plainKey(value) === plainKey(wanted),
+  has: (wanted) => (value) => badgeWords(wanted).every((word) => badgeWords(value).includes(word)),
+  min: (wanted) => (value) => value >= Number(wanted),
+  max: (wanted) => (value) => value <= Number(wanted),
+};
 
 function searchable(value) {
   const text = `${value ?? ""} ${ALSO_CALLED.get(value) ?? ""}`.replace(/([a-z])([A-Z])/g, "$1 $2");
@@ -25,7 +31,8 @@ function patterns(query) {
 }
 
 class Rows {
-  constructor({ count, fields, layout }) {
+  constructor({ count, fields, ids, layout }) {
+    this.ids = ids;
     this.fields = fields;
     this.searched = layout.searched.map((name) => fields[name]);
     this.all = Uint32Array.from({ length: count }, (_, row) => row);
@@ -34,7 +41,7 @@ class Rows {
 
   at(row) {
     const cells = Object.entries(this.fields).map(([name, { values, codes }]) => [name, values[codes[row]]]);
-    return Object.fromEntries(cells);
+    return { ...Object.fromEntries(cells), id: this.ids?.[row] };
   }
 
   // "price" or "-price". Unknowns come last either way, and ties keep the board's order.

@@ -1,0 +1,65 @@
+"""What the boards do with frames of a million rows, without a Python call or a new string for each row."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crawl_assets.boards.catalogue import Row
+from crawl_assets.boards.filters import plain_key
+
+ROWS_AT_ONCE = 10_000
+
+
+def derived(rows: pd.DataFrame, function: Callable[..., str | None]) -> "pd.Series[str]":
+    """`function` of each row's cells, called once for each distinct row."""
+    codes = np.zeros(len(rows), np.int64)
+    for name in rows:
+        own, distinct = rows[name].factorize()
+        codes = pd.factorize(codes * (len(distinct) + 1) + own + 1)[0]
+    firsts = rows.iloc[np.unique(codes, return_index=True)[1]]
+    cells = zip(*(plain_values(firsts[name]) for name in rows), strict=True)
+    results = np.array([function(*each) for each in cells], dtype=object)
+    return pd.Series(results[codes], index=rows.index, dtype="str")
+
+
+def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
+    return derived(names.to_frame(), plain_key)
+
+
+def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    """Sorted by these columns, descending where a name starts with "-". Unknowns go last; ties stay put."""
+    names, ascending = [key.removeprefix("-") for key in keys], [not key.startswith("-") for key in keys]
+    return rows.sort_values(names, ascending=ascending, kind="stable")
+
+
+def rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """Percentages keep one decimal, and other numbers are whole."""
+    frame = frame.copy(deep=False)
+    for column in frame.select_dtypes("number"):
+        numbers = frame[column]
+        # Adding zero turns -0.0 into 0.0.
+        frame[column] = (
+            numbers.round(1) + 0.0 if str(column).endswith("_percent") else numbers.round().astype("Int64")
+        )
+    return frame
+
+
+def plain_values(column: "pd.Series[Any]") -> list[Any]:
+    values = column.dt.to_pydatetime() if isinstance(column.dtype, pd.DatetimeTZDtype) else column
+    cells = values.to_numpy(dtype=object, copy=True)
+    cells[column.isna().to_numpy()] = None
+    plain: list[Any] = cells.tolist()
+    return plain
+
+
+def in_parts(frame: pd.DataFrame, size: int = ROWS_AT_ONCE) -> Iterator[pd.DataFrame]:
+    return (frame.iloc[start : start + size] for start in range(0, len(frame), size))
+
+
+def plain_rows(frame: pd.DataFrame) -> Iterator[Row]:
+    names = list(frame.columns)
+    for part in in_parts(frame):
+        for cells in zip(*(plain_values(part[name]) for name in names), strict=True):
+            yield dict(zip(names, cells, strict=True))

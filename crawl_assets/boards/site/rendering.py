@@ -1,0 +1,53 @@
+"""Turns a template into a page that holds its own style and script."""
+
+import base64
+import hashlib
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import orjson
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from crawl_assets.boards import wording
+from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.site.layouts import SEARCH
+
+TEMPLATES = Path(__file__).with_name("templates")
+TABLE_SCRIPTS = ("cars", "plots", "market", "rows", "cells", "board")
+CAR_SCRIPTS = ("cars", "plots", "car")
+
+
+def render(path: Path, template: str, scripts: tuple[str, ...] = (), **values: Any) -> None:
+    script = _script(("words", "page", *scripts))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = _environment().get_template(template).stream(values, script=script, script_hash=digest)
+    page.dump(str(path), encoding="utf-8")
+
+
+@cache
+def _script(names: tuple[str, ...]) -> str:
+    shared = orjson.dumps({"SYMBOLS": wording.SYMBOLS, "BASES": wording.BASES}).decode()
+    sources = ((TEMPLATES / f"{name}.js").read_text("utf-8") for name in names)
+    return "\n".join([f"const {{ SYMBOLS, BASES }} = {shared};", *sources])
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("site.css", "cars.css"))
+    environment.globals |= {"boards": BOARDS, "pages": [SEARCH, *BOARDS.values()], "style": style}
+    environment.filters |= {"counted": wording.counted, "commas": "{:,}".format, "moment": _moment}
+    return environment
+
+
+def _moment(local: str) -> str:
+    moment = datetime.fromisoformat(local)
+    return f"{moment.day} {moment:%b %Y, %H:%M}"

@@ -1,0 +1,122 @@
+"""Which listings are evidence of a price, how a car is known again among them, and which compare with it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from crawl_assets.boards.frames import derived, squashed
+from crawl_assets.boards.places import state_of, suburb_of
+from crawl_assets.boards.prices import is_real_price
+from crawl_assets.boards.valuation.families import family_key
+from crawl_assets.boards.valuation.features import SPECS
+from crawl_assets.boards.valuation.ridge import Indices
+from crawl_assets.model import CAR_FIELDS, Car
+
+COMPARABLE_YEARS = 5
+MOST_KM = 1_000_000
+
+_FACTS = ("year", "make", "model", "variant", "condition", "price", "price_basis", "written_off", *SPECS)
+_IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer")
+_UNKNOWN = 0
+_KM_WORTH_A_YEAR = 20_000
+
+
+def car_frame(cars: Iterable[Car]) -> pd.DataFrame:
+    frame = pd.DataFrame([[getattr(car, name) for name in CAR_FIELDS] for car in cars], columns=CAR_FIELDS)
+    numbers = dict.fromkeys(("year", "price", "price_excl_charges", "odometer_km"), "float64")
+    flags = dict.fromkeys(("poa", "reserved", "written_off"), "bool")
+    frame = frame.astype(dict.fromkeys(CAR_FIELDS, "str") | numbers | flags)
+    location = frame[["location"]]
+    return frame.assign(state=derived(location, state_of), suburb=derived(location, suburb_of))
+
+
+def described(cars: pd.DataFrame, usual_currency: str) -> pd.DataFrame:
+    """What the valuation reads, with ways to know a car again. Erring to "the same" costs one comparable."""
+    km = cars["odometer_km"].mask(cars["odometer_km"].isna() & (cars["condition"] == "new"), 0)
+    model_key = derived(cars[["make", "model"]], family_key)
+    alike = pd.util.hash_pandas_object(pd.concat([model_key, cars["year"], km], axis=1), index=False)
+    return cars[[*_FACTS, "state", "suburb"]].assign(
+        model_key=model_key,
+        currency=cars["currency"].fillna(usual_currency),
+        odometer_km=km,
+        complete=model_key.notna() & cars["year"].between(1900, 2200) & km.between(0, MOST_KM),
+        by_vehicle=cars["vehicle"] + 1 if "vehicle" in cars else _UNKNOWN,
+        by_vin=_hashed(cars["vin"]),
+        by_stock_number=(alike + _hashed(cars["stock_number"])).where(cars["stock_number"].notna(), _UNKNOWN),
+        # A round reading is often a guess, and many share it.
+        by_odometer=alike.where((km > 1000) & (km % 100 != 0), _UNKNOWN),
+    )
+
+
+def sound_evidence(cars: pd.DataFrame) -> pd.DataFrame:
+    """Each car with a real price, once, in a fixed order that gives the same estimates on any database."""
+    vehicles = cars["by_vehicle"]
+    wrecked = cars["written_off"] | (vehicles.isin(vehicles[cars["written_off"]]) & (vehicles != _UNKNOWN))
+    kept = cars[["model_key", "currency", "year", "odometer_km", "price", *_IDENTITIES]]
+    kept = kept[cars["complete"] & is_real_price(cars) & ~wrecked]
+    kept = kept.sort_values(["price", "odometer_km", "year"])
+    repeated = pd.Series(False, kept.index)
+    for name in _IDENTITIES:
+        identity = kept[name].mask(repeated, _UNKNOWN)
+        repeated |= (identity != _UNKNOWN) & identity.duplicated()
+    return kept[~repeated]
+
+
+class Evidence:
+    """The sound listings in one currency."""
+
+    def __init__(self, cars: pd.DataFrame) -> None:
+        self.cars = cars
+        self._models = pd.Index(cars["model_key"].unique())
+        self._places = self._places_of(cars)
+        self._order = np.argsort(self._places, kind="stable")
+
+    def own_rows(self, cars: pd.DataFrame) -> Indices:
+        """Where each car is itself among the evidence, or -1."""
+        own = np.full(len(cars), -1)
+        for name in _IDENTITIES:
+            rows = np.flatnonzero(self.cars[name] != _UNKNOWN)
+            found = pd.Index(self.cars[name].to_numpy()[rows]).get_indexer(pd.Index(cars[name]))
+            own = np.where(own < 0, np.append(rows, -1)[found], own)
+        same_model = np.append(self._places, 0)[own] // 10_000 == self._places_of(cars) // 10_000
+        return np.where(same_model, own, -1)
+
+    def count_comparables(self, cars: pd.DataFrame, own: Indices) -> Indices:
+        """Other cars of the same model and about the same age."""
+        start, stop = self._spans(cars)
+        itself = np.abs(np.append(self._places, np.inf)[own] - self._places_of(cars)) <= COMPARABLE_YEARS
+        counts: Indices = stop - start - itself
+        return counts
+
+    def closest(self, cars: pd.DataFrame, held: pd.DataFrame, most: int) -> dict[int, list[int]]:
+        """Each car's most alike comparables, by their index in `held`, which the evidence came from."""
+        names = pd.concat([held[["model", "variant"]].loc[self.cars.index], cars[["model", "variant"]]])
+        both = pd.concat([self.cars[["year", "odometer_km"]], cars[["year", "odometer_km"]]])
+        year, km = both.to_numpy(float).T
+        model, badge = (squashed(names[name]).factorize()[0] for name in names)
+        found = {}
+        asked = zip(cars.index, self.own_rows(cars), *self._spans(cars), strict=True)
+        for car, (label, own, start, stop) in enumerate(asked, len(self.cars)):
+            rows = self._order[start:stop]
+            rows = rows[rows != own]
+            unlike = np.abs(year[rows] - year[car]) + np.abs(km[rows] - km[car]) / _KM_WORTH_A_YEAR
+            unlike += 2 * (badge[rows] != badge[car]) + 4 * (model[rows] != model[car])
+            found[label] = self.cars.index[rows[np.argsort(unlike, kind="stable")[:most]]].tolist()
+        return found
+
+    def _places_of(self, cars: pd.DataFrame) -> Indices:
+        """Cars on one line, with each model's years together and far from any other model's."""
+        models = self._models.get_indexer(pd.Index(cars["model_key"]))
+        places: Indices = models * 10_000 + cars["year"].to_numpy(np.int64)
+        return places
+
+    def _spans(self, cars: pd.DataFrame) -> tuple[Indices, Indices]:
+        line, places = self._places[self._order], self._places_of(cars)
+        start = np.searchsorted(line, places - COMPARABLE_YEARS)
+        return start, np.searchsorted(line, places + COMPARABLE_YEARS, "right")
+
+
+def _hashed(names: "pd.Series[str]") -> "pd.Series[int]":
+    hashes = pd.util.hash_array(names.fillna("").to_numpy(object), categorize=False)
+    return pd.Series(hashes, names.index).where(names.notna(), _UNKNOWN)

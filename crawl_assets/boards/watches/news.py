@@ -1,0 +1,154 @@
+"""Compares each watch's matches with those of the last refresh, and puts the differences by to be sent."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import Connection, RowMapping, bindparam, func, select
+
+from crawl_assets.boards import car_boards, wording
+from crawl_assets.boards.catalogue import Row
+from crawl_assets.boards.filters import CAR_FILTERS
+from crawl_assets.boards.frames import in_order, plain_rows, rounded
+from crawl_assets.boards.prices import is_real_price
+from crawl_assets.boards.snapshot import Snapshot
+from crawl_assets.boards.watches.saved import Filters, saved_watches
+from crawl_assets.boards.watches.sending import News
+from crawl_assets.store.tables import listings
+from crawl_assets.store.tables.publishing import watch_cars, watch_news, watches
+from resources.database import Database
+
+_TOLD = (
+    *("listing_id", "vehicle_id", "year", "make", "model", "variant", "odometer_km", "poa", "currency"),
+    *("priced_in", "price_basis", "suburb", "state", "source_name", "url", "reserved", "written_off"),
+)
+
+
+def record_news(database: Database, snapshot: Snapshot) -> None:
+    """A watch's cars and its news change in one transaction, so a crash neither loses nor repeats any."""
+    with database.read() as connection:
+        saved = saved_watches(connection)
+    market = _Market(snapshot)
+    for watch in saved:
+        matches = market.matching(watch.filters)
+        with database.read() as connection:
+            before = _last_matches(connection, watch.id)
+        news = [
+            {"watch_id": watch.id, "kind": kind, "words": words, "told": []}
+            for kind, words in market.changes(before, matches)
+        ]
+        with database.write() as connection:
+            if connection.scalar(select(watches.c.id).where(watches.c.id == watch.id).with_for_update()):
+                _remember(connection, watch.id, before, matches)
+                if news:
+                    connection.execute(watch_news.insert(), news)
+
+
+class _Market:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    @cached_property
+    def _for_sale(self) -> pd.DataFrame:
+        cars = car_boards.for_sale(self._snapshot)[["price"]]
+        return cars.assign(price=cars["price"].where(is_real_price(cars)))
+
+    @cached_property
+    def _cut(self) -> set[str]:
+        return set(self._snapshot.listings["listing_id"].iloc[car_boards.standing_cuts(self._snapshot).index])
+
+    @cached_property
+    def _fates(self) -> pd.DataFrame:
+        cars = self._snapshot.cars[["is_live", "delisted"]]
+        return self._snapshot.widened(cars, "vehicle_id", "evidence").set_index("vehicle_id")
+
+    def matching(self, filters: Filters) -> dict[str, Row]:
+        """By vehicle id, cheapest first."""
+        if {"min_price", "max_price"} & filters.keys():
+            filters = {"currency": self._snapshot.currency, **filters}
+        cars = self._for_sale
+        for each in CAR_FILTERS:
+            if each.parameter in filters:
+                codes, values = self._snapshot.widened(cars, each.field)[each.field].factorize()
+                passes = [each.passes(value, filters[each.parameter]) for value in values]
+                cars = cars[np.array([*passes, False])[codes]]
+        cars = self._snapshot.widened(in_order(cars, "price"), *_TOLD).join(
+            self._snapshot.appraisals["rating"]
+        )
+        return {car["vehicle_id"]: car for car in plain_rows(rounded(cars))}
+
+    def changes(self, before: list[RowMapping], matches: dict[str, Row]) -> Iterator[tuple[News, str]]:
+        known = {car["vehicle_now"]: car for car in before}
+        for vehicle, car in matches.items():
+            if (was := known.get(vehicle)) is None:
+                yield News.MATCH, self._described(car)
+            elif car["listing_id"] in self._cut and _is_cheaper(car, was):
+                earlier = wording.money(was["price"], car["currency"], self._snapshot.currency)
+                yield News.DROP, self._described(car, f"was {earlier}")
+        for vehicle, was in known.items():
+            if vehicle not in matches:
+                yield News.EXIT, f"{was['name']}: {self._why_it_left(vehicle)}"
+
+    def _described(self, car: Row, remark: str | None = None) -> str:
+        price = wording.asking_price(car, self._snapshot.currency)
+        return wording.joined(
+            " · ",
+            wording.car_name(car),
+            wording.joined(" ", price, car["price"] and wording.BASES.get(car["price_basis"])),
+            *(remark, car["rating"], car["reserved"] and "reserved", car["written_off"] and "written off"),
+            wording.distance(car),
+            wording.joined(", ", car["source_name"], car["suburb"], car["state"]),
+            car["url"].lower().startswith(("http://", "https://")) and car["url"],
+        )
+
+    def _why_it_left(self, vehicle: str) -> str:
+        if vehicle not in self._fates.index:
+            return "no longer followed at any enabled source"
+        is_live, delisted, evidence = (self._fates.at[vehicle, name] for name in self._fates)
+        if is_live:
+            return "still for sale, but no longer a match"
+        if delisted:
+            return f"taken down ({evidence})" if isinstance(evidence, str) else "taken down"
+        return "we lost sight of it, which is not evidence of a sale"
+
+
+def _is_cheaper(car: Row, was: RowMapping) -> bool:
+    alike = all(car[name] == was[name] for name in ("priced_in", "price_basis"))
+    return alike and None not in (car["price"], was["price"]) and car["price"] < was["price"]
+
+
+def _last_matches(connection: Connection, watch_id: str) -> list[RowMapping]:
+    """Each with its vehicle id of today, which changes when its listing is merged or linked to another."""
+    heir = listings.alias("heir")
+    vehicle_now = func.coalesce(heir.c.vehicle_id, watch_cars.c.vehicle_id).label("vehicle_now")
+    query = (
+        select(watch_cars, vehicle_now)
+        .outerjoin(listings, listings.c.id == watch_cars.c.listing_id)
+        .outerjoin(heir, heir.c.id == func.coalesce(listings.c.merged_into, listings.c.id))
+        .where(watch_cars.c.watch_id == watch_id)
+    )
+    return sorted(connection.execute(query).mappings(), key=lambda car: (car["name"], car["listing_id"]))
+
+
+def _remember(
+    connection: Connection, watch_id: str, before: list[RowMapping], matches: dict[str, Row]
+) -> None:
+    """Writes only what has changed, since a crawl waits while this holds SQLite."""
+    names = [column.name for column in watch_cars.columns]
+
+    def stored(car: Any) -> tuple[Any, ...]:
+        return tuple(car[name] for name in names)
+
+    old = set(map(stored, before))
+    new = {stored(car | {"watch_id": watch_id, "name": _in_brief(car)}) for car in matches.values()}
+    if left := [{"listing": row[names.index("listing_id")]} for row in old - new]:
+        mine = watch_cars.delete().where(watch_cars.c.watch_id == watch_id)
+        connection.execute(mine.where(watch_cars.c.listing_id == bindparam("listing")), left)
+    if came := [dict(zip(names, row, strict=True)) for row in new - old]:
+        connection.execute(watch_cars.insert(), came)
+
+
+def _in_brief(car: Row) -> str:
+    return wording.joined(" · ", wording.car_name(car), wording.distance(car), car["source_name"])

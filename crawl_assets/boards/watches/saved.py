@@ -1,0 +1,50 @@
+"""The list of watches."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import urlencode
+
+from sqlalchemy import Connection, select
+
+from crawl_assets.store.tables.publishing import watch_cars, watch_news, watches
+from resources.errors import BadInput
+
+Filters = Mapping[str, str | int]  # by the parameters of `CAR_FILTERS`
+
+
+@dataclass(frozen=True)
+class Watch:
+    id: str
+    name: str
+    filters: Filters
+    added_at: datetime
+
+    @property
+    def search(self) -> str:
+        """The same search on the site."""
+        return f"search.html?{urlencode(self.filters)}"
+
+
+def saved_watches(connection: Connection) -> list[Watch]:
+    """By name."""
+    return sorted((Watch(*row) for row in connection.execute(select(watches))), key=lambda watch: watch.name)
+
+
+def add_watch(connection: Connection, watch: Watch) -> None:
+    for other in saved_watches(connection):
+        if other.name.casefold() == watch.name.casefold():
+            raise BadInput(f"There is a watch called {other.name!r} already. Remove it, or use another name.")
+    connection.execute(watches.insert(), vars(watch))
+
+
+def remove_watch(connection: Connection, name: str) -> None:
+    """What it had yet to tell goes with it."""
+    found = [watch.id for watch in saved_watches(connection) if watch.name.casefold() == name.casefold()]
+    if not found:
+        raise BadInput(f"There is no watch called {name!r}. `yardwatch watch list` names them.")
+    # The lock keeps a refresh from adding rows for it in between.
+    connection.execute(select(watches.c.id).where(watches.c.id == found[0]).with_for_update())
+    for table in (watch_news, watch_cars):
+        connection.execute(table.delete().where(table.c.watch_id == found[0]))
+    connection.execute(watches.delete().where(watches.c.id == found[0]))

@@ -1,0 +1,35 @@
+"""Cars, money and counts in words, for the front page and for messages."""
+
+from crawl_assets.boards.catalogue import Row
+
+SYMBOLS = {"GBP": "£", "EUR": "€"} | dict.fromkeys(("AUD", "NZD", "USD", "CAD", ""), "$")
+BASES = {"drive_away": "drive away", "excl_charges": "excl. charges"}
+
+
+def money(amount: float, currency: str | None, usual: str) -> str:
+    """Only the market's `usual` currency goes by its symbol."""
+    own = currency or usual
+    symbol = SYMBOLS.get(own) if own == usual else None
+    return f"{symbol or own + ' '}{amount:,.0f}"
+
+
+def asking_price(car: Row, usual: str) -> str:
+    if car["price"] is None:
+        return "POA" if car["poa"] else "No price"
+    return money(car["price"], car["currency"], usual)
+
+
+def car_name(car: Row) -> str:
+    return joined(" ", car["year"], car["make"], car["model"], car["variant"]) or "Unnamed car"
+
+
+def distance(car: Row) -> str | None:
+    return None if car["odometer_km"] is None else f"{car['odometer_km']:,} km"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def joined(separator: str, *parts: object) -> str:
+    return separator.join(str(part) for part in parts if part)
