@@ -44,11 +44,6 @@ class PageReader:
             for reader in readers:
                 reader.cancel()
 
-    async def read_afresh(self, pages: Iterable[Page]) -> None:
-        for page in pages:
-            page.etag = page.last_modified = None
-            await self.read(page)
-
     async def read(self, page: Page) -> Said:
         reply = None
         try:

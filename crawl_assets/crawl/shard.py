@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
+import threading
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import uvloop
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from crawl_assets.crawl.admission import Admission
@@ -20,7 +22,7 @@ from crawl_assets.crawl.visit_log import file_fault
 from crawl_assets.listings import ledger
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.model import SourceKind
-from crawl_assets.store.tables import host_waits, sources
+from crawl_assets.store.tables import host_waits
 from crawl_assets.store.writing import upsert
 from resources.database import Database
 from resources.fetcher import Fetcher
@@ -34,7 +36,6 @@ FILES_A_VISIT = 5
 SAVE_EVERY_SECONDS = 0.5
 
 _OUR_TROUBLE = (OperationalError, InterfaceError, OSError)  # the database or the disk, and not one source
-_IS_ENABLED = select(sources.c.enabled).where(sources.c.id == bindparam("source"))
 _log = logging.getLogger(__name__)
 
 Report = Callable[[Tally], None]
@@ -49,8 +50,21 @@ class Assignment:
 
 def run_shard(assignment: Assignment, report: Report) -> None:
     """`report` hears the shard's running total, twice a second and at the end."""
+    interrupted = threading.Event()
+
+    def report_or_stop(tally: Tally) -> None:
+        if interrupted.is_set():
+            raise InterruptedError
+        report(tally)
+
     with collecting_seldom(), Database(assignment.settings) as database, Locks(database) as locks:
-        uvloop.run(_crawl(assignment, database, locks, report))
+        # Dagster raises Ctrl-C and Terminate in this thread, where an event loop would swallow them.
+        thread = ThreadPoolExecutor(1)
+        try:
+            thread.submit(uvloop.run, _crawl(assignment, database, locks, report_or_stop)).result()
+        finally:
+            interrupted.set()
+            thread.shutdown()
 
 
 async def _crawl(assignment: Assignment, database: Database, locks: Locks, report: Report) -> None:
@@ -90,8 +104,8 @@ class _Shard:
             while not self._locks.try_acquire(ledger.SOURCE_LOCK, stop.source.id):
                 await asyncio.sleep(POLL_SECONDS)
             try:
-                with database.read() as connection:  # the operator may have changed that since the pass began
-                    enabled = connection.scalar(_IS_ENABLED, {"source": stop.source.id})
+                with database.read() as connection:
+                    enabled = ledger.is_enabled(connection, stop.source)
                 tally = await self._visit(stop) if enabled else Tally(counts=Counter(done=1))
             except _OUR_TROUBLE:
                 raise

@@ -1,7 +1,7 @@
 """One source's visit: walk its index, read its pages, settle what they said, and file the paperwork."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -66,11 +66,9 @@ class Visit:
         if not work.read:
             return
         if work.urls:
-            await self.reader.read_afresh(
-                self.stock.pages[url] for url in work.urls if url in self.stock.pages
-            )
+            await self.reader.read_all(self._afresh(url for url in work.urls if url in self.stock.pages))
         elif work.reread:
-            await self._read([*map(self.stock.page_of, self.stock.live())])
+            await self._read(self._afresh(listing.url for listing in self.stock.live()))
         else:
             held = self.stock.held()
             await self._read(due.rotation_pages(self.stock, self._tools.clock.now()) if work.rotate else [])
@@ -81,6 +79,12 @@ class Visit:
             # A car that looks gone may be at a new address, which only the index can show.
             await self._walk()
             await self._read([])
+
+    def _afresh(self, urls: Iterable[str]) -> list[Page]:
+        pages = [self.stock.pages[url] for url in urls]
+        for page in pages:
+            page.etag = page.last_modified = None
+        return pages
 
     async def _walk(self) -> None:
         tools, stock, source = self._tools, self.stock, self._source

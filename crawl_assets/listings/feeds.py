@@ -15,6 +15,7 @@ from crawl_assets.listings.vehicles import link_unless_crawling
 from crawl_assets.model import Outcome, Source, Status, Traversal
 from resources.clock import Clock
 from resources.database import Database
+from resources.errors import BadInput
 
 _ABSENT = Answer(Said.NOTHING_THERE, "it is no longer in the stock file")
 
@@ -24,6 +25,8 @@ def import_stock(database: Database, clock: Clock, source: Source, rows: StockRo
     with ledger.editing(database, source) as stock:
         now = clock.now()
         with database.write() as connection:
+            if not ledger.is_enabled(connection, source):
+                raise BadInput(f"{source.key} was disabled or removed while its file was being read.")
             paperwork = paperwork_of(connection, source.id, now)
             stock.pass_id = pass_id = record_pass(connection, "import", now)
         traversal = take_stock(stock, rows, paperwork, now)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, or_, select
 from crawl_assets.cadence import HOLD_AT_LEAST
 from crawl_assets.listings.evidence import Evidence, Shelf
 from crawl_assets.listings.queries import select_events
-from crawl_assets.model import EventKind, Status
+from crawl_assets.model import EventKind, SourceKind, Status
 from crawl_assets.store.tables import events, listings, pages, sources, traversals
 from resources.errors import BadInput
 
@@ -201,10 +201,11 @@ def _source_story(connection: Connection, source: Row[Any]) -> Story:
         f"{count:,} {status}" for status, count in connection.execute(by_status.order_by(listings.c.status))
     ]
     counts += [f"{len(some):,} {words}" for some, words in ((holds, "held"), (tries, "unreadable")) if some]
+    address = "a feed" if source.kind == SourceKind.FEED else source.url  # a feed's URL may hold a token
     state = "Removed" if source.removed_at else "Enabled" if source.enabled else "Disabled"
     standing = f"{state} {source.kind}. Listings: {', '.join(counts) or 'none'}."
     return Story(
-        f"{source.name} ({source.key}): {source.url or 'a feed'}",
+        f"{source.name} ({source.key}): {address}",
         standing if entries else f"{standing} It has never been crawled.",
         sorted([*entries, *holds, *tries], key=lambda each: each.at),
     )

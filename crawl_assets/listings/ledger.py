@@ -12,7 +12,7 @@ from crawl_assets.listings.paperwork import corroborate_by_reading
 from crawl_assets.listings.stock import Changes, Page, PageVerdict, Stock, Wanted
 from crawl_assets.listings.vehicles import first_vehicle_id
 from crawl_assets.model import CAR_FIELDS, Car, Event, Listing, Source, Status
-from crawl_assets.store.tables import events, listings, pages
+from crawl_assets.store.tables import events, listings, pages, sources
 from crawl_assets.store.writing import insert_rows, update_rows, upsert_rows
 from resources.database import Database
 from resources.locks import Locks
@@ -52,7 +52,13 @@ _ACTIVE_PAGES = _ALL_PAGES.where(
         pages.c.listing_id.in_(select(listings.c.id).where(listings.c.source_id == _SOURCE, _IS_OPEN)),
     )
 )
+_IS_ENABLED = select(sources.c.enabled).where(sources.c.id == _SOURCE)
 _FORGET = pages.delete().where(pages.c.source_id == _SOURCE, pages.c.url == bindparam("forgotten"))
+
+
+def is_enabled(connection: Connection, source: Source) -> bool:
+    """Ask under the source's lock: the operator may have disabled or erased it since it was looked up."""
+    return bool(connection.scalar(_IS_ENABLED, {"source": source.id}))
 
 
 def load(connection: Connection, source: Source, pass_id: int | None, *, whole: bool = True) -> Stock:

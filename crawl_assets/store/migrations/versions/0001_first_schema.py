@@ -18,12 +18,38 @@ def upgrade() -> None:
         "incidents",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("rule", sa.Text(), nullable=False),
+        sa.Column("job", sa.Text()),
         sa.Column("opened_at", sa.DateTime(), nullable=False),
         sa.Column("closed_at", sa.DateTime()),
-        sa.Column("summary", sa.Text(), nullable=False),
-        sa.Column("offenders", sa.JSON(), nullable=False),
-        sa.Column("told", sa.JSON()),
+        sa.Column("ailing_at", sa.DateTime()),
+        sa.Column("causes", sa.JSON(), nullable=False),
+        sa.Column("told", sa.JSON(none_as_null=True)),
         sa.PrimaryKeyConstraint("id", name="pk_incidents"),
+    )
+    op.create_table(
+        "job_states",
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("last_run_at", sa.DateTime()),
+        sa.Column("outcome", sa.Text()),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("job", name="pk_job_states"),
+        info={"local": True},
+    )
+    op.create_table(
+        "mutes",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "name", name="pk_mutes"),
+    )
+    op.create_table(
+        "open_runs",
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("failure", sa.Text()),
+        sa.PrimaryKeyConstraint("run_id", name="pk_open_runs"),
     )
     op.create_table(
         "passes",
@@ -41,6 +67,24 @@ def upgrade() -> None:
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("rows", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("board", name="pk_publications"),
+    )
+    op.create_table(
+        "pulses",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_pulses"),
+        info={"local": True},
+    )
+    op.create_table(
+        "shards",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("brief", sa.Text(), nullable=False),
+        sa.Column("worker", sa.Text()),
+        sa.Column("tally", sa.Text()),
+        sa.Column("done", sa.Boolean(), nullable=False),
+        sa.Column("trouble", sa.Text()),
+        sa.PrimaryKeyConstraint("id", name="pk_shards"),
+        info={"local": True},
     )
     op.create_table(
         "source_syncs",
@@ -72,6 +116,26 @@ def upgrade() -> None:
         sa.Column("hosts", sa.JSON()),
         sa.PrimaryKeyConstraint("id", name="pk_sources"),
         sa.UniqueConstraint("key", name="uq_sources_key"),
+    )
+    op.create_table(
+        "watches",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("filters", sa.JSON(), nullable=False),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_watches"),
+        sa.UniqueConstraint("name", name="uq_watches_name"),
+    )
+    op.create_table(
+        "evidence_in_transit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.Column("shelf", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_evidence_in_transit_source_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_evidence_in_transit"),
+        info={"local": True},
     )
     op.create_table(
         "index_files",
@@ -187,6 +251,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("pass_id", "source_id", name="pk_visits"),
     )
     op.create_table(
+        "watch_cars",
+        sa.Column("watch_id", sa.Text(), nullable=False),
+        sa.Column("listing_id", sa.Text(), nullable=False),
+        sa.Column("vehicle_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("price", sa.BigInteger()),
+        sa.Column("priced_in", sa.Text(), nullable=False),
+        sa.Column("price_basis", sa.Text()),
+        sa.ForeignKeyConstraint(["watch_id"], ["watches.id"], name="fk_watch_cars_watch_id"),
+        sa.PrimaryKeyConstraint("watch_id", "listing_id", name="pk_watch_cars"),
+    )
+    op.create_table(
+        "watch_news",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("watch_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("told", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["watch_id"], ["watches.id"], name="fk_watch_news_watch_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_watch_news"),
+    )
+    op.create_table(
         "yields",
         sa.Column("source_id", sa.Integer(), nullable=False),
         sa.Column("hour", sa.DateTime(), nullable=False),
@@ -218,6 +304,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_events_kind_at", "events", ["kind", "at"])
     op.create_index("ix_events_listing_id", "events", ["listing_id"])
+    op.create_index("ix_events_pass_id", "events", ["pass_id"])
     op.create_index("ix_events_source_id", "events", ["source_id"])
     op.create_table(
         "corroborations",
@@ -229,6 +316,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["traversal_id"], ["traversals.id"], name="fk_corroborations_traversal_id"),
         sa.PrimaryKeyConstraint("event_id", name="pk_corroborations"),
     )
+    op.create_index("ix_corroborations_traversal_id", "corroborations", ["traversal_id"])
     _make_events_append_only()
 
 
