@@ -101,5 +101,6 @@ def database_url(settings: Settings) -> URL:
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # `read` and `write` say BEGIN themselves
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA cache_size = -65536")  # KiB; with the default 2 MB a bulk write thrashes
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA journal_size_limit = {SQLITE_LOG_BYTES}")
