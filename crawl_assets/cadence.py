@@ -16,6 +16,8 @@ from resources.settings import Settings
 _NOTHING = timedelta(0)
 _UNITS = {"d": "days", "h": "hours", "m": "minutes"}
 _AMOUNT = r"(\d{1,5}(?:\.\d+)?)\s*(d(?:ays?)?|h(?:ours?)?|m(?:in(?:utes?)?)?)\s*"
+# The days of the month and of the week that Dagster's reading of cron and ours agree on.
+_PLAIN_DAYS = re.compile(r"[^W ]+ \*|\* \d#\d|(?!\*/)[^W ]+ [^/#L]+")
 
 
 def hours(count: float) -> timedelta:
@@ -177,6 +179,11 @@ def _cron(variable: str, text: str) -> str:
         raise BadInput(
             f'{variable} must be a five-field cron schedule that recurs, such as "{DEEP.cron}"{reason}.'
         ) from None
+    _, _, day, _, weekday = cron.upper().split()
+    if not _PLAIN_DAYS.fullmatch(f"{day} {weekday}"):
+        raise BadInput(
+            f'{variable} names its days in a way that schedulers read differently. List them, as in "1,3,5".'
+        )
     return cron
 
 

@@ -49,7 +49,7 @@ def test_the_usual_deadlines_read_like_their_reasons(zone):
     ],
 )
 def test_a_period_is_the_longest_gap_of_any_schedule(cron, gap):
-    assert Cadence(cron).period == hours(gap)
+    assert table(LAPSE_SCHEDULE=cron).jobs["lapse"].period == hours(gap)
 
 
 def some_of(last, most):
@@ -97,6 +97,9 @@ def test_an_operators_schedule_budget_and_slack_move_the_deadline():
         ({"DEEP_SCHEDULE": "0 0 10,22 * * *"}, "five-field cron schedule"),
         ({"DEEP_SCHEDULE": "0 25 * * *"}, "(bad hour)"),
         ({"DEEP_SCHEDULE": "0 0 30 2 *"}, "(bad day-of-month)"),
+        ({"DEEP_SCHEDULE": "0 3 * * 1/2"}, "schedulers read differently"),
+        ({"DEEP_SCHEDULE": "0 3 */2 * 1"}, "schedulers read differently"),
+        ({"DEEP_SCHEDULE": "0 3 LW * *"}, "schedulers read differently"),
         ({"BOARD_SLACK": "3h"}, "YARDWATCH_BOARD_SLACK is not a setting"),
         ({"BOARDS_BUDGET": "1h"}, "YARDWATCH_BOARDS_BUDGET is not a setting"),
     ],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Select, bindparam, case, exists, func, literal_column, select
+from sqlalchemy import ColumnElement, Select, bindparam, case, func, literal_column, select
 
 from crawl_assets.cadence import Deadline
 from crawl_assets.integrity.survey import Result, Survey, Watched
@@ -18,10 +18,15 @@ _CUTOFF = bindparam("cutoff", type_=Moment)
 
 
 def _awaiting_paperwork() -> Select[int, str, datetime]:
-    # Materialised, so that only the few delistings without paperwork are looked up in the listings.
+    # Sorted, so that SQLite merges the two lists instead of looking up each delisting there has ever been.
+    delistings = select(events.c.id).where(events.c.kind == EventKind.DELISTED)
+    ids = (
+        delistings.except_(select(corroborations.c.event_id)).order_by("id").cte().prefix_with("MATERIALIZED")
+    )
+    # Materialised, so that only the few without paperwork are looked up in the listings.
     unfiled = (
         select(events.c.id, events.c.listing_id, events.c.at)
-        .where(events.c.kind == EventKind.DELISTED, ~exists().where(corroborations.c.event_id == events.c.id))
+        .where(events.c.id.in_(select(ids.c.id)))
         .cte()
         .prefix_with("MATERIALIZED")
     )

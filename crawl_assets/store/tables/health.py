@@ -1,8 +1,10 @@
 """What has gone wrong, what the operator has been told of it, and what they have silenced."""
 
-from sqlalchemy import JSON, Column, Integer, Table, Text
+from sqlalchemy import JSON, Column, Index, Integer, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required
+from crawl_assets.store.tables.crawling import yields
+from crawl_assets.store.tables.history import listings
 
 incidents = Table(
     "incidents",
@@ -35,3 +37,9 @@ open_runs = Table(
     required("started_at", Moment),
     Column("failure", Text),
 )
+
+# Few listings are ever held, and without this `mass_delisting` would read them all.
+_HELD = listings.c.held_since.is_not(None)
+Index(None, listings.c.held_since, sqlite_where=_HELD, postgresql_where=_HELD)
+# A source's yields lie all over their table. Here `extraction_drift` finds them side by side.
+Index("ix_yields_whole_rows", *yields.c)
