@@ -1,0 +1,124 @@
+"""Times every command that ends by itself, on a small store and one of the usual size, on both databases.
+
+uv run --group peers python -m benchmarks.commands
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
+
+from benchmarks.scale import year_old
+from benchmarks.timing import Cost, machine, positive, print_table
+from benchmarks.trial import OWN_SERVER, Trial
+from crawl_assets.cli.main import COMMANDS
+from crawl_assets.practice.indexes import SITEMAP_PATHS
+from crawl_assets.practice.web import PracticeWeb
+
+SERVICES = ("dev", "serve", "daemon", "ui", "worker")  # they run until stopped
+LIGHT_SECONDS = 0.5
+
+# In an order that leaves each what it needs. A word in capitals stands for something in the store.
+ON_A_STORE = (
+    *("sources list", "sources import SOURCES", "sources add NEW_SITE", "sources disable KEY"),
+    *("sources enable KEY", "listings import STOCK --source feed", "status", "holds list"),
+    *(
+        "mute KEY --until 3d",
+        "watch add --make Toyota",
+        "watch list",
+        "explain URL",
+        "explain KEY",
+        "reread URL",
+    ),
+    *("run lapse", "run deep --source KEY", "run boards", "run health", "check"),
+    *("export sources --format csv", "export listings --format csv", "export events --format jsonl"),
+    *("export board best_value --format csv", "value --year 2019 --make Toyota --model HiLux --km 90000"),
+    *("backup BACKUP", "sources remove KEY --yes", "restore BACKUP --replace"),
+)
+ON_NO_STORE = (
+    "--help",
+    "extract PAGE",
+    "sitemap SITEMAP",
+    "probe SITE",
+    "notify-test",
+    "demo --days 1 --yards 6",
+)
+STATUSES = {"check": (0, 1), "notify-test": (0, 1, 2)}  # a rule may fail, and there is no channel to test
+
+
+def stand_ins(yardwatch: Trial, web: PracticeWeb) -> dict[str, object]:
+    yard, folder = web.market.yards[0], yardwatch.folder
+    cars = web.market.stock(yard, web.now)
+    url = web.car_url(yard, cars[0])
+    web.write_sources(folder / "sources.csv")
+    rows = (f"{car.stock_number},{car.year},{car.make},{car.model},{car.first_price or ''}\n" for car in cars)
+    (folder / "stock.csv").write_text("stock_number,year,make,model,price\n" + "".join(rows))
+    return {
+        "KEY": yard.key,
+        "URL": url,
+        "SITE": web.url(yard),
+        "NEW_SITE": urljoin(web.url(yard), "/another-yard/"),
+        "SOURCES": folder / "sources.csv",
+        "STOCK": folder / "stock.csv",
+        "BACKUP": folder / "backup.zip",
+        "PAGE": _save(url, folder / "page.html"),
+        "SITEMAP": _save(urljoin(web.url(yard), SITEMAP_PATHS[yard.index_style]), folder / "sitemap.xml"),
+    }
+
+
+def _save(url: str, path: Path) -> Path:
+    with build_opener(ProxyHandler({})).open(url) as reply:
+        path.write_bytes(reply.read())
+    return path
+
+
+def time_lines(lines: list[str], sources: int, postgres: str | None) -> Iterator[tuple[str, Cost]]:
+    with year_old(sources, postgres) as (yardwatch, web):
+        words = stand_ins(yardwatch, web)
+        if any(line.startswith("run") for line in lines):
+            yardwatch.run("run", "lapse")  # Dagster makes its own tables on first use
+        for line in lines:
+            arguments = [words.get(word, word) for word in line.split()]
+            cost = yardwatch.run(*arguments, statuses=STATUSES.get(line, (0,)))
+            print(f"{line}: {cost.seconds:.2f} s", file=sys.stderr)
+            yield line, cost
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sources", type=positive, nargs="+", default=[10, 1000], help="100 listings each")
+    parser.add_argument(
+        "--databases", nargs="+", choices=("sqlite", "postgres"), default=["sqlite", "postgres"]
+    )
+    parser.add_argument("--postgres", default=OWN_SERVER, metavar="URL", help="instead of a throwaway server")
+    parser.add_argument("--only", nargs="+", choices=COMMANDS, metavar="COMMAND")
+    options = parser.parse_args()
+    columns: dict[str, dict[str, Cost]] = {}
+    for database in dict.fromkeys(options.databases):
+        for sources in options.sources:
+            lines = [*(() if columns else ON_NO_STORE), *ON_A_STORE]
+            chosen = [line for line in lines if not options.only or line.split()[0] in options.only]
+            postgres = options.postgres if database == "postgres" else None
+            columns[f"{database}, {sources:,} sources"] = dict(time_lines(chosen, sources, postgres))
+
+    print(f"Seconds (CPU seconds, peak MB), without the database server's own; {machine()}")
+    first = next(iter(columns.values()))
+    print_table(
+        ("Command", *columns),
+        ([f"`{line}`", *(_cell(each.get(line)) for each in columns.values())] for line in first),
+    )
+    quick = sum(cost.seconds < LIGHT_SECONDS for cost in first.values())
+    print(f"\n{quick} of {len(first)} took under {LIGHT_SECONDS} s in the first column.")
+    untimed = set(COMMANDS) - {line.split()[0] for line in (*ON_A_STORE, *ON_NO_STORE)} - set(SERVICES)
+    if untimed:
+        sys.exit(f"This benchmark has no line for: {', '.join(sorted(untimed))}.")
+
+
+def _cell(cost: Cost | None) -> str:
+    return f"{cost.seconds:.2f} ({cost.cpu_seconds:.2f}, {cost.peak_mb:.0f})" if cost else ""
+
+
+if __name__ == "__main__":
+    main()
