@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from dataclasses import replace
 from typing import NamedTuple
 
 from crawl_assets.crawl import passes
+from crawl_assets.crawl.crew import Crew
 from crawl_assets.crawl.plan import Plan, Tally, Work
-from crawl_assets.crawl.queue import divide, source_queue
-from crawl_assets.crawl.shard import Assignment, run_shard
-from crawl_assets.crawl.workers import take_worker
+from crawl_assets.crawl.queue import source_queue
+from crawl_assets.crawl.shard import Assignment
 from crawl_assets.listings.paperwork import finish_pass
 from crawl_assets.listings.vehicles import link_unless_crawling, link_vehicles
 from resources.database import Database
@@ -44,7 +43,11 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 def crawl(database: Database, settings: Settings, work: Work, run_id: str | None = None) -> Tally | None:
     """Gives None when a rotation skips its turn because another crawl is running."""
     if work.urls:  # a few pages need not wait hours for a pass; their sources' own locks keep them safe
-        return _run_pass(database, settings, work, run_id)
+        return _run_pass(database, replace(settings, broker_url=None, workers=1), work, run_id)
+    if settings.broker_url:
+        from crawl_assets.crawl.remote import check_setup
+
+        check_setup(settings)
     with Locks(database) as locks:
         if not work.rotate:
             with locks.holding(CRAWL_LOCK, on_wait=_watcher.get().on_wait):
@@ -62,36 +65,17 @@ def _run_pass(database: Database, settings: Settings, work: Work, run_id: str | 
         plan = Plan(work, passes.begin(connection, work, run_id, now), now + work.budget)
     with database.read() as connection:
         queue = source_queue(connection, work, plan.pass_id)
-    tally = _run_shards([Assignment(settings, plan, stops) for stops in divide(queue, settings.workers)])
+    tally = _run_shards(database, Assignment(settings, plan, queue))
     (link_unless_crawling if work.urls else link_vehicles)(database)
     with database.write() as connection:
         finish_pass(connection, plan.pass_id, settings.clock.now())
     return tally
 
 
-def _run_shards(assignments: list[Assignment]) -> Tally:
-    """The first shard runs here, and each of the others in a worker."""
-    latest = [Tally() for _ in assignments]
-    watcher = _watcher.get()
+def _run_shards(database: Database, whole: Assignment) -> Tally:
+    on_progress = _watcher.get().on_progress
+    if not whole.settings.broker_url:
+        return Crew(database, whole, whole.settings.workers, on_progress).run()
+    from crawl_assets.crawl.remote.coordinator import run_remotely
 
-    def total() -> Tally:
-        tally = Tally(sources=sum(len(each.stops) for each in assignments))
-        for each in latest:
-            tally.add(each)
-        return tally
-
-    def report(shard: int, tally: Tally) -> None:
-        latest[shard] = tally
-        watcher.on_progress(total())
-
-    with ExitStack() as stack:
-        workers = [stack.enter_context(closing(take_worker())) for _ in assignments[1:]]
-        threads = stack.enter_context(ThreadPoolExecutor(len(assignments)))
-        running = []
-        for shard, worker in enumerate(workers, 1):
-            stack.callback(worker.kill)  # or an error here would wait for the worker's whole shard
-            running.append(threads.submit(worker.run, assignments[shard], partial(report, shard)))
-        run_shard(assignments[0], partial(report, 0))
-        for each in running:
-            each.result()
-    return total()
+    return run_remotely(database, whole, on_progress)

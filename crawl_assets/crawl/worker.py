@@ -10,6 +10,7 @@ import threading
 import resources.fetcher.wire  # noqa: F401  (loaded while the assignment is still being drawn up)
 from crawl_assets.crawl.plan import Tally
 from crawl_assets.crawl.shard import run_shard
+from crawl_assets.store.outages import outage_in
 
 
 def main() -> None:
@@ -22,12 +23,21 @@ def main() -> None:
     except EOFError:
         return
 
-    def report(tally: Tally) -> None:
-        pickle.dump(tally, reports)
-        reports.flush()
+    def report(word: Tally | str) -> None:
+        pickle.dump(word, reports)
+        try:
+            reports.flush()
+        except BrokenPipeError:
+            os._exit(1)
 
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    run_shard(assignment, report)
+    try:
+        run_shard(assignment, report)
+    except Exception as error:
+        if not (outage := outage_in(error)) and not isinstance(error, OSError):
+            raise
+        report(outage or f"A worker cannot go on: {error}.")
+        os._exit(1)
     os._exit(0)  # all is saved, and the pass is waiting
 
 

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 _warm: list["Worker"] = []
 
 
+class WorkerLost(Exception):
+    """A worker died before the end of its shard. What it had saved stands, and another can carry on."""
+
+
 class Worker:
     def __init__(self) -> None:
         # Not multiprocessing: its children would import the parent's main module, and with it Dagster.
@@ -23,14 +27,16 @@ class Worker:
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def run(self, assignment: "Assignment", report: Callable[["Tally"], None]) -> None:
+        """Raises YardwatchError if the database or the disk failed it, and WorkerLost if it died."""
         assert self._process.stdin and self._process.stdout
         with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
             pickle.dump(assignment, self._process.stdin)
             self._process.stdin.flush()
-            while True:
-                report(pickle.load(self._process.stdout))
+            while not isinstance(word := pickle.load(self._process.stdout), str):
+                report(word)
+            raise YardwatchError(word)
         if status := self._process.wait():
-            raise YardwatchError(f"A crawl worker ended with status {status}. What it had read is saved.")
+            raise WorkerLost(f"a worker process ended with status {status}")
 
     def kill(self) -> None:
         self._process.kill()

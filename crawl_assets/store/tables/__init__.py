@@ -13,20 +13,26 @@ from crawl_assets.store.tables.crawling import (
 from crawl_assets.store.tables.health import incidents
 from crawl_assets.store.tables.history import corroborations, events, listings
 from crawl_assets.store.tables.publishing import publications
+from crawl_assets.store.tables.shards import evidence_in_transit, shards
 from crawl_assets.store.tables.source_list import source_syncs, sources
+from crawl_assets.store.tables.upkeep import job_states, pulses
 
 __all__ = [
     "Moment",
     "corroborations",
     "events",
+    "evidence_in_transit",
     "host_waits",
     "incidents",
     "index_files",
+    "job_states",
     "listings",
     "metadata",
     "pages",
     "passes",
     "publications",
+    "pulses",
+    "shards",
     "source_syncs",
     "sources",
     "traversals",

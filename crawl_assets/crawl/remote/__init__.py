@@ -1,0 +1,16 @@
+"""Shards on other machines. Nothing here is imported unless YARDWATCH_BROKER_URL is set."""
+
+from importlib.util import find_spec
+
+from resources.database import database_url
+from resources.errors import BadInput
+from resources.settings import Settings
+
+
+def check_setup(settings: Settings) -> None:
+    if not (settings.broker_url or "").startswith(("redis://", "rediss://")):
+        raise BadInput("Workers need YARDWATCH_BROKER_URL, which must look like redis://host:6379/0.")
+    if database_url(settings).get_backend_name() == "sqlite":
+        raise BadInput("YARDWATCH_BROKER_URL needs a Postgres YARDWATCH_DATABASE_URL: workers share no disk.")
+    if not (find_spec("dagster_celery") and find_spec("redis")):
+        raise BadInput("YARDWATCH_BROKER_URL needs the celery extra: install yardwatch[celery].")

@@ -1,0 +1,76 @@
+"""The dagster-celery app. A message is a shard's number in JSON: all else goes through the database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from dagster_celery.make_app import make_app_with_task_routes
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from resources.errors import BadInput, YardwatchError
+from resources.settings import Settings
+
+TASK = "yardwatch.shard"
+QUEUE = "yardwatch"  # not Dagster's own, whose other workers would not know the task
+ROLL_CALL_SECONDS = 1.0
+TIMEOUT_SECONDS = 10
+
+_TROUBLE = (OperationalError, RedisError, OSError)
+
+
+class BrokerDown(YardwatchError):
+    pass
+
+
+class Broker:
+    def __init__(self, settings: Settings) -> None:
+        self.app: Any = make_app_with_task_routes(
+            {TASK: {"queue": QUEUE}}, {"broker": settings.broker_url, "set_as_current": False}
+        )
+        self.app.conf.update(
+            task_queues={QUEUE: {}},
+            task_default_queue=QUEUE,
+            accept_content=["json"],
+            task_ignore_result=True,
+            # Together these keep a busy worker from holding back a shard that an idle one could run.
+            task_acks_late=True,
+            worker_prefetch_multiplier=1,
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            broker_transport_options={
+                "socket_connect_timeout": TIMEOUT_SECONDS,
+                "socket_timeout": TIMEOUT_SECONDS,
+            },
+        )
+
+    def check(self) -> None:
+        with self._connection():
+            pass
+
+    def slots(self) -> int:
+        """How many shards the workers that answer can run at once."""
+        with self._connection() as connection:
+            workers = self.app.control.inspect(timeout=ROLL_CALL_SECONDS, connection=connection).stats() or {}
+        return sum(
+            each["pool"]["max-concurrency"] for name, each in workers.items() if name.startswith(QUEUE)
+        )
+
+    def offer(self, shard_id: int) -> None:
+        with self._connection() as connection:
+            self.app.send_task(TASK, [shard_id], connection=connection, retry=False)
+
+    def close(self) -> None:
+        self.app.close()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Any]:
+        try:
+            connection = self.app.connection_for_write(transport_options={"max_retries": 0})
+        except ValueError:
+            raise BadInput("YARDWATCH_BROKER_URL must look like redis://host:6379/0.") from None
+        try:
+            with connection:
+                yield connection.ensure_connection(max_retries=0)
+        except _TROUBLE as error:
+            raise BrokerDown(f"The broker cannot be reached ({str(error).rstrip('.')}).") from None

@@ -1,0 +1,283 @@
+"""Shards in other processes and on other machines, and what happens when one of them dies."""
+
+import gzip
+import os
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from crawl_assets.crawl import crew, workers
+from crawl_assets.crawl.running import Watcher, watched_by
+from crawl_assets.listings.evidence import Evidence
+from crawl_assets.practice.market import Market
+from crawl_assets.practice.web import PracticeWeb
+from crawl_assets.store.opening import open_store
+from resources.errors import BadInput, YardwatchError
+from tests.dealers import Watch, advert
+from tests.postgres import _free_port
+from tests.redis import running_redis
+from tests.webserver import Response
+
+YARDWATCH = str(Path(sys.executable).with_name("yardwatch"))
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+class Machine:
+    """A `yardwatch` process with a home of its own, and a delay that the pass must overrule."""
+
+    def __init__(self, folder, *arguments, host_delay="600"):
+        self.home, self._log = folder, folder.with_suffix(".log")
+        own = {"YARDWATCH_HOME": str(folder), "YARDWATCH_WORKERS": "1", "YARDWATCH_HOST_DELAY": host_delay}
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen([YARDWATCH, *arguments], env=os.environ | own, stderr=log)
+
+    @property
+    def said(self):
+        return self._log.read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Cluster(Watch):
+    def start(self, *arguments, **settings):
+        machine = Machine(self.settings.home.with_name(uuid.uuid4().hex), *arguments, **settings)
+        self.callback(machine.kill)
+        return machine
+
+    def workers(self, count):
+        started = [self.start("worker") for _ in range(count)]
+        eventually(lambda: all("is ready" in each.said or each.process.poll() for each in started))
+        assert not any(each.process.poll() for each in started), [each.said for each in started]
+        return started
+
+
+@pytest.fixture
+def cluster(settings, postgres_server, monkeypatch, tmp_path):
+    database_url = postgres_server.create_database(f"test_{uuid.uuid4().hex}")
+    with ExitStack() as stack:
+        broker_url = stack.enter_context(running_redis())
+        monkeypatch.setenv("YARDWATCH_DATABASE_URL", database_url)
+        monkeypatch.setenv("YARDWATCH_BROKER_URL", broker_url)
+        own = replace(settings, home=tmp_path / "pass", database_url=database_url, broker_url=broker_url)
+        yield stack.enter_context(Cluster(own, stack.enter_context(open_store(own)), monkeypatch))
+
+
+@pytest.fixture
+def web():
+    with PracticeWeb(Market(5, 12, cars=12, even=True), page_kb=10, latency=0.25) as practice:
+        yield practice
+
+
+def follow(web, *installations):
+    for each in installations:
+        for yard in web.market.yards:
+            each.add_source(yard.key, web.url(yard))
+
+
+def answer_at_once(web):
+    for yard in web.market.yards:
+        web.set_latency(yard, 0)
+
+
+def history(installation):
+    """Less its times, and the numbers of traversals, which go by who finished first."""
+    return sorted(
+        str(
+            {
+                name: bool(value) if isinstance(value, datetime) or name == "corroboration" else value
+                for name, value in row.items()
+            }
+        )
+        for row in installation.listings() + installation.events()
+    )
+
+
+def killing(victim, when):
+    """Watches a pass, and kills once."""
+    alive = [victim]
+    return watched_by(Watcher(lambda tally: alive and when(tally) and alive.pop()()))
+
+
+def test_a_worker_killed_mid_pass_changes_no_listing_and_no_event(cluster, watch, web):
+    doomed, survivor = cluster.workers(2)
+    follow(web, cluster, watch)
+    watch.settings = replace(watch.settings, workers=1)
+
+    def both_are_reading(_):
+        sources = {row["source"] for row in cluster.listings()}
+        return len(sources) > 6
+
+    with killing(doomed.kill, both_are_reading):
+        tally = cluster.deep()
+    assert f"the worker {doomed.process.pid}@" in tally.problems["(workers)"]
+    assert "took 6 sources" in doomed.said and "Walked" not in doomed.said
+    assert (tally.counts["listed"], tally.counts["complete"]) == (144, 12)
+    assert max(each.most_in_flight for each in web.stats().values()) == 2
+    answer_at_once(web)
+    watch.deep()
+    assert history(cluster) == history(watch)
+
+    web.set_time(web.now + timedelta(days=5))
+    for each in (cluster, watch):
+        each.wait(days=5)
+        assert "(workers)" not in each.deep().problems | each.daily_rotation().problems
+    assert history(cluster) == history(watch)
+    assert {"delisted", "price_changed"} <= {event["kind"] for event in cluster.events()}
+    assert max(event["at"] for event in cluster.events()) > cluster.settings.clock.now() - timedelta(days=1)
+    assert "delisted" in survivor.said
+
+    def saved_pages(home):
+        return {
+            path.relative_to(home): gzip.decompress(path.read_bytes()) for path in home.rglob("*.html.gz")
+        }
+
+    assert saved_pages(cluster.settings.home) == saved_pages(watch.settings.home) != {}
+    assert not saved_pages(survivor.home) and not cluster.rows("evidence_in_transit") + cluster.rows("shards")
+
+
+def hanging_dealer(installation):
+    """Its first car does not answer until the second event is set."""
+    dealer, asked, freed = installation.dealer(3), threading.Event(), threading.Event()
+    installation.callback(freed.set)
+
+    def page(_):
+        asked.set()
+        freed.wait(60)
+        return advert(0).html()
+
+    dealer.site.routes[dealer.path(0)] = page
+    return dealer, asked, freed
+
+
+def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_shut_down(
+    cluster, monkeypatch
+):
+    from crawl_assets.crawl.remote.broker import Broker
+
+    dealer, asked, freed = hanging_dealer(cluster)
+    (worker,) = cluster.workers(1)
+    doomed = cluster.start("run", "deep", host_delay="0")
+    assert asked.wait(60), doomed.said
+    doomed.kill()
+    eventually(lambda: "its pass has ended" in worker.said)
+
+    broker = Broker(cluster.settings)
+    cluster.callback(broker.close)
+    (left,) = cluster.rows("shards")
+    broker.offer(left.id)
+    asked.clear()
+    monkeypatch.setattr("crawl_assets.crawl.remote.coordinator.OFFER_SECONDS", 3)
+
+    def shut_down():
+        worker.process.terminate()
+        assert worker.process.wait(60) == 0
+        freed.set()
+
+    with killing(shut_down, lambda _: asked.is_set()):
+        tally = cluster.deep()
+    assert worker.said.count("took 1 sources") == 2
+    assert "was shut down" in tally.problems["(workers)"]
+    assert "no worker was free for 1 of 1 sources" in tally.problems["(workers)"]
+    assert len(cluster.listings("live")) == len(dealer.cars) and not cluster.rows("shards")
+
+
+def test_with_no_worker_or_no_broker_a_pass_runs_here_and_says_so(cluster):
+    dealer = cluster.dealer(4)
+    assert cluster.deep().problems == {"(workers)": "No worker answered. The pass ran on this machine alone"}
+    cluster.settings = replace(cluster.settings, broker_url=f"redis://:hunter2@127.0.0.1:{_free_port()}/0")
+    path = dealer.remove(1, Response(404, "<h1>No such car</h1>"))
+    (problem,) = cluster.deep().problems.values()
+    assert problem.startswith("The broker cannot be reached") and "hunter2" not in problem
+    assert cluster.news() == ["listed"] * 4 + ["delisted"]
+    assert Evidence(cluster.settings).path("gone", 1, dealer.url + path).is_file()
+
+
+@pytest.mark.parametrize(
+    ("broker_url", "complaint"),
+    [
+        ("", "need YARDWATCH_BROKER_URL"),
+        ("hunter2", "redis://host"),
+        ("redis://127.0.0.1:1/0", "needs a Postgres"),
+    ],
+)
+def test_a_worker_that_is_set_up_wrongly_says_how(yardwatch, monkeypatch, broker_url, complaint):
+    monkeypatch.setenv("YARDWATCH_BROKER_URL", broker_url)
+    result = yardwatch("worker")
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert complaint in result.err and "hunter2" not in result.err
+
+
+def test_a_broker_beside_sqlite_is_refused_before_a_pass_begins(watch):
+    watch.settings = replace(watch.settings, broker_url="redis://127.0.0.1:1/0")
+    with pytest.raises(BadInput, match="needs a Postgres"):
+        watch.deep()
+    assert not watch.rows("passes")
+
+
+@pytest.fixture
+def hired(watch, monkeypatch):
+    """The worker processes of passes with two shards."""
+    watch.settings, started = replace(watch.settings, workers=2), []
+
+    def take_worker():
+        started.append(workers.take_worker())
+        return started[-1]
+
+    monkeypatch.setattr(crew, "take_worker", take_worker)
+    return started
+
+
+def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watch, web, hired):
+    follow(web, watch)
+    _, _, freed = hanging_dealer(watch)
+
+    def watcher(_):
+        if len(hired) == 1 and len({row["source"] for row in watch.listings()}) > 7:
+            hired[0].kill()
+        if len(hired) == 2:
+            freed.set()
+
+    with watched_by(Watcher(watcher)):
+        tally = watch.deep()
+    assert tally.problems == {
+        "(workers)": "a worker process ended with status -9, and its sources were taken over"
+    }
+    assert watch.news() == ["listed"] * 147
+    assert (tally.counts["listed"], tally.counts["complete"], tally.counts["done"]) == (147, 13, 13)
+
+
+def test_a_shard_that_kills_every_worker_fails_the_pass_after_the_others_end(watch, hired, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "false")
+    for _ in range(12):
+        watch.dealer(1)
+    with pytest.raises(YardwatchError, match="1 of 2 shards lost 3 workers each"):
+        watch.deep()
+    assert (len(hired), len(watch.listings())) == (3, 6)
+    assert watch.deep().counts["listed"] == 6
+
+
+def test_a_local_workers_disk_trouble_is_one_line(watch, hired, capfd):
+    dealers = [watch.dealer(2) for _ in range(12)]
+    dealers[1].site.routes[dealers[1].path(0)] = Response(403, "<h1>Forbidden</h1>")
+    (watch.settings.home / "evidence").write_text("a file, where the folder should be")
+    with pytest.raises(YardwatchError, match="evidence") as raised:
+        watch.deep()
+    assert "\n" not in str(raised.value) and len(hired) == 1
+    assert "Traceback" not in capfd.readouterr().err

@@ -1,0 +1,32 @@
+"""A throwaway Redis server on loopback."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+import pytest
+
+from tests.postgres import _free_port
+
+
+@contextmanager
+def running_redis():
+    """Gives its URL."""
+    if not (shutil.which("redis-server") and find_spec("dagster_celery") and find_spec("redis")):
+        if os.environ.get("CI"):
+            pytest.fail("CI must install Redis and the celery extra")
+        pytest.skip("Redis or the celery extra is not installed")
+    port = _free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        try:
+            assert any("Ready to accept connections" in line for line in server.stdout)
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            server.kill()
