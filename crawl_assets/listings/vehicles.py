@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from sqlalchemy import ColumnElement, Connection, FromClause, func, or_, select
+from sqlalchemy import Connection, func, select, union
 
 from crawl_assets.listings.identity import Mark, are_different, odometers_are_close, stock_key
 from crawl_assets.model import Car, Listing
@@ -83,22 +83,23 @@ def _vin_id(vin: str) -> str:
 
 
 def _candidates(connection: Connection) -> list[Candidate]:
-    if connection.scalar(select(listings.c.id).where(~listings.c.linked).limit(1)) is None:
-        return []
-    changed, related = listings.alias("changed"), listings.alias("related")
-    stock_numbers = select(func.upper(changed.c.stock_number)).where(~changed.c.linked)
-
-    def affected(table: FromClause) -> ColumnElement[bool]:
-        return or_(~table.c.linked, func.upper(table.c.stock_number).in_(stock_numbers))
-
-    vins = select(related.c.vin).where(affected(related))
+    """The changed listings, those with their stock numbers, and those with any of their VINs."""
+    changed = select(listings).where(~listings.c.linked).subquery()
+    spellings = union(
+        *(select(spell(changed.c.stock_number)) for spell in (func.trim, func.upper, func.lower))
+    )
+    near = union(
+        select(changed.c.id, changed.c.vin),
+        select(listings.c.id, listings.c.vin).where(listings.c.stock_number.in_(spellings)),
+    ).cte()
+    ids = union(select(near.c.id), select(listings.c.id).where(listings.c.vin.in_(select(near.c.vin))))
     rows = connection.execute(
         select(listings.c.id, listings.c.vehicle_id, listings.c.linked)
         .add_columns(*(listings.c[name] for name in _TELLING_FIELDS))
-        .where(or_(affected(listings), listings.c.vin.in_(vins)))
+        .where(listings.c.id.in_(ids))
         .order_by(listings.c.found_in_pass, listings.c.id)
     )
     return [
         Candidate(listing_id, Car(**dict(zip(_TELLING_FIELDS, car, strict=True))), vehicle_id, linked)
-        for listing_id, vehicle_id, linked, *car in rows
+        for listing_id, vehicle_id, linked, *car in rows.all()
     ]

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Boolean, Connection, Table
+from sqlalchemy import Connection, Table
 
-MOST_VALUES = 999  # the lowest limit of any SQLite
+MOST_VALUES = 999
 
 Rows = Sequence[Sequence[Any]]
 
@@ -83,10 +83,11 @@ def _execute(
     for place, name in enumerate(columns):
         kind = table.c[name].type
         process = kind.dialect_impl(connection.dialect).bind_processor(connection.dialect)
-        if process and not isinstance(kind, Boolean):
+        if process:
             values[place::width] = _processed(values[place::width], process)
     one_row = f"({', '.join(['?' if connection.dialect.positional else '%s'] * width)})"
-    batch = MOST_VALUES // width * width
+    # Postgres pays for each statement. SQLite pays for one of many rows, which it must be able to undo.
+    batch = width if connection.dialect.name == "sqlite" else MOST_VALUES // width * width
     in_batches = len(values) // batch * batch
     # Two texts in all, so that the driver's cache of prepared statements holds them.
     for size, start, stop in ((batch, 0, in_batches), (width, in_batches, len(values))):

@@ -1,6 +1,6 @@
 """Listings and their events, which are kept for good."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required, source_id
 
@@ -10,7 +10,7 @@ listings = Table(
     metadata,
     Column("id", Text, primary_key=True),
     source_id(index=True),
-    required("url", Text, index=True),
+    required("url", Text),
     required("status", Text),
     Column("year", Integer),
     Column("make", Text),
@@ -48,7 +48,10 @@ listings = Table(
     Column("hold_reason", Text),
     Column("merged_into", Text),
     required("vehicle_id", Text, index=True),
-    required("linked", Boolean, default=False, index=True),  # it has been matched with other listings
+    required("linked", Boolean, default=False),  # it has been matched with other listings
+    Index(
+        "ix_listings_unlinked", "linked", sqlite_where=text("linked = 0"), postgresql_where=text("NOT linked")
+    ),
 )
 
 # Append-only: triggers refuse an update or a delete.

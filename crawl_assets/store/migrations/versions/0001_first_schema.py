@@ -193,10 +193,22 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_listings_source_id"),
         sa.PrimaryKeyConstraint("id", name="pk_listings"),
     )
-    op.create_index("ix_listings_linked", "listings", ["linked"])
+    op.create_index(
+        "ix_listings_held_since",
+        "listings",
+        ["held_since"],
+        sqlite_where=sa.text("held_since IS NOT NULL"),
+        postgresql_where=sa.text("held_since IS NOT NULL"),
+    )
     op.create_index("ix_listings_source_id", "listings", ["source_id"])
     op.create_index("ix_listings_stock_number", "listings", ["stock_number"])
-    op.create_index("ix_listings_url", "listings", ["url"])
+    op.create_index(
+        "ix_listings_unlinked",
+        "listings",
+        ["linked"],
+        sqlite_where=sa.text("linked = 0"),
+        postgresql_where=sa.text("NOT linked"),
+    )
     op.create_index("ix_listings_vehicle_id", "listings", ["vehicle_id"])
     op.create_index("ix_listings_vin", "listings", ["vin"])
     op.create_table(
@@ -282,6 +294,9 @@ def upgrade() -> None:
         sa.Column("odometers", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_yields_source_id"),
         sa.PrimaryKeyConstraint("source_id", "hour", name="pk_yields"),
+    )
+    op.create_index(
+        "ix_yields_whole_rows", "yields", ["source_id", "hour", "readings", "cars", "prices", "odometers"]
     )
     op.create_table(
         "events",
