@@ -2,7 +2,7 @@
 
     uv run python benchmarks/valuation.py PRICES.csv
 
-The file is a stock file with prices. Each fifth of it is valued from the other four, with its prices hidden.
+The file is a stock file with prices. Each tenth of it is valued from the other nine, with its prices hidden.
 """
 
 import argparse
@@ -17,7 +17,8 @@ from crawl_assets.boards.valuation.features import SPECS
 from crawl_assets.boards.valuation.valuer import Valuer
 from crawl_assets.listings.stock_file import read_cars
 
-FOLDS = 5
+FOLDS = 10
+LARGE_MARKET = 100_000
 SMALL_MARKETS = (2_000, 500)
 
 
@@ -34,12 +35,25 @@ def ridge(held: pd.DataFrame, unseen: pd.DataFrame) -> pd.DataFrame:
 
 
 def ridge_told_little(held: pd.DataFrame, unseen: pd.DataFrame) -> pd.DataFrame:
-    return ridge(held, unseen.assign(**dict.fromkeys(("variant", "condition", *SPECS))))
+    return ridge(held, unseen.assign(**dict.fromkeys(("variant", "condition", "state", *SPECS))))
+
+
+def seconds_to_train(cars: pd.DataFrame) -> float:
+    """On a large market made of these cars, each drawn many times with noise on its price and odometer."""
+    chance = np.random.default_rng(0)
+    many = cars.sample(LARGE_MARKET, replace=True, random_state=0, ignore_index=True)
+    noisy = {
+        name: (many[name] * chance.lognormal(0, 0.05, len(many))).round() for name in ("price", "odometer_km")
+    }
+    many = many.assign(**noisy, stock_number=many.index.astype("str"))
+    started = time.process_time()
+    ridge(many, many.head(1000))
+    return time.process_time() - started
 
 
 def held_out(cars: pd.DataFrame, method, most_held: int | None = None) -> pd.DataFrame:
     """Every used car that has a price, with what `method` made of it."""
-    fold = np.arange(len(cars)) % FOLDS
+    fold = np.random.default_rng(0).permutation(len(cars)) % FOLDS
     judged = (cars["condition"] == "used") & cars["price"].notna()
     parts = []
     for number in range(FOLDS):
@@ -69,17 +83,16 @@ def main() -> None:
 
     print("| Method | Used cars | Valued | Median error | Inside the range |\n|---|--:|--:|--:|--:|")
     report("Median of the make, model and year", held_out(cars, like_for_like))
-    started = time.perf_counter()
     results = held_out(cars, ridge)
-    seconds = (time.perf_counter() - started) / FOLDS
     report("Yardwatch", results)
     report("… cars asking under 10,000", results[results["price"] < 10_000])
     report("… cars asking over 60,000", results[results["price"] > 60_000])
     report("… cars with under 10 comparables", results[results["comparables"] < 10])
+    report("Not told the state", held_out(cars.assign(state=cars["state"][:0]), ridge))
     report("Told only the year, make, model and odometer", held_out(cars, ridge_told_little))
     for size in SMALL_MARKETS:
         report(f"Holding only {size:,} listings", held_out(cars, ridge, size))
-    print(f"\n{seconds:.1f} s to fit {len(cars) * (FOLDS - 1) // FOLDS:,} listings and value the rest.")
+    print(f"\n{seconds_to_train(cars):.1f} s of CPU to train on {LARGE_MARKET:,} cars.")
 
 
 if __name__ == "__main__":

@@ -143,3 +143,18 @@ def test_best_value_leads_with_the_real_bargain_and_leaves_out_false_ones(market
     assert not {row["listing_id"] for row in rows} & set(false_bargains)
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
     assert all(row["saving"] == row["estimate"] - row["price"] > 0 for row in rows)
+
+
+def test_a_car_is_where_its_page_says_or_else_where_its_dealer_is(either_market):
+    market = either_market
+    market.source("north", suburb="WANGARA", postcode="6065")
+    market.source("hub", kind="marketplace", suburb="Richmond", state="VIC")
+    for name, location in (("a", None), ("b", "12 Main St, Victoria Park WA 6100"), ("c", "ALBURY, NSW")):
+        market.car(name, location=location)
+    market.car("d", source="hub")
+    assert {row["listing_id"]: (row["suburb"], row["state"]) for row in market.board("days_on_yard")} == {
+        "a": ("Wangara", "WA"),
+        "b": ("Victoria Park", "WA"),
+        "c": ("Albury", "NSW"),
+        "d": (None, None),
+    }

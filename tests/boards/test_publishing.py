@@ -143,7 +143,9 @@ def test_someone_elses_folder_is_never_replaced(market):
 
 def test_a_published_board_is_a_json_file_that_is_exported_without_pandas(market):
     market.cars([{}] * 3)
-    market.publish("days_on_yard", )
+    market.publish(
+        "days_on_yard",
+    )
     assert len(json.loads(contents(market)["days_on_yard.json"])) == 3
     program = (
         "import sys; from crawl_assets.cli.main import run; "

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from crawl_assets.boards.valuation import valuer
 from crawl_assets.boards.valuation.design import Design
 from crawl_assets.boards.valuation.evidence import car_frame
+from crawl_assets.boards.valuation.families import family_key
 from crawl_assets.boards.valuation.features import Term
 from crawl_assets.boards.valuation.ridge import Ridge
 from crawl_assets.boards.valuation.valuer import Valuer
@@ -87,6 +89,52 @@ def test_a_car_is_not_its_own_comparable_however_often_it_is_listed(known_by):
     [listed] = appraise([*ordinary_cars(150), car, car, car], car)
     assert listed["estimate"] == pytest.approx(unlisted["estimate"], rel=0.01)
     assert listed["comparables"] == unlisted["comparables"]
+
+
+def test_a_state_has_its_own_prices_unless_it_is_only_one_yard():
+    def from_(places, factor, seed):
+        cars = enumerate(ordinary_cars(200, seed))
+        return [
+            car | {"location": places[n % len(places)], "price": car["price"] * factor} for n, car in cars
+        ]
+
+    east, west = ([f"{suburb}, {state}" for suburb in "ABCDE"] for state in ("NSW", "WA"))
+    held = [*from_(east, 1, 1), *from_(west, 1.1, 2), *from_(["Hobart, TAS"], 0.85, 3)]
+    nsw, wa, tas, anywhere = (
+        row["estimate"]
+        for row in appraise(held, *(HILUX | {"location": at} for at in ("NSW", "WA", "TAS", None)))
+    )
+    assert wa / nsw == pytest.approx(1.1, abs=0.025)
+    assert tas == anywhere
+
+
+def test_past_its_cap_the_fit_thins_the_common_models_and_keeps_the_rare(monkeypatch):
+    monkeypatch.setattr(valuer, "MOST_FITTED", 200)
+    rare = HILUX | {"model": "Tundra"}
+    held = frame([*ordinary_cars(900), *(rare | {"price": 90_000 + step} for step in range(8))])
+    model = Valuer(held)
+    estimates = model.appraise(frame([HILUX, rare]))["estimate"].tolist()
+    assert (model.fitted, model.priced) == (200, 908)
+    assert estimates == pytest.approx([fair_price(), 90_000], rel=0.04)
+
+
+def test_a_price_is_rated_against_the_cars_own_range():
+    factors = (0.5, 0.85, 0.955, 1, 1.05, 1.2, None)
+    [fair] = appraise(ordinary_cars(400), HILUX)
+    rows = appraise(
+        ordinary_cars(400), *(HILUX | {"price": each and fair["estimate"] * each} for each in factors)
+    )
+    assert [row["rating"] for row in rows[:-1]] == [
+        *("too low to believe", "well below market", "below market"),
+        *("around market", "above market", "well above market"),
+    ]
+    assert np.isnan(rows[-1]["rating"])
+
+
+def test_cars_named_for_their_engines_are_one_model():
+    assert family_key("BMW", "320i") == family_key("BMW", "3 Series") != family_key("BMW", "X3")
+    assert family_key("Mercedes-Benz", "C200") == family_key("Mercedes-Benz", "C-Class")
+    assert family_key("Mercedes-Benz", "C200") != family_key("Mercedes-Benz", "CLA200")
 
 
 def test_there_is_no_estimate_without_a_sound_basis_and_a_note_says_why():

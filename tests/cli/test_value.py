@@ -20,6 +20,15 @@ def test_one_car_gets_an_estimate_inside_its_range(market, yardwatch):
     assert (row["currency"], row["note"]) == ("AUD", None)
 
 
+def test_a_price_is_rated_and_the_closest_cars_are_named(market, yardwatch):
+    market.car("twin", price=fair_price(), odometer_km=80_100)
+    asked = ("value", *HILUX, "--variant", "Sport", "--price", round(fair_price() * 1.2))
+    [row] = yardwatch(*asked, "--format", "jsonl").rows
+    assert (row["rating"], len(row["closest"])) == ("well above market", 5)
+    assert row["closest"][0]["url"] == "https://north.example/twin"
+    assert f"The closest 5 of {row['comparables']} comparables" in yardwatch(*asked).out
+
+
 def test_names_may_be_spelt_and_divided_as_people_do(market, yardwatch):
     loose = yardwatch("value", "--year", 2019, "--make", "TOYOTA", "--model", "hi-lux Luxury", "--km", 80_000)
     assert loose.out == yardwatch("value", *HILUX, "--variant", "Luxury").out
@@ -76,6 +85,7 @@ def test_an_empty_database_gives_nulls_and_says_why(either_settings, yardwatch):
         ((*HILUX, "--year", 19), "--year"),
         ((*HILUX, "--make", " "), "--make"),
         ((*HILUX, "--model", "?"), "--model"),
+        ((*HILUX, "--state", "Texas"), "--state"),
         (("cars.csv", *HILUX), "not both"),
         (("no-such-file.csv",), "no-such-file.csv"),
     ],

@@ -16,7 +16,7 @@ from resources.locks import Locks
 from resources.notifier import NotSent, channels
 from resources.settings import Settings
 
-MOST_LISTED = 500  # of one kind, for one watch: mail servers refuse a message of any size
+MOST_LISTED = 500  # of one kind, for one watch: a search for "any Toyota" must not flood a channel
 
 
 class News(StrEnum):

@@ -1,0 +1,32 @@
+import pytest
+
+
+def test_a_watch_is_kept_in_our_spelling_until_it_is_removed(either_settings, yardwatch):
+    added = yardwatch("watch", "add", "Ute", "--make", "TOYOTA", "--model", "hi-lux SR5", "--drive", "4x4")
+    assert "YARDWATCH_NOTIFY is not set" in added.err
+    yardwatch("watch", "add", "--make", "vw", "--max-price", 20_000)
+    assert [(row["name"], row["search"]) for row in yardwatch("watch", "list", "--format", "jsonl").rows] == [
+        ("Ute", "search.html?make=Toyota&model=HiLux&drive=4WD&badge=SR5"),
+        ("Volkswagen max_price=20000", "search.html?make=Volkswagen&max_price=20000"),
+    ]
+    assert yardwatch("watch", "add", "ute", "--make", "Ford").status == 2
+    assert [yardwatch("watch", "remove", "ute").status for _ in range(2)] == [0, 2]
+    assert len(yardwatch("watch", "list", "--format", "jsonl").rows) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ((), "at least one filter"),
+        (("--gearbox", "banana"), "--gearbox"),
+        (("--state", "Texas"), "--state"),
+        (("--suburb", " "), "--suburb"),
+        (("--max-price", "cheap"), "--max-price"),
+        (("--min-year", 2020, "--max-year", 2016), "--min-year"),
+        (("two\nlines", "--make", "Kia"), "name"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_nothing(yardwatch, settings, arguments, named):
+    result = yardwatch("watch", "add", *arguments)
+    assert (result.status, result.err.count("\n"), settings.home.exists()) == (2, 1, False)
+    assert named in result.err
