@@ -1,7 +1,9 @@
 """`yardwatch restore`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +11,11 @@ from crawl_assets.cli.backup import contents
 from crawl_assets.cli.output import say
 from resources.errors import BadInput
 from resources.settings import Settings
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from crawl_assets.model import Source
 
 app = typer.Typer(add_completion=False)
 
@@ -19,23 +26,35 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Erase the data held now.")] = False,
 ) -> None:
     """Load a backup into SQLite or Postgres, whole or not at all."""
-    from sqlalchemy import Connection
-
+    from crawl_assets.sources.opt_outs import keeping_opt_outs
+    from crawl_assets.sources.removal import erase_saved_pages, scrub
     from crawl_assets.store.opening import open_store
     from crawl_assets.store.restore import Backup, holds_data
     from resources.locks import CRAWL_LOCK, Locks
 
     settings, backup = Settings.from_env(), Backup(file)
+    erased: list[Source] = []
 
-    def check(connection: Connection) -> None:
+    def refuse_unasked(connection: "Connection") -> None:
         if not replace and holds_data(connection):
             raise BadInput(f"{database.name} already holds data. Pass --replace to erase it and restore.")
 
+    @contextmanager
+    def around(connection: "Connection") -> Iterator[None]:
+        refuse_unasked(connection)
+        with keeping_opt_outs(connection, erased.append):
+            yield
+
     with open_store(settings) as database, Locks(database) as locks:
         with database.read() as connection:
-            check(connection)  # at once, and not only after a crawl of hours
+            refuse_unasked(connection)  # at once, and not only after a crawl of hours
         with locks.holding(CRAWL_LOCK, on_wait=lambda: say("A crawl is running. Waiting for it to end.")):
-            backup.restore(database, settings.home, check)
-    made = backup.made_at.astimezone(settings.timezone)
-    say(f"Restored {contents(backup.manifest)}, as of {made:%Y-%m-%d %H:%M}, to {database.name}.")
+            backup.restore(database, settings.home, around)
+        made = backup.made_at.astimezone(settings.timezone)
+        say(f"Restored {contents(backup.manifest)}, as of {made:%Y-%m-%d %H:%M}, to {database.name}.")
+        for source in erased:
+            erase_saved_pages(settings.home, source)
+            say(f"{source.key} was removed after that backup, so its data is erased again.")
+        if erased:
+            scrub(database)
     say("Next: `yardwatch run deep` to catch up, then `yardwatch run boards` to publish the site.")

@@ -10,15 +10,19 @@ from sqlalchemy import Connection, select
 from crawl_assets.cadence import timetable
 from crawl_assets.cli.output import Format, plain, print_rows
 from crawl_assets.crawl.status import CONCERN_COLUMNS, sources_status
-from crawl_assets.integrity.rules import Finding, evaluate
+from crawl_assets.integrity.findings import Finding
+from crawl_assets.integrity.incidents import load_incidents
+from crawl_assets.integrity.mutes import mutes_in_force
+from crawl_assets.integrity.rules import evaluate
 from crawl_assets.listings.queries import status_counts
 from crawl_assets.store import pulses
-from crawl_assets.store.tables import incidents, job_states
+from crawl_assets.store.tables import job_states
 from resources.database import Database
 from resources.settings import Settings
 
 MOST_CONCERNS = 8
 MOST_DEADLINES = 3
+MOST_CAUSES = 3
 LONGEST_DETAIL = 70
 
 
@@ -32,7 +36,8 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
         print(f"\nSources: {_counted(sources.health) or first_step}.")
         print(f"Listings: {_counted(status_counts(connection))}.")
         print(_headroom_line(findings), end="\n\n")
-        _show_incidents(connection, settings, findings)
+        for line in _alarm_lines(connection, settings, findings):
+            print(plain(line))
     _show_concerns(sources.concerns, everything)
 
 
@@ -73,30 +78,32 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
 
 def _headroom_line(findings: Sequence[Finding]) -> str:
     left = sorted((each.headroom_hours, each.rule) for each in findings if each.headroom_hours is not None)
-    shown = ", ".join(f"{rule} {hours:,.1f} h" for hours, rule in left[:MOST_DEADLINES])
-    return f"Headroom (least {MOST_DEADLINES} of {len(left)}): {shown}."
+    return f"Least headroom: {_some([f'{rule} {hours:,.1f} h' for hours, rule in left], MOST_DEADLINES)}."
 
 
-def _show_incidents(connection: Connection, settings: Settings, findings: Sequence[Finding]) -> None:
-    standing = select(incidents).where(incidents.c.closed_at.is_(None)).order_by(incidents.c.id)
-    opened = {row.rule: row for row in connection.execute(standing)}
-    by_rule = {finding.rule: finding for finding in findings}
-    lines = []
-    for rule in dict.fromkeys([*opened, *(each.rule for each in findings if not each.passed)]):
-        finding, incident = by_rule.get(rule), opened.get(rule)
-        since = (
-            f"open since {_local(incident.opened_at, settings)}" if incident else "failing, not yet reported"
-        )
-        if finding is None:
-            lines.append(f"{rule} ({since}): {opened[rule].summary}")
-        elif finding.passed:
-            lines.append(f"{rule} ({since}): it passes again, and the next health run closes it.")
-        else:
-            lines.append(
-                f"{finding.severity.upper()} {rule} ({since}): {finding.summary} Next: {finding.advice}"
-            )
-    for line in lines or ["No incident is open, and every rule passes."]:
-        print(plain(line))
+def _alarm_lines(connection: Connection, settings: Settings, findings: Sequence[Finding]) -> list[str]:
+    """Incidents are as of the last health run, and the rules as of now."""
+    opened = [
+        f"Incident {each.id}, open since {_local(each.opened_at, settings)}: "
+        f"{each.rule} at {_some(sorted(each.causes), MOST_CAUSES)}."
+        for each in load_incidents(connection)
+        if each.closed_at is None
+    ]
+    failing = [
+        f"{each.severity.upper()} {each.rule}: {each.summary} Next: {each.advice}"
+        for each in findings
+        if not each.passed
+    ]
+    mutes = [mute.described(settings.timezone) for mute in mutes_in_force(connection, settings.clock.now())]
+    return [
+        *(opened or ["No incident is open."]),
+        *(failing or ["Every rule passes."]),
+        *([f"{_some(mutes, MOST_CAUSES, '; ')}."] if mutes else []),
+    ]
+
+
+def _some(names: list[str], most: int, between: str = ", ") -> str:
+    return between.join(names[:most]) + (f" ({most} of {len(names):,})" if len(names) > most else "")
 
 
 def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:

@@ -6,8 +6,8 @@ import os
 import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn
+from contextlib import contextmanager, redirect_stderr
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 from crawl_assets.defs.home import dagster_home, write_whole
 from crawl_assets.store.outages import cause_of, outage_in
@@ -51,6 +51,21 @@ def _is_not_a_retry(record: logging.LogRecord) -> bool:
     return not str(record.msg).startswith("Retrying failed database")
 
 
+class _WithoutLostEvents:
+    """Standard error, less the SQL that Dagster prints for each event that its storage refuses."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        return (
+            len(text) if text.startswith("Exception while writing logger call") else self._stream.write(text)
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
 def become_dagster(settings: Settings, module: str, *arguments: str) -> NoReturn:
     """Replaces this process with one of Dagster's, on the user's data."""
     from crawl_assets.cadence import timetable
@@ -78,7 +93,8 @@ def run_job(instance: "DagsterInstance", name: str, **config: Any) -> list[str]:
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
     try:
-        result = job.execute_in_process(run_config, instance=instance, run_id=run_id)
+        with redirect_stderr(cast(TextIO, _WithoutLostEvents(sys.stderr))):
+            result = job.execute_in_process(run_config, instance=instance, run_id=run_id)
     except Exception as error:
         if not (outage := outage_in(error)):
             _keep_house(instance, name)

@@ -8,7 +8,7 @@ import tempfile
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -31,6 +31,8 @@ LONGEST_MANIFEST = 1024 * 1024
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, AttributeError, RuntimeError)
 
+Around = Callable[[Connection], AbstractContextManager[None]]
+
 
 class Backup:
     def __init__(self, path: Path) -> None:
@@ -40,11 +42,10 @@ class Backup:
             refuse_newer(str(self.manifest["format"]), "backup", BadInput)
             self.made_at = datetime.fromisoformat(self.manifest["made_at"])
 
-    def restore(self, database: Database, home: Path, check: Callable[[Connection], None]) -> None:
-        """Replaces all that is held, unless `check`, which sees it first in the same transaction, raises."""
+    def restore(self, database: Database, home: Path, around: Around) -> None:
+        """Replaces all that is held. `around` sees the data before and after, in the same transaction."""
         with self._reading() as packed, tempfile.TemporaryDirectory(prefix=".restoring-", dir=home) as folder:
-            with database.write() as connection:
-                check(connection)
+            with database.write() as connection, around(connection):
                 _unpack_evidence(packed, Path(folder))
                 self._rebuild(connection, packed)
             with suppress(FileNotFoundError):

@@ -1,3 +1,4 @@
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -42,3 +43,26 @@ def test_a_database_from_a_newer_release_is_refused(settings, store):
         connection.execute(text(f"UPDATE {VERSION_TABLE} SET version_num = '9999'"))
     with pytest.raises(YardwatchError, match="newer Yardwatch"):
         open_store(settings)
+
+
+def test_a_newer_releases_database_is_left_untouched_by_any_command(settings, yardwatch, tmp_path):
+    yardwatch("backup", tmp_path / "backup.zip")
+    with open_store(settings) as database, database.write() as connection:
+        connection.execute(text(f"UPDATE {VERSION_TABLE} SET version_num = '9999'"))
+    before = (settings.home / "yardwatch.db").read_bytes()
+    for command in ("status", "run deep", "daemon", f"restore {tmp_path}/backup.zip --replace"):
+        result = yardwatch(*command.split())
+        assert (result.status, "newer Yardwatch" in result.err) == (1, True)
+    assert (settings.home / "yardwatch.db").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["me:hunter2@127.0.0.1:{}/cars", "me:x@hunter2@127.0.0.1:{}/cars", "127.0.0.1:{}/cars?password=hunter2"],
+)
+def test_a_password_is_not_shown_wherever_it_stands(yardwatch, monkeypatch, url):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("YARDWATCH_DATABASE_URL", f"postgresql://{url.format(closed.getsockname()[1])}")
+        result = yardwatch("status")
+    assert (result.status > 0, result.err.count("\n"), "hunter2" in result.err) == (True, 1, False)

@@ -1,0 +1,36 @@
+import os
+import socket
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from tests.deploy.services import free_port
+
+
+@pytest.mark.parametrize("command", ["dev", "ui"])
+def test_a_port_in_use_gets_one_line_before_anything_starts(yardwatch, settings, command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = yardwatch(command, "--port", taken.getsockname()[1])
+    assert (result.status, "--port" in result.err, settings.home.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("text", ["storage: [", "storage: {postgres: {postgres_url: {env: NOT_SET}}}"])
+def test_a_wrong_dagster_yaml_gets_one_line(yardwatch, tmp_path, text):
+    (tmp_path / "dagster").mkdir()
+    (tmp_path / "dagster" / "dagster.yaml").write_text(text)
+    result = yardwatch("run", "lapse")
+    assert (result.status, result.err.count("\n"), "dagster.yaml cannot be used" in result.err) == (
+        2,
+        1,
+        True,
+    )
+
+
+def test_dagster_starts_on_loopback_and_away_from_any_env_file(yardwatch, settings, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with patch.dict(os.environ), patch("os.execv") as execv:
+        yardwatch("dev", "--port", free_port())
+        assert os.environ["DAGSTER_HOME"] == str(Path.cwd()) == str(tmp_path / "dagster")
+    assert "-m dagster dev --host 127.0.0.1" in " ".join(execv.call_args.args[1])
+    assert "enabled: false" in (tmp_path / "dagster" / "dagster.yaml").read_text()

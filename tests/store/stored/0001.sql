@@ -1,0 +1,321 @@
+BEGIN TRANSACTION;
+CREATE TABLE corroborations (
+	event_id INTEGER NOT NULL, 
+	at DATETIME NOT NULL, 
+	traversal_id INTEGER, 
+	how TEXT NOT NULL, 
+	CONSTRAINT pk_corroborations PRIMARY KEY (event_id), 
+	CONSTRAINT fk_corroborations_event_id FOREIGN KEY(event_id) REFERENCES events (id), 
+	CONSTRAINT fk_corroborations_traversal_id FOREIGN KEY(traversal_id) REFERENCES traversals (id)
+);
+INSERT INTO "corroborations" VALUES(6,'2027-01-02 22:16:25.944398',2,'complete traversal 2 (sitemap, 4 URLs)');
+CREATE TABLE events (
+	id INTEGER NOT NULL, 
+	source_id INTEGER NOT NULL, 
+	listing_id TEXT NOT NULL, 
+	url TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	evidence TEXT NOT NULL, 
+	price BIGINT, 
+	previous_price BIGINT, 
+	previous_url TEXT, 
+	last_alive_at DATETIME, 
+	pass_id INTEGER, 
+	CONSTRAINT pk_events PRIMARY KEY (id), 
+	CONSTRAINT fk_events_listing_id FOREIGN KEY(listing_id) REFERENCES listings (id), 
+	CONSTRAINT fk_events_pass_id FOREIGN KEY(pass_id) REFERENCES passes (id), 
+	CONSTRAINT fk_events_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "events" VALUES(1,1,'44b3175357559224','http://127.0.0.1:56723/used-cars/2016-mazda-cx-5-7001','listed','2027-01-02 10:16:25.634138','its page shows it for sale',20010,NULL,NULL,NULL,1);
+INSERT INTO "events" VALUES(2,1,'76734bb8ec9969d1','http://127.0.0.1:56723/used-cars/2015-toyota-corolla-7000','listed','2027-01-02 10:16:25.653979','its page shows it for sale',20000,NULL,NULL,NULL,1);
+INSERT INTO "events" VALUES(3,1,'db5c78bb22a2f10b','http://127.0.0.1:56723/used-cars/2018-kia-cerato-%E8%BB%8A-7003','listed','2027-01-02 10:16:25.665206','its page shows it for sale',20030,NULL,NULL,NULL,1);
+INSERT INTO "events" VALUES(4,1,'26cef1c679720ecf','http://127.0.0.1:56723/used-cars/2017-ford-ranger-7002','listed','2027-01-02 10:16:25.674102','its page shows it for sale',20020,NULL,NULL,NULL,1);
+INSERT INTO "events" VALUES(5,1,'44b3175357559224','http://127.0.0.1:56723/used-cars/2016-mazda-cx-5-7001','price_changed','2027-01-02 22:16:25.936406','the asking price went from 20,010 to 18,990',18990,20010,NULL,NULL,2);
+INSERT INTO "events" VALUES(6,1,'76734bb8ec9969d1','http://127.0.0.1:56723/used-cars/2015-toyota-corolla-7000','delisted','2027-01-02 22:16:25.944178','HTTP 404',20000,NULL,NULL,'2027-01-02 10:16:25.653979',2);
+INSERT INTO "events" VALUES(7,1,'c4dc873df71c04ba','http://127.0.0.1:56723/used-cars/2019-toyota-corolla-7004','listed','2027-01-02 22:16:25.944178','its page shows it for sale',20040,NULL,NULL,NULL,2);
+CREATE TABLE evidence_in_transit (
+	id INTEGER NOT NULL, 
+	source_id INTEGER NOT NULL, 
+	shelf TEXT NOT NULL, 
+	url TEXT NOT NULL, 
+	packed BLOB NOT NULL, 
+	CONSTRAINT pk_evidence_in_transit PRIMARY KEY (id), 
+	CONSTRAINT fk_evidence_in_transit_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE host_waits (
+	host TEXT NOT NULL, 
+	not_before DATETIME NOT NULL, 
+	CONSTRAINT pk_host_waits PRIMARY KEY (host)
+);
+CREATE TABLE incidents (
+	id INTEGER NOT NULL, 
+	rule TEXT NOT NULL, 
+	job TEXT, 
+	opened_at DATETIME NOT NULL, 
+	closed_at DATETIME, 
+	ailing_at DATETIME, 
+	causes JSON NOT NULL, 
+	told JSON, 
+	CONSTRAINT pk_incidents PRIMARY KEY (id)
+);
+CREATE TABLE index_files (
+	source_id INTEGER NOT NULL, 
+	url TEXT NOT NULL, 
+	etag TEXT, 
+	last_modified TEXT, 
+	contents BLOB NOT NULL, 
+	CONSTRAINT pk_index_files PRIMARY KEY (source_id, url), 
+	CONSTRAINT fk_index_files_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "index_files" VALUES(1,'http://127.0.0.1:56723/sitemap.xml','"c16de38c26f4005d45f01d1817f6faebf597e711"',NULL,X'780195CDC90EC2201485E1772161D72B436D417636F1298C0B52708828E6421387F8EE428CFB9AB3FEBFB3251386E433695EE498F3CD3026A45AF03261BA5EC9964DC93B182D2626B9E8E1629FCEC278870E14E78218223997A499952BD8477480F67AF0587BF9EDC5CC5EC3F954CE3DDA1C816E341D06AAD7156AFF835690E323E662458C21D84A2C7FC47BF70166944B5A');
+CREATE TABLE job_states (
+	job TEXT NOT NULL, 
+	last_run_at DATETIME, 
+	outcome TEXT, 
+	paused BOOLEAN NOT NULL, 
+	CONSTRAINT pk_job_states PRIMARY KEY (job)
+);
+CREATE TABLE listings (
+	id TEXT NOT NULL, 
+	source_id INTEGER NOT NULL, 
+	url TEXT NOT NULL, 
+	status TEXT NOT NULL, 
+	year INTEGER, 
+	make TEXT, 
+	model TEXT, 
+	variant TEXT, 
+	condition TEXT, 
+	price BIGINT, 
+	currency TEXT, 
+	price_basis TEXT, 
+	price_excl_charges BIGINT, 
+	poa BOOLEAN NOT NULL, 
+	odometer_km INTEGER, 
+	vin TEXT, 
+	stock_number TEXT, 
+	body TEXT, 
+	transmission TEXT, 
+	fuel TEXT, 
+	drivetrain TEXT, 
+	engine TEXT, 
+	colour TEXT, 
+	location TEXT, 
+	image_url TEXT, 
+	reserved BOOLEAN NOT NULL, 
+	written_off BOOLEAN NOT NULL, 
+	first_seen DATETIME NOT NULL, 
+	last_seen DATETIME NOT NULL, 
+	last_read_at DATETIME NOT NULL, 
+	found_in_pass INTEGER NOT NULL, 
+	opening_stock BOOLEAN NOT NULL, 
+	ended_at DATETIME, 
+	gone_since DATETIME, 
+	gone_read_at DATETIME, 
+	gone_evidence TEXT, 
+	held_since DATETIME, 
+	hold_reason TEXT, 
+	merged_into TEXT, 
+	vehicle_id TEXT NOT NULL, 
+	linked BOOLEAN NOT NULL, 
+	CONSTRAINT pk_listings PRIMARY KEY (id), 
+	CONSTRAINT fk_listings_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "listings" VALUES('26cef1c679720ecf',1,'http://127.0.0.1:56723/used-cars/2017-ford-ranger-7002','live',2017,'Ford','Ranger',NULL,NULL,20020,'AUD',NULL,NULL,0,46002,'JTNBA3HK70J104803','U5002',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-02 10:16:25.674102','2027-01-02 22:16:25.884521','2027-01-02 10:16:25.674102',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'393876a7c1cf2e82',1);
+INSERT INTO "listings" VALUES('44b3175357559224',1,'http://127.0.0.1:56723/used-cars/2016-mazda-cx-5-7001','live',2016,'Mazda','CX-5',NULL,NULL,18990,'AUD',NULL,NULL,0,43001,'JTNBA3HK70J104766','U5001',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-02 10:16:25.634138','2027-01-02 22:16:25.944071','2027-01-02 22:16:25.944071',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'a27857e78b5a4e58',1);
+INSERT INTO "listings" VALUES('76734bb8ec9969d1',1,'http://127.0.0.1:56723/used-cars/2015-toyota-corolla-7000','delisted',2015,'Toyota','Corolla',NULL,NULL,20000,'AUD',NULL,NULL,0,40000,'JTNBA3HK70J104729','U5000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-02 10:16:25.653979','2027-01-02 10:16:25.653979','2027-01-02 10:16:25.653979',1,1,'2027-01-02 22:16:25.944178',NULL,NULL,NULL,NULL,NULL,NULL,'5134f3035c2e1fd9',1);
+INSERT INTO "listings" VALUES('db5c78bb22a2f10b',1,'http://127.0.0.1:56723/used-cars/2018-kia-cerato-%E8%BB%8A-7003','live',2018,'Kia','Cerato',NULL,NULL,20030,'AUD',NULL,NULL,0,49003,'JTNBA3HK70J104840','U5003',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-02 10:16:25.665206','2027-01-02 22:16:25.884521','2027-01-02 10:16:25.665206',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'32773084d69664a5',1);
+INSERT INTO "listings" VALUES('c4dc873df71c04ba',1,'http://127.0.0.1:56723/used-cars/2019-toyota-corolla-7004','live',2019,'Toyota','Corolla',NULL,NULL,20040,'AUD',NULL,NULL,0,52004,'JTNBA3HK70J104877','U5004',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-02 22:16:25.944178','2027-01-02 22:16:25.944178','2027-01-02 22:16:25.944178',2,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'8a80965cdac996a6',1);
+CREATE TABLE mutes (
+	kind TEXT NOT NULL, 
+	name TEXT NOT NULL, 
+	until DATETIME NOT NULL, 
+	reason TEXT NOT NULL, 
+	CONSTRAINT pk_mutes PRIMARY KEY (kind, name)
+);
+CREATE TABLE open_runs (
+	run_id TEXT NOT NULL, 
+	job TEXT NOT NULL, 
+	started_at DATETIME NOT NULL, 
+	failure TEXT, 
+	CONSTRAINT pk_open_runs PRIMARY KEY (run_id)
+);
+CREATE TABLE pages (
+	source_id INTEGER NOT NULL, 
+	url TEXT NOT NULL, 
+	found_in_pass INTEGER NOT NULL, 
+	opening_stock BOOLEAN NOT NULL, 
+	in_index BOOLEAN NOT NULL, 
+	lastmod TEXT, 
+	wanted TEXT, 
+	verdict TEXT, 
+	tried_at DATETIME, 
+	failures INTEGER NOT NULL, 
+	note TEXT, 
+	etag TEXT, 
+	last_modified TEXT, 
+	redirects_to TEXT, 
+	listing_id TEXT, 
+	arrival JSON, 
+	arrival_at DATETIME, 
+	confirm_after DATETIME, 
+	CONSTRAINT pk_pages PRIMARY KEY (source_id, url), 
+	CONSTRAINT fk_pages_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:56723/used-cars/2015-toyota-corolla-7000',1,1,0,'2001',NULL,'gone','2027-01-02 22:16:25.911779',0,'HTTP 404',NULL,NULL,NULL,'76734bb8ec9969d1',NULL,NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:56723/used-cars/2016-mazda-cx-5-7001',1,1,1,'2002',NULL,'car','2027-01-02 22:16:25.944071',0,NULL,'"92e6edbffe1fe14121ca45582a4da5e434b0cbb8"',NULL,NULL,'44b3175357559224',NULL,NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:56723/used-cars/2017-ford-ranger-7002',1,1,1,'2001',NULL,'car','2027-01-02 10:16:25.674102',0,NULL,'"208f17f7af7354f4b777a231b1b1cd5d3e503274"',NULL,NULL,'26cef1c679720ecf',NULL,NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:56723/used-cars/2018-kia-cerato-%E8%BB%8A-7003',1,1,1,'2001',NULL,'car','2027-01-02 10:16:25.665206',0,NULL,'"56f6d17c6528866d291440bf8d16584fcd185695"',NULL,NULL,'db5c78bb22a2f10b',NULL,NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:56723/used-cars/2019-toyota-corolla-7004',2,0,1,'2001',NULL,'car','2027-01-02 22:16:25.925840',0,NULL,'"09d698a1e8da65b9a415ee2e1885f3678fbbf0a7"',NULL,NULL,'c4dc873df71c04ba',NULL,NULL,NULL);
+CREATE TABLE passes (
+	id INTEGER NOT NULL, 
+	job TEXT NOT NULL, 
+	run_id TEXT, 
+	attempts INTEGER NOT NULL, 
+	started_at DATETIME NOT NULL, 
+	finished_at DATETIME, 
+	CONSTRAINT pk_passes PRIMARY KEY (id)
+);
+INSERT INTO "passes" VALUES(1,'deep',NULL,1,'2027-01-02 10:16:24.361718','2027-01-02 10:16:25.804836');
+INSERT INTO "passes" VALUES(2,'deep',NULL,1,'2027-01-02 22:16:25.806027','2027-01-02 22:16:25.985170');
+CREATE TABLE publications (
+	board TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	rows INTEGER NOT NULL, 
+	CONSTRAINT pk_publications PRIMARY KEY (board)
+);
+CREATE TABLE pulses (
+	name TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	CONSTRAINT pk_pulses PRIMARY KEY (name)
+);
+CREATE TABLE shards (
+	id INTEGER NOT NULL, 
+	brief TEXT NOT NULL, 
+	worker TEXT, 
+	tally TEXT, 
+	done BOOLEAN NOT NULL, 
+	trouble TEXT, 
+	CONSTRAINT pk_shards PRIMARY KEY (id)
+);
+CREATE TABLE source_syncs (
+	id INTEGER NOT NULL, 
+	at DATETIME NOT NULL, 
+	whole BOOLEAN NOT NULL, 
+	note TEXT NOT NULL, 
+	CONSTRAINT pk_source_syncs PRIMARY KEY (id)
+);
+CREATE TABLE sources (
+	id INTEGER NOT NULL, 
+	"key" TEXT NOT NULL, 
+	name TEXT NOT NULL, 
+	url TEXT, 
+	kind TEXT NOT NULL, 
+	enabled BOOLEAN NOT NULL, 
+	sitemap_url TEXT, 
+	url_pattern TEXT, 
+	suburb TEXT, 
+	state TEXT, 
+	postcode TEXT, 
+	added_at DATETIME NOT NULL, 
+	enabled_at DATETIME NOT NULL, 
+	removed_at DATETIME, 
+	last_visited_at DATETIME, 
+	walk_owed BOOLEAN NOT NULL, 
+	pages_owed INTEGER NOT NULL, 
+	hosts JSON, 
+	CONSTRAINT pk_sources PRIMARY KEY (id), 
+	CONSTRAINT uq_sources_key UNIQUE ("key")
+);
+INSERT INTO "sources" VALUES(1,'yard-1','yard-1','http://127.0.0.1:56723','dealer',1,NULL,NULL,NULL,NULL,NULL,'2027-01-02 10:16:24.351918','2027-01-02 10:16:24.351918',NULL,'2027-01-02 22:16:25.851624',0,0,NULL);
+INSERT INTO "sources" VALUES(2,'café-車','café-車',NULL,'feed',1,NULL,NULL,NULL,NULL,NULL,'2027-01-02 10:16:24.355832','2027-01-02 10:16:24.355832',NULL,NULL,0,0,NULL);
+CREATE TABLE traversals (
+	id INTEGER NOT NULL, 
+	source_id INTEGER NOT NULL, 
+	pass_id INTEGER NOT NULL, 
+	at DATETIME NOT NULL, 
+	outcome TEXT NOT NULL, 
+	method TEXT NOT NULL, 
+	urls INTEGER NOT NULL, 
+	car_urls INTEGER NOT NULL, 
+	note TEXT NOT NULL, 
+	CONSTRAINT pk_traversals PRIMARY KEY (id), 
+	CONSTRAINT fk_traversals_pass_id FOREIGN KEY(pass_id) REFERENCES passes (id), 
+	CONSTRAINT fk_traversals_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "traversals" VALUES(1,1,1,'2027-01-02 10:16:25.607003','complete','sitemap',4,4,'');
+INSERT INTO "traversals" VALUES(2,1,2,'2027-01-02 22:16:25.884521','complete','sitemap',4,4,'');
+CREATE TABLE visits (
+	pass_id INTEGER NOT NULL, 
+	source_id INTEGER NOT NULL, 
+	"deferred" TEXT, 
+	pages_read INTEGER NOT NULL, 
+	pages_left INTEGER NOT NULL, 
+	CONSTRAINT pk_visits PRIMARY KEY (pass_id, source_id), 
+	CONSTRAINT fk_visits_pass_id FOREIGN KEY(pass_id) REFERENCES passes (id), 
+	CONSTRAINT fk_visits_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "visits" VALUES(1,1,NULL,4,0);
+INSERT INTO "visits" VALUES(2,1,NULL,3,0);
+CREATE TABLE watch_cars (
+	watch_id TEXT NOT NULL, 
+	listing_id TEXT NOT NULL, 
+	vehicle_id TEXT NOT NULL, 
+	name TEXT NOT NULL, 
+	price BIGINT, 
+	priced_in TEXT NOT NULL, 
+	price_basis TEXT, 
+	CONSTRAINT pk_watch_cars PRIMARY KEY (watch_id, listing_id), 
+	CONSTRAINT fk_watch_cars_watch_id FOREIGN KEY(watch_id) REFERENCES watches (id)
+);
+CREATE TABLE watch_news (
+	id INTEGER NOT NULL, 
+	watch_id TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	words TEXT NOT NULL, 
+	told JSON NOT NULL, 
+	CONSTRAINT pk_watch_news PRIMARY KEY (id), 
+	CONSTRAINT fk_watch_news_watch_id FOREIGN KEY(watch_id) REFERENCES watches (id)
+);
+CREATE TABLE watches (
+	id TEXT NOT NULL, 
+	name TEXT NOT NULL, 
+	filters JSON NOT NULL, 
+	added_at DATETIME NOT NULL, 
+	CONSTRAINT pk_watches PRIMARY KEY (id), 
+	CONSTRAINT uq_watches_name UNIQUE (name)
+);
+CREATE TABLE yardwatch_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT yardwatch_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "yardwatch_version" VALUES('0001');
+CREATE TABLE yields (
+	source_id INTEGER NOT NULL, 
+	hour DATETIME NOT NULL, 
+	readings INTEGER NOT NULL, 
+	cars INTEGER NOT NULL, 
+	prices INTEGER NOT NULL, 
+	odometers INTEGER NOT NULL, 
+	CONSTRAINT pk_yields PRIMARY KEY (source_id, hour), 
+	CONSTRAINT fk_yields_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+INSERT INTO "yields" VALUES(1,'2027-01-02 10:16:25.551935',4,4,4,4);
+INSERT INTO "yields" VALUES(1,'2027-01-02 22:16:25.851624',3,3,3,3);
+CREATE INDEX ix_listings_held_since ON listings (held_since) WHERE held_since IS NOT NULL;
+CREATE INDEX ix_listings_source_id ON listings (source_id);
+CREATE INDEX ix_listings_stock_number ON listings (stock_number);
+CREATE INDEX ix_listings_unlinked ON listings (linked) WHERE linked = 0;
+CREATE INDEX ix_listings_vehicle_id ON listings (vehicle_id);
+CREATE INDEX ix_listings_vin ON listings (vin);
+CREATE INDEX ix_traversals_pass_id ON traversals (pass_id);
+CREATE INDEX ix_traversals_source_id_id ON traversals (source_id, id);
+CREATE INDEX ix_yields_whole_rows ON yields (source_id, hour, readings, cars, prices, odometers);
+CREATE INDEX ix_events_kind_at ON events (kind, at);
+CREATE INDEX ix_events_listing_id ON events (listing_id);
+CREATE INDEX ix_events_pass_id ON events (pass_id);
+CREATE INDEX ix_events_source_id ON events (source_id);
+CREATE INDEX ix_corroborations_traversal_id ON corroborations (traversal_id);
+CREATE TRIGGER events_refuse_update BEFORE update ON events WHEN true BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+CREATE TRIGGER events_refuse_delete BEFORE delete ON events WHEN (SELECT removed_at FROM sources WHERE id = OLD.source_id) IS NULL BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+COMMIT;
