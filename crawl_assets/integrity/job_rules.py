@@ -44,7 +44,7 @@ def job_failures(survey: Survey) -> Result:
 
 
 def idle_crawl_jobs(survey: Survey) -> dict[str, str]:
-    """The crawl jobs that have missed a turn, in words. That is no alarm yet, but it explains one."""
+    """The crawl jobs that have missed a turn or a source, in words. No alarm yet, but it explains one."""
     if not any(source.attempted_at for source in survey.crawled.values()):
         return {}  # it cannot have stopped, since it never began
     idle, table = {}, survey.timetable
@@ -53,5 +53,17 @@ def idle_crawl_jobs(survey: Survey) -> dict[str, str]:
         since = survey.with_work_since(last.started_at if last else _NEVER)
         if since and survey.now - since > allowed:
             when = f"since {survey.local(last.finished_at)}" if last else "yet"
-            idle[job] = f"No {job} run has finished {when}."
+            idle[job] = f"The {job} job has stopped: no run of it has finished {when}."
+        elif last and job == "rotation" and (missed := _left_out(survey, last.started_at)):
+            idle[job] = f"The last rotation left out {missed:,} of {len(survey.with_pages):,} sources."
     return idle
+
+
+def _left_out(survey: Survey, started_at: datetime) -> int:
+    """Sources that a rotation neither visited nor deferred: their pages go unread through our fault."""
+    return sum(
+        source.visited_at is not None
+        and max(source.visited_at, source.enabled_at) < started_at
+        and not source.has_work_left
+        for source in survey.with_pages.values()
+    )

@@ -22,7 +22,7 @@ _MARKUP = str.maketrans({"<": "‹", ">": "›", "`": "'"})
 @dataclass(frozen=True, slots=True)
 class Situation:
     findings: Mapping[str, Finding]
-    idle: Mapping[str, str]  # the crawl jobs that have missed a turn, in words
+    idle: Mapping[str, str]  # the crawl jobs that have missed a turn or a source, in words
     mutes: Collection[Mute]
     zone: tzinfo
 
@@ -77,7 +77,7 @@ def _failure(item: Item, state: str, situation: Situation) -> Iterator[str]:
     words = "has new offenders, and has been failing" if state == "spreading" else state
     yield f"{lead.severity.upper()} {lead.rule} {words} since {situation.local(incident.opened_at)}"
     if incident.job == CRAWLER and situation.idle:
-        yield f"The crawler has stopped. {' '.join(situation.idle.values())}"
+        yield from situation.idle.values()
         yield "`yardwatch status` shows whether the daemon and its schedules are running."
     yield _inert(lead.summary)
     named = [name for name in lead.offenders if incident.job or lead.subject_of(name) in item.causes]

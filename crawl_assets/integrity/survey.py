@@ -18,6 +18,7 @@ _LAST_ATTEMPT = select(traversals.c.at).where(traversals.c.source_id == sources.
 _ENABLED = (
     select(sources.c.id, sources.c.key, sources.c.url, sources.c.kind, sources.c.enabled_at)
     .add_columns(_LAST_ATTEMPT.order_by(traversals.c.id.desc()).limit(1).scalar_subquery())
+    .add_columns(sources.c.last_visited_at, sources.c.walk_owed | (sources.c.pages_owed > 0))
     .where(sources.c.enabled, sources.c.removed_at.is_(None))
     .order_by(sources.c.id)
 )
@@ -37,6 +38,8 @@ class Watched(NamedTuple):
     kind: str
     enabled_at: datetime
     attempted_at: datetime | None
+    visited_at: datetime | None
+    has_work_left: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ from tests.endurance.simulation import Simulation
 from tests.webserver import Response
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
+NEVER = START.replace(year=9000)
 VICTIM = "big-yard"
 REBUILT = '<title>Big Yard</title><div id="app"></div><script>self.__next_f.push([1,""])</script>'
 AFTERMATH = hours(36)  # how long a fault is left standing after its alert, and then watched once mended
@@ -68,9 +69,7 @@ def _crawler_due(read, began):
 
 def _index_due(read, began):
     failed = (traversals.c.source_id == _VICTIM, traversals.c.at >= began, traversals.c.car_urls == 0)
-    return (
-        read.scalar(select(func.min(traversals.c.at)).where(*failed)) or START.replace(year=9000)
-    ) + hours(15)
+    return (read.scalar(select(func.min(traversals.c.at)).where(*failed)) or NEVER) + hours(15)
 
 
 def _site_due(read, began):
@@ -93,7 +92,9 @@ def _template_due(read, began):
 
 def _queue_due(read, began):
     cut = (passes.c.job == "deep", passes.c.started_at >= began)
-    return read.scalar(select(func.min(passes.c.finished_at)).where(*cut))
+    return min(
+        read.scalar(select(func.min(passes.c.finished_at)).where(*cut)) or NEVER, _pages_due(read, began)
+    )
 
 
 def _stop(*jobs):

@@ -31,7 +31,7 @@ def test_a_stopped_crawler_is_one_alert_and_one_recovery(heard, hook, catches_up
         heard.listing(key, read)
     heard.crawl(24, "early", "late")
     assert [heard.health(at).sent for at in (31, 33, 40, 51, 57.5)] == [0, 1, 0, 0, 1]
-    assert "The crawler has stopped. No rotation run has finished since" in hook.bodies[0]
+    assert "The rotation job has stopped: no run of it has finished since" in hook.bodies[0]
     heard.crawl(60, "early", "late")
     assert heard.health(60.25).sent == 0
     for key in catches_up:
@@ -55,6 +55,18 @@ def test_a_crawler_that_comes_back_having_missed_a_pass_has_not_recovered_yet(he
         "page_freshness failing",
         "page_freshness, crawl_freshness, pass_freshness recovered",
     ]
+
+
+def test_a_cut_queue_is_one_alert_when_a_page_goes_stale_before_the_next_deep_pass(heard, hook):
+    heard.source("dropped", last_visited_at=hour(24))
+    heard.listing("dropped", 1)
+    heard.crawl(24, "dropped")
+    heard.rotation(31)
+    heard.health(31.25)
+    heard.crawl(36)
+    heard.health(36.25)
+    assert hook.titles == ["page_freshness failing"]
+    assert "The last rotation left out 1 of 1 sources." in hook.bodies[0]
 
 
 def test_a_site_that_is_down_is_one_alert_although_its_rules_ring_in_turn(heard, hook):
