@@ -93,10 +93,17 @@ def text(raw: object, longest: int = 80) -> str | None:
         raw = str(raw)
     if not isinstance(raw, str) or len(raw) > longest * 20:
         return None
-    line = " ".join(storable(raw).split())
+    line = one_line(raw)
     if len(line) > longest or "{{" in line or line.startswith("$") or not _LETTER_OR_DIGIT.search(line):
         return None
     return None if len(line) < 17 and name_key(line) in _PLACEHOLDERS else line
+
+
+def one_line(words: str) -> str:
+    """Storable, with single spaces."""
+    if words.isprintable() and "  " not in words:
+        return words.strip()
+    return " ".join(storable(words).split())
 
 
 def storable(words: str) -> str:

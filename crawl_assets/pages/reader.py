@@ -5,13 +5,13 @@ from w3lib.encoding import html_encoding, to_unicode
 from crawl_assets.model import Reading
 from crawl_assets.pages.judging.verdict import judge
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.markup.scanner import Scanner
+from crawl_assets.pages.markup.scanner import scan
 
 
 def read_page(body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
     """Reads one page. `charset` is the Content-Type header's, if any. No bytes make it raise."""
     source = as_utf8(body, charset)
-    return judge(Outline(Scanner().scan(source)), source, url)
+    return judge(Outline(scan(source)), source, url)
 
 
 def as_utf8(body: bytes, charset: str | None) -> bytes:

@@ -1,11 +1,11 @@
 import pytest
 
-from crawl_assets.pages.markup.scanner import Piece, Scanner
+from crawl_assets.pages.markup.scanner import Piece, scan
 
 
 def outline(markup):
     """Each text, after the tags of the elements around it."""
-    pieces = [each for each in Scanner().scan(markup.encode()) if isinstance(each, Piece)]
+    pieces = [each for each in scan(markup.encode()) if isinstance(each, Piece)]
     return [
         " ".join([*(element.tag for element in piece.place.ancestry()[-2::-1]), piece.text])
         for piece in pieces

@@ -1,14 +1,23 @@
+import gc
+import tracemalloc
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawl_assets.pages import site_reader
-from crawl_assets.pages.markup.scanner import Scanner
+from crawl_assets.pages.markup import memory, scanner
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
 from tests.pages.making import CARDS, H1, SPECS, URL, page
 from tests.pages.strategies import markup
 
 FEATURES = "".join(f"<li>Feature {number}</li>" for number in range(200))
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_readers():
+    gc.collect()
 
 
 def car_page(price, banner="", features=FEATURES):
@@ -23,8 +32,9 @@ def practised_reader():
 
 
 def record_scanning(monkeypatch):
-    scanned, step = [], Scanner.step
-    monkeypatch.setattr(Scanner, "step", lambda *given: scanned.append(given[2][0]) or step(*given))
+    scanned, step = [], scanner.step
+    for module in (scanner, site_reader):
+        monkeypatch.setattr(module, "step", lambda *given: scanned.append(given[1][0]) or step(*given))
     return scanned
 
 
@@ -52,9 +62,69 @@ def test_a_sold_banner_is_seen_wherever_it_appears():
     assert reader.read(car_page(43000), URL).verdict == "vehicle"
 
 
-def test_a_reader_that_has_to_forget_reads_on(monkeypatch):
-    monkeypatch.setattr(site_reader, "_MOST_REMEMBERED_BYTES", 1000)
-    assert practised_reader().read(car_page(44000), URL).car.price == 44000
+def test_a_site_gains_from_another_on_the_same_platform(monkeypatch):
+    other_sites_reader = practised_reader()
+    scanned = record_scanning(monkeypatch)
+    assert SiteReader().read(car_page(44000), URL).car.price == 44000
+    assert scanned == [b"$44,000</p>"]
+    del other_sites_reader
+    assert SiteReader().read(car_page(44000), URL).car.price == 44000
+    assert len(scanned) > 200
+
+
+def test_a_sold_banner_is_seen_amid_bulk_that_never_repeats():
+    reader = practised_reader()
+    for number in range(1, 9):
+        items = [f"<li id=n{number}-{each}>Note {number}-{each}</li>" for each in range(600)]
+        items.insert(70 * number, "<div>This vehicle has been sold</div>")
+        body = car_page(43000, features="".join(items))
+        assert reader.read(body, URL) == read_page(body, URL)
+        assert reader.read(body, URL).verdict == "sold"
+
+
+def test_what_follows_a_menu_is_not_taken_from_an_earlier_page():
+    reader, menu = SiteReader(), "<div><p>Welcome to Jarrah Motors, in Welshpool</p><nav><a>Home</a>"
+    for number in range(4):
+        reader.read(car_page(43000, f"{menu}<main id=m{number}>"), URL)
+    body = car_page(43000, f"{menu}<b>This vehicle has been sold</b></nav>")
+    assert reader.read(body, URL).verdict == read_page(body, URL).verdict == "vehicle"
+
+
+def site_page(site, price):
+    script = f"<script>{f'run({site});' * 2000}</script>"
+    return car_page(price, script, FEATURES.replace("<li>", f"<li class=site{site}>"))
+
+
+def test_readers_together_keep_to_one_limit_and_give_their_memory_back(monkeypatch):
+    monkeypatch.setattr(memory, "MOST_BYTES", 2**20)
+    for site in range(20):  # fills the caches of words and tags, which have limits of their own
+        read_page(site_page(site, 41000), URL)
+    tracemalloc.start()
+    try:
+        readers = []
+        for site in range(20):
+            readers.append(SiteReader())
+            for price in (41000, 42000):
+                assert readers[-1].read(site_page(site, price), URL).car.price == price
+        gc.collect()
+        held = tracemalloc.get_traced_memory()[0]
+        readers.clear()
+        gc.collect()
+        left = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert 2**18 < held < 2**20
+    assert left < held / 3
+
+
+def test_a_reader_short_of_room_keeps_what_it_uses(monkeypatch):
+    monkeypatch.setattr(memory, "MOST_BYTES_EACH", 200_000)
+    reader, scanned, counts = SiteReader(), record_scanning(monkeypatch), []
+    for price in range(41000, 41024):
+        scanned.clear()
+        assert reader.read(site_page(1, price), URL).car.price == price
+        counts.append(len(scanned))
+    assert max(counts[1:]) < 0.9 * counts[0]
 
 
 @settings(max_examples=100)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 import orjson
 
@@ -34,16 +33,20 @@ def _has_car_keys(value: object) -> bool:
 
 
 class Script:
+    __slots__ = ("_records", "flight", "media_type", "source")
+
     def __init__(self, media_type: str, source: bytes) -> None:
         self.media_type, self.source = media_type, source
+        # Its part of a Next.js flight stream, which can be read only when the parts are joined.
+        self.flight = flight_chunk(source)
+        self._records: list[Record] | None = None
 
-    @cached_property
-    def flight(self) -> bytes | None:
-        """Its part of a Next.js flight stream, which can be read only when the parts are joined."""
-        return flight_chunk(self.source)
-
-    @cached_property
     def records(self) -> list[Record]:
+        if self._records is None:
+            self._records = self._decode()
+        return self._records
+
+    def _decode(self) -> list[Record]:
         if "ld+json" in self.media_type:
             return records_in(self._json_ld(), JSON_LD) if _SCHEMA_OF_CAR.search(self.source) else []
         is_markup = "template" in self.media_type or "html" in self.media_type
@@ -80,7 +83,7 @@ def _linked(document: object) -> object:
 
 def records_of(scripts: list[Script]) -> Iterator[Record]:
     for script in scripts:
-        yield from script.records
+        yield from script.records()
     stream = b"".join(script.flight for script in scripts if script.flight)
     if stream:
         yield from records_in(flight_values(stream, _CAR_KEYS), STATE)

@@ -23,7 +23,7 @@ class Claims:
         if value is not None and (
             len(claims := self.by_field[field]) < _MOST_CLAIMS or weight > claims[-1].weight
         ):
-            claims.append(Claim(value, weight, origin))
+            claims.append(tuple.__new__(Claim, (value, weight, origin)))  # half the cost of Claim()
 
     def of(self, field: str) -> list[Claim]:
         return self.by_field.get(field, [])
@@ -39,9 +39,16 @@ def vote(claims: list[Claim], *, tie_is_unknown: bool = False) -> Claim | None:
     """The value with the most weight behind it. An origin counts once, however often it repeats itself."""
     if len(claims) < 2:
         return claims[0] if claims else None
-    values, weights, sources = zip(*claims, strict=True)
-    if values.count(values[0]) == len(values):
-        return Claim(values[0], max(weights), ", ".join(dict.fromkeys(sources)))
+    agreed, most, _ = claims[0]
+    sources = {}
+    for value, weight, origin in claims:
+        if value != agreed:
+            return _contested(claims, tie_is_unknown)
+        most, sources[origin] = weight if weight > most else most, True
+    return Claim(agreed, most, ", ".join(sources))
+
+
+def _contested(claims: list[Claim], tie_is_unknown: bool) -> Claim | None:
     backing: dict[Any, dict[str, float]] = {}
     for value, weight, origin in claims:
         origins = backing.setdefault(value, {})

@@ -55,7 +55,7 @@ class Scope:
 
     def is_near(self, at: int) -> bool:
         """Whether few pieces of the car's own lie between this one and its name."""
-        low, high = sorted((at, self.anchor))
+        low, high = (at, self.anchor) if at < self.anchor else (self.anchor, at)
         return high - low - self._foreign.count(1, low, high) <= _NEAR
 
     def _first_content(self) -> int:

@@ -30,10 +30,11 @@ def claims_in_text(scope: Scope) -> Claims:
         if piece.field:
             _add_fact(claims, page, at)
             continue
-        if scope.in_fine_print(at):
+        shared = scope.shared[at]
+        if place.fine_print > shared:
             continue
         # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
-        weight = 1.0 if place.finance > scope.shared[at] else 3.0 if scope.in_view(at) else 2.5
+        weight = 1.0 if place.finance > shared else 3.0 if place.hidden <= shared else 2.5
         if sense.label:
             value = _value_for_label(page, at)
             if value is not None and not scope.in_card(value) and not _under_other_figures(page, at):

@@ -1,7 +1,6 @@
 """A scanned page, and the questions that a tree would answer about it."""
 
 import re
-from itertools import accumulate
 
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.scanner import Piece
@@ -13,6 +12,11 @@ MOST_NOTABLE = 6000
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
 _THOUSANDS = re.compile(r"[,.]\d{3}")
 _PAGE_ORIGINS = ("meta", "title")
+
+
+def _least_so_far(depths: list[int]) -> list[int]:
+    least = depths[0] if depths else 0
+    return [least := depth if depth < least else least for depth in depths]
 
 
 class Outline:
@@ -51,7 +55,7 @@ class Outline:
         return range(start, stop)
 
     def text(self, span: range) -> str:
-        return " ".join(piece.text for piece in self.pieces[span.start : span.stop] if not piece.field)
+        return " ".join([piece.text for piece in self.pieces[span.start : span.stop] if not piece.field])
 
     def amounts(self, span: range) -> list[Amount]:
         return [amount for piece in self.pieces[span.start : span.stop] for amount in piece.sense.amounts]
@@ -59,6 +63,8 @@ class Outline:
     def before(self, at: int) -> tuple[int | None, int]:
         """The nearest text before a piece, and the depth of the deepest element that holds both."""
         joint = self.joints[at]
+        if at > 0 and (piece := self.pieces[at - 1]).text and not piece.field:
+            return at - 1, joint
         for other in range(at - 1, max(-1, at - 12), -1):
             if not self.pieces[other].field and self.pieces[other].text:
                 return other, joint
@@ -67,6 +73,8 @@ class Outline:
 
     def after(self, at: int) -> tuple[int | None, int]:
         joint = self.joints[at + 1]
+        if joint >= 0 and (piece := self.pieces[at + 1]).text and not piece.field:
+            return at + 1, joint
         for other in range(at + 1, min(len(self.pieces), at + 12)):
             joint = min(joint, self.joints[other])
             if not self.pieces[other].field and self.pieces[other].text:
@@ -75,8 +83,8 @@ class Outline:
 
     def depths_shared_with(self, at: int) -> list[int]:
         """For every piece, the depth of the deepest element that holds both it and this one."""
-        earlier = list(accumulate(self.joints[at:0:-1], min))
-        return [*reversed(earlier), self.pieces[at].place.depth, *accumulate(self.joints[at + 1 : -1], min)]
+        earlier, later = _least_so_far(self.joints[at:0:-1]), _least_so_far(self.joints[at + 1 : -1])
+        return [*reversed(earlier), self.pieces[at].place.depth, *later]
 
     def headings(self, deepest: int) -> list[str]:
         """Those in view, down to a level."""

@@ -1,14 +1,15 @@
 """An element with its ancestors, reduced to what bears on the text inside it."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from crawl_assets.pages.wording.labels import class_words, field_of_class
 
 
-class Trait(Enum):
+class Trait(IntEnum):
     MENU = auto()
     OTHER_CARS = auto()
     HIDDEN = auto()
@@ -62,6 +63,8 @@ _SHOWN_WHEN_WIDE = re.compile(
 )
 _WHOLE_PAGE = {"html", "body", "main"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_NO_TRAITS: frozenset[Trait] = frozenset()
+# A wrapper named for one page ("post-4471") would make every place inside it new to a site's reader.
 _SERIAL = re.compile(r"\d{3}")
 _FIELD_REACH = 3
 
@@ -75,27 +78,38 @@ def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element
     is_closed_dialog = "modal" in names and _OPEN.isdisjoint(names)
     if is_closed_dialog or not (_HIDING.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes)):
         traits.add(Trait.HIDDEN)
-    field = None
-    for name in (*names, identifier, test_id):
+    field, selectors = None, ""
+    for name in names:
+        its_traits, its_field, is_serial = _meaning_of(name)
+        traits.update(its_traits)
+        field = field or its_field
+        selectors += "" if is_serial else f".{name}"
+    for name in (identifier, test_id):
         if name:
-            its_traits, its_field = _meaning_of(name)
+            its_traits, its_field, _ = _meaning_of(name)
             traits.update(its_traits)
             field = field or its_field
-    # A wrapper named for one page ("post-4471") would make every place inside it new to a site's reader.
-    named = [*(f".{name}" for name in names), f"#{identifier}"]
-    selectors = "".join(name for name in named if len(name) > 1 and not _SERIAL.search(name))
-    return Element(tag, selectors, frozenset(traits), field)
+    if identifier and not _SERIAL.search(identifier):
+        selectors += f"#{identifier}"
+    return Element(tag, selectors, frozenset(traits) if traits else _NO_TRAITS, field)
 
 
 @lru_cache(maxsize=8192)
-def _meaning_of(name: str) -> tuple[tuple[Trait, ...], str | None]:
-    words = class_words(name)
-    spaced = " ".join(words)
+def _meaning_of(name: str) -> tuple[tuple[Trait, ...], str | None, bool]:
+    """Its traits, its field, and whether it is named for one page."""
+    traits, field = _meaning_of_words(" ".join(class_words(name)), ":" in name)
+    return traits, field, _SERIAL.search(name) is not None
+
+
+@lru_cache(maxsize=8192)
+def _meaning_of_words(spaced: str, is_conditional: bool) -> tuple[tuple[Trait, ...], str | None]:
+    words = spaced.split()
     if spaced == "regular price with sale":
         return (Trait.STRUCK,), "price"
-    if ":" in name or not _STATES.isdisjoint(words[:-1]):
+    if is_conditional or not _STATES.isdisjoint(words[:-1]):
         return (), None
-    return tuple(trait for trait, pattern in _CLASS_PATTERNS if pattern.search(spaced)), field_of_class(words)
+    traits = [trait for trait, pattern in _CLASS_PATTERNS if pattern.search(spaced)]
+    return tuple(traits), field_of_class(words)
 
 
 class Place:
@@ -119,6 +133,7 @@ class Place:
             "shape",
             "struck",
             "title",
+            "__weakref__",
         ),
     )
 
@@ -143,7 +158,7 @@ class Place:
         self.field_depth: int = near.field_depth if near else 0
         self.microdata: bool = near.microdata if near else False
         self.current: bool = near.current if near else False
-        self.title = Trait.TITLE in traits
+        self.title = bool(traits) and Trait.TITLE in traits
         if element.field:
             self.field, self.field_depth, self.microdata = element.field, depth, element.microdata
         if element.tag in _HEADINGS:
@@ -179,3 +194,11 @@ class Place:
             elements.append(place.element)
             place = place.parent
         return elements
+
+
+_PLACES: WeakValueDictionary[tuple[Place, Element], Place] = WeakValueDictionary()
+
+
+def place_in(parent: Place, element: Element) -> Place:
+    """There is one such place for as long as any piece or reader needs it."""
+    return _PLACES.get((parent, element)) or _PLACES.setdefault((parent, element), Place(element, parent))

@@ -6,12 +6,12 @@ repeated markup need be read only once: see `site_reader`.
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import islice
 
 from crawl_assets.pages.data.scripts import Script
-from crawl_assets.pages.markup.places import Element, Place
+from crawl_assets.pages.markup.places import Element, Place, place_in
 from crawl_assets.pages.markup.tags import attributes_of, start_tag
-from crawl_assets.pages.normalise import storable
+from crawl_assets.pages.normalise import one_line
 from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.wording.sense import NO_SENSE, Sense, sense_of
 
@@ -63,6 +63,7 @@ _ENDS = {
     **dict.fromkeys(("p", "div", "ul", "ol", "dl", "table", "section", *_HEADINGS), ("p",)),
     **{"li": ("li",), "tr": ("tr",), "a": ("a",), "body": ("head",)},
 }
+_MAY_BE_ENDED = {tag: _INLINE.union(ended, ("td", "th")) for tag, ended in _ENDS.items()}
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
 
 
@@ -78,70 +79,75 @@ class Piece:
     origin: str | None = None  # for a fact
 
 
-class Position(NamedTuple):
-    place: Place
-    joint: int  # the least depth since the last piece
-
-
+Position = tuple[Place, int]  # a place, and the least depth since the last piece
 Found = tuple[Piece | Script, ...]
+START: Position = Place(Element("")), 0
 
 
-class Scanner:
-    def __init__(self) -> None:
-        self.start = Position(Place(Element("")), 0)
-        self._places: dict[tuple[Place, Element], Place] = {}
+def scan(page: bytes) -> list[Piece | Script]:
+    found: list[Piece | Script] = []
+    scan_on(page, 0, START, MOST_TOKENS, found)
+    return found
 
-    def scan(self, page: bytes) -> list[Piece | Script]:
-        found: list[Piece | Script] = []
-        position = self.start
-        for _, token in zip(range(MOST_TOKENS), TOKEN.finditer(page), strict=False):
-            position, more = self.step(position, token)
-            found += more
-        return found
 
-    def step(self, position: Position, token: re.Match[bytes]) -> tuple[Position, Found]:
-        place, joint = position
-        text, end, raw, raw_attributes, content, start, _, attributes = token.groups()
-        found: Found = ()
+def scan_on(
+    page: bytes, at: int, position: Position, tokens: int, found: list[Piece | Script]
+) -> tuple[int, Position]:
+    """Adds what so many tokens give to `found`, and says where that leaves the scanner."""
+    token = None
+    for token in islice(TOKEN.finditer(page, at), tokens):
+        position, more = step(position, token)
+        found += more
+    return token.end() if token else at, position
+
+
+def reach_of(token: re.Match[bytes]) -> int:
+    """How many bytes settle where a token ends. A menu ends at the tag that follows it."""
+    return token.end() - token.start() + (len(b"<script") if token["nav"] else 0)
+
+
+def step(position: Position, token: re.Match[bytes]) -> tuple[Position, Found]:
+    place, joint = position
+    text, end, raw, raw_attributes, content, start, _, attributes = token.groups()
+    found: Found = ()
+    if text and not text.isspace():
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and b"+" not in text
-        if text and not in_menu_link and not text.isspace() and (words := _words_of(text)):
+        if not in_menu_link and (words := _words_of(text)):
             found, joint = (Piece(words, place, joint, sense_of(words)),), place.depth
-        if end:
-            place = _after_end_tag(place, end.decode("latin-1").lower())
-        elif start:
-            return self._open(place, joint, start.decode("latin-1").lower(), attributes, found)
-        elif raw:
-            found += _raw_content(raw.lower(), raw_attributes, content or b"", place, joint)
-        return Position(place, min(joint, place.depth)), found
+    if start:
+        return _open(place, joint, start.decode("latin-1").lower(), attributes, found)
+    if end:
+        place = _after_end_tag(place, end.decode("latin-1").lower())
+    elif raw:
+        found += _raw_content(raw.lower(), raw_attributes, content or b"", place, joint)
+    return (place, joint if joint < place.depth else place.depth), found
 
-    def _open(
-        self, place: Place, joint: int, tag: str, attributes: bytes, found: Found
-    ) -> tuple[Position, Found]:
-        if tag in _ENDS:
-            place = _after_implied_end(place, tag)
-            joint = min(joint, place.depth)
-        element, facts, data, shows = start_tag(tag, attributes)
-        empty = tag in _VOID or place.depth >= _DEEPEST
-        if empty and not (facts or data or shows):
-            return Position(place, joint), found
-        inside = self._places.get((place, element))
-        if inside is None:
-            inside = self._places[place, element] = Place(element, place)
-        for field, value, origin in facts:
-            found, joint = (*found, Piece(value, inside, joint, field=field, origin=origin)), inside.depth
-        if shows:
-            found, joint = (*found, Piece(shows, inside, joint, sense_of(shows))), inside.depth
-        if data:
-            found += tuple(Script("application/json", each.encode(errors="replace")) for each in data)
-        return (Position(place, min(joint, place.depth)) if empty else Position(inside, joint)), found
+
+def _open(place: Place, joint: int, tag: str, attributes: bytes, found: Found) -> tuple[Position, Found]:
+    if tag in _ENDS and place.element.tag in _MAY_BE_ENDED[tag]:
+        place = _after_implied_end(place, tag)
+        joint = joint if joint < place.depth else place.depth
+    opened = start_tag(tag, attributes)
+    facts, data, shows = opened.facts, opened.data, opened.shows
+    empty = tag in _VOID or place.depth >= _DEEPEST
+    if not (facts or data or shows):
+        return (place if empty else place_in(place, opened.element), joint), found
+    inside = place_in(place, opened.element)
+    for field, value, origin in facts:
+        found, joint = (*found, Piece(value, inside, joint, NO_SENSE, field, origin)), inside.depth
+    if shows:
+        found, joint = (*found, Piece(shows, inside, joint, sense_of(shows))), inside.depth
+    if data:
+        found += tuple(Script("application/json", each.encode(errors="replace")) for each in data)
+    return ((place, min(joint, place.depth)) if empty else (inside, joint)), found
 
 
 def _words_of(source: bytes) -> str:
-    text = source.decode(errors="replace").strip()[: 4 * _LONGEST_TEXT]
+    text = source.decode("utf-8", "replace").strip()[: 4 * _LONGEST_TEXT]
     if "<!--" in text:
         text = text.replace("<!-- -->", "").replace("<!---->", "")
-    words = " ".join(storable(unescaped(text)).split()).lstrip(":•|· ")[:_LONGEST_TEXT]
-    return words if _SAYS_SOMETHING.search(words) else ""
+    words = one_line(unescaped(text)).lstrip(":•|· ")[:_LONGEST_TEXT]
+    return words if words[:1].isalnum() or _SAYS_SOMETHING.search(words) else ""
 
 
 def _raw_content(tag: bytes, attributes: bytes, content: bytes, place: Place, joint: int) -> Found:
@@ -157,6 +163,8 @@ def _after_end_tag(place: Place, tag: str) -> Place:
     """Closes the nearest open element of that name. A stray end tag closes nothing."""
     if tag in ("body", "html"):
         return place
+    if tag == place.element.tag and place.parent:
+        return place.parent
     wanted = _HEADINGS if tag in _HEADINGS else (tag,)
     open_place = place
     while open_place.parent:

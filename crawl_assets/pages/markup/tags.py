@@ -1,11 +1,12 @@
 """A start tag: the element that it opens, and the facts that its attributes carry."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from crawl_assets.pages.markup.places import Element, Trait, element_of
-from crawl_assets.pages.normalise import storable
+from crawl_assets.pages.normalise import one_line
 from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.wording.labels import field_of_key
 
@@ -16,7 +17,8 @@ class Fact(NamedTuple):
     origin: str
 
 
-class StartTag(NamedTuple):
+@dataclass(slots=True)
+class StartTag:
     element: Element
     facts: tuple[Fact, ...] = ()
     data: tuple[str, ...] = ()  # JSON held in attributes
@@ -33,6 +35,7 @@ _SOLD_PICTURE = re.compile(
 )
 # Whether these show is decided by a script that we do not run.
 _CONDITIONS = frozenset(("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show"))
+_GIVE_TRAITS = _CONDITIONS | {"style", "hidden", "role"}
 _PLAIN = frozenset(
     (
         "name",
@@ -70,12 +73,13 @@ _NOT_FROM_ATTRIBUTES = {
     "is_sold",
 }
 _LONGEST_VALUE = 2000
+_LONGEST_CACHED = 500
 
 
 def start_tag(tag: str, source: bytes) -> StartTag:
     if tag == "a":  # links differ from page to page only in an address that we do not need
         source = _ONWARD_LINK.sub(b' href="/"', source)
-    return (_start_tag if len(source) <= _LONGEST_VALUE else _start_tag.__wrapped__)(tag, source)
+    return (_start_tag if len(source) <= _LONGEST_CACHED else _start_tag.__wrapped__)(tag, source)
 
 
 @lru_cache(maxsize=8192)
@@ -84,10 +88,15 @@ def _start_tag(tag: str, source: bytes) -> StartTag:
     get = attributes.get
     element = element_of(tag, get("class", "")[:400], get("id", "")[:80], get("data-testid", "")[:80])
     if not attributes:
-        return StartTag(element._replace(traits=frozenset((Trait.HIDDEN,))) if tag == "dialog" else element)
-    if tag not in ("html", "body", "meta", "link") and (traits := _traits_of(tag, attributes)):
-        element = element._replace(traits=element.traits.union(traits))
-    facts = _facts_of_tag(tag, attributes)
+        return StartTag(_with_traits(element, Trait.HIDDEN) if tag == "dialog" else element)
+    may_have_traits = tag in ("a", "dialog") or not _GIVE_TRAITS.isdisjoint(attributes)
+    if (
+        may_have_traits
+        and tag not in ("html", "body", "meta", "link")
+        and (traits := _traits_of(tag, attributes))
+    ):
+        element = _with_traits(element, *traits)
+    facts = _facts_of_tag(tag, attributes) if tag in ("meta", "link", "html", "input") else []
     data = []
     if not _PLAIN.issuperset(attributes):
         for name, value in attributes.items():
@@ -97,11 +106,15 @@ def _start_tag(tag: str, source: bytes) -> StartTag:
                 facts.append(Fact(field, value, "data attribute"))
         if "itemprop" in attributes:
             element = _with_microdata(element, attributes, facts)
-    stated = tuple(
-        Fact(field, " ".join(storable(unescaped(value[:_LONGEST_VALUE])).split()), origin)
-        for field, value, origin in facts
-    )
-    return StartTag(element, stated, tuple(data), _words_of_picture(element, attributes))
+    for at, (field, value, origin) in enumerate(facts):
+        facts[at] = Fact(field, one_line(unescaped(value[:_LONGEST_VALUE])), origin)
+    shows = _words_of_picture(element, attributes) if tag in ("img", "i") else ""
+    return StartTag(element, tuple(facts), tuple(data), shows)
+
+
+@lru_cache(maxsize=2048)
+def _with_traits(element: Element, *traits: Trait) -> Element:
+    return element._replace(traits=element.traits.union(traits))
 
 
 def _with_microdata(element: Element, attributes: dict[str, str], facts: list[Fact]) -> Element:
@@ -132,12 +145,12 @@ def _words_of_picture(element: Element, attributes: dict[str, str]) -> str:
         if words == "sold" or _SOLD_PICTURE.search(attributes.get("src", "")):
             return "Sold"
         return words if words in ("odometer", "mileage", "kilometres") else ""
-    is_icon = element.tag == "i" and "icon" in element.selectors
+    is_icon = "icon" in element.selectors
     return "odometer" if is_icon and element.field in ("odometer", "km") else ""
 
 
 def attributes_of(source: bytes) -> dict[str, str]:
-    found = _ATTRIBUTE.findall(source.decode(errors="replace"))
+    found = _ATTRIBUTE.findall(source.decode("utf-8", "replace"))
     return {name.lower(): double or single or bare for name, double, single, bare in reversed(found)}
 
 
@@ -179,6 +192,7 @@ def _facts_of_tag(tag: str, attributes: dict[str, str]) -> list[Fact]:
     return []
 
 
+@lru_cache(maxsize=2048)
 def _attribute_field(name: str) -> str | None:
     field = "vin" if name.endswith("-vin") else field_of_key(name[:60])
     return None if field in _NOT_FROM_ATTRIBUTES else field

@@ -1,6 +1,7 @@
 """Signs of a page's country, which gives "$" its currency and a bare odometer its unit."""
 
 import re
+from collections.abc import Iterable
 
 CURRENCIES = {
     **{"AU": "AUD", "NZ": "NZD", "US": "USD", "CA": "CAD", "GB": "GBP", "ZA": "ZAR", "SG": "SGD"},
@@ -19,19 +20,22 @@ _ADDRESS = re.compile(
     rf"1300 \d{{3}} \d{{3}})|(?P<US>(?:{_US_STATES}),? \d{{5}}\b)|(?P<CA>[A-Z]\d[A-Z] \d[A-Z]\d\b))"
 )
 _NORTH_AMERICAN_PHONE = re.compile(r"\b[2-9]\d\d(?:\) ?|[-.])[2-9]\d\d[-.]\d{4}\b")
+_IN_EVERY_ADDRESS = re.compile(r"[\dAL](?:\d{3}|\d\d \d{3}|[A-Z] \d|BN|MCT)")  # and in every telephone number
 _DIALLING_CODE = re.compile(r"\+([2-9]\d)\d? ?\(?\d[\d ()-]{7}")
 _DIALLING_CODES = {"61": "AU", "64": "NZ", "44": "GB", "27": "ZA", "65": "SG"}
-_AUSTRALIAN_WORDS = frozenset(("rego", "driveaway", "ancap", "ppsr", "nsw", "qld"))
+AUSTRALIAN_WORDS = frozenset(("rego", "driveaway", "ancap", "ppsr", "nsw", "qld"))
 
 
-def country_in(text: str, words: list[str], has_digits: bool) -> str | None:
+def country_in(text: str, words: Iterable[str], has_digits: bool) -> str | None:
     """A country, or "US or CA" for a telephone number that could be either's."""
-    if not _AUSTRALIAN_WORDS.isdisjoint(words):
+    if not AUSTRALIAN_WORDS.isdisjoint(words):
         return "AU"
     if not has_digits or len(text) < 7:
         return None
-    if found := _DIALLING_CODE.search(text):
+    if "+" in text and (found := _DIALLING_CODE.search(text)):
         return _DIALLING_CODES.get(found[1], ABROAD)
+    if not _IN_EVERY_ADDRESS.search(text):
+        return None
     if found := _ADDRESS.search(text):
         return found.lastgroup
     return "US or CA" if _NORTH_AMERICAN_PHONE.search(text) else None

@@ -39,7 +39,8 @@ _SIGNS = {
 _BEFORE = rf"\b(?:AU?|NZ|US|CA?) ?\$|\b(?:{CODES})(?: ?\$)?|[$£€₹]|\bR(?= ?\d{{2,3}}[ ,]\d{{3}})"
 _AFTER = rf"(?:[€$]|(?:{CODES}|kr|zł|Kč)\b|:-)(?! ?\$?\d)"
 _AMOUNT = re.compile(
-    rf"({_BEFORE}) ?({NUMBER})(?![kKmM]\b)(?: ?({CODES})\b)?|({NUMBER})(?:[.,]-{{1,2}})? ?({_AFTER})"
+    rf"(?=[\dA-Z$£€₹])(?:({_BEFORE}) ?({NUMBER})(?![kKmM]\b)(?: ?({CODES})\b)?"
+    rf"|({NUMBER})(?:[.,]-{{1,2}})? ?({_AFTER}))"
 )
 HAS_SIGN = re.compile(rf"[$£€₹]|:-|{CODES}|kr\b|zł|Kč|R ?\d\d")
 LONE_SIGN = re.compile(rf"(?:AU?|NZ|US|CA?)?\$|[£€₹]|{CODES}|kr")

@@ -22,7 +22,9 @@ class Name(NamedTuple):
         """Whether both could name one car."""
         if self.make != other.make or (self.year and other.year and self.year != other.year):
             return False
-        return not self.model or not other.model or self._mentions(other.model) or other._mentions(self.model)
+        if not self.model or not other.model or self.model == other.model:
+            return True
+        return self._mentions(other.model) or other._mentions(self.model)
 
     def _mentions(self, model: str) -> bool:
         return name_key(model.removesuffix("-Class")) in name_key(f"{self.model}{self.variant or ''}")
@@ -33,13 +35,14 @@ _DOUBTFUL = {
     *("Alpine", "Austin", "DS", "Genesis", "Lincoln", "Lotus", "Lucid", "Mercury", "Mini", "Morgan"),
     *("Morris", "Plymouth", "Ram", "Rover", "Saturn", "Seat", "Smart", "Triumph", "Leyland"),
 }
-_FIRST_WORDS = frozenset(re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES)) | {
+WORDS_OF_MAKES = frozenset(re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES)) | {
     *("citroën", "škoda", "landrover", "range", "mazda2", "mazda3", "mazda6", "mg3", "mg4", "mg5")
 }
 _BEGIN_LONG_NAMES = frozenset(
     re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES) if not name.isalpha()
 )
 _WORDS = re.compile(r"[^\W_]+")
+_SPACES_FOR_MARKS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)\)?[,:]?")
 _END = re.compile(
     r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|sold|für|для)\b|"
@@ -57,12 +60,9 @@ _BEFORE_ANOTHER_DATE = {"until", "till", "til", "to", "rego", "mot", "warranty",
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
 
-def may_name_a_car(words: list[str]) -> bool:
-    """A quick test on lower-case words."""
-    return not _FIRST_WORDS.isdisjoint(words)
-
-
 def lower_words(lower: str) -> list[str]:
+    if lower.isascii():  # several times quicker
+        return lower.encode().translate(_SPACES_FOR_MARKS).decode().split()
     return _WORDS.findall(lower)
 
 
@@ -72,8 +72,10 @@ def name_in(text: str) -> Name | None:
     words = text[:240].replace("_", " ").split()
     first = None
     for at, word in enumerate(words):
-        lead = _WORDS.search(word.lower())
-        if lead and lead[0] in _FIRST_WORDS and (name := _name_at(words, at)):
+        lead = word.lower()
+        if not lead.isalnum():
+            lead = found[0] if (found := _WORDS.search(lead)) else ""
+        if lead in WORDS_OF_MAKES and (name := _name_at(words, at)):
             if name.model:
                 return name
             first = first or name
@@ -89,6 +91,7 @@ def unlisted_name_in(heading: str) -> Name | None:
     return Name(normalise.year(words[0]), make, *split_model(make, words[2])) if make else None
 
 
+@lru_cache(maxsize=4096)
 def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
     return _split_model(make, _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0])

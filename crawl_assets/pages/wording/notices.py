@@ -1,7 +1,7 @@
 """Words that say what has become of a car, or that other cars follow."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from crawl_assets.pages.makes import MAKES
@@ -131,10 +131,11 @@ _WORDS_OF_MARKS = _words(
     "more recent latest comparable popular suggested alternative newest nearby also may might recently like "
     "arrivals arrived week month ähnliche weitere liknande"
 )
+WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS
 _LONGEST_MARK = 90
 
 
-def notice_in(lower: str, words: list[str]) -> Notice | None:
+def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
     lower = lower.replace("’", "'")
     if not _WORDS_OF_MARKS.isdisjoint(words) and (found := _WHOLE_TEXT.match(lower)):
         notice = Notice[found.lastgroup or ""]
@@ -154,12 +155,12 @@ def _going_in(lower: str) -> Notice | None:
     return None
 
 
-def _says_written_off(lower: str, words: list[str]) -> bool:
+def _says_written_off(lower: str, words: Iterable[str]) -> bool:
     found = None if _WORDS_OF_WRITE_OFFS.isdisjoint(words) else _WRITTEN_OFF.search(lower)
     return bool(found and not _DENIED.search(lower[max(0, found.start() - 40) : found.end() + 20]))
 
 
-def notices_in_title(lower: str, words: list[str]) -> Iterator[Notice]:
+def notices_in_title(lower: str, words: Iterable[str]) -> Iterator[Notice]:
     """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
     if not _WORDS_OF_HEADING_MARKS.isdisjoint(words) and (found := _HEADING_MARK.search(lower)):
         yield {"sold": Notice.SOLD_MARK, "poa": Notice.POA}.get(found[1] or found[2], Notice.RESERVED)

@@ -3,9 +3,10 @@
 import re
 
 # One separator groups a whole number, so that "$25,990 150 km" is two numbers.
+# It begins with a digit and then looks behind it, which lets `re` skip to the next digit.
 NUMBER = (
-    r"(?<![\d.,])(?:\d{1,3}(?:(?:,\d{3}){1,3}|(?:\.\d{3}){1,3}|(?: \d{3}){1,2}|(?:['’]\d{3}){1,3}"
-    r"|(?:,\d\d){1,2},\d{3})|\d{1,9})(?:[.,]\d\d?)?(?![.,]?\d)"
+    r"\d(?<![\d.,]\d)(?:\d{0,2}(?:(?:,\d{3}){1,3}|(?:\.\d{3}){1,3}|(?: \d{3}){1,2}|(?:['’]\d{3}){1,3}"
+    r"|(?:,\d\d){1,2},\d{3})|\d{0,8})(?:[.,]\d\d?)?(?![.,]?\d)"
 )
 _FRACTION = re.compile(r"[.,]\d\d?$")
 _NOT_A_DIGIT = re.compile(r"\D")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from crawl_assets.pages import normalise
-from crawl_assets.pages.wording.countries import country_in
+from crawl_assets.pages.wording.countries import AUSTRALIAN_WORDS, country_in
 from crawl_assets.pages.wording.distances import (
     HAS_UNIT,
     LONE_UNIT,
@@ -13,16 +13,16 @@ from crawl_assets.pages.wording.distances import (
     distances_in,
     distances_in_name,
 )
-from crawl_assets.pages.wording.labels import field_of_label
+from crawl_assets.pages.wording.labels import field_of_label, keys_of_labels
 from crawl_assets.pages.wording.money import HAS_SIGN, LONE_SIGN, Amount, amounts_in
-from crawl_assets.pages.wording.names import Name, lower_words, may_name_a_car, name_in
-from crawl_assets.pages.wording.notices import Notice, notice_in
+from crawl_assets.pages.wording.names import WORDS_OF_MAKES, Name, lower_words, name_in
+from crawl_assets.pages.wording.notices import WORDS_OF_NOTICES, Notice, notice_in
 
 LONGEST_NAME = 160
 LONGEST_LABEL = 32
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True, eq=False)
 class Sense:
     """Not changed once `sense_of` has given it."""
 
@@ -48,6 +48,8 @@ _YEAR_ALONE = re.compile(
     r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.IGNORECASE
 )  # or with its British plate
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
+_NUMBERED_LABELS = keys_of_labels(_NUMBERED_FIELDS)
+_TELLING_WORDS = WORDS_OF_NOTICES | WORDS_OF_MAKES | AUSTRALIAN_WORDS
 _LOOSE = {
     word: field
     for field, words in {
@@ -61,27 +63,45 @@ _LOOSE = {
 }
 
 
-@lru_cache(maxsize=16384)
 def sense_of(text: str) -> Sense:
+    return _sense_of(text) if len(text) <= 2 * LONGEST_NAME else _sense_of.__wrapped__(text)
+
+
+@lru_cache(maxsize=16384)
+def _sense_of(text: str) -> Sense:
     lower = text.lower()
-    words = lower_words(lower)
-    has_digits = _DIGIT.search(text) is not None
+    words = _TELLING_WORDS.intersection(every_word := lower_words(lower))
+    has_digits = _has_digits(text)
     sense = _figures_and_values(text, lower, has_digits)
-    sense.notice = notice_in(lower, words)
-    if len(text) <= LONGEST_NAME and (may_name_a_car(words) or (len(words) > 1 and text[:2] in ("19", "20"))):
+    if words:
+        sense.notice = notice_in(lower, words)
+    if len(text) <= LONGEST_NAME and (
+        not WORDS_OF_MAKES.isdisjoint(words) or (len(every_word) > 1 and text[:2] in ("19", "20"))
+    ):
         sense.name = name_in(text)
         if sense.name and sense.name.year and not sense.distances and HAS_UNIT.search(lower):
             sense.distances = distances_in_name(lower)
-    if not (sense.name and sense.name.year) and len(text) <= 2 * LONGEST_NAME:
+    if (words or has_digits) and not (sense.name and sense.name.year) and len(text) <= 2 * LONGEST_NAME:
         sense.country = country_in(text, words, has_digits)
     sense.fragment = len(text) <= 10 and bool(LONE_SIGN.fullmatch(text) or LONE_UNIT.fullmatch(text))
-    return NO_SENSE if sense == NO_SENSE else sense
+    figures = sense.amounts or sense.distances or sense.pairs or sense.loose
+    return (
+        sense
+        if figures or sense.label or sense.name or sense.notice or sense.country or sense.fragment
+        else NO_SENSE
+    )
 
 
 @lru_cache(maxsize=64)
 def sense_of_summary(text: str) -> Sense:
     """The figures and values in a page's title or description."""
-    return _figures_and_values(text, text.lower(), _DIGIT.search(text) is not None)
+    return _figures_and_values(text, text.lower(), _has_digits(text))
+
+
+def _has_digits(text: str) -> bool:
+    if text.isascii():  # several times quicker
+        return len(text.encode().translate(None, b"0123456789")) < len(text)
+    return _DIGIT.search(text) is not None
 
 
 def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
@@ -96,7 +116,7 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
         label, dash, value = text.partition(" - ")
         labelled = dash and len(label) <= LONGEST_LABEL and field_of_label(label)
         for clause in _CLAUSES.split(f"{label}: {value}" if labelled else text):
-            if loose := _loose_value(clause):
+            if len(clause) <= LONGEST_LABEL and (loose := _loose_value(clause)):
                 sense.loose += (loose,)
             elif ":" in clause or (has_digits and len(clause) <= 2 * LONGEST_LABEL):
                 sense.pairs += tuple(_pairs_in(clause))
@@ -114,6 +134,10 @@ def _loose_value(clause: str) -> tuple[str, str] | None:
 def _pairs_in(clause: str) -> list[tuple[str, str]]:
     """Reads "Stock #U123", "Colour: Red" and "Year: 2019 Odometer: 84,000 km"."""
     if ":" not in clause:
+        if clause.isascii() and not clause.lower().replace(" ", "").replace(".", "").startswith(
+            _NUMBERED_LABELS
+        ):
+            return []
         found = _LABEL_THEN_NUMBER.fullmatch(clause)
         field = field_of_label(found[1]) if found else None
         return [(field, found[2])] if found and field in _NUMBERED_FIELDS else []

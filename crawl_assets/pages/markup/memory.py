@@ -1,0 +1,131 @@
+"""The markup that a process has scanned, and each reader's share of the room for it.
+
+Any reader may use what another has learnt. Forgetting is always safe: it costs a scan and nothing else.
+"""
+
+from dataclasses import dataclass
+
+from crawl_assets.pages.markup.scanner import Found, Position
+
+MOST_BYTES = 100 * 2**20  # for all readers together
+MOST_BYTES_EACH = 6 * 2**20
+LONG_TOKEN = 2000
+OPENING = 40  # the bytes by which a run is looked up
+_FEWEST_PARTS = 3
+_MOST_RUNS_WITH_AN_OPENING = 16
+_PAGES_BETWEEN_SIFTS = 4
+_PART_FOR_STEPS = 0.7  # the rest is kept for the runs that they will make
+# In bytes, roughly. A token's bytes are held again as its text or script, and again as what that means.
+_COST_OF_A_PASSAGE, _COST_OF_A_PIECE, _COPIES = 600, 400, 3
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    """What some bytes gave. A step is one token; a run is tokens that one comparison of bytes can pass."""
+
+    before: Position
+    source: bytes
+    length: int
+    reach: int  # how many bytes the scanner looked at
+    tokens: int
+    after: Position
+    found: Found
+    used: bool = False  # since its keeper last sifted
+
+
+STEPS: dict[tuple[Position, bytes], Passage] = {}
+RUNS: dict[tuple[Position, bytes], tuple[Passage, ...]] = {}  # by their openings, longest first
+
+
+@dataclass(slots=True)
+class _Pool:
+    shares: set["Share"]
+    held: int = 0
+
+
+_POOL = _Pool(set())
+
+
+class Share:
+    """What one reader has added. When it is full it adds no more, and keeps what is of use."""
+
+    def __init__(self) -> None:
+        self.pages = self.held = 0
+        self.has_room = False  # for steps
+        self._most = 0
+        self._kept: dict[Passage, int] = {}  # each with its cost
+        _POOL.shares.add(self)
+
+    def turn_page(self) -> None:
+        self.pages += 1
+        fair = min(MOST_BYTES_EACH, MOST_BYTES // len(_POOL.shares))
+        if self.held > fair * _PART_FOR_STEPS and self.pages % _PAGES_BETWEEN_SIFTS == 0:
+            self._sift(fair)
+        # Readers that began when there were fewer may still hold more than is now fair.
+        self._most = min(fair, self.held + MOST_BYTES - _POOL.held)
+        self._count(0)
+
+    def keep_step(self, step: Passage) -> None:
+        if self._takes(step):
+            STEPS[step.before, step.source] = step
+
+    def keep_run(self, parts: list[Passage], page: bytes, stop: int) -> None:
+        """Joins the passages that end at `stop`."""
+        first = parts[0]
+        is_long_token = first.length >= LONG_TOKEN and first.tokens == 1
+        if self.held >= self._most or (len(parts) < _FEWEST_PARTS and not is_long_token):
+            return
+        length = reach = tokens = 0
+        for part in parts:
+            reach = max(reach, length + part.reach)
+            length, tokens = length + part.length, tokens + part.tokens
+        source = first.source if reach == len(first.source) else page[stop - length : stop - length + reach]
+        key = first.before, source[:OPENING]
+        rivals = RUNS.get(key, ())
+        if reach < OPENING:
+            return
+        if len(rivals) >= _MOST_RUNS_WITH_AN_OPENING:
+            if len(parts) > 1:  # what follows a crowded opening can still be a run
+                self.keep_run(parts[1:], page, stop)
+            return
+        found = tuple([each for part in parts for each in part.found])
+        run = Passage(first.before, source, length, reach, tokens, parts[-1].after, found, used=True)
+        if self._takes(run):
+            RUNS[key] = tuple(sorted((*rivals, run), key=lambda each: -each.length))
+
+    def give_back(self) -> None:
+        for passage in list(self._kept):
+            self._forget(passage)
+        _POOL.shares.discard(self)
+
+    def _takes(self, passage: Passage) -> bool:
+        cost = _COST_OF_A_PASSAGE + _COST_OF_A_PIECE * len(passage.found) + _COPIES * passage.reach
+        if self.held + cost > self._most:
+            return False
+        self._kept[passage] = cost
+        self._count(cost)
+        return True
+
+    def _count(self, cost: int) -> None:
+        self.held += cost
+        _POOL.held += cost
+        self.has_room = self.held < self._most * _PART_FOR_STEPS
+
+    def _sift(self, most: int) -> None:
+        for passage in list(self._kept):
+            if not passage.used:
+                self._forget(passage)
+            passage.used = False
+        while self.held > most:
+            self._forget(next(reversed(self._kept)))
+
+    def _forget(self, passage: Passage) -> None:
+        self._count(-self._kept.pop(passage))
+        if STEPS.get((passage.before, passage.source)) is passage:
+            STEPS.pop((passage.before, passage.source), None)
+            return
+        key = passage.before, passage.source[:OPENING]
+        if rest := tuple(run for run in RUNS.get(key, ()) if run is not passage):
+            RUNS[key] = rest
+        else:
+            RUNS.pop(key, None)
