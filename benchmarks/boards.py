@@ -45,9 +45,8 @@ def time_search(page_file: Path) -> None:
         started = time.perf_counter()
         page.goto(page_file.as_uri(), timeout=0)
         tally = page.get_by_role("status").text_content()
-        print(
-            f"\n{tally}: {page_file.stat().st_size / 1e6:.1f} MB, open in {time.perf_counter() - started:.1f} s"
-        )
+        seconds, megabytes = time.perf_counter() - started, page_file.stat().st_size / 1e6
+        print(f"\n{tally}: {megabytes:.1f} MB, open in {seconds:.1f} s")
         for change in (("sort", "price"), ("make", "Toyota"), ("max_price", "45000"), ("q", "hilux auto")):
             print(f"{'='.join(change)}: {page.evaluate(CHANGE, list(change)):.0f} ms")
 

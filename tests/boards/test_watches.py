@@ -91,7 +91,8 @@ def test_each_match_drop_and_exit_is_told_once(either_market, yardwatch, mail):
     assert bodies(mail) == [
         [
             "Ute: 2 exits",
-            "- 2019 Toyota HiLux SR5 · 80,000 km · North: we lost sight of it, which is not evidence of a sale",
+            "- 2019 Toyota HiLux SR5 · 80,000 km · North: we lost sight of it, "
+            "which is not evidence of a sale",
             "- 2019 Toyota HiLux Sport · 80,000 km · North: taken down (404 Not Found)",
         ]
     ]

@@ -17,7 +17,7 @@ COMPARABLE_YEARS = 5
 MOST_KM = 1_000_000
 
 _FACTS = ("year", "make", "model", "variant", "condition", "price", "price_basis", "written_off", *SPECS)
-_IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer")
+IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer")
 _UNKNOWN = 0
 _KM_WORTH_A_YEAR = 20_000
 
@@ -40,6 +40,7 @@ def described(cars: pd.DataFrame, usual_currency: str) -> pd.DataFrame:
         model_key=model_key,
         currency=cars["currency"].fillna(usual_currency),
         odometer_km=km,
+        has_specs=cars[list(SPECS)].notna().any(axis="columns"),
         complete=model_key.notna() & cars["year"].between(1900, 2200) & km.between(0, MOST_KM),
         by_vehicle=cars["vehicle"] + 1 if "vehicle" in cars else _UNKNOWN,
         by_vin=_hashed(cars["vin"]),
@@ -53,11 +54,11 @@ def sound_evidence(cars: pd.DataFrame) -> pd.DataFrame:
     """Each car with a real price, once, in a fixed order that gives the same estimates on any database."""
     vehicles = cars["by_vehicle"]
     wrecked = cars["written_off"] | (vehicles.isin(vehicles[cars["written_off"]]) & (vehicles != _UNKNOWN))
-    kept = cars[["model_key", "currency", "year", "odometer_km", "price", *_IDENTITIES]]
+    kept = cars[["model_key", "currency", "year", "odometer_km", "price", *IDENTITIES]]
     kept = kept[cars["complete"] & is_real_price(cars) & ~wrecked]
     kept = kept.sort_values(["price", "odometer_km", "year"])
     repeated = pd.Series(False, kept.index)
-    for name in _IDENTITIES:
+    for name in IDENTITIES:
         identity = kept[name].mask(repeated, _UNKNOWN)
         repeated |= (identity != _UNKNOWN) & identity.duplicated()
     return kept[~repeated]
@@ -75,7 +76,7 @@ class Evidence:
     def own_rows(self, cars: pd.DataFrame) -> Indices:
         """Where each car is itself among the evidence, or -1."""
         own = np.full(len(cars), -1)
-        for name in _IDENTITIES:
+        for name in IDENTITIES:
             rows = np.flatnonzero(self.cars[name] != _UNKNOWN)
             found = pd.Index(self.cars[name].to_numpy()[rows]).get_indexer(pd.Index(cars[name]))
             own = np.where(own < 0, np.append(rows, -1)[found], own)

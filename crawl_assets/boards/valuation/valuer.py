@@ -7,8 +7,13 @@ import pandas as pd
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from crawl_assets.boards.prices import HOME_CURRENCY, usual_currency
-from crawl_assets.boards.valuation.evidence import COMPARABLE_YEARS, Evidence, described, sound_evidence
-from crawl_assets.boards.valuation.features import SPECS
+from crawl_assets.boards.valuation.evidence import (
+    COMPARABLE_YEARS,
+    IDENTITIES,
+    Evidence,
+    described,
+    sound_evidence,
+)
 from crawl_assets.boards.valuation.pricing import Pricing
 from crawl_assets.boards.valuation.rating import ratings
 from crawl_assets.boards.valuation.ridge import Indices
@@ -20,6 +25,7 @@ KM_BEYOND_THE_EVIDENCE = 200_000
 MOST_FITTED = 100_000  # in one currency; past this, only the commonest models are thinned
 
 _PRICES = ["estimate", "low", "high"]
+_TO_COMPARE = ["model_key", "model", "variant", "has_specs", "year", "odometer_km", *IDENTITIES]
 _PRICED_AT_ONCE = 25_000
 
 
@@ -38,7 +44,7 @@ class Valuer:
         for asked, evidence in self._by_currency(cars):
             # The matrices are small: beside a crawl, threads that wait for each other triple the time.
             with threadpool_limits(1):
-                result.loc[asked.index] = self._appraise(asked, evidence)
+                result.loc[asked.index] = self._appraise(asked, evidence, cars)
         result.loc[cars["written_off"], "note"] = "written off"
         result[_PRICES] = result[_PRICES].where(result["note"].isna()).round(-1)
         return result.assign(rating=ratings(result.assign(price=cars["price"])))
@@ -52,10 +58,10 @@ class Valuer:
 
     def _by_currency(self, cars: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Evidence]]:
         for currency in cars["currency"][cars["complete"]].unique():
-            asked = cars[cars["complete"] & (cars["currency"] == currency)]
+            asked = cars[_TO_COMPARE][cars["complete"] & (cars["currency"] == currency)]
             yield asked, Evidence(self._sound[self._sound["currency"] == currency])
 
-    def _appraise(self, cars: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
+    def _appraise(self, cars: pd.DataFrame, evidence: Evidence, in_full: pd.DataFrame) -> pd.DataFrame:
         own = evidence.own_rows(cars)
         result = _unvalued(cars).assign(comparables=evidence.count_comparables(cars, own))
         if (held := len(evidence.cars)) < FEWEST_LISTINGS:
@@ -72,14 +78,14 @@ class Valuer:
         by_model = np.argsort(cars["model_key"].factorize()[0], kind="stable")
         prices = np.full((len(cars), len(_PRICES)), np.nan)
         # A car described in less detail is priced by a fit told as little, so its range is as honest.
-        has_variant, has_specs = cars["variant"].notna(), cars[list(SPECS)].notna().any(axis="columns")
+        has_variant, has_specs = cars["variant"].notna(), cars["has_specs"]
         for variant in (True, False):
             for specs in (True, False):
                 these = (enough & (has_variant == variant) & (has_specs == specs)).to_numpy()
                 if these.any():
                     pricing = Pricing(fitted, variant=variant, specs=specs)
                     for rows in np.array_split(by_model[these[by_model]], these.sum() // _PRICED_AT_ONCE + 1):
-                        prices[rows] = pricing.price(cars.iloc[rows], own_in_fit[rows])
+                        prices[rows] = pricing.price(in_full.loc[cars.index[rows]], own_in_fit[rows])
                     del pricing  # before the next is fitted
         result[_PRICES] = prices
         vague = result["high"] > result["low"] * WIDEST_RANGE

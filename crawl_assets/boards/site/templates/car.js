@@ -36,7 +36,7 @@ function offer() {
     element("li", "",
       link(place.url, "name", place.source_name),
       element("b", "", !place.is_live ? "No longer listed" : place.price && money(place.price, place)),
-      small(`Last checked ${time(place.last_read_at)}`),
+      small(`${place.is_live ? "Last checked" : "Last seen for sale"} ${time(place.last_read_at)}`),
       small(place.is_live && BASES[place.price_basis]),
     ),
   );
@@ -75,7 +75,6 @@ function history() {
           shape("path", { d: `M${x(from)} ${y(before)}H${x(to)}V${y(after)}`, class: "steps" }),
           dot(x(to), y(after), 4, "this", `${day(to)}: ${money(after)}`),
         ]),
-      height: 190,
     }),
     small(said),
   );
@@ -116,12 +115,12 @@ function comparables() {
       "Among its comparables",
       plot({
         summary: `Price against odometer, for this car and ${count}. The closest are listed below.`,
-        across: axis([0, ...all.map((each) => each.odometer_km)], (km) => `${brief(km)} km`),
+        across: axis([0, ...all.map((each) => each.odometer_km)], brief),
         up: axis([car.low, car.high, ...all.map((each) => each.price)].filter(Boolean), briefMoney(car.priced_in, usual)),
         marks,
       }),
       small(key("this", car.estimate ? "This car, and its range" : "This car"), key("near", "Within a year of its age"), key("", "Others")),
-      small(`${count}: the same model, within ${COMPARABLE_YEARS} years.`),
+      small(`Price against kilometres, with ${count}: the same model, within ${COMPARABLE_YEARS} years.`),
     ),
     section("Most like it", element("ol", "lines", ...lines)),
   ];

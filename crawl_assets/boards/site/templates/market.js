@@ -6,7 +6,7 @@ const MOST_BARS = 12;
 function bars(title, models, span, words, caption) {
   const shown = models.slice(0, MOST_BARS);
   const name = (model) => joined(" ", model.make, model.model) || "Unknown";
-  const short = (text) => (text.length > 19 ? `${text.slice(0, 18)}…` : text);
+  const short = (text) => (text.length > 18 ? `${text.slice(0, 17)}…` : text);
   const marks = (x, y) =>
     shown.flatMap((model, place) => {
       const [[start, middle, end], level] = [span(model), y(-place)];

@@ -13,7 +13,7 @@ const briefMoney = (currency, usual) => (amount) => inCurrency(0, currency, usua
 // From round number to round number, taking in all the values.
 function axis(values, words, leastStep = 1) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const rough = Math.max((most - least) / 4, leastStep);
+  const rough = Math.max((most - least) / 4.5, leastStep);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * [1, 2, 5, 10].find((times) => unit * times >= rough);
   const from = Math.floor(least / step) * step;
