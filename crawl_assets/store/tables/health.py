@@ -36,6 +36,7 @@ open_runs = Table(
     required("job", Text),
     required("started_at", Moment),
     Column("failure", Text),
+    info={"local": True},  # restored from a backup, a run that was under way would look dead
 )
 
 # Few listings are ever held, and without this `mass_delisting` would read them all.
