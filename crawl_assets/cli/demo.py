@@ -3,10 +3,8 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime, time, timedelta
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Annotated
 from unittest.mock import patch
@@ -15,11 +13,13 @@ import typer
 
 from crawl_assets.cli.output import say
 from crawl_assets.cli.progress import progress_bar
+from crawl_assets.cli.serve import serve_site
 from crawl_assets.defs.launching import dagster_instance, run_job
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import Fault, PracticeWeb
 from resources.clock import Clock
 from resources.errors import BadInput
+from resources.process import collecting_seldom
 from resources.settings import Settings
 
 # A day, cut down to the runs that change something. The real schedule has 24 rotations.
@@ -42,12 +42,12 @@ def demo(
     home = _emptied(usual.home / "demo")
     runs = _timetable(days, datetime.now(usual.timezone))
     market = Market(seed, yards, cars=20, start=runs[0][0] - timedelta(hours=1), mean_stay_days=20)
-    with _environment(home, usual), PracticeWeb(market) as web:
+    with collecting_seldom(), _environment(home, usual), PracticeWeb(market) as web:
         _simulate(web, runs, home)
     say(f"The boards: {(home / 'site' / 'index.html').as_uri()}")
     say(f"To look around, set YARDWATCH_HOME={home} and try `yardwatch export events`.")
     if serve:
-        _serve(home / "site")
+        serve_site(home / "site")
 
 
 def _emptied(home: Path) -> Path:
@@ -107,10 +107,3 @@ def _set_time(web: PracticeWeb, moment: datetime) -> None:
     # Never backwards: the last runs share a moment, and each takes a little time.
     if moment > Settings.from_env().clock.now() or "YARDWATCH_CLOCK_OFFSET" not in os.environ:
         os.environ["YARDWATCH_CLOCK_OFFSET"] = str(Clock.showing(moment).offset.total_seconds())
-
-
-def _serve(site: Path) -> None:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)) as server:
-        say(f"Serving them at http://127.0.0.1:{server.server_port}/ until you press Ctrl-C.")
-        with suppress(KeyboardInterrupt):
-            server.serve_forever()

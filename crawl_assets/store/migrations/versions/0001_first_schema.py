@@ -50,6 +50,7 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("failure", sa.Text()),
         sa.PrimaryKeyConstraint("run_id", name="pk_open_runs"),
+        info={"local": True},
     )
     op.create_table(
         "passes",
