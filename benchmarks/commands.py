@@ -82,7 +82,7 @@ def time_lines(lines: list[str], sources: int, postgres: str | None) -> Iterator
         for line in lines:
             arguments = [words.get(word, word) for word in line.split()]
             cost = yardwatch.run(*arguments, statuses=STATUSES.get(line, (0,)))
-            print(f"{line}: {cost.seconds:.2f} s", file=sys.stderr)
+            print(f"{line}: {cost}", file=sys.stderr)
             yield line, cost
 
 

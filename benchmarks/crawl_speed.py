@@ -169,7 +169,7 @@ def main() -> None:
         cpu_before = web.cpu_seconds()
         for _ in range(options.rounds):
             for result in one_round(web, options):
-                print(f"{result.name}: {result.cost.seconds:.1f} s", file=sys.stderr)
+                print(f"{result.name}: {result.cost}", file=sys.stderr)
                 rounds.setdefault(result.name, []).append(result)
         serving = web.cpu_seconds() - cpu_before
 

@@ -56,7 +56,7 @@ def time_jobs(sources: int, options: argparse.Namespace) -> dict[str, Cost]:
         yardwatch.run("run", "lapse")  # Dagster makes its own tables on first use
         for job in options.jobs:
             costs[job] = yardwatch.run("run", job)
-            print(f"{job}: {costs[job].seconds:.1f} s", file=sys.stderr)
+            print(f"{job}: {costs[job]}", file=sys.stderr)
             if job == "deep":
                 _check_cars(yardwatch, web)
     return costs

@@ -30,6 +30,9 @@ class Cost:
     cpu_seconds: float
     peak_mb: float  # the most that its processes had resident at once
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} CPU s, {self.peak_mb:,.0f} MB"
+
     @property
     def cells(self) -> list[str]:
         return [f"{self.seconds:.1f}", f"{self.cpu_seconds:.1f}", f"{self.peak_mb:,.0f}"]
@@ -44,6 +47,7 @@ def measure(
     """Runs a command to its end, with its output in `out`. Any other status ends the benchmark."""
     if sys.platform == "linux":  # an orphan's CPU time is counted only if someone waits for it
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the command is not left running
     log, ended, sizes = out.with_suffix(".log"), threading.Event(), [0]
     cpu_before, started = _childrens_cpu(), time.perf_counter()
     with out.open("wb") as stdout, log.open("wb") as stderr:

@@ -1,6 +1,7 @@
 """Shards in other processes and on other machines, and what happens when one of them dies."""
 
 import gzip
+import json
 import os
 import subprocess
 import sys
@@ -120,11 +121,15 @@ def test_a_worker_killed_mid_pass_changes_no_listing_and_no_event(cluster, watch
     follow(web, cluster, watch)
     watch.settings = replace(watch.settings, workers=1)
 
-    def both_are_reading(_):
-        sources = {row["source"] for row in cluster.listings()}
-        return len(sources) > 6
+    def it_has_read_some(_):
+        return any(
+            shard.worker.startswith(f"{doomed.process.pid}@")
+            and json.loads(shard.tally)["counts"].get("pages")
+            for shard in cluster.rows("shards")
+            if shard.tally
+        )
 
-    with killing(doomed.kill, both_are_reading):
+    with killing(doomed.kill, it_has_read_some):
         tally = cluster.deep()
     assert f"the worker {doomed.process.pid}@" in tally.problems["(workers)"]
     assert "took 6 sources" in doomed.said and "Walked" not in doomed.said
@@ -213,7 +218,7 @@ def test_with_no_worker_or_no_broker_a_pass_runs_here_and_says_so(cluster):
     ("broker_url", "complaint"),
     [
         ("", "need YARDWATCH_BROKER_URL"),
-        ("hunter2", "redis://host"),
+        ("redis://:hunter2@127.0.0.1:1/first", "redis://host"),
         ("redis://127.0.0.1:1/0", "needs a Postgres"),
     ],
 )

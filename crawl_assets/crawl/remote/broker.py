@@ -66,11 +66,9 @@ class Broker:
     @contextmanager
     def _connection(self) -> Iterator[Any]:
         try:
-            connection = self.app.connection_for_write(transport_options={"max_retries": 0})
-        except ValueError:
-            raise BadInput("YARDWATCH_BROKER_URL must look like redis://host:6379/0.") from None
-        try:
-            with connection:
+            with self.app.connection_for_write(transport_options={"max_retries": 0}) as connection:
                 yield connection.ensure_connection(max_retries=0)
         except _TROUBLE as error:
             raise BrokerDown(f"The broker cannot be reached ({str(error).rstrip('.')}).") from None
+        except (ValueError, TypeError):  # their words could quote the password
+            raise BadInput("YARDWATCH_BROKER_URL has a port or an option that Redis cannot use.") from None

@@ -63,7 +63,7 @@ class Service:
             without_mingle=True,
         )
         worker.start()
-        return int(worker.exitcode or 0)
+        return 0 if self._stopping.is_set() else int(worker.exitcode or 0)
 
     def take(self, shard_id: int) -> None:
         """Does nothing if the shard was withdrawn, another worker has it, or its pass has died."""
