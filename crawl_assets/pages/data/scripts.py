@@ -16,6 +16,7 @@ JSON_LD, STATE = "JSON-LD", "embedded state"
 _ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?!function)[\\"'&{\w])"""
 _CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer", rb"ilomet")]
 _OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
+_SIZE_OF_A_RECORD = 2000
 _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
 
 
@@ -40,6 +41,11 @@ class Script:
         # Its part of a Next.js flight stream, which can be read only when the parts are joined.
         self.flight = flight_chunk(source)
         self._records: list[Record] | None = None
+
+    @property
+    def size(self) -> int:
+        """The bytes that it holds, roughly."""
+        return len(self.source) + len(self.flight or b"") + _SIZE_OF_A_RECORD * len(self.records())
 
     def records(self) -> list[Record]:
         if self._records is None:

@@ -4,19 +4,18 @@ Any reader may use what another has learnt. Forgetting is always safe: it costs 
 """
 
 from dataclasses import dataclass
+from sys import getsizeof
 
-from crawl_assets.pages.markup.scanner import Found, Position
+from crawl_assets.pages.markup.scanner import Found, Piece, Position
 
-MOST_BYTES = 100 * 2**20  # for all readers together
+MOST_BYTES = 90 * 2**20  # for all readers together
 MOST_BYTES_EACH = 6 * 2**20
 LONG_TOKEN = 2000
 OPENING = 40  # the bytes by which a run is looked up
 _FEWEST_PARTS = 3
 _MOST_RUNS_WITH_AN_OPENING = 16
-_PAGES_BETWEEN_SIFTS = 4
 _PART_FOR_STEPS = 0.7  # the rest is kept for the runs that they will make
-# In bytes, roughly. A token's bytes are held again as its text or script, and again as what that means.
-_COST_OF_A_PASSAGE, _COST_OF_A_PIECE, _COPIES = 600, 400, 3
+_COST_OF_A_PASSAGE, _COST_OF_A_PIECE = 550, 350  # bytes, roughly, with their places and senses
 
 
 @dataclass(slots=True, eq=False)
@@ -59,7 +58,8 @@ class Share:
     def turn_page(self) -> None:
         self.pages += 1
         fair = min(MOST_BYTES_EACH, MOST_BYTES // len(_POOL.shares))
-        if self.held > fair * _PART_FOR_STEPS and self.pages % _PAGES_BETWEEN_SIFTS == 0:
+        # Every other page: one to learn a step, and one to show whether it comes again.
+        if self.pages % 2 and (not self.has_room or self.held > fair):
             self._sift(fair)
         # Readers that began when there were fewer may still hold more than is now fair.
         self._most = min(fair, self.held + MOST_BYTES - _POOL.held)
@@ -73,7 +73,7 @@ class Share:
         """Joins the passages that end at `stop`."""
         first = parts[0]
         is_long_token = first.length >= LONG_TOKEN and first.tokens == 1
-        if self.held >= self._most or (len(parts) < _FEWEST_PARTS and not is_long_token):
+        if not is_long_token and (len(parts) < _FEWEST_PARTS or self.held >= self._most):
             return
         length = reach = tokens = 0
         for part in parts:
@@ -90,6 +90,10 @@ class Share:
             return
         found = tuple([each for part in parts for each in part.found])
         run = Passage(first.before, source, length, reach, tokens, parts[-1].after, found, used=True)
+        for part in parts:  # the run stands in for them
+            part.used = False
+        if is_long_token and first in self._kept:
+            self._forget(first)
         if self._takes(run):
             RUNS[key] = tuple(sorted((*rivals, run), key=lambda each: -each.length))
 
@@ -99,7 +103,9 @@ class Share:
         _POOL.shares.discard(self)
 
     def _takes(self, passage: Passage) -> bool:
-        cost = _COST_OF_A_PASSAGE + _COST_OF_A_PIECE * len(passage.found) + _COPIES * passage.reach
+        cost = _COST_OF_A_PASSAGE + passage.reach
+        for each in passage.found:
+            cost += _COST_OF_A_PIECE + (getsizeof(each.text) if isinstance(each, Piece) else each.size)
         if self.held + cost > self._most:
             return False
         self._kept[passage] = cost

@@ -131,13 +131,15 @@ _WORDS_OF_MARKS = _words(
     "more recent latest comparable popular suggested alternative newest nearby also may might recently like "
     "arrivals arrived week month ähnliche weitere liknande"
 )
+_WORDS_OF_RESERVING = _words("reserved hold under deposit pending progress agreed reserviert sold")
 WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS
 _LONGEST_MARK = 90
 
 
 def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
     lower = lower.replace("’", "'")
-    if not _WORDS_OF_MARKS.isdisjoint(words) and (found := _WHOLE_TEXT.match(lower)):
+    needed = _WORDS_OF_MARKS if len(lower) <= _LONGEST_MARK else _WORDS_OF_RESERVING
+    if not needed.isdisjoint(words) and (found := _WHOLE_TEXT.match(lower)):
         notice = Notice[found.lastgroup or ""]
         if len(lower) <= _LONGEST_MARK or notice is Notice.RESERVED:
             return notice
