@@ -10,7 +10,7 @@ from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import load_incidents, save_incidents
 from crawl_assets.integrity.job_rules import idle_crawl_jobs
 from crawl_assets.integrity.messages import Situation, compose
-from crawl_assets.integrity.news import gather_news
+from crawl_assets.integrity.news import gather_news, pass_on_undelivered
 from crawl_assets.integrity.rules import RULES
 from crawl_assets.integrity.survey import Survey
 from resources.database import Database
@@ -47,7 +47,9 @@ def _evaluate_and_tell(database: Database, settings: Settings, now: datetime) ->
         incidents = load_incidents(connection)
     standing = [incident for incident in incidents if not incident.closed_at]
     incidents += trace(standing, findings, situation.idle, survey.timetable, now)
-    due = {channel: gather_news(channel.id, incidents, findings, now) for channel in channels(settings)}
+    listeners = channels(settings)
+    pass_on_undelivered(incidents, [channel.id for channel in listeners])
+    due = {channel: gather_news(channel.id, incidents, findings, now) for channel in listeners}
     with database.write() as connection:
         save_incidents(connection, incidents)
         runs.record_failures(connection, dead_runs, runs.DIED)

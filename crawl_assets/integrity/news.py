@@ -1,6 +1,6 @@
 """What one channel has yet to hear."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -58,3 +58,14 @@ def gather_news(
     if any(item.told.at and now - item.told.at >= REMIND_AFTER for item in errors):
         news.reminders = errors
     return news
+
+
+def pass_on_undelivered(incidents: Sequence[Incident], channels: Collection[str]) -> None:
+    """A broken URL is mended by changing it, which makes it another channel. What it missed is still owed."""
+    for incident in incidents:
+        if not incident.closed_at or not channels:
+            continue
+        for former in [each for each, told in incident.told.items() if told.owed and each not in channels]:
+            owed = incident.told.pop(former).owed
+            for channel in channels:
+                incident.told.setdefault(channel, Told(owed=owed))

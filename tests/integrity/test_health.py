@@ -49,6 +49,16 @@ def test_a_fault_that_came_and_went_while_sending_failed_is_still_told(records, 
     assert "could not be sent at the time" in hook.bodies[0]
 
 
+def test_so_is_one_that_a_mistyped_url_missed(sqlite_records, hook):
+    stale_boards(sqlite_records, "nonsense://secret")
+    sqlite_records.health(16)
+    sqlite_records.publish(17)
+    sqlite_records.health(17)
+    sqlite_records.configure(notify=(hook.url,))
+    assert [sqlite_records.health(at).sent for at in (18, 19)] == [1, 0]
+    assert "could not be sent at the time" in hook.bodies[0]
+
+
 def test_so_is_an_offender_that_came_and_went(heard, hook):
     heard.source("first")
     heard.source("second", 1)
