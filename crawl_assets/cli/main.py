@@ -1,5 +1,6 @@
 """The entry point: finds a command's module, and turns errors into one line and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from resources.errors import BadInput, YardwatchError
+from resources.process import collecting_seldom
 
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
 COMMANDS = (
@@ -58,12 +60,14 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = 0
     try:
-        status = run(sys.argv[1:])
+        with collecting_seldom():
+            status = run(sys.argv[1:])
         sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush it again
         # After a broken pipe the reader, such as `head`, has all that it wants.
         status = 0 if isinstance(error, BrokenPipeError) else status or _report(error)
+    gc.freeze()  # or Python's last collection adds a fifth to a light command's time
     sys.exit(status)
 
 

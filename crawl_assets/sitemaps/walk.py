@@ -107,6 +107,10 @@ class _Walker:
             shown = cars or (tree.read and set(problems) <= {*tree.problems, *self.problems})
             outcome = Outcome.PARTIAL if shown else Outcome.FAILED
         note = _note(problems, [*self._remarks, *tree.remarks, *(lists.doubts if cars else [])])
+        if query := (self._source.sitemap_url or "").partition("?")[
+            2
+        ]:  # the operator may have put a token there
+            note = note.replace(f"?{query}", "?…")
         return Walk(
             Traversal(outcome, method, len(entries), cars, note),
             entries,

@@ -3,6 +3,7 @@
 The tables are built in the backup's own format, filled, and then migrated, so any later release can read it.
 """
 
+import io
 import os
 import tempfile
 import time
@@ -14,7 +15,7 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 import orjson
-from sqlalchemy import Connection, MetaData, Table, column, exists, func, select, table, text
+from sqlalchemy import Column, Connection, MetaData, Table, exists, func, select, text
 from sqlalchemy.exc import DataError, IntegrityError
 
 from crawl_assets.store import archive
@@ -23,6 +24,7 @@ from crawl_assets.store.backup import data_tables
 from crawl_assets.store.opening import VERSION_TABLE, migrate, refuse_newer
 from crawl_assets.store.outages import cause_of
 from crawl_assets.store.tables import metadata
+from crawl_assets.store.writing import insert_rows
 from resources.database import Database
 from resources.errors import BadInput
 
@@ -85,16 +87,20 @@ def holds_data(connection: Connection) -> bool:
 
 def _fill(connection: Connection, target: Table, entry: TableEntry, packed: ZipFile) -> None:
     columns = [target.c[name] for name in entry["columns"]]
-    insert = table(target.name, *(column(each.name, archive.stored_type(each)) for each in columns)).insert()
-    decoders = [(each.name, decode) for each in columns if (decode := archive.decoder(each))]
+    as_stored = Table(
+        target.name, MetaData(), *(Column(each.name, archive.stored_type(each)) for each in columns)
+    )
+    decoders = [(place, decode) for place, each in enumerate(columns) if (decode := archive.decoder(each))]
     count = 0
-    with packed.open(archive.member_of(target.name)) as member:
-        while lines := member.readlines(BYTES_AT_ONCE):
-            rows = [dict(zip(entry["columns"], orjson.loads(line), strict=True)) for line in lines]
-            for name, decode in decoders:
+    with packed.open(archive.member_of(target.name)) as member, io.BufferedReader(member) as buffered:
+        while lines := buffered.readlines(BYTES_AT_ONCE):
+            rows = list(map(orjson.loads, lines))
+            if any(len(row) != len(columns) for row in rows):
+                raise ValueError(f"a row of {target.name} does not fit its columns")
+            for place, decode in decoders:
                 for row in rows:
-                    row[name] = None if row[name] is None else decode(row[name])
-            connection.execute(insert, rows)
+                    row[place] = None if row[place] is None else decode(row[place])
+            insert_rows(connection, as_stored, entry["columns"], rows)
             count += len(rows)
     if count != entry["rows"]:
         raise ValueError(f"it holds {count:,} of the {entry['rows']:,} rows of {target.name}")

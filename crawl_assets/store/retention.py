@@ -45,8 +45,10 @@ def _forget(
     for start in range(0, len(ids), at_once):
         batch = [{"forgotten": each} for each in ids[start : start + at_once]]
         with database.write() as connection:
-            connection.execute(delete, batch)
-        yield key.table.name, len(batch)
+            removed = connection.execute(
+                delete, batch
+            ).rowcount  # which Postgres gives for a batch of one only
+        yield key.table.name, max(removed, len(batch))
 
 
 def _unreferenced(table: Table) -> list[ColumnElement[bool]]:

@@ -13,6 +13,7 @@ from sqlalchemy import text
 
 from crawl_assets.cli.main import COMMANDS
 from crawl_assets.store.opening import open_store
+from crawl_assets.store.tables import sources
 from tests.dealers import Watch
 from tests.deploy.services import ask_ui, eventually, free_port, running, succeeded_in_ui
 from tests.endurance.kills import YARDWATCH
@@ -85,6 +86,10 @@ def test_the_services_crawl_a_new_dealer_unasked_and_show_no_secret(
         }.items():
             monkeypatch.setenv(f"YARDWATCH_{name}", value)
         watch.add_source("feed", f"{others.url}/stock.csv?token={SECRET}", "feed")
+        watch.add_source("keyed", watch.enter_context(serving()).url)
+        with database.write() as connection:
+            keyed = sources.update().where(sources.c.key == "keyed")
+            connection.execute(keyed.values(sitemap_url=f"{others.url}/cars.xml?key={SECRET}"))
         ports, commands = zip(*map(on_loopback, ("daemon", "webserver", "boards")), strict=True)
         _, ui, boards = ports
         services = [stack.enter_context(running(command, log)) for command in commands]
