@@ -124,7 +124,9 @@ def test_a_reader_short_of_room_keeps_what_it_uses(monkeypatch):
         scanned.clear()
         assert reader.read(site_page(1, price), URL).car.price == price
         counts.append(len(scanned))
-    assert max(counts[1:]) < 0.9 * counts[0]
+    assert counts == sorted(counts, reverse=True)
+    assert counts[1] > 100
+    assert counts[-1] == 1
 
 
 @settings(max_examples=100)

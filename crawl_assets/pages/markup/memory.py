@@ -15,6 +15,7 @@ OPENING = 40  # the bytes by which a run is looked up
 _FEWEST_PARTS = 3
 _MOST_RUNS_WITH_AN_OPENING = 16
 _PART_FOR_STEPS = 0.7  # the rest is kept for the runs that they will make
+_PART_FOR_LONG_TOKENS = 0.25  # byte for byte, remembering a script or a style sheet saves the least
 _COST_OF_A_PASSAGE, _COST_OF_A_PIECE = 550, 350  # bytes, roughly, with their places and senses
 
 
@@ -30,6 +31,10 @@ class Passage:
     after: Position
     found: Found
     used: bool = False  # since its keeper last sifted
+
+    @property
+    def is_long_token(self) -> bool:
+        return self.length >= LONG_TOKEN and self.tokens == 1
 
 
 STEPS: dict[tuple[Position, bytes], Passage] = {}
@@ -51,18 +56,20 @@ class Share:
     def __init__(self) -> None:
         self.pages = self.held = 0
         self.has_room = False  # for steps
-        self._most = 0
+        self._most = self._in_long_tokens = 0
         self._kept: dict[Passage, int] = {}  # each with its cost
         _POOL.shares.add(self)
 
     def turn_page(self) -> None:
         self.pages += 1
-        fair = min(MOST_BYTES_EACH, MOST_BYTES // len(_POOL.shares))
+        equal = MOST_BYTES // len(_POOL.shares)
+        # While room is plentiful a reader may exceed its equal part, and keep that until room is scarce.
+        plentiful, scarce = _POOL.held < MOST_BYTES / 2, _POOL.held > MOST_BYTES * 0.95
+        most = min(MOST_BYTES_EACH, MOST_BYTES if plentiful else equal if scarce else max(equal, self.held))
         # Every other page: one to learn a step, and one to show whether it comes again.
-        if self.pages % 2 and (not self.has_room or self.held > fair):
-            self._sift(fair)
-        # Readers that began when there were fewer may still hold more than is now fair.
-        self._most = min(fair, self.held + MOST_BYTES - _POOL.held)
+        if self.pages % 2 and (not self.has_room or self.held > most):
+            self._sift(most)
+        self._most = min(most, self.held + MOST_BYTES - _POOL.held)
         self._count(0)
 
     def keep_step(self, step: Passage) -> None:
@@ -72,8 +79,7 @@ class Share:
     def keep_run(self, parts: list[Passage], page: bytes, stop: int) -> None:
         """Joins the passages that end at `stop`."""
         first = parts[0]
-        is_long_token = first.length >= LONG_TOKEN and first.tokens == 1
-        if not is_long_token and (len(parts) < _FEWEST_PARTS or self.held >= self._most):
+        if len(parts) < _FEWEST_PARTS and not first.is_long_token:
             return
         length = reach = tokens = 0
         for part in parts:
@@ -81,21 +87,19 @@ class Share:
             length, tokens = length + part.length, tokens + part.tokens
         source = first.source if reach == len(first.source) else page[stop - length : stop - length + reach]
         key = first.before, source[:OPENING]
-        rivals = RUNS.get(key, ())
         if reach < OPENING:
             return
-        if len(rivals) >= _MOST_RUNS_WITH_AN_OPENING:
+        if len(RUNS.get(key, ())) >= _MOST_RUNS_WITH_AN_OPENING:
             if len(parts) > 1:  # what follows a crowded opening can still be a run
                 self.keep_run(parts[1:], page, stop)
             return
         found = tuple([each for part in parts for each in part.found])
         run = Passage(first.before, source, length, reach, tokens, parts[-1].after, found, used=True)
-        for part in parts:  # the run stands in for them
-            part.used = False
-        if is_long_token and first in self._kept:
-            self._forget(first)
+        if first.is_long_token or not self.has_room:  # the run stands in for its parts, and costs less
+            for part in self._kept.keys() & parts:
+                self._forget(part)
         if self._takes(run):
-            RUNS[key] = tuple(sorted((*rivals, run), key=lambda each: -each.length))
+            RUNS[key] = tuple(sorted((*RUNS.get(key, ()), run), key=lambda each: -each.length))
 
     def give_back(self) -> None:
         for passage in list(self._kept):
@@ -108,6 +112,10 @@ class Share:
             cost += _COST_OF_A_PIECE + (getsizeof(each.text) if isinstance(each, Piece) else each.size)
         if self.held + cost > self._most:
             return False
+        if passage.is_long_token:
+            if self._in_long_tokens + cost > self._most * _PART_FOR_LONG_TOKENS:
+                return False
+            self._in_long_tokens += cost
         self._kept[passage] = cost
         self._count(cost)
         return True
@@ -126,7 +134,9 @@ class Share:
             self._forget(next(reversed(self._kept)))
 
     def _forget(self, passage: Passage) -> None:
-        self._count(-self._kept.pop(passage))
+        cost = self._kept.pop(passage)
+        self._count(-cost)
+        self._in_long_tokens -= cost if passage.is_long_token else 0
         if STEPS.get((passage.before, passage.source)) is passage:
             STEPS.pop((passage.before, passage.source), None)
             return
