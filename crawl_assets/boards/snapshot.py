@@ -24,6 +24,11 @@ from crawl_assets.store.tables import Moment, events, listings, sources, travers
 from resources.database import Database
 
 _DRIVE_IN_A_BADGE = re.compile(r"\b(?:4x[24]|[24afr]wd)\b", re.IGNORECASE)
+# Only shown or compared, and of few values: a code for each row takes less room than a pointer.
+_CODED = (
+    *("status", "body", "transmission", "fuel", "drivetrain", "drive", "colour", "location"),
+    *("source_name", "evidence"),
+)
 _OF_ONE_CAR = ("url", "image_url", "vin", "stock_number", "listing_id", "vehicle_id")
 
 
@@ -52,7 +57,7 @@ class Snapshot:
     @cached_property
     def appraisals(self) -> pd.DataFrame:
         """An estimate for each live listing, made without its own car's price."""
-        return self.valuer.appraise(self.live)
+        return self.valuer.appraise_first(len(self.live))
 
     def widened(self, rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
         """These rows of `listings`, with more of its columns."""
@@ -85,11 +90,14 @@ def take_snapshot(database: Database, at: datetime) -> Snapshot:
     delisted = cars["status"] == Status.DELISTED
     cars["last_alive_at"] = cars["last_alive_at"].where(delisted).fillna(cars["last_seen"])
     cars["relisted"] = cars.index.isin(returns["listing"])
+    del ids, delistings, latest
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
     currency = usual_currency(cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
     cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive)
     _add_places(cars, yards.set_index("source"))
+    for name in _CODED:
+        cars[name] = cars[name].astype("category")
     return Snapshot(at, currency, yards, cars, changes)
 
 

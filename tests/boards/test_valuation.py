@@ -40,8 +40,8 @@ def test_the_ridge_equals_the_textbook_solution():
     for term in terms:
         dense[rows, term.keys] = term.values
     covariance = np.linalg.inv(dense.T * weights @ dense + np.eye(140))
-    assert mean == pytest.approx(dense @ covariance @ (dense.T * weights) @ target)
-    assert variance == pytest.approx(np.diag(dense @ covariance @ dense.T))
+    assert mean == pytest.approx(dense @ covariance @ (dense.T * weights) @ target, abs=1e-5)
+    assert variance == pytest.approx(np.diag(dense @ covariance @ dense.T), abs=1e-5)
 
 
 @pytest.mark.parametrize("told", [{}, {"variant": None}], ids=["with the badge", "without it"])

@@ -50,18 +50,18 @@ def described(cars: pd.DataFrame, usual_currency: str) -> pd.DataFrame:
     )
 
 
-def sound_evidence(cars: pd.DataFrame) -> pd.DataFrame:
+def sound_evidence(cars: pd.DataFrame) -> "pd.Index[int]":
     """Each car with a real price, once, in a fixed order that gives the same estimates on any database."""
     vehicles = cars["by_vehicle"]
     wrecked = cars["written_off"] | (vehicles.isin(vehicles[cars["written_off"]]) & (vehicles != _UNKNOWN))
-    kept = cars[["model_key", "currency", "year", "odometer_km", "price", *IDENTITIES]]
+    kept = cars[["year", "odometer_km", "price", *IDENTITIES]]
     kept = kept[cars["complete"] & is_real_price(cars) & ~wrecked]
     kept = kept.sort_values(["price", "odometer_km", "year"])
     repeated = pd.Series(False, kept.index)
     for name in IDENTITIES:
         identity = kept[name].mask(repeated, _UNKNOWN)
         repeated |= (identity != _UNKNOWN) & identity.duplicated()
-    return kept[~repeated]
+    return kept.index[~repeated]
 
 
 class Evidence:

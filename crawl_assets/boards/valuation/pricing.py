@@ -34,8 +34,11 @@ class Pricing:
         blocks, unexplained = self._design.lay_out(features, self._models)
         del features
 
+        self._ridge: Ridge
         weights = _first_weights(cars, target)
-        for _ in range(_ROUNDS):
+        for done in range(_ROUNDS):
+            if done:
+                del self._ridge  # to make room for the next
             self._ridge = Ridge(blocks, self._design.shared_count, target, weights)
             fitted, variance = self._ridge.predict(blocks, len(cars))
             # Errors are those of the fit without the car itself, or a stray price would vouch for itself.

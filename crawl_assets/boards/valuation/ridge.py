@@ -56,7 +56,9 @@ class Ridge:
             added = common.T @ common - overlap.T @ coupling
             precision.reshape(-1)[_square(block.shared, shared_count)] += added
             pull[block.shared] += common.T @ wanted - overlap.T @ alone
-            self._groups[group] = _Eliminated(block.shared, covariance, coupling, alone)
+            # Kept in single precision: in a large market these are most of the fit's memory.
+            kept = covariance.astype(np.float32), coupling.astype(np.float32)
+            self._groups[group] = _Eliminated(block.shared, *kept, alone)
         self._covariance = _inverse(precision)
         self._coefficients = self._covariance @ pull
 

@@ -25,7 +25,8 @@ KM_BEYOND_THE_EVIDENCE = 200_000
 MOST_FITTED = 100_000  # in one currency; past this, only the commonest models are thinned
 
 _PRICES = ["estimate", "low", "high"]
-_TO_COMPARE = ["model_key", "model", "variant", "has_specs", "year", "odometer_km", *IDENTITIES]
+_AS_EVIDENCE = ["model_key", "year", "odometer_km", *IDENTITIES]
+_TO_COMPARE = [*_AS_EVIDENCE, "model", "variant", "has_specs"]
 _PRICED_AT_ONCE = 25_000
 
 
@@ -34,12 +35,18 @@ class Valuer:
         self._usual_currency = usual_currency(listings) or HOME_CURRENCY
         self._held = described(listings, self._usual_currency)
         self._sound = sound_evidence(self._held)
-        counts = self._sound["currency"].value_counts()
+        counts = self._held["currency"].loc[self._sound].value_counts()
         self.priced, self.fitted = int(counts.sum()), int(counts.clip(upper=MOST_FITTED).sum())
 
     def appraise(self, cars: pd.DataFrame) -> pd.DataFrame:
         """A row for each car, on its index. Where there is no estimate, `note` says why."""
-        cars = described(cars, self._usual_currency)
+        return self._appraise_all(described(cars, self._usual_currency))
+
+    def appraise_first(self, count: int) -> pd.DataFrame:
+        """The same for the first of the listings held, without a second copy of them."""
+        return self._appraise_all(self._held.iloc[:count])
+
+    def _appraise_all(self, cars: pd.DataFrame) -> pd.DataFrame:
         result = _unvalued(cars).assign(note="needs a year, make, model and odometer")
         for asked, evidence in self._by_currency(cars):
             # The matrices are small: beside a crawl, threads that wait for each other triple the time.
@@ -59,7 +66,8 @@ class Valuer:
     def _by_currency(self, cars: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Evidence]]:
         for currency in cars["currency"][cars["complete"]].unique():
             asked = cars[_TO_COMPARE][cars["complete"] & (cars["currency"] == currency)]
-            yield asked, Evidence(self._sound[self._sound["currency"] == currency])
+            held = self._sound[self._held["currency"].loc[self._sound] == currency]
+            yield asked, Evidence(self._held[_AS_EVIDENCE].loc[held])
 
     def _appraise(self, cars: pd.DataFrame, evidence: Evidence, in_full: pd.DataFrame) -> pd.DataFrame:
         own = evidence.own_rows(cars)
