@@ -33,6 +33,7 @@ def dagster_instance(settings: Settings) -> Iterator["DagsterInstance"]:
     home = dagster_home(settings)
     if settings.database_url:  # the production dagster.yaml reads it too, and needs the driver's name in it
         os.environ["YARDWATCH_DATABASE_URL"] = database_url(settings).render_as_string(hide_password=False)
+        os.environ["PGTZ"] = "UTC"  # Dagster lets the server stamp its runs, and reads the stamps as UTC
     logging.getLogger().addFilter(_is_not_a_retry)
     folder = os.open(home, os.O_RDONLY)
     try:

@@ -5,6 +5,7 @@ import shutil
 import uuid
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import UTC, timedelta
 from pathlib import Path
 
 import httpx
@@ -96,6 +97,9 @@ def test_the_services_crawl_a_new_dealer_unasked_and_show_no_secret(
 
         eventually(lambda: len(watch.listings()) == 3 and watch.rows("pulses"), *services)
         eventually(lambda: "deep" in succeeded_in_ui(ui), *services)
+        with database.read() as connection:  # the server is in Denver
+            stamped = connection.scalar(text("SELECT min(create_timestamp) FROM runs")).replace(tzinfo=UTC)
+        assert abs(stamped - watch.rows("passes")[0].started_at) < timedelta(hours=1)
         watch.wait(hours=16)
         printed = [yardwatch(*each.split()) for each in ("run boards", "run health", "check", "status --all")]
         assert printed[0].status == 0
