@@ -43,8 +43,15 @@ def run(
     if budget is not None and not 0 < budget <= 7 * 24 * 60:
         raise BadInput("--budget must be more than 0 minutes, and at most a week.")
     given = {"sources": source, "reread": reread, "budget_minutes": budget}
+    if crawls and settings.broker_url:
+        from crawl_assets.crawl.remote import check_setup
+
+        check_setup(settings)
     timetable(settings)  # refuses an unsound one in one line, before Dagster loads it
-    with collecting_seldom(), warming(settings.workers - 1 if crawls and not source else 0):
+    with (
+        collecting_seldom(),
+        warming(settings.workers - 1 if crawls and not (source or settings.broker_url) else 0),
+    ):
         _check_input(settings, source or [])
         if crawls:
             lines = _crawl(settings, job, {name: value for name, value in given.items() if value})

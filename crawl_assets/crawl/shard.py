@@ -73,7 +73,7 @@ async def _crawl(assignment: Assignment, database: Database, locks: Locks, repor
         waiting = connection.execute(select(host_waits).where(host_waits.c.not_before > settings.clock.now()))
         not_before = {row.host: row.not_before for row in waiting}
     # A redirect or a sitemap can lead to a host that the host map gave to another shard.
-    with closing(Claims(settings.home / "hosts.lock")) as claims:
+    with closing(Claims(settings.home / "hosts.lock", locks if settings.broker_url else None)) as claims:
         async with Fetcher(settings, not_before, claims) as fetcher:
             tools = Tools(database, fetcher, settings.clock, Evidence(settings))
             await _Shard(tools, assignment.plan, locks, report).run(assignment.stops)

@@ -25,7 +25,7 @@ from resources.errors import BadInput, YardwatchError
 from tests.dealers import Watch, advert
 from tests.postgres import _free_port
 from tests.redis import running_redis
-from tests.webserver import Response
+from tests.webserver import Response, serving
 
 YARDWATCH = str(Path(sys.executable).with_name("yardwatch"))
 
@@ -155,6 +155,26 @@ def test_a_worker_killed_mid_pass_changes_no_listing_and_no_event(cluster, watch
 
     assert saved_pages(cluster.settings.home) == saved_pages(watch.settings.home) != {}
     assert not saved_pages(survivor.home) and not cluster.rows("evidence_in_transit") + cluster.rows("shards")
+
+
+def test_a_host_that_two_machines_are_led_to_still_gets_two_requests_at_most(cluster):
+    machines, in_flight, most = cluster.workers(2), [], []
+
+    def page(request):
+        in_flight.append(request)
+        most.append(len(in_flight))
+        time.sleep(0.1)
+        in_flight.pop()
+        return advert(int(request.path[-4:]) - 1000).html()
+
+    platform = cluster.enter_context(serving())
+    for yard in range(12):
+        paths = [f"/used-cars/2019-kia-rio-{1000 + yard * 6 + number}" for number in range(6)]
+        platform.routes |= dict.fromkeys(paths, page)
+        cluster.dealer(0).site.routes["/sitemap.xml"] = "\n".join(platform.url + path for path in paths)
+    cluster.deep()
+    assert (len(cluster.listings()), max(most)) == (72, 2)
+    assert all("took 6 sources" in each.said for each in machines)
 
 
 def hanging_dealer(installation):
