@@ -90,7 +90,6 @@ def take_snapshot(database: Database, at: datetime) -> Snapshot:
     delisted = cars["status"] == Status.DELISTED
     cars["last_alive_at"] = cars["last_alive_at"].where(delisted).fillna(cars["last_seen"])
     cars["relisted"] = cars.index.isin(returns["listing"])
-    del ids, delistings, latest
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
     currency = usual_currency(cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
