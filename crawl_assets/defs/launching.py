@@ -85,7 +85,7 @@ def become_dagster(settings: Settings, module: str, *arguments: str) -> NoReturn
 
 def run_job(instance: "DagsterInstance", name: str, **config: Any) -> list[str]:
     """Gives what it did, in words. `config` is for the crawl step of `deep` and `rotation`."""
-    from crawl_assets.definitions import defs
+    from crawl_assets.defs.assembly import defs
     from crawl_assets.defs.jobs import crawl_config
 
     job, run_id = defs.resolve_job_def(name), str(uuid.uuid4())

@@ -92,7 +92,7 @@ def _fill(connection: Connection, target: Table, entry: TableEntry, packed: ZipF
     )
     decoders = [(place, decode) for place, each in enumerate(columns) if (decode := archive.decoder(each))]
     count = 0
-    with packed.open(archive.member_of(target.name)) as member, io.BufferedReader(member) as buffered:
+    with io.BufferedReader(packed.open(archive.member_of(target.name))) as buffered:  # type: ignore[type-var]
         while lines := buffered.readlines(BYTES_AT_ONCE):
             rows = list(map(orjson.loads, lines))
             if any(len(row) != len(columns) for row in rows):
