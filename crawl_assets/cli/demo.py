@@ -19,7 +19,6 @@ from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import Fault, PracticeWeb
 from resources.clock import Clock
 from resources.errors import BadInput
-from resources.process import collecting_seldom
 from resources.settings import Settings
 
 # A day, cut down to the runs that change something. The real schedule has 24 rotations.
@@ -42,7 +41,7 @@ def demo(
     home = _emptied(usual.home / "demo")
     runs = _timetable(days, datetime.now(usual.timezone))
     market = Market(seed, yards, cars=20, start=runs[0][0] - timedelta(hours=1), mean_stay_days=20)
-    with collecting_seldom(), _environment(home, usual), PracticeWeb(market) as web:
+    with _environment(home, usual), PracticeWeb(market) as web:
         _simulate(web, runs, home)
     say(f"The boards: {(home / 'site' / 'index.html').as_uri()}")
     say(f"To look around, set YARDWATCH_HOME={home} and try `yardwatch export events`.")

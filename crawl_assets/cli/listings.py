@@ -11,7 +11,6 @@ from crawl_assets.listings.stock_file import StockRows, read_stock_file
 from crawl_assets.sources.editing import ensure_feed
 from crawl_assets.store.opening import open_store
 from resources.errors import BadInput
-from resources.process import collecting_seldom
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)
@@ -30,12 +29,11 @@ def import_file(
     """Take a stock file as the whole current stock of a feed source."""
     settings = Settings.from_env()
     url = origin if origin.lower().startswith(("http://", "https://")) else None
-    with collecting_seldom():
-        rows = _download(settings, url) if url else read_stock_file(Path(origin))
-        with open_store(settings) as database:
-            with database.write() as connection:
-                feed = ensure_feed(connection, source, settings.clock.now(), url)
-            happened = import_stock(database, settings.clock, feed, rows)
+    rows = _download(settings, url) if url else read_stock_file(Path(origin))
+    with open_store(settings) as database:
+        with database.write() as connection:
+            feed = ensure_feed(connection, source, settings.clock.now(), url)
+        happened = import_stock(database, settings.clock, feed, rows)
     for note in rows.notes:
         say(note)
     changes = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in happened.items() if count)

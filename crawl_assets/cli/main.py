@@ -8,27 +8,53 @@ from importlib import import_module
 from typing import Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
 from resources.errors import BadInput, YardwatchError
 from resources.process import collecting_seldom
 
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
-COMMANDS = (
-    *("demo", "dev", "serve", "sources", "listings", "run", "status", "check", "mute", "notify-test"),
-    *("holds", "export", "explain", "reread", "probe", "extract", "sitemap", "value", "watch"),
-    *("backup", "restore", "daemon", "ui", "worker"),
-)
+COMMANDS = {
+    "demo": "Crawl the practice web, and get boards to open.",
+    "dev": "Start Dagster's UI and the schedules.",
+    "serve": "Serve the boards.",
+    "sources": "Keep the list of dealers, marketplaces and feeds.",
+    "listings": "Import a stock file.",
+    "run": "Run a job now.",
+    "status": "See how things stand.",
+    "check": "Evaluate the integrity rules.",
+    "mute": "Silence a rule or a source for a time.",
+    "notify-test": "Try the message channels.",
+    "holds": "Answer a hold on cars that look gone.",
+    "export": "Print every source, listing, event or row of a board.",
+    "explain": "Tell a listing's, a car's or a source's history, with the evidence.",
+    "reread": "Read one listing's page again now.",
+    "probe": "Try one site, storing nothing.",
+    "extract": "Read saved pages.",
+    "sitemap": "Read saved sitemaps.",
+    "value": "Estimate asking prices.",
+    "watch": "Keep saved searches.",
+    "backup": "Copy all the data to a file.",
+    "restore": "Bring a backup back.",
+    "daemon": "Run the schedules alone, as a service.",
+    "ui": "Run Dagster's UI alone, as a service.",
+    "worker": "Crawl shards for another machine.",
+}
 
 
 class LazyCommands(TyperGroup):
+    _is_listing = False
+
     def list_commands(self, ctx: Any) -> list[str]:
+        self._is_listing = True
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
+        if self._is_listing:
+            return TyperCommand(cmd_name, help=COMMANDS[cmd_name])
         command = get_command(import_module(f"crawl_assets.cli.{cmd_name.replace('-', '_')}").app)
         command.name = cmd_name
         return command

@@ -10,7 +10,6 @@ from crawl_assets.cli.output import say
 from crawl_assets.crawl.workers import warming
 from crawl_assets.defs.launching import dagster_instance, run_job
 from resources.errors import BadInput
-from resources.process import collecting_seldom
 from resources.settings import Settings
 
 MOST_PROBLEMS = 10
@@ -48,10 +47,7 @@ def run(
 
         check_setup(settings)
     timetable(settings)  # refuses an unsound one in one line, before Dagster loads it
-    with (
-        collecting_seldom(),
-        warming(settings.workers - 1 if crawls and not (source or settings.broker_url) else 0),
-    ):
+    with warming(settings.workers - 1 if crawls and not (source or settings.broker_url) else 0):
         _check_input(settings, source or [])
         if crawls:
             lines = _crawl(settings, job, {name: value for name, value in given.items() if value})

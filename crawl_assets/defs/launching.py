@@ -85,6 +85,8 @@ def become_dagster(settings: Settings, module: str, *arguments: str) -> NoReturn
 
 def run_job(instance: "DagsterInstance", name: str, **config: Any) -> list[str]:
     """Gives what it did, in words. `config` is for the crawl step of `deep` and `rotation`."""
+    from dagster import DagsterExecutionInterruptedError
+
     from crawl_assets.defs.assembly import defs
     from crawl_assets.defs.jobs import crawl_config
 
@@ -93,16 +95,19 @@ def run_job(instance: "DagsterInstance", name: str, **config: Any) -> list[str]:
         **(crawl_config(name, **config) if config else job.run_config or {}),
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
+    interrupted = YardwatchError(f"The {name} job was interrupted (run {run_id}). What it had saved is kept.")
     try:
         with redirect_stderr(cast(TextIO, _WithoutLostEvents(sys.stderr))):
             result = job.execute_in_process(run_config, instance=instance, run_id=run_id)
+    except DagsterExecutionInterruptedError:
+        raise interrupted from None
     except Exception as error:
         if not (outage := outage_in(error)):
             _keep_house(instance, name)
         raise YardwatchError(f"The {name} job failed (run {run_id}): {outage or _cause(error)}") from None
     _keep_house(instance, name)
     if not result.success:
-        raise YardwatchError(f"The {name} job was interrupted (run {run_id}).")
+        raise interrupted
     return [*_work_done(result), *_rules_checked(result)]
 
 

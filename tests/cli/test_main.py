@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from crawl_assets.cli.main import COMMANDS
+
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
@@ -52,3 +54,12 @@ def test_light_commands_load_neither_dagster_nor_pandas(command):
         "assert not {'dagster', 'pandas'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_every_command_is_listed_and_has_its_own_help(yardwatch):
+    listing = yardwatch("--help").out
+    assert [
+        name
+        for name in COMMANDS
+        if name not in listing or f"yardwatch {name}" not in yardwatch(name, "--help").out
+    ] == []
