@@ -39,8 +39,7 @@ open_runs = Table(
     info={"local": True},  # restored from a backup, a run that was under way would look dead
 )
 
-# Few listings are ever held, and without this `mass_delisting` would read them all.
-_HELD = listings.c.held_since.is_not(None)
-Index(None, listings.c.held_since, sqlite_where=_HELD, postgresql_where=_HELD)
+# Few listings are ever held, and without this `mass_delisting` would read them all. Partial, in the migration.
+Index(None, listings.c.held_since)
 # A source's yields lie all over their table. Here `extraction_drift` finds them side by side.
 Index("ix_yields_whole_rows", *yields.c)

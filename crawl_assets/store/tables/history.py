@@ -1,6 +1,6 @@
 """Listings and their events, which are kept for good."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required, source_id
 
@@ -49,9 +49,8 @@ listings = Table(
     Column("merged_into", Text),
     required("vehicle_id", Text, index=True),
     required("linked", Boolean, default=False),  # it has been matched with other listings
-    Index(
-        "ix_listings_unlinked", "linked", sqlite_where=text("linked = 0"), postgresql_where=text("NOT linked")
-    ),
+    # The migration makes this index partial. Saying so here would load Postgres's dialect for every command.
+    Index("ix_listings_unlinked", "linked"),
 )
 
 # Append-only: triggers refuse an update or a delete.
