@@ -39,7 +39,8 @@ open_runs = Table(
     info={"local": True},  # restored from a backup, a run that was under way would look dead
 )
 
-# Few listings are ever held, and without this `mass_delisting` would read them all. Partial, in the migration.
+# Few listings are ever held, and without this `mass_delisting` would read them all.
+# The migration makes it partial.
 Index(None, listings.c.held_since)
 # A source's yields lie all over their table. Here `extraction_drift` finds them side by side.
 Index("ix_yields_whole_rows", *yields.c)
