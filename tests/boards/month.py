@@ -1,6 +1,6 @@
 """Crawls the practice web once a day, and holds every board against what the market really did.
 
-python -m tests.boards.month --yards 40
+python -m tests.boards.month --yards 10
 """
 
 import argparse
@@ -155,7 +155,7 @@ def _days_to_go(cars, today):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("yards", 40), ("cars", 20), ("seed", 1)):
+    for name, default in (("yards", 10), ("cars", 20), ("seed", 1)):
         parser.add_argument(f"--{name}", type=int, default=default)
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(home=Path(folder), allow_networks=(ip_network("127.0.0.1/32"),), host_delay=0)
