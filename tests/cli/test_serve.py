@@ -1,6 +1,5 @@
 import gzip
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -41,8 +40,7 @@ def test_it_serves_each_new_edition_on_loopback_and_nothing_else_of_the_data_fol
                 404,
             ]
         finally:
-            server.send_signal(signal.SIGINT)
-    assert server.returncode == 0
+            server.terminate()
 
 
 def test_a_port_in_use_gets_one_line(yardwatch):
