@@ -40,7 +40,7 @@ def test_it_serves_each_new_edition_on_loopback_and_nothing_else_of_the_data_fol
                 404,
             ]
         finally:
-            server.terminate()
+            server.kill()  # it inherits any signal that the test run ignores
 
 
 def test_a_port_in_use_gets_one_line(yardwatch):
