@@ -4,7 +4,6 @@ import asyncio
 import gc
 import os
 import re
-import resource
 import socket
 import sys
 import time
@@ -22,6 +21,7 @@ from crawl_assets.practice.market import Market
 from crawl_assets.practice.site import Site
 from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.traffic import Traffic
+from resources.process import allow_open_files
 
 _REQUEST_LINE = re.compile(rb"(GET|HEAD) (/[!-~]*) HTTP/1\.[01]\r\n")
 _KNOWN_ETAG = re.compile(rb"\r\nif-none-match: *([^\r]*)", re.IGNORECASE)
@@ -137,18 +137,10 @@ class _Visitor(asyncio.Protocol):
         self._waiting = False
 
 
-def _allow_open_files(wanted: int) -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        # macOS calls its hard limit infinite yet refuses that as a soft one, so ask only for what is needed.
-        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-
-
 async def _listen(
     web: _Web, market: Market, page_kb: int, latency: float, bulk: dict[int, Bulk]
 ) -> tuple[list[asyncio.Server], list[str]]:
-    _allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
+    allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
     loop = asyncio.get_running_loop()
     servers, origins = [], []
     for yard in market.yards:

@@ -109,15 +109,17 @@ def ensure_feed(connection: Connection, key: str, now: datetime, url: str | None
         raise BadInput(f"{slug!r} is a {source.kind} that is crawled. A stock file needs a key of its own.")
     if not source.enabled:
         raise BadInput(f"The feed {slug!r} is disabled. `yardwatch sources enable {slug}` enables it.")
-    return _pointed_at(connection, source, url) if url else source
+    return _pointed_at(connection, source, url, now) if url else source
 
 
-def _pointed_at(connection: Connection, feed: Source, url: str) -> Source:
+def _pointed_at(connection: Connection, feed: Source, url: str, now: datetime) -> Source:
     entry = to_entry(f"The feed {feed.key!r}", {"url": url})
     for other in _listed(connection):
         if other.id != feed.id and other.url and site_of(other.url) == entry.site:
             raise BadInput(f"That URL belongs to the source {other.key!r}, so it cannot be {feed.key!r} too.")
     _set(connection, feed, url=entry.url)
+    if feed.url is None:  # it joins the schedule only now
+        _set(connection, feed, enabled_at=now)
     return get_source(connection, feed.key)
 
 
@@ -169,7 +171,7 @@ def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> I
         changed.append({"source": known.id, **values})
         if known.key != match.key:
             renamed.append({"source": known.id, "key": f" {known.id}"})
-        if known.kind == SourceKind.FEED and values["kind"] != SourceKind.FEED:
+        if known.url is None and values["url"]:  # it joins the schedule only now
             crawled_afresh.append({"source": known.id, "enabled_at": now})
     # Renamed sources first step aside to keys that no slug can be, so that two may swap names.
     for rows in (renamed, changed, crawled_afresh):

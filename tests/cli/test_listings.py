@@ -66,3 +66,12 @@ def test_each_deep_pass_fetches_a_feed_at_a_url_and_a_bad_reply_changes_nothing(
 def test_rows_that_are_not_taken_are_reported(tmp_path, yardwatch):
     (tmp_path / "stock.csv").write_text("stock,make,status\nU1,Kia,for sale\nU2,Kia,sold\n")
     assert "1 of 2 rows" in yardwatch("listings", "import", tmp_path / "stock.csv", "--source", "feed").err
+
+
+def test_a_feed_that_gains_a_url_was_not_owed_a_visit_by_the_last_pass(watch, send, yardwatch):
+    send([advert(1)])
+    watch.deep()
+    site = watch.enter_context(serving())
+    site.routes["/stock.csv"] = stock_file([advert(1)])
+    yardwatch("listings", "import", f"{site.url}/stock.csv", "--source", "group-feed")
+    assert watch.failing() == set()
