@@ -1,6 +1,7 @@
 """Messages through Apprise, and the heartbeat ping. No error repeats a URL, since they hold secrets."""
 
 import hashlib
+import re
 import warnings
 from dataclasses import dataclass, field
 
@@ -8,6 +9,15 @@ from resources.errors import YardwatchError
 from resources.settings import Settings
 
 PING_SECONDS = 10.0
+
+_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_MARKUP = str.maketrans({"<": "‹", ">": "›", "`": "'"})
+
+
+def inert(text: str) -> str:
+    """Sites' words and addresses stay text, whatever the channel makes of markup."""
+    text = _ACTIVE.sub(" ", text).translate(_MARKUP).replace("](", "] (")
+    return re.sub(r"@(?=everyone|here|channel|all\b)", "@ ", text)
 
 
 class NotSent(YardwatchError):

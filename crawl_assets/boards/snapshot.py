@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import Boolean, ColumnElement, Connection, Integer, Select, func, or_, select
+from sqlalchemy import Boolean, ColumnElement, Connection, Integer, Select, case, func, or_, select
 
 from crawl_assets.boards import vehicles
 from crawl_assets.boards.catalogue import ARRIVALS_WINDOW, HISTORY_WINDOW
@@ -137,7 +137,10 @@ def _sources() -> Select[Any]:
     return (
         select(
             sources.c.key.label("source"),
-            *sources.c["name", "kind", "url", "suburb", "state", "postcode"],
+            *sources.c["name", "kind", "suburb", "state", "postcode"],
+            case((sources.c.kind != SourceKind.FEED, sources.c.url)).label(
+                "url"
+            ),  # a feed's may hold a token
             outcome.order_by(traversals.c.id.desc()).limit(1).scalar_subquery().label("last_outcome"),
             read_at.scalar_subquery().label("last_read_at"),
         )

@@ -17,7 +17,7 @@ from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlo
 from resources.fetcher.turns import MOST_IN_FLIGHT
 
 PATIENCE = 24  # unanswered pages running that end a visit
-TIMEOUT_COST = 6  # of that patience, since each takes a whole deadline
+STRAIN_COST = 6  # of that patience, for a timeout or a 429: the site is better left alone
 
 _log = logging.getLogger(__name__)
 
@@ -58,9 +58,9 @@ class PageReader:
             answer, cost = Answer(Said.UNKNOWN, str(error)), 0
         except FetchError as error:
             answer = judge_error(page.url, error)
-            cost = TIMEOUT_COST if isinstance(error, TooSlow) else int(not isinstance(error, Disallowed))
+            cost = STRAIN_COST if isinstance(error, TooSlow) else int(not isinstance(error, Disallowed))
         else:
-            answer, cost = self._judge(page, reply), 1
+            answer, cost = self._judge(page, reply), STRAIN_COST if reply.status == 429 else 1
         self._record(page, answer, reply)
         self._patience = self._patience - cost if answer.said is Said.UNKNOWN else PATIENCE
         if self._patience <= 0:

@@ -1,6 +1,5 @@
 """The words of a health message, which reads as plain mail."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -10,13 +9,12 @@ from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import Incident
 from crawl_assets.integrity.mutes import Mute
 from crawl_assets.integrity.news import Item, News
+from resources.notifier import inert
 
 MOST_NAMED = 20
 LONGEST_LINE = 500
 
 # What could end a line, reorder its text, make a tag or call a chat channel together.
-_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_MARKUP = str.maketrans({"<": "‹", ">": "›", "`": "'"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +77,11 @@ def _failure(item: Item, state: str, situation: Situation) -> Iterator[str]:
     if incident.job == CRAWLER and situation.idle:
         yield from situation.idle.values()
         yield "`yardwatch status` shows whether the daemon and its schedules are running."
-    yield _inert(lead.summary)
+    yield _line(lead.summary)
     named = [name for name in lead.offenders if incident.job or lead.subject_of(name) in item.causes]
     yield from _listed([f"{name}: {lead.notes[name]}" if name in lead.notes else name for name in named])
     for finding in situation.broken(item)[1:]:
-        yield f"For the same cause, {finding.rule}: {_inert(finding.summary)}"
+        yield f"For the same cause, {finding.rule}: {_line(finding.summary)}"
         if finding.rule == "job_failures":
             yield from _listed([f"{job}: {note}" for job, note in finding.notes.items()])
     if passed := sorted(item.causes - incident.audible):
@@ -109,11 +107,8 @@ def _recovery(item: Item, situation: Situation) -> Iterator[str]:
 
 def _listed(names: Sequence[str], *command: str) -> list[str]:
     shown = shortened(names, *command)
-    return [f"- {_inert(name)}" for name in shown[:MOST_NAMED]] + shown[MOST_NAMED:]
+    return [f"- {_line(name)}" for name in shown[:MOST_NAMED]] + shown[MOST_NAMED:]
 
 
-def _inert(text: str) -> str:
-    """Sites' words and addresses stay text, whatever the channel makes of markup."""
-    text = _ACTIVE.sub(" ", text).translate(_MARKUP).replace("](", "] (")
-    text = re.sub(r"@(?=everyone|here|channel|all\b)", "@ ", text)
-    return text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}…"
+def _line(text: str) -> str:
+    return inert(text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}…")

@@ -1,6 +1,5 @@
 """Sends what the watches have to tell: one message to each channel, of all that it has not yet taken."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
@@ -13,7 +12,7 @@ from crawl_assets.boards.wording import counted
 from crawl_assets.store.tables.publishing import watch_news
 from resources.database import Database
 from resources.locks import Locks
-from resources.notifier import NotSent, channels
+from resources.notifier import NotSent, channels, inert
 from resources.settings import Settings
 
 MOST_LISTED = 500  # of one kind, for one watch: a search for "any Toyota" must not flood a channel
@@ -26,8 +25,6 @@ class News(StrEnum):
 
 
 _NOUNS = {News.MATCH: ("new match", "new matches"), News.DROP: ("price drop",), News.EXIT: ("exit",)}
-_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_MARKUP = str.maketrans({"<": "‹", ">": "›", "`": "'"})
 
 
 def send_news(database: Database, settings: Settings) -> list[str]:
@@ -72,13 +69,7 @@ def _compose(saved: Sequence[Watch], news: Sequence[Row[Any]]) -> tuple[str, str
                 lines += [f"- {words}" for words in cars[:MOST_LISTED]]
                 if len(cars) > MOST_LISTED:
                     lines.append(f"({MOST_LISTED} of {len(cars):,} shown. On the site: {watch.search})")
-                parts.append("\n".join(map(_inert, lines)))
+                parts.append("\n".join(map(inert, lines)))
     totals = Counter(each.kind for each in news)
     title = ", ".join(counted(totals[kind], *_NOUNS[kind]) for kind in News if totals[kind])
     return f"Yardwatch: {title}", "\n\n".join(parts)
-
-
-def _inert(text: str) -> str:
-    """Sites' words and addresses stay text, whatever the channel makes of markup."""
-    text = _ACTIVE.sub(" ", text).translate(_MARKUP).replace("](", "] (")
-    return re.sub(r"@(?=everyone|here|channel|all\b)", "@ ", text)
