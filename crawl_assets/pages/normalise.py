@@ -11,6 +11,7 @@ _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,200}(?::\d{1,5})?/[!
 FIRST_YEAR, LAST_YEAR = 1900, 2049
 
 _UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b-\u200f\ufeff]")
+_UNSEEN = re.compile(r"[\u00ad\u200b]")  # mark where a word may break
 _PLACEHOLDERS = frozenset(
     re.findall(
         r"\w+",
@@ -103,7 +104,7 @@ def one_line(words: str) -> str:
     """Storable, with single spaces."""
     if words.isprintable() and "  " not in words:
         return words.strip()
-    return " ".join(storable(words).split())
+    return " ".join(storable(_UNSEEN.sub("", words)).split())
 
 
 def storable(words: str) -> str:
@@ -172,7 +173,7 @@ def drivetrain(raw: object) -> str | None:
 
 def colour(raw: object) -> str | None:
     name = text(raw, 50)
-    if name is None or not name[0].isalpha():
+    if name is None or not name[0].isalpha() or sum(map(str.isdigit, name)) > 7:  # a telephone number
         return None
     return " ".join(word.capitalize() for word in name.split()).replace("Gray", "Grey")
 

@@ -17,4 +17,10 @@ def read_page(body: bytes, url: str | None = None, charset: str | None = None) -
 def as_utf8(body: bytes, charset: str | None) -> bytes:
     """The scanner reads UTF-8, and decodes only the text that it keeps."""
     encoding = html_encoding(f"text/html; charset={charset}" if charset else None, body)
-    return body if encoding == "utf-8" else to_unicode(body, encoding).encode(errors="replace")
+    if encoding == "utf-8" or (encoding == "cp1252" and _is_utf8(body)):  # servers say Latin-1 by default
+        return body
+    return to_unicode(body, encoding).encode(errors="replace")
+
+
+def _is_utf8(body: bytes) -> bool:
+    return body.decode(errors="replace").encode() == body

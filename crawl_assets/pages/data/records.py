@@ -60,6 +60,7 @@ _PERIODIC_KEYS = frozenset(
 _CAR_TYPE = re.compile(r"\b(?:Car|Vehicle|MotorVehicle|Motorcycle)\b")
 _INNER_KEYS = ("value", "name", "amount", "raw", "label", "displayName", "text")
 _ANCHORS = {"make", "model", "vin", "odometer", "km", "miles"}
+_DESCRIBE_A_THING = {"@type", "specs", "specifications"}
 _FACTS = ("price", "drive_away", "excl_charges", "list_price", "odometer", "vin", "stock_number", "status")
 _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
 _KNOWN_MAKES = frozenset(MAKES)
@@ -109,7 +110,7 @@ def _is_a_table_of_cars(values: list[Any]) -> bool:
 def _may_be_a_car(keys: tuple[str, ...]) -> bool:
     return any(
         field_of_key(key) in _ANCHORS or key in ("offers", "itemOffered", "vehicle", "car") for key in keys
-    ) or ("@type" in keys and "name" in keys)
+    ) or (("name" in keys or "title" in keys) and not _DESCRIBE_A_THING.isdisjoint(keys))
 
 
 @lru_cache(maxsize=8192)

@@ -11,7 +11,7 @@ from crawl_assets.pages.wording.sense import NO_SENSE
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24
-_ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off")
+_ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 
@@ -20,6 +20,8 @@ def role_in_context(scope: Scope, at: int, role: Role) -> Role:
     """`role` is what the amount's own text makes of it."""
     page = scope.page
     (earlier, before), (later, after) = page.before(at), page.after(at)
+    if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
+        return headed
     if later is not None and len(page.pieces[later].text) == 1:  # a footnote's number
         later, after = page.after(later)
     has_label = _is_label(page, earlier)
@@ -35,6 +37,19 @@ def role_in_context(scope: Scope, at: int, role: Role) -> Role:
     if note and note in BASES and role not in BASES:
         return note
     return (label or note or role) if role is Role.BARE else role
+
+
+def _role_from_column(page: Outline, at: int, *neighbours: int | None) -> Role | None:
+    """For a row of amounts under a row of headings: "Was", "Now", "Save"."""
+    if not any(other is not None and page.pieces[other].sense.amounts for other in neighbours):
+        return None
+    above = page.in_line_with(at, above=True)
+    if above is None or above in neighbours or page.amounts(page.row_of(above)[0]):
+        return None
+    if not all(page.pieces[other].sense.amounts for other in page.row_of(at)[0]):
+        return None
+    role = role_before(page.pieces[above].text)
+    return None if role in (Role.BARE, Role.VAGUE) else role
 
 
 def _is_label(page: Outline, at: int | None) -> bool:

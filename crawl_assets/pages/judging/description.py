@@ -55,7 +55,7 @@ class Description:
 def describe(page: Outline, source: bytes, url: str | None) -> Description:
     urls = [each for each in (url, *page.stated("page_url")) if each]
     scope = Scope(page, urls[0] if urls else None)
-    claims, figures = claims_in_text(scope), figures_in(scope)
+    claims, figures = claims_in_text(scope), figures_in(scope, source)
     records = list(islice(records_of(page.scripts), _MOST_RECORDS))
     possible_prices = {figure.value for figure in figures if figure.strength}
     own = own_records(records, scope.name, claims, possible_prices, urls)

@@ -1,12 +1,15 @@
 """Every amount shown for the page's own car, and how plainly each is its asking price."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.captions import role_in_context
 from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.sections import section_of
 from crawl_assets.pages.markup.scanner import Piece
+from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
 from crawl_assets.pages.wording.money import BASES, Amount, Role
-from crawl_assets.pages.wording.values import LEAST_PRICE, MOST_PRICE, value_of
+from crawl_assets.pages.wording.values import may_be_a_price, value_of
 
 # How plainly a figure is shown as the asking price.
 NAMED = 3.0  # "Now", "Our price", "Drive away"
@@ -19,6 +22,7 @@ NEAR_THE_NAME = 0.5  # added to a plain figure or better
 SMALL_AMOUNT = 1000
 LARGEST_REPAYMENT = 5000
 _LONGEST_PRICE_LINE = 160
+_MOST_RIVALS = 8
 
 
 class Figure(NamedTuple):
@@ -29,13 +33,13 @@ class Figure(NamedTuple):
     strength: float
 
 
-def figures_in(scope: Scope) -> list[Figure]:
+def figures_in(scope: Scope, source: bytes) -> list[Figure]:
     figures, pieces = [], scope.page.pieces
     for at in scope.own:
         piece = pieces[at]
         amounts = piece.sense.amounts or (_unsigned(piece) if piece.place.field == "price" else ())
         for value, currency, role in amounts:
-            if not LEAST_PRICE <= value <= MOST_PRICE:
+            if not may_be_a_price(value):
                 continue
             if piece.place.struck > scope.shared[at] and not piece.place.current:
                 role = Role.OTHER
@@ -43,6 +47,16 @@ def figures_in(scope: Scope) -> list[Figure]:
                 role = role_in_context(scope, at, role)
             strength = 0 if role is Role.OTHER else _strength(scope, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
+    return _less_those_struck(scope, figures, source)
+
+
+def _less_those_struck(scope: Scope, figures: list[Figure], source: bytes) -> list[Figure]:
+    """A former price stands just before or after the lower one that replaces it."""
+    for index, pair in enumerate(pairwise(figures[:_MOST_RIVALS])):
+        low, high = sorted(pair, key=lambda figure: figure.value)
+        are_rivals = low.strength and high.strength and low.value < high.value and abs(high.at - low.at) <= 2
+        if are_rivals and struck_by_style_sheet(scope.page.pieces[high.at].place, source):
+            figures[index + pair.index(high)] = high._replace(role=Role.OTHER, strength=0)
     return figures
 
 
@@ -64,6 +78,8 @@ def _strength(scope: Scope, at: int, value: int, role: Role) -> float:
         return POSSIBLE if role is Role.PRICE else DOUBTFUL
     classed = place.field == "price"
     strength = _strength_of_wording(scope, piece, role, near)
+    if strength < NAMED and section_of(scope, at):
+        return min(strength, POSSIBLE if value >= LARGEST_REPAYMENT else DOUBTFUL)
     if place.finance > scope.shared[at]:
         # The headline price often shares a box with the finance offer.
         follows_the_name = classed and 0 < at - scope.anchor <= 2 and value >= LARGEST_REPAYMENT

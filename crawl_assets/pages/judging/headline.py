@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from crawl_assets.pages.makes import name_key
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.models import MAKE_OF_MODEL
 from crawl_assets.pages.wording.names import Name, name_in
 from crawl_assets.pages.wording.notices import Notice
 
@@ -14,7 +16,7 @@ _MOST_MENTIONS = 400
 _LEADS_TO_ITS_PAGE = re.compile(
     r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE
 )
-_HOST = re.compile(r"^[a-z]+://[^/]*", re.IGNORECASE)
+_HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)", re.IGNORECASE)  # a blog dates its posts
 _SEPARATORS = re.compile(r"[-/+?&=.]+")
 
 
@@ -35,7 +37,7 @@ def name_in_title(page: Outline) -> Name | None:
 
 
 def name_in_address(url: str | None) -> Name | None:
-    return name_in(_SEPARATORS.sub(" ", unquote(_HOST.sub("", url[:400])))) if url else None
+    return name_in(_SEPARATORS.sub(" ", unquote(_HOST_AND_DATE.sub("", url[:400])))) if url else None
 
 
 def mentions_in(page: Outline) -> list[Mention]:
@@ -126,7 +128,7 @@ def choose_headline(
         for each in group
     }
     best, best_score = None, 0
-    for mention in mentions:
+    for mention, following in zip_longest(mentions, mentions[1:]):
         place, name = page.pieces[mention.at].place, mention.name
         in_title = expected is not None and expected.fits(name)
         exactly_in_title = bool(in_title and expected and expected.year)
@@ -145,10 +147,20 @@ def choose_headline(
             continue
         prominence = {0: 1 + place.title, 1: 7, 2: 4}.get(place.heading, 3)
         doubts = bool(place.link) + bool(place.hidden) + (mention.at in in_groups) + (not name.leads)
+        doubts += _names_a_dealer(page, mention, following)
         score = 10 + prominence + 4 * (name.year is not None) + 3 * in_title - 3 * doubts
         if score > best_score:
             best, best_score = mention, score
     return best
+
+
+def _names_a_dealer(page: Outline, mention: Mention, following: Mention | None) -> bool:
+    """Like "Toyota Rockingham": a make and a strange word, with no price before a car's full name."""
+    name = mention.name
+    if name.year or name.variant or following is None or not following.name.year:
+        return False
+    is_strange = (name.model or "").isalpha() and name_key(name.model or "") not in MAKE_OF_MODEL
+    return is_strange and not page.amounts(range(mention.at, following.at))
 
 
 def _is_a_teaser(page: Outline, at: int) -> bool:

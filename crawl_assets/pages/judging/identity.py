@@ -27,7 +27,7 @@ def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:
     if addressed and addressed.make == make:
         names.append(Claim(addressed._replace(variant=None), 0.7, "URL"))
     settled["model"] = model = _model(make, names, claims)
-    settled["year"] = _year(names, claims, model.value if model else None)
+    settled["year"] = _year(names, claims, model.value if model else None, scope)
     settled["variant"] = _variant(make, model.value, names, claims) if model else None
     conditions = [Claim(name.condition, weight, origin) for name, weight, origin in names if name.condition]
     settled["condition"] = _condition([*conditions, *claims.of("condition")])
@@ -35,9 +35,9 @@ def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:
 
 
 def _unlisted_name(scope: Scope, claims: Claims) -> list[Claim]:
-    """A make that we do not know, on a page whose odometer shows that its heading names a vehicle."""
+    """A make that we do not know, on a page whose odometer or VIN shows that its heading names a vehicle."""
     name = next(filter(None, map(unlisted_name_in, scope.page.headings(1))), None)
-    if name is None or not claims.of("odometer"):
+    if name is None or not (claims.of("odometer") or claims.of("vin")):
         return []
     labelled = claims.values("make")
     return [Claim(name, 4.0, "heading")] if not labelled or name.make in labelled else []
@@ -78,9 +78,14 @@ def _model(make: str | None, names: list[Claim], claims: Claims) -> Claim | None
     return next(longer, best)
 
 
-def _year(names: list[Claim], claims: Claims, model: str | None) -> Claim | None:
+def _year(names: list[Claim], claims: Claims, model: str | None, scope: Scope) -> Claim | None:
     advertised = [Claim(name.year, weight, origin) for name, weight, origin in names if name.year]
     if advertised and advertised[0].origin == "heading":
+        # A number inside a heading may be a badge or a stock number that looks like a year.
+        labelled, year = claims.first("year"), advertised[0].value
+        is_inside = scope.headline and str(year) not in scope.headline.text[:10]
+        if is_inside and labelled and labelled.weight > 2.5 and abs(labelled.value - year) > 2:
+            return labelled
         return vote([each for each in (*advertised, *claims.of("year")) if each.value == advertised[0].value])
     loose = [claim for claim in claims.of("loose_year") if claim.weight > 0.5 and str(claim.value) != model]
     in_address = [claim for claim in advertised if claim.origin == "URL"]

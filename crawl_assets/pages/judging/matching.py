@@ -99,7 +99,8 @@ def _score(
         prices.intersection(values.get(field, 0) for field in ("price", "drive_away", "excl_charges"))
     )
     odometers_differ = "odometer" in values and bool(shown.of("odometer"))
-    if not ties and odometers_differ and (record.listed or (prices and "price" in values)):
+    is_elsewhere = record.listed or (paths and "url" in values)
+    if not ties and odometers_differ and (is_elsewhere or (prices and "price" in values)):
         return None
     if record.listed:
         # On a list, any card's price or odometer that we failed to set aside would tie its record.

@@ -22,7 +22,8 @@ _CHALLENGE = re.compile(
     r"ddos.(?:guard|protection)|"
     r"one more step|robot or human|not a (?:ro)?bot\b|url was rejected|verification required|"
     r"zugriff verweigert|"
-    r"request could not be satisfied|website firewall|one moment, please|request is being verified"
+    r"request could not be satisfied|website firewall|one moment, please|request is being verified|"
+    r"access to this \w+ has been limited|not available in your (?:country|region)"
 )
 _CHALLENGE_MARKS = (
     *(
@@ -33,6 +34,7 @@ _CHALLENGE_MARKS = (
         b"KPSDK",
         b"awsWafCookie",
     ),
+    b"token.awswaf.com",
     *(b"sgcaptcha", b"cf-turnstile", b"g-recaptcha", b"h-captcha", b"sec-if-cpt", b"sucuri_cloudproxy"),
 )
 _ERROR = re.compile(
@@ -59,8 +61,18 @@ _NOT_FOUND = re.compile(
 _ABOUT_A_MODEL = re.compile(
     r"\b(?:reviews?|reviewed|road test|first drive|tested|vs\.?|versus|comparison|prices? (?:and|&) spec\w*|"
     r"pricing (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|to suit|suits|fits|"
-    r"wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|for (?:hire|rent))\b"
+    r"wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|for (?:hire|rent))\b|"
+    r"^sell (?:your|my) "
 )
+_BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out)\b")
+_A_PART = re.compile(
+    r"\b(?:(?:bull|nudge|tow|sports) ?bar|canopy|roof racks?|tonneau|snorkel|wheels|rims|tyres|tires|"
+    r"(?:head|tail) ?(?:light|lamp)s?|bumper|bonnet|tailgate|grille|mirror|radiator|alternator|engine|"
+    r"gearbox|kit|die.?cast)\b"
+)
+_FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|[,+]| - ")
+_PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#)", re.IGNORECASE)
+_OF_A_NEW_MODEL = re.compile(r"download (?:a |the )?brochure|build (?:and|&) price", re.IGNORECASE)
 _STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
@@ -107,6 +119,21 @@ def about_a_model(scope: Scope) -> str | None:
     return _saying(
         _ABOUT_A_MODEL, [*texts, *(title.split("|")[0] for title in scope.page.stated("page_title")[:1])]
     )
+
+
+def offers_parts(scope: Scope, only_priced: bool) -> bool:
+    """A wreck or a part is named after a car, and may have the odometer of the car that it came from."""
+    heading = scope.headline.text.lower() if scope.headline else ""
+    if _BROKEN_UP.match(heading):
+        return True
+    if not _A_PART.search(heading) or _FITTED.search(heading):
+        return False
+    return only_priced or any(_PART_NUMBER.match(piece.text) for piece in scope.page.pieces)
+
+
+def promotes_a_model(scope: Scope) -> bool:
+    own = scope.page.pieces[scope.anchor : scope.anchor + _FEW_PIECES]
+    return any(_OF_A_NEW_MODEL.match(piece.text) and not piece.place.menu for piece in own)
 
 
 def reads_as_prose(heading: str) -> bool:

@@ -13,7 +13,7 @@ from crawl_assets.pages.judging.figures import (
     Figure,
 )
 from crawl_assets.pages.judging.scope import Scope
-from crawl_assets.pages.wording.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in
+from crawl_assets.pages.wording.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
 from crawl_assets.pages.wording.values import MOST_PRICE
 
 _LISTED = (Role.LIST, Role.RECOMMENDED)
@@ -22,6 +22,7 @@ _AGREEMENT_ON_A_LIST_PRICE = 0.9  # less, since data often keeps the price befor
 _MOST_CHARGES = 1.2  # a drive-away price over the same price without government charges
 _SLIVER = 1 / 8
 _DEEPEST_CUT = 0.7
+_WORDIEST_LABEL = 7
 
 
 class Price(NamedTuple):
@@ -101,12 +102,36 @@ def _best_shown(scope: Scope, figures: list[Figure], stated: set[int]) -> Figure
         # The data may be stale or hold a repayment, but a much smaller figure in view is something else.
         stands_alone = first.strength > PLAIN and not rest
         return first if stands_alone and first.value > _DEEPEST_CUT * min(stated) else None
+    if first.value not in stated and (headline := _overshadowed(scope, first, [each for _, each in rest])):
+        is_marked = headline.strength >= LABELLED or scope.page.pieces[headline.at].place.heading
+        return headline if is_marked or headline.value in stated else None
     if not rest or rest[0][0] < score or scope.shared[rest[0][1].at] < scope.shared[first.at]:
         return first
     second = rest[0][1]
     if first.role is second.role is Role.SALE:
         return min(first, second, key=lambda figure: figure.value)
     return first if {first.role, second.role} == set(BASES) else None
+
+
+def _overshadowed(scope: Scope, best: Figure, rivals: list[Figure]) -> Figure | None:
+    """The price alone beside the name, where a better worded one comes later as an advert or in comments."""
+    pieces = scope.page.pieces
+    headline = min(rivals, key=lambda figure: figure.at, default=None)
+    if headline is None or headline.at >= best.at or headline.role in (Role.EXCL_CHARGES, *_LISTED):
+        return None
+    is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_REPAYMENT
+    if not is_alone or not scope.is_near(headline.at):
+        return None
+    text = pieces[best.at].text
+    in_prose = len(text.split()) > _WORDIEST_LABEL or (
+        best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
+    )
+    under_a_heading = any(
+        piece.place.heading and not piece.sense.amounts and role_before(piece.text) is Role.VAGUE
+        for piece in pieces[max(headline.at, scope.anchor + 2) : best.at]
+        if not piece.sense.name and "pric" not in piece.text.lower()
+    )
+    return headline if in_prose or under_a_heading or 2 * best.value < headline.value else None
 
 
 def _ranked(scope: Scope, figures: list[Figure], stated: set[int]) -> list[tuple[float, Figure]]:

@@ -35,6 +35,8 @@ class Scope:
         self.sidelines: list[range] = []  # sections headed "Similar vehicles" and the like
         for at in outside_menus:
             if pieces[at].sense.notice is Notice.OTHER_CARS and not foreign[at]:
+                if at == self.anchor and self.headline and pieces[at].place.heading == 1:
+                    continue  # "Just arrived! 2019 Kia Rio"
                 self.sidelines.append(self._section_under(at))
                 self._set_aside(self.sidelines[-1])
         self.own = [

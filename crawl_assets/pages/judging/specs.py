@@ -4,21 +4,29 @@ import re
 
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, Claims
 from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.sections import Section, section_of
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.markup.tags import ODOMETER_ICON
 from crawl_assets.pages.wording.distances import NOT_AN_ODOMETER
 from crawl_assets.pages.wording.sense import NO_SENSE, sense_of_summary
 from crawl_assets.pages.wording.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
-_NOT_THE_CARS_YEAR = re.compile(r"compl|expir|rego|since|establ|award|warrant|servic|until|due|©")
+_NOT_THE_CARS_YEAR = re.compile(
+    r"compl|expir|rego|since|establ|award|of the year|warrant|servic|until|due|©|weight|mass|tow|postcode"
+)
+_YEAR_LABELS = (None, "year", "built", "registered")
+_FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
+_BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
+_SHORT_WAY = 1000
 _LEADING_YEAR = re.compile(
     r"(?:(?:used|new|demo) )?(19\d\d|20[0-4]\d)(?:$| (?!k[mi]|mi|cc)[a-z|•])", re.IGNORECASE
 )
 _WITHHELD = re.compile(
     r"(?:please )?(?:call|contact|enquire|inquire|ask|tba|on (?:application|request))", re.I
 )
+_OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
 _LONGEST_VALUE = 120
-_WIDEST_TABLE = 12
 
 
 def claims_in_text(scope: Scope) -> Claims:
@@ -36,6 +44,8 @@ def claims_in_text(scope: Scope) -> Claims:
         # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
         weight = 1.0 if place.finance > shared else 3.0 if place.hidden <= shared else 2.5
         if sense.label:
+            if place.element.tag == "i" and ODOMETER_ICON.search(place.element.selectors):
+                weight = 0.9  # a dial stands for an engine too
             value = _value_for_label(page, at)
             if value is not None and not scope.in_card(value) and not _under_other_figures(page, at):
                 _add(claims, sense.label, page.pieces[value].text, weight, LABEL)
@@ -50,7 +60,7 @@ def claims_in_text(scope: Scope) -> Claims:
                 continue
             for field, raw in sense.loose:
                 _add(claims, field, raw, 0.6 if scope.is_near(at) else 0.5, TEXT)
-            if sense.distances:
+            if sense.distances and not _is_another_distance(scope, at):
                 bare_odometers.append(at)
     for at in bare_odometers:
         for distance, alone in page.pieces[at].sense.distances:
@@ -89,10 +99,10 @@ def _add_fact(claims: Claims, page: Outline, at: int) -> None:
 def _add_year_beside_name(claims: Claims, scope: Scope) -> None:
     """A line above or below a heading that has no year: "Used 2019", "2019 SR5 Double Cab"."""
     page, headline = scope.page, scope.headline
-    if headline is None or headline.name.year:
+    if not page.pieces or (headline.name.year if headline else page.pieces[scope.anchor].place.heading != 1):
         return
-    place = page.pieces[headline.at].place
-    span = page.block(headline.at, place.heading_depth or place.depth, 12)
+    place = page.pieces[scope.anchor].place
+    span = page.block(scope.anchor, place.heading_depth or place.depth, 12)
     for at, _ in (page.before(span.start), page.after(span.stop - 1)):
         if at is not None and not scope.in_link(at) and (found := _LEADING_YEAR.match(page.pieces[at].text)):
             claims.add("loose_year", int(found[1]), 0.8, TEXT)
@@ -126,7 +136,12 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     if earlier is not None and before > after:
         alone = page.before(earlier)[1] < before and not pieces[earlier].sense.label
         return earlier if alone and not pieces[at].text.endswith(":") else None
+    if later is not None and ".material-" in pieces[later].place.element.selectors:  # an icon's name
+        later = page.after(later)[0]
     if later is None or pieces[later].sense.pairs:
+        return None
+    following, onward = page.after(later)
+    if following is not None and onward > after and pieces[following].text.lower() in _OTHER_UNITS:
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
@@ -136,17 +151,10 @@ def _value_for_label(page: Outline, at: int) -> int | None:
 
 
 def _value_in_next_row(page: Outline, at: int) -> int | None:
-    """For a table whose first row holds the labels."""
-    place = page.pieces[at].place
-    cell = place if place.element.tag in ("th", "td") else place.parent
-    if cell is None or cell.element.tag not in ("th", "td"):
-        return None
-    row = page.block(at, cell.depth - 1, _WIDEST_TABLE)
+    """For a table whose first row holds the labels, or a column of labels beside one of values."""
+    row = page.row_of(at)[0]
     labels = sum(bool(page.pieces[other].sense.label) for other in row)
-    if labels < 2 or 2 * labels <= len(row) or row.stop >= len(page.pieces):
-        return None
-    below = page.block(row.stop, cell.depth - 1, _WIDEST_TABLE)
-    return below[at - row.start] if len(below) == len(row) else None
+    return page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
 
 
 def _under_other_figures(page: Outline, at: int) -> bool:
@@ -158,6 +166,19 @@ def _under_other_figures(page: Outline, at: int) -> bool:
             lower = piece.text.lower()
             return not piece.sense.name and any(word in lower for word in ("warranty", "servic", "trade"))
     return False
+
+
+def _is_another_distance(scope: Scope, at: int) -> bool:
+    """One in a service record or a warranty's terms, or a short one after a battery or a town."""
+    pieces = scope.page.pieces
+    piece, earlier = pieces[at], pieces[max(0, at - 1)]
+    (distance, alone), *_ = piece.sense.distances
+    if distance.number < _SHORT_WAY and _BEFORE_A_SHORT_WAY.search(f"{earlier.text[-20:]} {piece.text}"):
+        return True
+    in_dated_row = at - 1 in scope.page.row_of(at)[0] and piece.place.element.tag == "td"
+    if in_dated_row and _FULL_DATE.fullmatch(earlier.text):
+        return True
+    return alone and section_of(scope, at) is Section.UPKEEP
 
 
 def _is_another_figure(page: Outline, at: int) -> bool:
@@ -178,6 +199,8 @@ def _is_another_figure(page: Outline, at: int) -> bool:
             and beside.sense is NO_SENSE
             and (tag in ("th", "dt") or beside.text.endswith(":"))
         ):
+            return True
+        if is_year and other == earlier and beside.sense.label not in _YEAR_LABELS:
             return True
         # In a run of features, "5 year warranty" is a neighbour and not a label.
         paired = len(page.block(at, joint, 3)) == 2

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.judging.claims import IN_VIEW, Claims
 from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.sections import Section, section_of
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.wording.names import lower_words
 from crawl_assets.pages.wording.notices import Notice, notices_in_title
@@ -15,6 +16,7 @@ from crawl_assets.pages.wording.sense import sense_of
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 # "2,400 Sold" is a boast and "Sold: No" an answer. A year, or a count of photos, may stand beside a ribbon.
 _TALLY = re.compile(r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|no|false|cars|vehicles|by|as.is.*", re.I)
+_CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 _MOST_NOTICES = 40
 _LONGEST_NOTICE = 320
 _LONGEST_EVIDENCE = 200
@@ -130,7 +132,11 @@ def _marks_the_car(scope: Scope, at: int) -> bool:
     """A lone word counts near the car's name, or where a label or a class says that it is a status."""
     page, place = scope.page, scope.page.pieces[at].place
     (earlier, before), (later, after) = page.before(at), page.after(at)
+    if page.pieces[at].sense.notice in (Notice.SOLD_MARK, Notice.RESERVED) and _is_in_a_key(scope, at):
+        return False
     if page.pieces[at].sense.notice is Notice.SOLD_MARK:
+        if section_of(scope, at) in (Section.HISTORY, Section.EXTRAS) or _is_a_shops_spare_badge(scope, at):
+            return False
         for other, joint in ((earlier, before), (later, after)):
             if other is not None and joint >= place.depth - 1 and _TALLY.fullmatch(page.pieces[other].text):
                 return False
@@ -145,3 +151,23 @@ def _marks_the_car(scope: Scope, at: int) -> bool:
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry()[:2])
     return scope.is_near(at) or labelled or classed or place.field == "price"
+
+
+def _is_in_a_key(scope: Scope, at: int) -> bool:
+    """A key or a filter shows every status alike: "Available", "Reserved", "Sold"."""
+    pieces = scope.page.pieces
+    alike = (each for each in pieces[max(0, at - 2) : at + 3] if each.place is pieces[at].place)
+    return any(each.sense.notice is Notice.AVAILABLE for each in alike)
+
+
+def _is_a_shops_spare_badge(scope: Scope, at: int) -> bool:
+    """Shops print "Sold out" for every product, for a style sheet to hide, and on one choice's button."""
+    pieces, place = scope.page.pieces, scope.page.pieces[at].place
+    if "out" not in pieces[at].text.lower():
+        return False
+    if place.control and at and pieces[at - 1].place is place.parent and pieces[at - 1].place.control:
+        return True
+    return any(
+        each.place.control and _CAN_BE_BOUGHT.match(each.text) and scope.in_view(on) and not scope.in_card(on)
+        for on, each in enumerate(pieces[at + 1 : at + 30], at + 1)
+    )

@@ -8,8 +8,11 @@ from crawl_assets.pages.judging.price import Price
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.wording.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
 from crawl_assets.pages.wording.distances import KM_IN, MOST
+from crawl_assets.pages.wording.numbers import PLACEHOLDERS
 
 _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
+_IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
+_METRIC = re.compile(r"km|kilomet")
 
 
 def currency_of(page: Outline, price: Price | None, claims: Claims, urls: list[str]) -> Claim | None:
@@ -41,9 +44,17 @@ def _country_in_text(page: Outline, claims: Claims) -> str:
         if region in CURRENCIES and region != "US":  # en-US is every publishing tool's default
             return region
     units = {distance.unit for distance in claims.values("odometer")}
+    if not any(units) and _speaks_in_miles(page):
+        units = {"miles"}
     if north_american:
         return "CA" if "km" in units else "US"
     return "" if not _shows_dollars(page) else "US" if "miles" in units else "AU" if "km" in units else ""
+
+
+def _speaks_in_miles(page: Outline) -> bool:
+    """By its warranty, economy or a rounded "48K miles", where the odometer itself has no unit."""
+    text = page.text(range(len(page.pieces))).lower()
+    return not _METRIC.search(text) and _IN_MILES.search(text) is not None
 
 
 def _shows_dollars(page: Outline) -> bool:
@@ -51,7 +62,12 @@ def _shows_dollars(page: Outline) -> bool:
 
 
 def odometer_km(page: Outline, claims: Claims, currency: Claim | None) -> Claim | None:
-    readings = claims.of("odometer")
+    is_used = "used" in claims.values("condition")
+    readings = [
+        claim
+        for claim in claims.of("odometer")
+        if claim.value.number not in PLACEHOLDERS and not (is_used and claim.value.number <= 1)
+    ]
     # Data often holds 0 for "not given", where a page that shows 0 km means it.
     if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):
         readings = [

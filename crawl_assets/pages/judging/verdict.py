@@ -7,7 +7,9 @@ from crawl_assets.pages.judging.other_pages import (
     fault,
     heads_a_list,
     lines_in_view,
+    offers_parts,
     other_page,
+    promotes_a_model,
     reads_as_prose,
 )
 from crawl_assets.pages.judging.status import Status
@@ -76,12 +78,17 @@ def _is_a_list(found: Description) -> bool:
 
 def _is_editorial(found: Description) -> bool:
     fields, scope = found.fields, found.scope
+    only_priced = "price" in fields and fields.keys().isdisjoint(("odometer_km", "vin"))
+    has_specs = "transmission" in fields or "fuel" in fields
+    if offers_parts(scope, only_priced and not has_specs):
+        return True
     if "vin" in fields or ("stock_number" in fields and "odometer_km" in fields):
         return False
     if about_a_model(scope) or any(record.reviewed for record in found.records):
         return True
-    only_priced = _facts(found) == 1 and "price" in fields and not found.own_records
-    return only_priced and scope.headline is not None and reads_as_prose(scope.headline.text)
+    if not only_priced or "stock_number" in fields or found.own_records or scope.headline is None:
+        return False
+    return reads_as_prose(scope.headline.text) or (not has_specs and promotes_a_model(scope))
 
 
 def _evidence_of_sale(status: Status, is_a_car: bool, shows_facts: bool) -> str:

@@ -11,6 +11,9 @@ from crawl_assets.pages.wording.sense import NO_SENSE, sense_of
 MOST_NOTABLE = 6000
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
 _THOUSANDS = re.compile(r"[,.]\d{3}")
+_SPLIT = re.compile(r"\D+(?:\d\d?,?|\d{3},) \d{3}")  # <b>45</b><b>,</b><b>990</b>
+_CELLS = ("th", "td")
+_WIDEST_TABLE = 12
 _PAGE_ORIGINS = ("meta", "title")
 
 
@@ -81,6 +84,25 @@ class Outline:
                 return other, joint
         return None, -1
 
+    def row_of(self, at: int) -> tuple[range, int]:
+        """A piece with those closest to it, as a table's row or a column of lines, and their depth."""
+        place = self.pieces[at].place
+        cell = place if place.element.tag in _CELLS else place.parent
+        in_table = cell is not None and cell.element.tag in _CELLS
+        depth = cell.depth - 1 if cell and in_table else max(self.joints[at], self.joints[at + 1])
+        row = self.block(at, depth, _WIDEST_TABLE)
+        alike = in_table or all(self.pieces[other].place is place for other in row)
+        return row if alike else range(at, at + 1), depth
+
+    def in_line_with(self, at: int, *, above: bool) -> int | None:
+        """The piece in the same column of the next row or of the last, if the rows are as wide."""
+        row, depth = self.row_of(at)
+        start = row.start - 1 if above else row.stop
+        if len(row) < 2 or not 0 <= start < len(self.pieces):
+            return None
+        other = self.block(start, depth, _WIDEST_TABLE)
+        return other[at - row.start] if len(other) == len(row) else None
+
     def depths_shared_with(self, at: int) -> list[int]:
         """For every piece, the depth of the deepest element that holds both it and this one."""
         earlier, later = _least_so_far(self.joints[at:0:-1]), _least_so_far(self.joints[at + 1 : -1])
@@ -107,8 +129,11 @@ class Outline:
                 self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
         elif later is not None and leads and not (follows and before > after):
             self._replace(later, f"{pieces[at].text}{pieces[later].text}", at)
-            if (rest := self.after(later)[0]) and _THOUSANDS.fullmatch(pieces[rest].text):
+            rest, joint = self.after(later)
+            if rest and _THOUSANDS.fullmatch(pieces[rest].text):
                 self._replace(later, pieces[later].text + pieces[rest].text, rest)
+            elif rest and joint >= after and _SPLIT.fullmatch(f"{pieces[later].text} {pieces[rest].text}"):
+                self._replace(later, f"{pieces[later].text.rstrip(',')},{pieces[rest].text}", rest)
         elif earlier is not None and follows:
             self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
 

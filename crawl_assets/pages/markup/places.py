@@ -48,7 +48,8 @@ _CLASS_TRAITS = {
     Trait.FINANCE: r"\b(?:financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
     r"discount|drop\b|msrp|rrp|retail|fee\b|original price|price original)",
     Trait.FINE_PRINT: r"\b(?:disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b)",
-    Trait.STRUCK: r"\b(?:strike|struck|line through|crossed|was\b(?! now)|wasprice|oldprice|"
+    Trait.STRUCK: r"\b(?:strike|struck|slashed|compare at|line through|crossed|was\b(?! now)|"
+    r"wasprice|oldprice|"
     r"(?:old|previous|prev|before|former) price|price (?:old|previous|before)|^old$)",
     Trait.CURRENT: r"\b(?:now|(?:sale|final|current|special|our|internet|main|primary) price|"
     r"price (?:sale|final|current|main))\b",
@@ -56,7 +57,7 @@ _CLASS_TRAITS = {
 }
 _CLASS_PATTERNS = [(trait, re.compile(words)) for trait, words in _CLASS_TRAITS.items()]
 _STATES = {"has", "with", "no", "not", "without"}  # "has-was-price" describes a wrapper, not a price
-_HIDING = {"hidden", "hide", "d-none", "invisible"}
+_HIDING = {"hidden", "hide", "d-none", "invisible", "elementor-hidden-desktop"}
 _OPEN = {"show", "in", "open", "is-open", "active", "is-active"}
 _SHOWN_WHEN_WIDE = re.compile(
     r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)"
@@ -181,7 +182,7 @@ class Place:
         if Trait.LINK in traits:
             self.link = depth
         if Trait.STRUCK in traits:
-            self.struck = depth
+            self.struck, self.current = depth, False
         elif Trait.CURRENT in traits:
             self.current = True
         self.control |= Trait.CONTROL in traits

@@ -143,7 +143,11 @@ def _open(place: Place, joint: int, tag: str, attributes: bytes, found: Found) -
 
 
 def _words_of(source: bytes) -> str:
-    text = source.decode("utf-8", "replace").strip()[: 4 * _LONGEST_TEXT]
+    try:
+        text = source.decode()
+    except UnicodeDecodeError:  # an older database's text in a page that claims to be UTF-8
+        text = source.decode("cp1252", "replace")
+    text = text.strip()[: 4 * _LONGEST_TEXT]
     if "<!--" in text:
         text = text.replace("<!-- -->", "").replace("<!---->", "")
     words = one_line(unescaped(text)).lstrip(":•|· ")[:_LONGEST_TEXT]

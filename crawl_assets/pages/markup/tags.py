@@ -27,6 +27,7 @@ class StartTag:
 
 _ATTRIBUTE = re.compile(r"""([^\s=/>"']++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_CLEAR_STYLE = re.compile(r"opacity\s*:\s*0(?![.\d])")
 _STAYS_HERE = re.compile(r"#|javascript:|tel:|mailto:|sms:|.*\.(?:jpe?g|png|webp)(?:\?|$)", re.IGNORECASE)
 _ONWARD_LINK = re.compile(rb' href="(?:https?://[^/"]*+)?/[^".]*+"')
 _PARTS_OF_A_QUANTITY = {"value": "value", "unitCode": "unit", "unitText": "unit"}
@@ -34,8 +35,13 @@ _SOLD_PICTURE = re.compile(
     r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
 )
 # Whether these show is decided by a script that we do not run.
-_CONDITIONS = frozenset(("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show"))
-_GIVE_TRAITS = _CONDITIONS | {"style", "hidden", "role"}
+_CONDITIONS = frozenset(
+    ("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show", "ng-hide")
+)
+_BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
+_GIVE_TRAITS = _CONDITIONS | {"style", "hidden", "role", "data-bind"}
+_ODOMETER_WORDS = frozenset(("odometer", "mileage", "kilometres", "kilometers"))
+ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
 _PLAIN = frozenset(
     (
         "name",
@@ -109,6 +115,9 @@ def _start_tag(tag: str, source: bytes) -> StartTag:
     for at, (field, value, origin) in enumerate(facts):
         facts[at] = Fact(field, one_line(unescaped(value[:_LONGEST_VALUE])), origin)
     shows = _words_of_picture(element, attributes) if tag in ("img", "i") else ""
+    if tag in ("li", "td", "span", "div"):  # a label may be only a tooltip
+        label = (get("title") or get("aria-label") or get("data-label") or "").lower()
+        shows = label if label in _ODOMETER_WORDS else ""
     return StartTag(element, tuple(facts), tuple(data), shows)
 
 
@@ -144,9 +153,9 @@ def _words_of_picture(element: Element, attributes: dict[str, str]) -> str:
         words = attributes.get("alt", "").lower()
         if words == "sold" or _SOLD_PICTURE.search(attributes.get("src", "")):
             return "Sold"
-        return words if words in ("odometer", "mileage", "kilometres") else ""
-    is_icon = "icon" in element.selectors
-    return "odometer" if is_icon and element.field in ("odometer", "km") else ""
+        return words if words in _ODOMETER_WORDS else ""
+    is_named = "icon" in element.selectors and element.field in ("odometer", "km")
+    return "odometer" if is_named or ODOMETER_ICON.search(element.selectors) else ""
 
 
 def attributes_of(source: bytes) -> dict[str, str]:
@@ -161,6 +170,9 @@ def _traits_of(tag: str, attributes: dict[str, str]) -> list[Trait]:
     hidden = "hidden" in attributes and not attributes.get("id", "").startswith("S:")
     closed = tag == "dialog" and "open" not in attributes
     closed = closed or (attributes.get("role") == "dialog" and attributes.get("aria-hidden") == "true")
+    hidden = hidden or ("data-bind" in attributes and bool(_BOUND_CONDITION.search(attributes["data-bind"])))
+    # Any other clear element is waiting to fade in.
+    hidden = hidden or bool("sold" in attributes.get("class", "") and _CLEAR_STYLE.search(style))
     if hidden or closed or not _CONDITIONS.isdisjoint(attributes) or (style and _HIDING_STYLE.search(style)):
         traits.append(Trait.HIDDEN)
     if "line-through" in style:

@@ -16,7 +16,7 @@ class Distance(NamedTuple):
     unit: str | None
 
 
-_UNIT = r"(?:kilomet(?:re|er)s?|km'?s?|klms?|км|miles?|mi|mls)"
+_UNIT = r"(?:kilomet(?:re|er)s?|km['’]?s?|klms?|км|miles?|mi|mls)"
 _READING = re.compile(
     rf"(?:only |approx\.? |showing )?({NUMBER}) ?({_UNIT}|ks?)?\.?\*?"
     r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new)| ?\([^()]{1,40}\))?"
@@ -28,6 +28,11 @@ _SAYS_ODOMETER_BEFORE = re.compile(
 )
 _HINTS_BEFORE = re.compile(r"\b(?:with|has|only|just|low|genuine) $")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
+_MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥~±+/$£€(]")
+_PART_OF_THE_WAY = re.compile(
+    r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
+    r"(?:done|travell?ed|covered)| since (?!new)"
+)
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new)")
 _CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—] ")
@@ -66,13 +71,16 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         before = _CLAUSE_END.split(lower[max(0, found.start() - 50) : found.start()])[-1]
         after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
         number = whole(found[1])
-        alone = not before.strip() and not after.strip(" .*")
+        alone = not _MORE_THAN_A_BULLET.search(before) and not after.strip(" .*")
         if alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
             said = not NOT_AN_ODOMETER.search(
                 _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]
             )
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
-            said = not NOT_AN_ODOMETER.search(before.rpartition(" and ")[2] + after.partition(" and ")[0])
+            clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
+            said = not NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)
+        elif not before and after.startswith(" with "):
+            said = number >= 1000 and "warrant" not in after
         else:
             hinted = number >= 1000 and _HINTS_BEFORE.search(before) and not _LEADS_ON.match(after)
             said = bool(hinted) and not NOT_AN_ODOMETER.search(before + after)

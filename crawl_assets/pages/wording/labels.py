@@ -16,9 +16,10 @@ def _by_key(names: dict[str, str]) -> dict[str, str]:
 
 _LABELS = _by_key(
     {
-        "year": "year, model year, yr, modelljahr, modellår, årsmodell, année, año, anno",
+        "year": "year, model year, yr, modelljahr, modellår, årsmodell, année, año, anno, ano",
         "built": "build year, build date, built, build, year built, year of manufacture, manufacture year, "
-        "manufactured, manufacture date, date of manufacture, build month/year, baujahr, bouwjaar",
+        "manufactured, manufacture date, date of manufacture, build month/year, baujahr, bouwjaar, "
+        "rok produkcji",
         "registered": "reg year, registration year, registered, first registered, first registration, "
         "date of registration, registration date, reg date, year of registration, date first registered, "
         "erstzulassung, ez, mise en circulation, immatricolazione, первая регистрация",
@@ -31,7 +32,8 @@ _LABELS = _by_key(
         "distance travelled, travelled, mileage since new, odometer showing, пробег",
         "km": "kilometres, kilometers, km, kms, klms, odometer km, odometer kms, mileage km, mileage in km, "
         "kms driven, km driven, kms travelled, kilometres travelled, kilometres driven, kilometerstand, "
-        "laufleistung, kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg",
+        "laufleistung, kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg, "
+        "chilometri, kilómetros, quilómetros",
         "miles": "miles, odometer miles, mileage miles, mileage mi",
         "mil": "miltal",
         "vin": "vin, vin number, vin no, vin code, vin/chassis, vin/chassis no, vin/chassis number, chassis, "

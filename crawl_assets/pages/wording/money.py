@@ -63,27 +63,37 @@ _OTHER_BEFORE = re.compile(
     r"valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|payable|charge)|"
     r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
+    r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
     r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold)"
 )
 _OTHER_AFTER = re.compile(
-    rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit|down\b|cash.?back|(?:factory )?bonus|"
-    r"trade.?in|below|above|under\b|less than|savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
+    rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
+    r"down\b(?! from)|up.?front|x ?\d\d (?:month|week|pay)|"
+    r"cash.?back|(?:factory )?bonus|"
+    r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
+    r"spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
+    r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
 _LIST = re.compile(r"\b(?:retail|list price|regular|total price)")
 _QUALIFIER = re.compile(r"(?<=price) ?(?:\(|incl|after|with\b|before fees|plus fees).*")
+_CONDITIONAL = re.compile(r"new|per |trade|(?:with|after) (?:\w+ )?financ")
 _SALE = re.compile(
     r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to)"
 )
-_PRICE = re.compile(r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris|prix|brutto|ono|neg\w*)\b")
+_PRICE = re.compile(
+    r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris|prix|prijs|precio|prezzo|brutto|ono|"
+    r"neg\w*)\b"
+)
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
 _BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
 _CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _MARKS = " *^#†~()[],.:¹²³"
 _MOST_AMOUNTS = 8
+_LEAD_TO_A_PRICE = ("yours for", "priced at", "asking", "price")
 _RANGE = ("-", "–", "to")
 
 
@@ -100,9 +110,11 @@ def role_before(words: str) -> Role:
     words = _CLAUSE_END.split(words[-60:].lower())[-1].strip(_MARKS)
     if not any(letter.isalpha() for letter in words):
         return Role.BARE
+    if words.endswith(("pay now", "reserve now", "deposit now", "secure now")):
+        return Role.OTHER
     if words.endswith(("now", "now only", "reduced to")):
         return Role.SALE
-    unqualified = words if "new" in words or "per " in words else _QUALIFIER.sub("", words)
+    unqualified = words if _CONDITIONAL.search(words) else _QUALIFIER.sub("", words)
     if _OTHER_BEFORE.search(_EXCL_CHARGES_WORDS.sub("", unqualified)):
         return Role.OTHER
     if basis := basis_in(words):
@@ -113,9 +125,7 @@ def role_before(words: str) -> Role:
         return Role.LIST
     if _SALE.search(words):
         return Role.SALE
-    says_price = (
-        _PRICE.search(words) if len(words) < 30 else words.endswith(("yours for", "priced at", "asking"))
-    )
+    says_price = _PRICE.search(words) if len(words) < 30 else words.endswith(_LEAD_TO_A_PRICE)
     return Role.PRICE if says_price else Role.VAGUE
 
 
@@ -142,6 +152,10 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
             role = (
                 Role.SALE if amounts[-1].value > whole(each[2] or each[4]) and "to" in before else Role.OTHER
             )
+        if role is Role.VAGUE and before.strip(_MARKS).lower() in ("special", "sale"):
+            role = Role.SALE
+        elif role is Role.BARE and not following and _RECOMMENDED.fullmatch(after.strip(_MARKS).lower()):
+            role = Role.RECOMMENDED
         suffix, rest = role_after(after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
         leads = role in BASES or after.rstrip().endswith(":")

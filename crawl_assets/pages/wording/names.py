@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from crawl_assets.pages import normalise
@@ -43,10 +43,12 @@ _BEGIN_LONG_NAMES = frozenset(
 )
 _WORDS = re.compile(r"[^\W_]+")
 _SPACES_FOR_MARKS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
-_YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)\)?[,:]?")
+_YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)(?:/\d\d|\.5)?\)?[,:]?")
 _END = re.compile(
     r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|sold|für|для)\b|"
-    r" ?[$£€#]| \d[\d,. ]{2,9} ?(?:kms?|miles)\b| \(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{3,4}| 0\d{9}",
+    r" ?[$£€#]| \d[\d,. ]{2,9} ?(?:kms?|miles)\b| \(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{3,4}| 0\d{9}|"
+    r" \(?(?:call|ph|phone|ring|text|contact|rego|plates?)\b|"
+    r" \(?(?:\d[a-z]{3}[ -]?\d{3}|\d[a-z]{2}\d[a-z]{2})\b",  # plates, in shapes that no badge has
     re.IGNORECASE,
 )
 _NOT_A_MODEL = re.compile(
@@ -56,7 +58,11 @@ _NOT_A_MODEL = re.compile(
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"used|new|demo\w*|certified|pre|owned|approved|sold|buy|for|sale|ex|my\d*|\d+|wovr")
-_BEFORE_ANOTHER_DATE = {"until", "till", "til", "to", "rego", "mot", "warranty", "since", "expires", "est."}
+_AFTER_ANOTHER_NUMBER = {"rego", "mot", "warranty", "cc", "kg", "complied"}
+_BEFORE_ANOTHER_DATE = {
+    *("until", "till", "til", "to", "since", "expires", "est.", "rego", "mot", "warranty", "complied"),
+    *("compliance", "stock", "nsw", "act"),  # postcodes there look like years
+}
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
 
@@ -83,8 +89,10 @@ def name_in(text: str) -> Name | None:
 
 
 def unlisted_name_in(heading: str) -> Name | None:
-    """Takes the word after a leading year for a make."""
+    """Takes a leading model for its one make's, else the word after a leading year for a make."""
     words = heading.split(maxsplit=2)
+    if words and (maker := MAKE_OF_MODEL.get(name_key(words[0]))):
+        return Name(None, maker, *split_model(maker, heading))
     if len(words) < 3 or not _YEAR.fullmatch(words[0]) or _NOT_A_MODEL.match(words[1]):
         return None
     make = normalise.make(words[1])
@@ -123,11 +131,15 @@ def _name_at(words: list[str], at: int) -> Name | None:
     year = next((int(found[1]) for word in reversed(before[-5:]) if (found := _YEAR.fullmatch(word))), None)
     if after and not year and _YEAR.fullmatch(after[0]) and not known_model(make, after):
         year, after = normalise.year(after[0]), after[1:]
+    dated_make = after[1:] if after[:1] in (["-"], ["–"], ["|"]) else words[at + taken :]
+    if len(dated_make) > 2 and _YEAR.fullmatch(dated_make[0]) and _make_at(dated_make, 1)[0]:
+        return None  # a dealer's name: "Midland Kia - 2019 Toyota HiLux"
     if make in _DOUBTFUL and not year and not known_model(make, after):
         return None
     model, variant = split_model(make, " ".join(after))
     if model and not year:
-        dated = (word for last, word in pairwise(after[:12]) if last.lower() not in _BEFORE_ANOTHER_DATE)
+        undated = takewhile(lambda pair: pair[0].lower() not in _BEFORE_ANOTHER_DATE, pairwise([*after, ""]))
+        dated = [word for word, following in undated if following.lower() not in _AFTER_ANOTHER_NUMBER][1:12]
         year = next((int(found[1]) for word in dated if (found := _YEAR.fullmatch(word))), None)
         variant = normalise.text(_YEAR.sub("", variant), 100) if variant and year else variant
     lead_in = lower_words(" ".join(before).lower())

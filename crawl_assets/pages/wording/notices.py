@@ -27,11 +27,12 @@ _SOUGHT = (
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|"
-    rf"this (?:(?:19|20)\d\d|{'|'.join(MAKES).lower()}) [^!?]{{1,60}}?)"
+    rf"this (?:(?:19|20)\d\d|{'|'.join(MAKES).lower()}) [^!?]{{1,60}}?|"
+    r"the (?:19|20)\d\d [^!?.]{1,50}? you(?:'re| are| were) looking for|stock (?:number|no\.?|#) ?\w+)"
 )
 _NO_LONGER = (
-    r"no longer (?:available|for sale|listed|in (?:our )?(?:stock|inventory)|active|exists?|advertised|"
-    r"on (?:sale|the market|our))(?! (?:for (?:del|fin|test|leas|res)|with))"
+    r"no longer (?:available|for sale|listed|in (?:our )?(?:stock|inventory)|active|live|exists?|advertised|"
+    r"on (?:sale|the market|our))(?! (?:for (?!sale|purchase)|with|new\b))"
 )
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
 _ENDS = r"(?= ?$| ?[.!,;:|–-](?! ?as.is)| (?:but|however|please|or|already|recently|and is no)\b)"
@@ -40,14 +41,17 @@ _TAKEN_DOWN = rf"(?:removed|withdrawn|expired|ended|gone)(?: by the \w+| from (?
 _ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
 _GONE = re.compile(
     rf"{_THIS_CAR}(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
-    rf"(?:{_SOLD}|{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|"
+    rf"(?:{_SOLD}|{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|snapped up{_ENDS}|"
     rf"(?:currently )?(?:unavailable|not available){_ENDS}|not found|"
     r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
     rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
     r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
-    rf"|\bthis [\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
+    r"|\bthis (?!domain|(?:web)?site|business|dealership|yard|property)"
+    rf"[\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
+    r"|^(?:sorry|too late)\W+it(?:'s| is| has) (?:been )?sold\W*$"
+    r"|ce véhicule (?:n'est plus disponible|(?:est|a été) vendu)"
     r"|^(?:sorry\W+)?no longer (?:available|for sale)\W*$"
     r"|(?:fahrzeug|angebot|inserat) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|nicht mehr verfügbar)"
 )
@@ -56,11 +60,12 @@ _MAYBE_GONE = re.compile(
     rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already )?been sold"
 )
 _SUPPOSING = re.compile(
-    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case)\b[^.!?]*$|"
+    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case|will)\b[^.!?]*$|"
     r"\b(?:for|on|of|with|to|about) $"
 )
 _SOLD_MARK = (
-    r"(?:(?:just|now|already|sorry|status|availability|has been)\W+)?(?:sold(?: out)?|verkauft|såld|vendu)"
+    r"(?:(?:just|now|already|sorry|status|availability|price|has been)\W+)?"
+    r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered)?|out of stock|verkauft|såld|vendu|verkocht|venduto)"
     r"(?:\W*$|(?: for| after for|:)? [$£€]| on \d"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
 )
@@ -110,7 +115,8 @@ _WRITTEN_OFF = re.compile(
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
 _HEADING_MARK = re.compile(
     r"(?:^\W*|[|(\[*–-] ?)(sold|reserved|deposit taken|on hold|under offer|sale pending|poa)"
-    r"(?:\W*$| ?[|)\]*!:–-]| (?=(?:19|20)\d\d))| (sold|reserved|poa)\W*$"
+    r"(?:\W*$| ?[|)\]*!:–-]| (?=(?:19|20)\d\d))"
+    r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (sold|reserved|poa)\W*$"
 )
 
 
@@ -121,7 +127,7 @@ def _words(listed: str) -> frozenset[str]:
 # Each pattern needs one of its words, so most texts meet no pattern at all.
 _WORDS_OF_GOING = _words(
     "sold longer removed withdrawn expired ended found gone unavailable available exist find locate "
-    "verkauft verfügbar"
+    "snapped verkauft verfügbar disponible vendu"
 )
 _WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
 _WORDS_OF_HEADING_MARKS = _words("sold reserved deposit hold offer pending poa")
@@ -129,7 +135,7 @@ _WORDS_OF_MARKS = _words(
     "sold verkauft såld vendu reserved hold under deposit pending progress agreed reserviert stock available "
     "sale poa p application request asking price pricing anfrage similar related recommended featured other "
     "more recent latest comparable popular suggested alternative newest nearby also may might recently like "
-    "arrivals arrived week month ähnliche weitere liknande"
+    "arrivals arrived week month ähnliche weitere liknande verkocht venduto"
 )
 _WORDS_OF_RESERVING = _words("reserved hold under deposit pending progress agreed reserviert sold")
 WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS

@@ -8,6 +8,7 @@ NUMBER = (
     r"\d(?<![\d.,]\d)(?:\d{0,2}(?:(?:,\d{3}){1,3}|(?:\.\d{3}){1,3}|(?: \d{3}){1,2}|(?:['’]\d{3}){1,3}"
     r"|(?:,\d\d){1,2},\d{3})|\d{0,8})(?:[.,]\d\d?)?(?![.,]?\d)"
 )
+PLACEHOLDERS = frozenset((999_999, 9_999_999, 99_999_999))  # typed where a form demands a number
 _FRACTION = re.compile(r"[.,]\d\d?$")
 _NOT_A_DIGIT = re.compile(r"\D")
 _MACHINE_NUMBER = re.compile(r"\d{1,10}(?:\.\d{1,2}|\.\d{4,12})?|\d{4,10}\.\d{3}")

@@ -47,6 +47,7 @@ _LABEL_THEN_NUMBER = re.compile(
 _YEAR_ALONE = re.compile(
     r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.IGNORECASE
 )  # or with its British plate
+_ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
 _NUMBERED_LABELS = keys_of_labels(_NUMBERED_FIELDS)
 _TELLING_WORDS = WORDS_OF_NOTICES | WORDS_OF_MAKES | AUSTRALIAN_WORDS
@@ -117,7 +118,8 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
         labelled = dash and len(label) <= LONGEST_LABEL and field_of_label(label)
         for clause in _CLAUSES.split(f"{label}: {value}" if labelled else text):
             if len(clause) <= LONGEST_LABEL and (loose := _loose_value(clause)):
-                sense.loose += (loose,)
+                if loose[0] != "loose_year" or not _ENDS_A_DATE_OR_ADDRESS.search(text):
+                    sense.loose += (loose,)
             elif ":" in clause or (has_digits and len(clause) <= 2 * LONGEST_LABEL):
                 sense.pairs += tuple(_pairs_in(clause))
     return sense

@@ -9,7 +9,7 @@ from crawl_assets.pages import normalise
 from crawl_assets.pages.wording import distances
 from crawl_assets.pages.wording.entities import unescaped
 from crawl_assets.pages.wording.money import CODES, amounts_in, basis_in
-from crawl_assets.pages.wording.numbers import NUMBER, machine_number, whole
+from crawl_assets.pages.wording.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
 
 LEAST_PRICE, MOST_PRICE = 200, 10**9
 
@@ -28,6 +28,11 @@ _UPHOLSTERY = re.compile(
     r"cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|grey|gray|beige)$", re.I
 )
 _STREET = re.compile(r"^[^,]*\d[^,]*,|\b\d{4,5}(?:-\d{4})?$")
+_BEFORE_THE_TOWN = re.compile(r"^.*, (?=[^,]*[a-z],? [A-Z]{2,3}$)")
+
+
+def may_be_a_price(value: int) -> bool:
+    return LEAST_PRICE <= value <= MOST_PRICE and value not in PLACEHOLDERS
 
 
 def _price(raw: object) -> int | None:
@@ -37,7 +42,7 @@ def _price(raw: object) -> int | None:
             value = whole(raw)
         elif len(amounts := amounts_in(raw)) == 1 and amounts[0].role.name != "OTHER":
             value = amounts[0].value
-    return value if value is not None and LEAST_PRICE <= value <= MOST_PRICE else None
+    return value if value is not None and may_be_a_price(value) else None
 
 
 def _year(raw: object) -> int | None:
@@ -73,7 +78,7 @@ def _engine(raw: object) -> str | None:
 
 def _location(raw: object) -> str | None:
     """A town and its state. A street could be a private seller's."""
-    place = normalise.text(_STREET.sub("", str(raw)).strip(" ,"), 60)
+    place = normalise.text(_BEFORE_THE_TOWN.sub("", _STREET.sub("", str(raw)).strip(" ,")), 60)
     return (
         place
         if place and not place.islower() and not any(letter.isdigit() or letter in "/@" for letter in place)
