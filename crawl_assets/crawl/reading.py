@@ -31,7 +31,7 @@ class PageReader:
         self.yields: Counter[str] = Counter()
         self.stopped: str | None = None
         self._tools, self._stock = tools, stock
-        self._site = SiteReader()
+        self.site = SiteReader()
         self._patience = PATIENCE
 
     async def read_all(self, pages: Iterable[Page]) -> None:
@@ -77,7 +77,7 @@ class PageReader:
 
     def _judge(self, page: Page, reply: Reply) -> Answer:
         try:
-            return judge(self._stock.source, page.url, reply, self._site)
+            return judge(self._stock.source, page.url, reply, self.site)
         except Exception as error:
             _log.exception("Could not read %s", page.url)
             return Answer(Said.UNKNOWN, f"a fault in Yardwatch while reading it: {error!r}")

@@ -92,7 +92,9 @@ class Visit:
             paperwork = self._load_for_settling(connection)
             remembered = remembered_files(connection, source.id)
         try:
-            walk = await walk_index(tools.fetcher, source, known_verdicts(stock), remembered)
+            walk = await walk_index(
+                tools.fetcher, source, known_verdicts(stock), remembered, self.reader.site.read
+            )
         except AskedToWait as error:
             self.reader.stopped = str(error)
             return

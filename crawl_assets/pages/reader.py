@@ -1,11 +1,15 @@
 """Bytes to a verdict and a car."""
 
+from collections.abc import Callable
+
 from w3lib.encoding import html_encoding, to_unicode
 
 from crawl_assets.model import Reading
 from crawl_assets.pages.judging.verdict import judge
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.scanner import scan
+
+Reader = Callable[[bytes, str | None, str | None], Reading]
 
 
 def read_page(body: bytes, url: str | None = None, charset: str | None = None) -> Reading:

@@ -17,6 +17,8 @@ from crawl_assets.pages.reader import as_utf8
 
 # After the first pages, a long token that is new is a page's own data, and will not come again.
 _PAGES_FOR_LONG_TOKENS = 3
+# By then little is new but each car's own values. Later pages learn in pairs: a step, then its run.
+_PAGES_TO_LEARN, _THEN_LEARN_EVERY = 8, 32
 _LONGEST_RUN = 128
 # Where a page has this many new tokens, it is bulk that never repeats. Looking it up would only add to its
 # cost, so it is scanned in stretches, with a look between them for the site's own markup to resume.
@@ -41,6 +43,7 @@ class SiteReader:
         known: list[Passage] = []  # the latest passages, while all have been seen before
         at, left, position, follows_long = 0, MOST_TOKENS, START, False
         patience = MOST_TOKENS if share.pages == 1 and share.has_room else _MANY_NEW_TOKENS
+        learns = share.pages <= _PAGES_TO_LEARN or share.pages % _THEN_LEARN_EVERY < 2
         while left and at < size:
             if not patience:  # the last token was new, so no run is under way
                 at, position = scan_on(page, at, position, min(left, _STRETCH), found)
@@ -61,14 +64,18 @@ class SiteReader:
                     after, more = step(position, token)
                     passage = Passage(position, source, len(source), reach_of(token), 1, after, more)
                     joins, patience = False, patience - 1
-                    if share.has_room and (len(source) < LONG_TOKEN or share.pages <= _PAGES_FOR_LONG_TOKENS):
+                    if (
+                        learns
+                        and share.has_room
+                        and (len(source) < LONG_TOKEN or share.pages <= _PAGES_FOR_LONG_TOKENS)
+                    ):
                         share.keep_step(passage)
             # A long passage stays by itself, so that its bytes are held once whatever stands around it.
             is_long = passage.length >= LONG_TOKEN
             if known and (is_long or follows_long or not joins or len(known) == _LONGEST_RUN):
                 share.keep_run(known, page, at)
                 known = []
-            if joins:
+            if joins and learns:
                 known.append(passage)
                 follows_long = is_long
             at, left, position = at + passage.length, left - passage.tokens, passage.after

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from crawl_assets.model import PageKind, Reading, Verdict
-from crawl_assets.pages.reader import read_page
+from crawl_assets.pages.reader import Reader, read_page
 from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
 from resources.fetcher import AskedToWait, Disallowed, Fetcher, FetchError, Reply, TooSlow
 
@@ -52,7 +52,8 @@ class Page:
 class PagesSeen:
     MOST_TIMEOUTS = 2
 
-    def __init__(self, fetcher: Fetcher) -> None:
+    def __init__(self, fetcher: Fetcher, read: Reader = read_page) -> None:
+        self._read = read
         self.fetcher = fetcher
         self.pages: dict[str, Page] = {}
         self.answered = False  # whether anything but robots.txt has been asked for
@@ -69,7 +70,7 @@ class PagesSeen:
             try:
                 reply = await self.fetcher.get(url)
                 with self.working():
-                    self.pages[url] = page_of(url, reply)
+                    self.pages[url] = page_of(url, reply, self._read)
             except AskedToWait:
                 raise
             except FetchError as error:
@@ -95,12 +96,12 @@ class PagesSeen:
             raise Abandoned(f"the walk stopped after {self._timeouts} timeouts: {error}")
 
 
-def page_of(url: str, reply: Reply) -> Page:
+def page_of(url: str, reply: Reply, read: Reader = read_page) -> Page:
     if reply.status in MISSING:
         return Page(url, reply)
     if reply.status != 200:
         return Page(url, reply, trouble=answered(reply.status))
-    reading = read_page(reply.body, reply.url, reply.charset)
+    reading = read(reply.body, reply.url, reply.charset)
     return Page(url, reply, reading, _trouble_with(reading))
 
 

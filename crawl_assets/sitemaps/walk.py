@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from crawl_assets.model import Outcome, Source, Traversal
+from crawl_assets.pages.reader import Reader, read_page
 from crawl_assets.sitemaps.index_files import IndexFile
 from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen
 from crawl_assets.sitemaps.sampling import Sampler
@@ -33,10 +34,14 @@ class Walk:
 
 
 async def walk_index(
-    fetcher: Fetcher, source: Source, known: Mapping[str, bool], remembered: Mapping[str, IndexFile]
+    fetcher: Fetcher,
+    source: Source,
+    known: Mapping[str, bool],
+    remembered: Mapping[str, IndexFile],
+    read: Reader = read_page,
 ) -> Walk:
     """Raises only AskedToWait, and only when a stored wait kept us from asking at all."""
-    walker = _Walker(fetcher, source, known, remembered)
+    walker = _Walker(PagesSeen(fetcher, read), source, known, remembered)
     try:
         async with asyncio.timeout(MAX_SECONDS):
             await walker.run()
@@ -51,9 +56,9 @@ async def walk_index(
 
 class _Walker:
     def __init__(
-        self, fetcher: Fetcher, source: Source, known: Mapping[str, bool], remembered: Mapping[str, IndexFile]
+        self, seen: PagesSeen, source: Source, known: Mapping[str, bool], remembered: Mapping[str, IndexFile]
     ) -> None:
-        self.seen = PagesSeen(fetcher)
+        self.seen = seen
         self.problems: list[str] = []
         self._remarks: list[str] = []
         self._source, self._known, self._remembered = source, known, remembered
