@@ -17,7 +17,7 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def backup(
-    path: Annotated[Path, typer.Argument(help="A file, or a folder to put a dated one in.")] = Path(),
+    path: Annotated[Path, typer.Argument(help="A .zip file, or a folder to put a dated one in.")] = Path(),
     replace: Annotated[bool, typer.Option("--replace", help="Write over the file if it exists.")] = False,
 ) -> None:
     """Save the database and the saved pages as one zip file. It is safe during a crawl."""
@@ -27,7 +27,8 @@ def backup(
     settings = Settings.from_env()
     now = settings.clock.now()
     try:
-        if path.is_dir():
+        if path.is_dir() or not (path.suffix or path.exists()):
+            path.mkdir(exist_ok=True)
             path /= f"yardwatch-{now.astimezone(settings.timezone):%Y-%m-%d-%H%M%S}.zip"
         if path.exists() and not (replace and path.is_file()):
             raise BadInput(f"{path} exists. Name another file, or pass --replace to write over a backup.")

@@ -44,7 +44,7 @@ def board(
     name: Annotated[str, typer.Argument(help=", ".join(BOARDS))], output: FormatOption = Format.TABLE
 ) -> None:
     """One board as last published, in the board's own order."""
-    if (chosen := BOARDS.get(name)) is None:
+    if (chosen := BOARDS.get(name := name.lower().replace("-", "_"))) is None:
         raise BadInput(f"There is no board called {name!r}. The boards are {', '.join(BOARDS)}.")
     from crawl_assets.boards.publishing import board_rows  # loads pandas
 

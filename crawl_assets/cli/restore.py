@@ -34,6 +34,7 @@ def restore(
 
     settings, backup = Settings.from_env(), Backup(file)
     erased: list[Source] = []
+    disabled: list[str] = []
 
     def refuse_unasked(connection: "Connection") -> None:
         if not replace and holds_data(connection):
@@ -42,7 +43,7 @@ def restore(
     @contextmanager
     def around(connection: "Connection") -> Iterator[None]:
         refuse_unasked(connection)
-        with keeping_opt_outs(connection, erased.append):
+        with keeping_opt_outs(connection, erased.append, disabled.append):
             yield
 
     with open_store(settings) as database, Locks(database) as locks:
@@ -57,4 +58,8 @@ def restore(
             say(f"{source.key} was removed after that backup, so its data is erased again.")
         if erased:
             scrub(database)
+    for key in disabled:
+        say(f"{key} was disabled after that backup, and stays so.")
+    if not replace:
+        say("Before you crawl, remove or disable any dealer who has asked for that since the backup.")
     say("Next: `yardwatch run deep` to catch up, then `yardwatch run boards` to publish the site.")

@@ -1,7 +1,7 @@
 """The one screen of `yardwatch status`. It reads our database alone, and never loads Dagster."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from cronsim import CronSim
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from crawl_assets.cadence import timetable
 from crawl_assets.cli.output import Format, plain, print_rows
-from crawl_assets.crawl.status import CONCERN_COLUMNS, sources_status
+from crawl_assets.crawl.status import CONCERN_COLUMNS, recorded_runs, sources_status
 from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import load_incidents
 from crawl_assets.integrity.mutes import mutes_in_force
@@ -24,6 +24,7 @@ MOST_CONCERNS = 8
 MOST_DEADLINES = 3
 MOST_CAUSES = 3
 LONGEST_DETAIL = 70
+STARTING_UP = timedelta(minutes=2)  # between the making of a run and the start of its work
 
 
 def show(database: Database, settings: Settings, *, everything: bool) -> None:
@@ -61,14 +62,18 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
     states = {row.job: row for row in connection.execute(select(job_states))}
     heard = pulses.last_beat(connection, pulses.DAEMON)
     watched = heard is not None and _is_recent(heard, settings)
+    recorded = recorded_runs(connection)
     now, rows = settings.clock.now().astimezone(settings.timezone), []
     for job, cadence in timetable(settings).jobs.items():
         state, due = states.get(job), _local(next(CronSim(cadence.cron, now)), settings)
-        outcome = state and state.outcome
+        outcome, last_run = (state.outcome, state.last_run_at) if state else (None, None)
+        # Dagster's own word lags by a tick, and misses work launched as a plain materialisation.
+        if job in recorded and (last_run is None or recorded[job][0] > last_run + STARTING_UP):
+            last_run, outcome = recorded[job]
         rows.append(
             {
                 "job": job,
-                "last run": (state and state.last_run_at) or "never",
+                "last run": last_run or "never",
                 "outcome": "unfinished" if outcome == "running" and not watched else outcome,
                 "next run": "turned off in the UI" if state and state.paused else due,
             }

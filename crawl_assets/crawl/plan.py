@@ -70,7 +70,7 @@ class Tally:
             lines.append(f"Walked {walked:,} of {owed:,} indexes: {outcomes}.")
         due = count["pages"] + count["pages_left"]
         lines.append(
-            f"Asked for {count['pages']:,} of {due:,} pages due; {count['unread']:,} gave no answer."
+            f"Asked for {count['pages']:,} of {due:,} pages due; {count['unread']:,} gave no clear answer."
         )
         kinds = ("listed", "price_changed", "moved", "relisted", "delisted", "held")
         if changes := ", ".join(f"{count[each]:,} {each.replace('_', ' ')}" for each in kinds if count[each]):

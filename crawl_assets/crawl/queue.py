@@ -49,6 +49,10 @@ def never_crawled(connection: Connection) -> list[int]:
     return list(connection.scalars(waiting.order_by(sources.c.id)))
 
 
+def any_crawled(connection: Connection) -> bool:
+    return connection.scalar(select(sources.c.id).where(_FETCHED, _CRAWLED).limit(1)) is not None
+
+
 def divide(queue: list[Stop], most_shards: int) -> list[list[Stop]]:
     """Shards of like weight, each in queue order. Sources that share a host share a shard."""
     groups = _host_groups(queue)

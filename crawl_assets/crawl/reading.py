@@ -17,6 +17,7 @@ from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlo
 from resources.fetcher.turns import MOST_IN_FLIGHT
 
 PATIENCE = 24  # unanswered pages running that end a visit
+FIRST_PATIENCE = 8  # until the site has answered something, since it may be blocking us
 STRAIN_COST = 6  # of that patience, for a timeout or a 429: the site is better left alone
 
 _log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class PageReader:
         self.stopped: str | None = None
         self._tools, self._stock = tools, stock
         self.site = SiteReader()
-        self._patience = PATIENCE
+        self._patience = FIRST_PATIENCE
 
     async def read_all(self, pages: Iterable[Page]) -> None:
         """Draws on `pages` only as it goes, so that they can depend on what has been read."""
@@ -66,6 +67,10 @@ class PageReader:
         if self._patience <= 0:
             self.stopped = f"the site stopped answering ({answer.evidence})"
         return answer.said
+
+    def trust(self) -> None:
+        """The site's index has just answered."""
+        self._patience = PATIENCE
 
     def try_again(self) -> None:
         """For the few pages that settle a visit. A host that asked us to wait is still sent nothing."""

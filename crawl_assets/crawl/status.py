@@ -10,13 +10,24 @@ from sqlalchemy import Connection, Row, func, select
 
 from crawl_assets.listings.holds import hold_rows
 from crawl_assets.model import Outcome
-from crawl_assets.store.tables import host_waits, pages, passes, sources, traversals, visits
+from crawl_assets.store.tables import host_waits, pages, passes, publications, sources, traversals, visits
 
 CONCERN_COLUMNS = ("source", "concern", "since", "detail")
-HEALTHS = ("healthy", "held", "failed", "empty", "partial", "never crawled", "imported by hand", "disabled")
+HEALTHS = (
+    "healthy",
+    "held",
+    "failed",
+    "unreadable",
+    "empty",
+    "partial",
+    "never crawled",
+    "imported by hand",
+    "disabled",
+)
 _WORST_FIRST = (
     "held",
     "failed",
+    "unreadable",
     "empty",
     "partial",
     "unread pages",
@@ -50,6 +61,19 @@ def sources_status(connection: Connection, now: datetime) -> SourcesStatus:
     )
 
 
+def recorded_runs(connection: Connection) -> dict[str, tuple[datetime, str]]:
+    """When each job's work last began, and how that stands, by the work's own record."""
+    latest = (
+        select(func.max(passes.c.id)).where(passes.c.job.in_(("deep", "rotation"))).group_by(passes.c.job)
+    )
+    found = {
+        row.job: (row.started_at, "succeeded" if row.finished_at else "running")
+        for row in connection.execute(select(passes).where(passes.c.id.in_(latest)))
+    }
+    published = connection.scalar(select(func.max(publications.c.at)))
+    return found | ({"boards": (published, "succeeded")} if published else {})
+
+
 def _health(row: Row[Any], *, held: bool = False) -> str:
     if not row.enabled:
         return "disabled"
@@ -57,6 +81,8 @@ def _health(row: Row[Any], *, held: bool = False) -> str:
         return "held"
     if not row.url:
         return "imported by hand"
+    if row.outcome == Outcome.COMPLETE and 2 * (row.unread or 0) > row.car_urls > 0:
+        return "unreadable"
     if row.outcome == Outcome.COMPLETE:
         return "healthy" if row.car_urls else "empty"
     return row.outcome or "never crawled"

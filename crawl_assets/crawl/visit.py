@@ -107,6 +107,8 @@ class Visit:
         with ledger.saving(tools.database, [stock]) as connection:
             file_traversal_of(connection, self._plan, self._log, walk.traversal, now)
             remember_files(connection, source.id, remembered, walk.files)
+        if self._log.answered:
+            self.reader.trust()
         if walk.traversal.outcome is Outcome.COMPLETE:
             self._paperwork = replace(paperwork, last_complete_at=now, only_partial=False)
         else:

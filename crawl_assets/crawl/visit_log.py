@@ -66,7 +66,7 @@ class VisitLog:
                     f"{self.traversal.outcome}: {self.traversal.note or 'its index names no cars'}"
                 )
         if self.unanswered:
-            problems.append(f"{self.unanswered:,} of {self.pages_read:,} pages gave no answer")
+            problems.append(f"{self.unanswered:,} of {self.pages_read:,} pages gave no clear answer")
         problem = "; ".join(filter(None, problems))
         return Tally(counts=counts, problems={self.stop.source.key: problem} if problem else {})
 

@@ -1,5 +1,6 @@
 """The five jobs."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import dagster as dg
@@ -7,10 +8,13 @@ import dagster as dg
 from crawl_assets.defs.checks import integrity_rules
 from crawl_assets.defs.ops import lapse_unseen, rotate
 
+CRAWL_ASSETS = [dg.AssetKey(name) for name in ("sources", "sitemaps", "listings")]
+_CRAWL_STEPS = {"deep": "crawl_sites", "rotation": "rotate"}
+
 deep = dg.define_asset_job(
     "deep",
     # A run cannot say whether its own job keeps failing.
-    dg.AssetSelection.groups("crawl")
+    dg.AssetSelection.assets(*CRAWL_ASSETS)
     - dg.AssetSelection.checks(dg.AssetCheckKey(dg.AssetKey("sources"), "job_failures")),
     description="Walks every source's index, then reads the pages that are new, changed or missing.",
 )
@@ -42,4 +46,9 @@ JOBS: dict[str, Any] = {job.name: job for job in (deep, rotation, lapse, boards,
 
 def crawl_config(job: str, **config: object) -> dict[str, Any]:
     """Run config for `deep` or `rotation`."""
-    return {"ops": {"crawl_sites" if job == deep.name else "rotate": {"config": config}}}
+    return {"ops": {_CRAWL_STEPS[job]: {"config": config}}}
+
+
+def crawl_options(job: str, run_config: Mapping[str, Any]) -> dict[str, Any]:
+    """What `crawl_config` was given."""
+    return dict(run_config.get("ops", {}).get(_CRAWL_STEPS[job], {}).get("config") or {})

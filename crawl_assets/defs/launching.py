@@ -88,9 +88,13 @@ def run_job(instance: "DagsterInstance", name: str, **config: Any) -> list[str]:
     from dagster import DagsterExecutionInterruptedError
 
     from crawl_assets.defs.assembly import defs
-    from crawl_assets.defs.jobs import crawl_config
+    from crawl_assets.defs.jobs import CRAWL_ASSETS, crawl_config
 
     job, run_id = defs.resolve_job_def(name), str(uuid.uuid4())
+    if name == "deep" and config.get(
+        "sources"
+    ):  # it materialises nothing, so the checks would show as skipped
+        job = job.get_subset(asset_selection=set(CRAWL_ASSETS), asset_check_selection=set())
     run_config = {
         **(crawl_config(name, **config) if config else job.run_config or {}),
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},

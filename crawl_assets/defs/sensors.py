@@ -7,9 +7,9 @@ import dagster as dg
 
 from crawl_assets.cadence import timetable
 from crawl_assets.crawl.passes import MOST_ATTEMPTS, unfinished_deep_pass
-from crawl_assets.crawl.queue import never_crawled
+from crawl_assets.crawl.queue import any_crawled, never_crawled
 from crawl_assets.defs.installation import DATABASE_TAG, Installation
-from crawl_assets.defs.jobs import crawl_config, deep
+from crawl_assets.defs.jobs import CRAWL_ASSETS, crawl_config, crawl_options, deep
 from crawl_assets.integrity.runs import forget_run, is_alive
 
 SECONDS_TO_SIGN_OFF = 2  # a run lets go of its resources just before it reports its end
@@ -24,10 +24,15 @@ def new_sources(
     """Crawls sources that have just been added, in one run however many they are."""
     with installation.database.read() as connection:
         newest = max(never_crawled(connection), default=0)
+        is_first_crawl = not any_crawled(connection)
     database, _, handled = (context.cursor or "").partition(" ")
     if newest <= (int(handled) if database == installation.fingerprint else 0):
         return dg.SensorResult(skip_reason="No source has been added.")
-    request = dg.RunRequest(run_config=crawl_config(deep.name, only_new=True))
+    # Crawling only some sources materialises nothing, so the checks would show as skipped.
+    some = dg.RunRequest(
+        run_config=crawl_config(deep.name, only_new=True), asset_selection=CRAWL_ASSETS, asset_check_keys=[]
+    )
+    request = dg.RunRequest() if is_first_crawl else some
     return dg.SensorResult([request], cursor=f"{installation.fingerprint} {newest}")
 
 
@@ -48,7 +53,10 @@ def dead_runs(
         )
     since_start = installation.settings.clock.now() - unfinished.started_at
     budget = timetable(installation.settings).jobs[deep.name].budget_to_resume(since_start)
-    config = crawl_config(deep.name, resume=True, budget_minutes=budget / timedelta(minutes=1))
+    asked = crawl_options(deep.name, run.run_config)
+    config = crawl_config(
+        deep.name, **asked | {"resume": True, "budget_minutes": budget / timedelta(minutes=1)}
+    )
     return dg.SensorResult([dg.RunRequest(run_key=f"resume {run.run_id}", run_config=config)])
 
 

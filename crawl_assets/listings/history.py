@@ -38,15 +38,16 @@ class Story:
 def stories(connection: Connection, evidence: Evidence, subject: str) -> list[Story]:
     """`subject` is a source's key, a URL, a VIN, a stock number, or a listing's or vehicle's id."""
     subject = tidied(subject)
-    if source := connection.execute(select(sources).where(sources.c.key == subject.lower())).first():
-        return [_source_story(connection, source)]
+    named = or_(sources.c.key == subject.lower(), func.lower(sources.c.name) == subject.lower())
+    if source := connection.execute(select(sources).where(named).order_by(sources.c.id)).first():
+        return [_source_story(connection, evidence, source)]
     if found := find_listings(connection, subject):
         return [_listing_story(connection, evidence, listing) for listing in found]
     urls = _spellings(subject)
     if source := connection.execute(
         select(sources).where(sources.c.url.in_(urls)).order_by(sources.c.id)
     ).first():
-        return [_source_story(connection, source)]
+        return [_source_story(connection, evidence, source)]
     if unlisted := find_pages(connection, subject):
         return [_page_story(evidence, page) for page in unlisted]
     raise BadInput(f"No source, listing or VIN matches {subject!r}.")
@@ -141,7 +142,7 @@ def _present_entries(connection: Connection, evidence: Evidence, listing: Row[An
     page = connection.execute(its_page.where(pages.c.listing_id == listing.id)).first()
     if page and page.failures:
         saved = _saved(evidence, "unread", listing.source_id, listing.url)
-        words = f"no clear answer, {page.failures} time(s) running, so nothing changed: {page.note}"
+        words = f"no clear answer (failed tries running: {page.failures}), so nothing changed: {page.note}"
         yield Entry(page.tried_at, *here, "last_try", words, saved_page=saved)
     elif page and listing.status == Status.DELISTED and page.tried_at > listing.ended_at:
         yield Entry(page.tried_at, *here, "last_try", f"read again, and still gone: {page.note}")
@@ -174,7 +175,7 @@ def _page_story(evidence: Evidence, page: Row[Any]) -> Story:
     return Story(f"A page of {page.key}: {page.url}", standing, tries if page.tried_at else [])
 
 
-def _source_story(connection: Connection, source: Row[Any]) -> Story:
+def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) -> Story:
     walks = select(traversals).where(traversals.c.source_id == source.id).order_by(traversals.c.id)
     entries = [
         Entry(walk.at, source.key, None, "traversal", _walk_words(walk)) for walk in connection.execute(walks)
@@ -193,7 +194,14 @@ def _source_story(connection: Connection, source: Row[Any]) -> Story:
         failing.where(or_(pages.c.verdict.is_(None), pages.c.listing_id.is_not(None))).order_by(pages.c.url)
     )
     tries = [
-        Entry(page.tried_at, source.key, page.url, "last_try", f"no clear answer: {page.note}")
+        Entry(
+            page.tried_at,
+            source.key,
+            page.url,
+            "last_try",
+            f"no clear answer: {page.note}",
+            saved_page=_saved(evidence, "unread", source.id, page.url),
+        )
         for page in unread
     ]
     by_status = select(listings.c.status, func.count()).where(*its_own).group_by(listings.c.status)
@@ -202,7 +210,9 @@ def _source_story(connection: Connection, source: Row[Any]) -> Story:
     ]
     counts += [f"{len(some):,} {words}" for some, words in ((holds, "held"), (tries, "unreadable")) if some]
     address = "a feed" if source.kind == SourceKind.FEED else source.url  # a feed's URL may hold a token
-    state = "Removed" if source.removed_at else "Enabled" if source.enabled else "Disabled"
+    if source.removed_at:
+        return Story(f"{source.name} ({source.key})", "Removed, and its history erased.", [])
+    state = "Enabled" if source.enabled else "Disabled"
     standing = f"{state} {source.kind}. Listings: {', '.join(counts) or 'none'}."
     return Story(
         f"{source.name} ({source.key}): {address}",

@@ -44,6 +44,7 @@ class SiteReader:
         at, left, position, follows_long = 0, MOST_TOKENS, START, False
         patience = MOST_TOKENS if share.pages == 1 and share.has_room else _MANY_NEW_TOKENS
         learns = share.pages <= _PAGES_TO_LEARN or share.pages % _THEN_LEARN_EVERY < 2
+        learns |= share.is_short_of_room  # it learns a little on each page, as runs make room
         while left and at < size:
             if not patience:  # the last token was new, so no run is under way
                 at, position = scan_on(page, at, position, min(left, _STRETCH), found)

@@ -12,10 +12,20 @@ from crawl_assets.store.tables import sources
 
 
 @contextmanager
-def keeping_opt_outs(connection: Connection, on_erased: Callable[[Source], None]) -> Iterator[None]:
-    """The sources that are removed before the block are removed after it, whatever it puts in the tables."""
+def keeping_opt_outs(
+    connection: Connection, on_erased: Callable[[Source], None], on_disabled: Callable[[str], None]
+) -> Iterator[None]:
+    """Sources that are removed or disabled before the block stay so, whatever it puts in the tables."""
+    stopped = set(
+        connection.scalars(select(sources.c.key).where(~sources.c.enabled, sources.c.removed_at.is_(None)))
+    )
     removed = connection.execute(select(sources).where(sources.c.removed_at.is_not(None))).all()
     yield
+    for key in sorted(
+        stopped.intersection(connection.scalars(select(sources.c.key).where(sources.c.enabled)))
+    ):
+        connection.execute(sources.update().where(sources.c.key == key).values(enabled=False))
+        on_disabled(key)
     for tombstone in removed:
         same = [sources.c.key == tombstone.key, *([sources.c.url == tombstone.url] if tombstone.url else [])]
         restored = connection.execute(select(sources).where(or_(*same))).all()

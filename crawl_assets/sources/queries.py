@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from datetime import datetime
+from difflib import get_close_matches
 from typing import Any
 
 from sqlalchemy import Connection, RowMapping, func, literal_column, select
@@ -48,7 +49,9 @@ def get_source(connection: Connection, key: str, *, even_removed: bool = False) 
         connection.execute(select(sources).where(sources.c.key == key)).first() if key.isprintable() else None
     )
     if row is None:
-        raise BadInput(f"No source has the key {key!r}. `yardwatch sources list` shows the keys.")
+        listed = connection.scalars(select(sources.c.key).where(sources.c.removed_at.is_(None))).all()
+        hint = "".join(f" Did you mean {each}?" for each in get_close_matches(key.lower(), listed, 1, 0.8))
+        raise BadInput(f"No source has the key {key!r}.{hint} `yardwatch sources list` shows the keys.")
     if row.removed_at and not even_removed:
         raise BadInput(f"The source {key!r} was removed. Only `yardwatch sources add` lists it again.")
     return to_source(row)

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, or_, select, up
 
 from crawl_assets.model import Source
 from crawl_assets.store.tables import listings, metadata, sources
+from crawl_assets.store.tables.publishing import watch_cars, watch_news
 from resources.database import Database
 from resources.errors import YardwatchError
 
@@ -20,9 +21,19 @@ def erase_rows(connection: Connection, source: Source, now: datetime) -> None:
     shared = select(own.c.vehicle_id).where(own.c.source_id == source.id)
     # Other yards' listings may have been taken for one car only through this one's.
     connection.execute(update(listings).where(listings.c.vehicle_id.in_(shared)).values(linked=False))
+    _erase_from_watches(connection, source)
     for table in reversed(metadata.sorted_tables):
         if (owned := _owned(table, source)) is not None:
             connection.execute(delete(table).where(owned))
+
+
+def _erase_from_watches(connection: Connection, source: Source) -> None:
+    """Watches keep their own words about a car, which name its yard."""
+    its_cars = select(listings.c.id).where(listings.c.source_id == source.id)
+    connection.execute(delete(watch_cars).where(watch_cars.c.listing_id.in_(its_cars)))
+    words = watch_news.c.words + ":"
+    names_it = (words.contains(f" · {source.name}{after}", autoescape=True) for after in (":", ",", " · "))
+    connection.execute(delete(watch_news).where(or_(*names_it)))
 
 
 def erase_saved_pages(home: Path, source: Source) -> None:

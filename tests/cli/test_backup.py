@@ -154,3 +154,12 @@ def test_a_later_release_restores_todays_backup(either_watch, yardwatch, file, t
     assert yardwatch("restore", file, "--replace").status == 0
     with either_watch.database.read() as connection:
         assert connection.scalars(text("SELECT km FROM listings ORDER BY km")).all() == [40_000, 43_001]
+
+
+def test_a_dealer_who_asked_us_to_stop_stays_disabled(watch, yardwatch, tmp_path):
+    dealer = watch.crawled_dealer(1)
+    yardwatch("backup", tmp_path / "new-folder")
+    yardwatch("sources", "disable", dealer.key)
+    (made,) = (tmp_path / "new-folder").iterdir()
+    assert f"{dealer.key} was disabled after" in yardwatch("restore", made, "--replace").err
+    assert watch.deep().sources == 0

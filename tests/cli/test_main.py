@@ -63,3 +63,10 @@ def test_every_command_is_listed_and_has_its_own_help(yardwatch):
         for name in COMMANDS
         if name not in listing or f"yardwatch {name}" not in yardwatch(name, "--help").out
     ] == []
+
+
+def test_a_mistyped_key_is_answered_with_the_likely_one(yardwatch):
+    yardwatch("sources", "add", "bentley.example", "--name", "Bentley Motors")
+    assert "Did you mean bentley-motors?" in yardwatch("run", "deep", "--source", "bently-motors").err
+    assert "never been crawled" in yardwatch("explain", "Bentley Motors").out
+    assert yardwatch("--version").out.startswith("yardwatch 0.")

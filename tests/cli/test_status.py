@@ -67,3 +67,12 @@ def test_one_screen_has_runs_health_incidents_headroom_and_mutes(watch, yardwatc
     assert line(screen, "yard-2").startswith("yard-2 failed 2031-03-04 01:00")
     assert ("That is 8 of 13." in screen, screen.count("\n") <= 30) == (True, True)
     assert yardwatch("status", "--all").out.count("never crawled") == 13
+
+
+def test_work_done_outside_its_job_shows_and_so_does_a_site_that_cannot_be_read(watch, yardwatch):
+    dealer = watch.crawled_dealer()
+    dealer.site.routes |= dict.fromkeys(dealer.cars, "<p>A new template</p>")
+    watch.daily_rotation()
+    screen = yardwatch("status").out
+    assert "succeeded" in line(screen, "rotation")
+    assert line(screen, "Sources") == "Sources: 1 unreadable."

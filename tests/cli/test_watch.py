@@ -1,5 +1,8 @@
 import pytest
 
+from tests.dealers import advert
+from tests.webserver import serving
+
 
 def test_a_watch_is_kept_in_our_spelling_until_it_is_removed(either_settings, yardwatch):
     added = yardwatch("watch", "add", "Ute", "--make", "TOYOTA", "--model", "hi-lux SR5", "--drive", "4x4")
@@ -30,3 +33,18 @@ def test_bad_input_gets_one_line_and_changes_nothing(yardwatch, settings, argume
     result = yardwatch("watch", "add", *arguments)
     assert (result.status, result.err.count("\n"), settings.home.exists()) == (2, 1, False)
     assert named in result.err
+
+
+def test_a_removed_dealers_cars_leave_the_watches_and_their_unsent_news(either_watch, yardwatch, monkeypatch):
+    monkeypatch.setenv(
+        "YARDWATCH_NOTIFY", f"json://127.0.0.1:{either_watch.enter_context(serving()).port}/down"
+    )
+    leaving = either_watch.dealer([advert(0)])
+    either_watch.dealer([advert(4)])
+    either_watch.deep()
+    yardwatch("watch", "add", "Corollas", "--make", "Toyota")
+    yardwatch("run", "boards")
+    assert [len(either_watch.rows(table)) for table in ("watch_cars", "watch_news")] == [2, 2]
+    assert yardwatch("sources", "remove", leaving.key, "--yes").status == 0
+    kept = either_watch.rows("watch_cars") + either_watch.rows("watch_news")
+    assert (len(kept), leaving.key in str(kept)) == (2, False)

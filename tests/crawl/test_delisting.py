@@ -52,7 +52,7 @@ def test_a_page_that_gives_no_clear_answer_changes_nothing(watch, answer):
     tally = watch.deep()
     assert watch.listing(1) == before
     assert watch.news() == []
-    assert tally.problems == {dealer.key: "1 of 1 pages gave no answer"}
+    assert tally.problems == {dealer.key: "1 of 1 pages gave no clear answer"}
 
 
 def test_leaving_the_index_gets_a_page_read_and_changes_nothing(watch):

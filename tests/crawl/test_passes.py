@@ -202,3 +202,10 @@ def test_a_source_that_is_disabled_while_a_pass_runs_is_not_visited(watch, yardw
     first.site.routes["/robots.txt"] = lambda _: yardwatch("sources", "disable", second.key) and ""
     watch.deep()
     assert (len(watch.listings()), second.site.requests) == (4, [])
+
+
+def test_a_site_that_blocks_us_is_soon_left_alone(watch):
+    dealer = watch.crawled_dealer(40)
+    dealer.everything = Response(403)
+    watch.daily_rotation()
+    assert 8 <= len(dealer.car_requests()) <= 9

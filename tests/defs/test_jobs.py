@@ -33,6 +33,8 @@ def test_a_rotation_a_lapse_or_one_source_does_not_make_the_listings_fresh(watch
     first, second = watch.dealer(2), watch.dealer(3)
     assert yardwatch("run", "deep", "--source", first.key).status == 0
     assert (len(watch.listings()), second.site.requests) == (2, [])
+    (run,) = instance.get_runs()
+    assert not instance.all_logs(run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED)
     assert "3 listed" in yardwatch("run", "rotation").err
     watch.wait(days=14)
     assert "5 listings lapsed" in yardwatch("run", "lapse").err

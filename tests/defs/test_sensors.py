@@ -11,6 +11,7 @@ from crawl_assets.crawl.passes import MOST_ATTEMPTS
 from crawl_assets.definitions import defs
 from crawl_assets.defs import sensors
 from crawl_assets.defs.installation import Installation
+from crawl_assets.defs.jobs import crawl_options
 from crawl_assets.integrity.health import run_health
 from resources.locks import CRAWL_LOCK, Locks
 from tests.endurance.kills import YARDWATCH
@@ -35,7 +36,7 @@ def stuck_pass(dealer):
     """A command-line pass that waits on one of the dealer's pages, and is killed when the block ends."""
     asked = threading.Event()
     dealer.site.routes[dealer.path(0)] = lambda _: asked.set() or (dealer.site.closing.wait() and Raw())
-    with subprocess.Popen([*YARDWATCH, "run", "deep"]) as process:
+    with subprocess.Popen([*YARDWATCH, "run", "deep", "--reread"]) as process:
         try:
             assert asked.wait(120)
             yield
@@ -66,6 +67,7 @@ def test_a_dead_run_is_marked_failed_and_its_pass_resumed(either_watch, instance
         pass  # Postgres takes a moment to notice that a client has died
     (request,) = tick(sensors.dead_runs, either_watch, instance).run_requests
     assert instance.get_runs()[0].is_failure
+    assert crawl_options("deep", request.run_config)["reread"]
     assert 100 < request.run_config["ops"]["crawl_sites"]["config"]["budget_minutes"] < 120
     assert either_watch.failing() == set()
     launch(request, instance)
@@ -102,3 +104,9 @@ def test_old_failures_are_not_announced_again_and_a_new_one_is_announced_once(wa
         watch.wait(minutes=15)
     assert hook.titles == ["job_failures failing"]
     assert re.search(r"lapse: 2 runs in a row .*: OSError: today's", hook.bodies[0])
+
+
+def test_the_first_sources_of_all_get_a_whole_pass_with_its_checks(watch, instance):
+    watch.dealer(2)
+    (request,) = tick(sensors.new_sources, watch, instance).run_requests
+    assert (request.run_config, request.asset_check_keys) == ({}, None)

@@ -56,6 +56,7 @@ class Share:
     def __init__(self) -> None:
         self.pages = self.held = 0
         self.has_room = False  # for steps
+        self.is_short_of_room = False  # or ever has been
         self._most = self._in_long_tokens = 0
         self._kept: dict[Passage, int] = {}  # each with its cost
         _POOL.shares.add(self)
@@ -75,6 +76,7 @@ class Share:
     def keep_step(self, step: Passage) -> None:
         if self._takes(step):
             STEPS[step.before, step.source] = step
+        self.is_short_of_room |= not self.has_room
 
     def keep_run(self, parts: list[Passage], page: bytes, stop: int) -> None:
         """Joins the passages that end at `stop`."""

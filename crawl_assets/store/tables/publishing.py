@@ -22,7 +22,7 @@ watches = Table(
     required("added_at", Moment),
 )
 
-# The cars that matched a watch at the last refresh. A row outlasts an erased listing until its exit is told.
+# The cars that matched a watch at the last refresh.
 watch_cars = Table(
     "watch_cars",
     metadata,
