@@ -18,11 +18,11 @@ _ALWAYS = {
     "marketplace_freshness": "lapse",
 }
 # Rules that the crawler breaks when one of these jobs ails. At other times the fault is the source's.
+_CRAWL_JOBS = ("deep", "rotation")  # the rotation walks whatever a pass had to defer
 _NEEDS = {
-    **dict.fromkeys(("never_crawled", "crawl_freshness", "partial_runs", "mass_delisting"), ("deep",)),
-    "page_freshness": ("deep", "rotation"),
+    **dict.fromkeys(("partial_runs", "mass_delisting"), ("deep",)),
+    **dict.fromkeys(("never_crawled", "crawl_freshness", "page_freshness"), _CRAWL_JOBS),
 }
-_CRAWL_JOBS = ("deep", "rotation")
 # A site that is down or rebuilt breaks the first, and then the second follow.
 _SITE_FAULTS = {"index_gone_dark", "extraction_drift"}
 _SITE_RULES = _SITE_FAULTS | {"page_freshness", "partial_runs", "mass_delisting"}

@@ -155,3 +155,17 @@ def test_a_rotation_that_skips_its_turn_is_no_recovery(sqlite_records):
         with records.database.write() as connection:
             runs.record_success(connection, run_id, "rotation")
         assert records.offenders("job_failures", 3) == offenders
+
+
+def test_a_source_deferred_to_a_stopped_rotation_is_part_of_that_incident(heard, hook):
+    heard.source("yard")
+    heard.source("deferred")
+    heard.listing("yard", 1)
+    heard.crawl(24, "yard", "deferred")
+    heard.health(32)
+    short_pass = heard.deep_pass(36)
+    heard.attempt("yard", 36, in_pass=short_pass)
+    heard.visit("deferred", short_pass, "the pass ran out of time")
+    assert heard.offenders("crawl_freshness", 39.5) == ["deferred"]
+    heard.health(39.5)
+    assert hook.titles == ["page_freshness failing"]

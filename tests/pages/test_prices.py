@@ -1,5 +1,6 @@
 import pytest
 
+from crawl_assets.pages.reader import read_page
 from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
 
 
@@ -179,3 +180,17 @@ def test_a_price_in_the_heading_is_read():
 
 def test_a_cheap_car_keeps_its_price():
     assert read('<h1>1998 Ford Festiva</h1><p class="price">$750</p>' + SPECS).car.price == 750
+
+
+@pytest.mark.parametrize(
+    ("lines", "price"),
+    [
+        ("<p>POA</p><dl><dt>Stock No</dt><dd>USD8949</dd></dl>", None),
+        ("<p>Ref AUD18949</p><p>$27,990</p>", 27990),
+        ("<p>Price: AUD27990</p>", 27990),
+        ('<p class="price">AUD27990</p>', 27990),
+    ],
+)
+def test_a_reference_that_begins_with_a_currencys_code_is_no_price(lines, price):
+    page = f"<h1>2022 Toyota RAV4 Cruiser</h1>{lines}<p>Odometer: 48,933 km</p>"
+    assert read_page(page.encode()).car.price == price

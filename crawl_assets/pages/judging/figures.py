@@ -39,7 +39,7 @@ def figures_in(scope: Scope, source: bytes) -> list[Figure]:
         piece = pieces[at]
         amounts = piece.sense.amounts or (_unsigned(piece) if piece.place.field == "price" else ())
         for value, currency, role in amounts:
-            if not may_be_a_price(value):
+            if not may_be_a_price(value) or _is_a_reference(piece, f"{currency}{value}", role):
                 continue
             if piece.place.struck > scope.shared[at] and not piece.place.current:
                 role = Role.OTHER
@@ -48,6 +48,11 @@ def figures_in(scope: Scope, source: bytes) -> list[Figure]:
             strength = 0 if role is Role.OTHER else _strength(scope, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
     return _less_those_struck(scope, figures, source)
+
+
+def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
+    """A stock number such as USD8949 looks like an amount: only a price's label or class makes it one."""
+    return spelling in piece.text and role in (Role.BARE, Role.VAGUE) and piece.place.field != "price"
 
 
 def _less_those_struck(scope: Scope, figures: list[Figure], source: bytes) -> list[Figure]:
