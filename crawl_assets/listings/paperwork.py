@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Integer, Select, Text, bindparam, case, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Integer, Select, Text, bindparam, case, exists, func, select
 
 from crawl_assets.cadence import LAPSE_AFTER, SECOND_READING_AFTER
 from crawl_assets.model import EventKind, Outcome, Status, Traversal
@@ -45,13 +45,13 @@ def paperwork_of(connection: Connection, source_id: int, now: datetime) -> Paper
     )
 
 
-def uncorroborated(*columns: Any) -> Select[Any]:
+def uncorroborated(*columns: Any, kind: ColumnElement[str] = events.c.kind) -> Select[Any]:
     """The `delisted` events that stand, and have no paperwork yet."""
     return (
         select(*columns)
         .join_from(listings, events, events.c.listing_id == listings.c.id)
         .where(listings.c.status == Status.DELISTED, listings.c.ended_at == events.c.at)
-        .where(events.c.kind == EventKind.DELISTED, ~exists().where(corroborations.c.event_id == events.c.id))
+        .where(kind == EventKind.DELISTED, ~exists().where(corroborations.c.event_id == events.c.id))
     )
 
 
@@ -61,7 +61,9 @@ def _filing(*conditions: Any) -> Any:
         bindparam("traversal", type_=Integer),
         bindparam("how", type_=Text),
     )
-    found = uncorroborated(events.c.id, *values).where(
+    # Given the bare column, SQLite would go through every source's delistings by its index, for each source.
+    unindexed = events.c.kind.concat("")
+    found = uncorroborated(events.c.id, *values, kind=unindexed).where(
         listings.c.source_id == bindparam("source"), *conditions
     )
     return corroborations.insert().from_select(["event_id", "at", "traversal_id", "how"], found)
