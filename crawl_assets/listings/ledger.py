@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, bindparam, or_, select
 
 from crawl_assets.listings.paperwork import corroborate_by_reading
 from crawl_assets.listings.stock import Changes, Page, PageVerdict, Stock, Wanted
-from crawl_assets.listings.vehicles import first_vehicle_id
+from crawl_assets.listings.vehicles import first_vehicle_id, without_peers
 from crawl_assets.model import CAR_FIELDS, Car, Event, Listing, Source, Status
 from crawl_assets.store.tables import events, listings, pages, sources
 from crawl_assets.store.writing import insert_rows, update_rows, upsert_rows
@@ -136,9 +136,11 @@ def _write(connection: Connection, stock: Stock) -> None:
         for page in changes.pages.values()
     ]
     upsert_rows(connection, pages, ("source_id", "arrival", *_PLAIN_PAGE_FIELDS), rows)
-    changed = (stock.listings[each] for each in sorted(changes.listings))
+    changed = [stock.listings[each] for each in sorted(changes.listings)]
+    alone = without_peers(connection, changed)
     rows = [
-        (first_vehicle_id(each), False, *_listing_values(each), *_car_values(each.car)) for each in changed
+        (first_vehicle_id(each), each.id in alone, *_listing_values(each), *_car_values(each.car))
+        for each in changed
     ]
     columns = ("vehicle_id", "linked", *_LISTING_FIELDS, *CAR_FIELDS)
     upsert_rows(connection, listings, columns, rows, keep=("vehicle_id",))

@@ -1,7 +1,7 @@
 """Gives the listings of one physical car, on any sites, one `vehicle_id`."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -13,6 +13,8 @@ from crawl_assets.store.tables import listings
 from crawl_assets.store.writing import update_rows
 from resources.database import Database
 from resources.locks import CRAWL_LOCK, Locks
+
+BULK = 20_000  # listings, from which one read of all the others costs less than linking each
 
 _TELLING_FIELDS = ("year", "make", "model", "odometer_km", "vin", "stock_number")
 
@@ -27,6 +29,21 @@ class Candidate:
 
 def first_vehicle_id(listing: Listing) -> str:
     return _vin_id(listing.car.vin) if listing.car.vin else listing.id
+
+
+def without_peers(connection: Connection, changed: Collection[Listing]) -> set[str]:
+    """The new ones among a bulk of unsaved listings that can match nothing, and so need no linking."""
+    if len(changed) < BULK:
+        return set()
+    stored = connection.execute(select(listings.c.id, listings.c.vin, listings.c.stock_number)).all()
+    cars = [*(row[1:] for row in stored), *((each.car.vin, each.car.stock_number) for each in changed)]
+    vins = Counter(vin for vin, _ in cars if vin)
+    numbers = Counter(number.upper() for _, number in cars if number)
+    return {
+        each.id
+        for each in changed
+        if vins[each.car.vin] < 2 and numbers[(each.car.stock_number or "").upper()] < 2
+    } - {row.id for row in stored}
 
 
 def link_vehicles(database: Database) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from crawl_assets.listings import vehicles
 from tests.dealers import advert
 from tests.webserver import Response, serving
 
@@ -75,3 +76,11 @@ def test_a_feed_that_gains_a_url_was_not_owed_a_visit_by_the_last_pass(watch, se
     site.routes["/stock.csv"] = stock_file([advert(1)])
     yardwatch("listings", "import", f"{site.url}/stock.csv", "--source", "group-feed")
     assert watch.failing() == set()
+
+
+def test_a_bulk_import_still_links_the_cars_that_are_listed_elsewhere(either_watch, send, monkeypatch):
+    monkeypatch.setattr(vehicles, "BULK", 2)
+    either_watch.crawled_dealer([advert(1)])
+    send(map(advert, range(3)))
+    ids = [row["vehicle_id"] for row in either_watch.listings()]
+    assert (len(ids), len(set(ids))) == (4, 3)
