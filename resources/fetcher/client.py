@@ -2,8 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from importlib.metadata import version
@@ -32,7 +31,7 @@ from resources.fetcher.urls import Target, target_of
 from resources.settings import Settings
 
 if TYPE_CHECKING:
-    from resources.fetcher.wire import Answer
+    from resources.fetcher.wire import Exchange
 
 MAX_BYTES = 10 * 1024 * 1024
 DEADLINE_SECONDS = 20.0
@@ -72,7 +71,7 @@ class Fetcher:
         self._headers = {"User-Agent": user_agent(settings), "Accept": "*/*", "Accept-Encoding": "gzip"}
 
     async def __aenter__(self) -> "Fetcher":
-        # The HTTP libraries take a third of a second to load, which commands that fetch nothing are spared.
+        # aiohttp takes a sixth of a second to load, which commands that fetch nothing are spared.
         from resources.fetcher.wire import Wire
 
         self._wire = Wire(self._settings.allow_networks)
@@ -91,8 +90,10 @@ class Fetcher:
         deadline: float = DEADLINE_SECONDS,
     ) -> Reply:
         """Any HTTP status is a Reply; all else is a FetchError. Waits for a turn do not spend `deadline`."""
-        given = (("If-None-Match", etag), ("If-Modified-Since", last_modified))
-        validators = {name: text for name, text in given if text and text.isascii() and text.isprintable()}
+        validators = {}
+        for name, text in (("If-None-Match", etag), ("If-Modified-Since", last_modified)):
+            if text and text.isascii() and text.isprintable():
+                validators[name] = text
         return await self._follow(url, validators, _Allowance(max_bytes, deadline), obey_robots=True)
 
     async def download(self, url: str, *, max_bytes: int, deadline: float) -> Reply:
@@ -141,7 +142,7 @@ class Fetcher:
             self._turns[host].delay = max(self._settings.host_delay, found.crawl_delay)
 
     async def _follow(
-        self, url: str, validators: Mapping[str, str], allowance: _Allowance, *, obey_robots: bool
+        self, url: str, validators: dict[str, str], allowance: _Allowance, *, obey_robots: bool
     ) -> Reply:
         target = _usable(url)
         redirects: list[tuple[int, str]] = []
@@ -151,64 +152,60 @@ class Fetcher:
                 forbidden.redirects = tuple(redirects)
                 raise forbidden
             # A 304 from a redirect's target would hide that the page has moved.
-            answer = await self._ask(target, self._headers | dict({} if redirects else validators), allowance)
-            if answer.reply.status not in _REDIRECTS or answer.location is None:
-                final = target.url if redirects else url
-                return replace(answer.reply, url=final, redirects=tuple(redirects))
+            headers = self._headers if redirects else self._headers | validators
+            reply, location, _ = await self._ask(target, headers, allowance)
+            if reply.status not in _REDIRECTS or location is None:
+                if redirects:
+                    return replace(reply, redirects=tuple(redirects))
+                return reply if reply.url == url else replace(reply, url=url)
             try:
-                target = target_of(urljoin(target.url, answer.location))
+                target = target_of(urljoin(target.url, location))
             except ValueError:
-                raise BadReply(f"it redirects to {answer.location[:200]}, which is no web address") from None
-            redirects.append((answer.reply.status, target.url))
+                raise BadReply(f"it redirects to {location[:200]}, which is no web address") from None
+            redirects.append((reply.status, target.url))
         raise RedirectLoop(f"it still redirects after {MAX_REDIRECTS} hops")
 
-    async def _ask(self, target: Target, headers: Mapping[str, str], allowance: _Allowance) -> "Answer":
-        turns = self._turns[target.host]
-        back_off = min(max(turns.delay, BACK_OFF_SECONDS[0]), BACK_OFF_SECONDS[1])
+    async def _ask(self, target: Target, headers: Mapping[str, str], allowance: _Allowance) -> "Exchange":
         attempt, paused = 0, 0.0
         while True:
             try:
-                answer = await self._send(target, headers, allowance, asked=attempt > 0)
+                exchange = await self._send(target, headers, allowance, asked=attempt > 0)
             except Unreachable:
                 if attempt == RETRIES or allowance.seconds <= 0:
                     raise
             else:
-                if not _is_busy(answer.reply.status) or attempt == RETRIES or allowance.seconds <= 0:
-                    return answer
-                paused += seconds_to_wait(answer.retry_after, self._clock.now()) or 0.0
+                if not _is_busy(exchange.reply.status) or attempt == RETRIES or allowance.seconds <= 0:
+                    return exchange
+                paused += seconds_to_wait(exchange.retry_after, self._clock.now()) or 0.0
                 if paused > LONGEST_PAUSE:
-                    return answer
+                    return exchange
+            turns = self._turns[target.host]
+            turns.pause(min(max(turns.delay, BACK_OFF_SECONDS[0]), BACK_OFF_SECONDS[1]) * 2**attempt)
             attempt += 1
-            turns.pause(back_off * 2 ** (attempt - 1))
 
     async def _send(
         self, target: Target, headers: Mapping[str, str], allowance: _Allowance, *, asked: bool
-    ) -> "Answer":
-        turns = self._turns[target.host]
-        async with turns.in_flight, self._claiming(target.host):
-            await turns.wait(lambda: self._check_wait(target.host, asked))
-            self.requests_sent += 1
-            started = monotonic()
+    ) -> "Exchange":
+        host, claims, turns = target.host, self._claims, self._turns[target.host]
+        async with turns.in_flight:
+            if claims:
+                await claims.take(host)
             try:
-                answer = await self._wire.exchange(
-                    target.url, headers, allowance.max_bytes, allowance.seconds, turns.before_sending
-                )
+                await turns.wait(lambda: self._check_wait(host, asked))
+                self.requests_sent += 1
+                started = monotonic()
+                try:
+                    exchange = await self._wire.exchange(
+                        target.url, headers, allowance.max_bytes, allowance.seconds, turns.before_sending
+                    )
+                finally:
+                    allowance.seconds -= monotonic() - started
+                if _is_busy(exchange.reply.status):
+                    self._honour(host, exchange.retry_after)
+                return exchange
             finally:
-                allowance.seconds -= monotonic() - started
-            if _is_busy(answer.reply.status):
-                self._honour(target.host, answer.retry_after)
-            return answer
-
-    @asynccontextmanager
-    async def _claiming(self, host: str) -> AsyncIterator[None]:
-        if self._claims is None:
-            yield
-            return
-        await self._claims.take(host)
-        try:
-            yield
-        finally:
-            self._claims.give_up(host, self._turns[host].seconds_to_next())
+                if claims:
+                    claims.give_up(host, turns.seconds_to_next())
 
     def _honour(self, host: str, retry_after: str | None) -> None:
         now = self._clock.now()

@@ -9,7 +9,6 @@ class Reply:
     status: int
     body: bytes = field(default=b"", repr=False)  # unpacked
     charset: str | None = None
-    content_type: str | None = None  # in lower case, without parameters
     etag: str | None = None
     last_modified: str | None = None
     redirects: tuple[tuple[int, str], ...] = ()  # each status, and the URL that it moved to

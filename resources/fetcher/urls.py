@@ -10,6 +10,8 @@ from urllib.parse import quote, urlsplit
 _PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[a-z0-9_.-]+|\[[0-9a-f:.]+\]")
 _LEFT_AS_WRITTEN = "%/?:@!$&'()*+,;=[]|~"
+# Nothing to escape, strip or resolve, as in most URLs.
+_PLAIN = re.compile(r"(https?)://([a-z0-9.:-]+)((?:/(?!\.)[\w%.~,+=-]*+)++(?:\?[\w%.~,+=&-]++)?)", re.ASCII)
 
 
 class Target(NamedTuple):
@@ -20,6 +22,9 @@ class Target(NamedTuple):
 
 def target_of(url: str) -> Target:
     """Raises ValueError for anything but a usable http or https URL."""
+    if plain := _PLAIN.fullmatch(url):
+        origin, host = _origin_and_host(plain[1], plain[2])
+        return Target(origin + plain[3], origin, host)
     parts = urlsplit(url.strip())
     origin, host = _origin_and_host(parts.scheme, parts.netloc)
     path = _without_dot_segments(parts.path) if "/." in parts.path else parts.path or "/"

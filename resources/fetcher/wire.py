@@ -1,4 +1,4 @@
-"""One request and its reply, over httpx's aiohttp transport. Nothing else in the fetcher knows either."""
+"""One request and its reply, over aiohttp."""
 
 import asyncio
 import os
@@ -6,13 +6,14 @@ import socket
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cache, partial
+from typing import NamedTuple
 
 import aiohttp
-import httpx
+import certifi
 from aiohttp.connector import Connection
-from httpx_aiohttp import AiohttpTransport
+from aiohttp.http import HttpProcessingError
+from yarl import URL
 
 from resources.fetcher.addresses import NotPublic, guarded_socket
 from resources.fetcher.body import Body
@@ -24,54 +25,47 @@ from resources.settings import Network
 
 CONNECT_SECONDS = 15.0
 SILENCE_SECONDS = 20.0
+IDLE_SECONDS = 5.0  # then a connection is closed, or those of finished visits would use up the open files
 LONGEST_HEADER = 64 * 1024  # content security policies outgrow aiohttp's 8 KB
 LONGEST_VALIDATOR = 512
 
+_TO_CONNECT = aiohttp.ClientTimeout(connect=CONNECT_SECONDS)
+_TO_CONNECT_AND_HEAR = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=SILENCE_SECONDS)
 
-@dataclass(slots=True)
-class _Call:
-    """What passes between an exchange and its aiohttp hooks, which the transport has no way to hand on."""
-
-    before_sending: Callable[[], Awaitable[None]]
-    content: aiohttp.StreamReader | None = None
+# aiohttp has no way to hand a value on to the request that it builds.
+_before_sending: ContextVar[Callable[[], Awaitable[None]]] = ContextVar("before_sending")
 
 
-_call: ContextVar[_Call] = ContextVar("call")
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Exchange(NamedTuple):
     reply: Reply
     location: str | None
     retry_after: str | None
 
 
-class Wire(AiohttpTransport):
-    """The bare transport: httpx's client would add only cookies, redirects and CPU time."""
+class Wire:
+    """Make it in a running event loop. It keeps no cookies, follows no redirects and knows no proxy."""
 
     def __init__(self, allowed: Sequence[Network]) -> None:
-        super().__init__(verify=_tls_context())
-        self._allowed = allowed
         self._resolver = Resolver()
-
-    def get_client(self) -> aiohttp.ClientSession:
         connector = aiohttp.TCPConnector(
             limit=0,
             resolver=self._resolver,
             ttl_dns_cache=300,
-            socket_factory=partial(guarded_socket, self._allowed),
+            keepalive_timeout=IDLE_SECONDS,
+            socket_factory=partial(guarded_socket, allowed),
         )
-        return aiohttp.ClientSession(
+        self._session = aiohttp.ClientSession(
             connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),
             request_class=_PacedRequest,
             middlewares=(_once_only,),
+            auto_decompress=False,
             max_line_size=LONGEST_HEADER,
             max_field_size=LONGEST_HEADER,
         )
 
     async def aclose(self) -> None:
-        await super().aclose()
+        await self._session.close()
         await self._resolver.close()
 
     async def exchange(
@@ -81,27 +75,33 @@ class Wire(AiohttpTransport):
         max_bytes: int,
         seconds: float,
         before_sending: Callable[[], Awaitable[None]],
-    ) -> Answer:
-        _call.set(_Call(before_sending))
-        timeouts = {"connect": CONNECT_SECONDS, "read": SILENCE_SECONDS}
-        body, response = Body(max_bytes), None
+    ) -> Exchange:
+        _before_sending.set(before_sending)
+        body, status = Body(max_bytes), None
         try:
             async with asyncio.timeout(seconds):
-                request = httpx.Request("GET", url, headers=headers, extensions={"timeout": timeouts})
-                response = await self.handle_async_request(request)
-                await _read(response, body)
+                response = await self._session.get(
+                    URL(url, encoded=True),
+                    headers=headers,
+                    allow_redirects=False,
+                    # Listening for silence costs a timer a packet, and a short deadline comes first anyway.
+                    timeout=_TO_CONNECT_AND_HEAR if seconds > SILENCE_SECONDS else _TO_CONNECT,
+                    ssl=_tls_context() if url.startswith("https:") else True,
+                )
+                status, heard = response.status, {name.lower(): text for name, text in response.raw_headers}
+                await _read(response, heard.get(b"content-encoding"), body)
         except Exception as error:
             # Only a page needs its body whole: any other status speaks for itself.
-            if response is None or response.is_success:
+            if status is None or 200 <= status < 300:
                 failure = _in_plain_words(error)
                 failure.partial = bytes(body)
                 raise failure from None
-        return _answer(url, response, bytes(body))
+        return _exchange(url, status, heard, bytes(body))
 
 
 class _PacedRequest(aiohttp.ClientRequest):
     async def send(self, conn: Connection) -> aiohttp.ClientResponse:
-        await _call.get().before_sending()
+        await _before_sending.get()()
         return await super().send(conn)
 
 
@@ -110,56 +110,54 @@ async def _once_only(
 ) -> aiohttp.ClientResponse:
     """aiohttp would repeat a dropped request at once, out of turn."""
     try:
-        response = await send(request)
+        return await send(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
         raise _in_plain_words(error) from None
-    _call.get().content = response.content
-    response.reason = None  # unused, and the transport fails on one that is not UTF-8
-    return response
 
 
 @cache
 def _tls_context() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
+    return ssl.create_default_context(cafile=file or (None if folder else certifi.where()), capath=folder)
 
 
-async def _read(response: httpx.Response, body: Body) -> None:
+async def _read(response: aiohttp.ClientResponse, encoding: bytes | None, body: Body) -> None:
+    content = response.content
     try:
-        body.expect(response.headers.get("content-encoding", ""))
-        assert isinstance(response.stream, httpx.AsyncByteStream)
-        async for chunk in response.stream:
+        if encoding:
+            body.expect(encoding.decode("latin-1"))
+        while chunk := await content.readany():
             body.add(chunk)
         body.finish()
-    except httpx.TransportError:
+    except (aiohttp.ClientError, HttpProcessingError):
         # When a connection drops, aiohttp raises before it gives up the bytes that did arrive.
-        if content := _call.get().content:
-            body.add(b"".join(content._buffer)[content._buffer_offset :])
+        body.add(b"".join(content._buffer)[content._buffer_offset :])
         raise
     finally:
-        await response.aclose()
+        response.release()  # closes the connection, unless the reply was read to its end
 
 
-def _answer(url: str, response: httpx.Response, body: bytes) -> Answer:
-    headers = {name.lower(): value for name, value in response.headers.raw}
-    media_type, _, parameters = (_text(headers.get(b"content-type")) or "").lower().partition(";")
+def _exchange(url: str, status: int, headers: Mapping[bytes, bytes], body: bytes) -> Exchange:
+    parameters = (_text(headers.get(b"content-type")) or "").lower().partition(";")[2]
     charset = parameters.partition("charset=")[2].partition(";")[0].strip("\"' ")
     etag, last_modified = _text(headers.get(b"etag")), _text(headers.get(b"last-modified"))
-    reply = Reply(
-        url, response.status_code, body, charset or None, media_type.strip() or None, etag, last_modified
-    )
     location = headers.get(b"location")
-    return Answer(reply, escaped(location) if location else None, _text(headers.get(b"retry-after")))
+    return Exchange(
+        Reply(url, status, body, charset or None, etag, last_modified),
+        escaped(location) if location else None,
+        _text(headers.get(b"retry-after")),
+    )
 
 
 def _text(value: bytes | None) -> str | None:
     """A header that is safe to store and to send back."""
-    text = (value or b"").decode("latin-1")
-    return text if 0 < len(text) <= LONGEST_VALIDATOR and text.isascii() and text.isprintable() else None
+    if not value:
+        return None
+    text = value.decode("latin-1")
+    return text if len(text) <= LONGEST_VALIDATOR and text.isascii() and text.isprintable() else None
 
 
 def _in_plain_words(error: BaseException) -> FetchError:
-    if isinstance(error, httpx.HTTPError) and error.__cause__:
-        error = error.__cause__
     if isinstance(error, aiohttp.ClientConnectorError) and error.__cause__:
         error = error.__cause__
     match error:
@@ -187,6 +185,6 @@ def _in_plain_words(error: BaseException) -> FetchError:
                 if error.errno
                 else "could not connect"
             )
-        case httpx.InvalidURL() | aiohttp.InvalidURL():
+        case aiohttp.InvalidURL():
             return Unreachable("the URL is not a usable web address")
     return BadReply("the reply is not valid HTTP")

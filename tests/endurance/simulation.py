@@ -29,7 +29,7 @@ from crawl_assets.sources.editing import disable_source, enable_source
 from crawl_assets.store import tables
 from crawl_assets.store.writing import upsert
 from resources.fetcher import Reply
-from resources.fetcher.wire import Answer
+from resources.fetcher.wire import Exchange
 from resources.locks import Locks
 from tests.dealers import Dealer, advert
 from tests.webserver import Response
@@ -190,7 +190,7 @@ class Simulation:
         )
         answer = answer if isinstance(answer, Response) else Response(200, answer)
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
-        return Answer(Reply(url, answer.status, body, etag=answer.headers.get("ETag")), None, None)
+        return Exchange(Reply(url, answer.status, body, etag=answer.headers.get("ETag")), None, None)
 
     async def aclose(self):
         pass

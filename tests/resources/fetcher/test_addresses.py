@@ -1,9 +1,13 @@
+from contextlib import suppress
 from ipaddress import ip_network
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from resources.fetcher import Refused, host_of
 from resources.fetcher.addresses import may_crawl
+from resources.fetcher.urls import target_of
 from tests.webserver import redirect, serving
 
 
@@ -73,3 +77,14 @@ def test_a_redirect_cannot_lead_outside_the_allowed_networks(site, fetching):
 )
 def test_a_host_is_a_name_and_a_port(url, host):
     assert host_of(url) == host
+
+
+@given(st.lists(st.sampled_from([*"/.?#%@:&=a1-é \n\\", "..", "A", "80"]), max_size=8))
+def test_a_plain_url_goes_on_the_wire_as_any_other_would(parts):
+    def target(url):
+        with suppress(ValueError):
+            return target_of(url)
+        return None
+
+    for start in ("http://dealer.example", "https://dealer.example/"):
+        assert target(start + "".join(parts)) == target(f" {start}" + "".join(parts))

@@ -4,13 +4,15 @@ import random
 import ssl
 import subprocess
 import zlib
+from functools import cache
 
+import aiohttp
 import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from resources.fetcher import BadReply, FetchError, TooLarge, TooSlow, Unreachable
+from resources.fetcher import BadReply, FetchError, TooLarge, TooSlow, Unreachable, wire
 from resources.fetcher.unpacking import PIECE_BYTES, Unpacker
 from tests.webserver import Raw, Response, serving
 
@@ -23,7 +25,7 @@ def test_a_reply_carries_what_the_site_said(site, get):
     site.routes["/car"] = Response(200, b"Citro\xebn", headers)
     reply = get(f"{site.url}/car#photos")
     assert (reply.url, reply.status, reply.body) == (f"{site.url}/car#photos", 200, b"Citro\xebn")
-    assert (reply.content_type, reply.charset) == ("text/html", "windows-1252")
+    assert reply.charset == "windows-1252"
     assert (reply.etag, reply.last_modified, reply.redirects) == ('"7"', "then", ())
 
 
@@ -164,12 +166,29 @@ def test_nothing_but_a_fetch_error_escapes(site, fetching, path, header):
     assert isinstance(result, FetchError) or result.status == 200
 
 
-def test_a_certificate_that_we_cannot_trust_stops_the_request(tmp_path, get):
+def test_a_site_that_falls_silent_is_left_before_a_long_deadline(site, get, monkeypatch):
+    def stalling():
+        yield b"start"
+        site.closing.wait()
+
+    monkeypatch.setattr(wire, "_TO_CONNECT_AND_HEAR", aiohttp.ClientTimeout(sock_read=0.5))
+    site.routes["/"] = lambda _: Response(200, stalling())
+    with pytest.raises(TooSlow, match="sent nothing") as caught:
+        get(site.url, deadline=60)
+    assert caught.value.partial == b"start"
+
+
+def test_a_certificate_stops_the_request_unless_we_trust_it(tmp_path, get, monkeypatch):
     pem = tmp_path / "site.pem"
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=dealer.example"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=dealer -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
-    with serving(tls) as site, pytest.raises(FetchError, match="certificate is not valid"):
-        get(site.url)
-    assert site.requests == []
+    with serving(tls) as site:
+        with pytest.raises(FetchError, match="certificate is not valid"):
+            get(site.url)
+        assert site.requests == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        monkeypatch.setattr(wire, "_tls_context", cache(wire._tls_context.__wrapped__))
+        site.routes["/"] = Response(200, gzip.compress(PAGE), GZIP)
+        assert get(site.url).body == PAGE
