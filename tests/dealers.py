@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from crawl_assets.cadence import DEEP, ROTATION
 from crawl_assets.crawl.plan import Work
-from crawl_assets.crawl.running import crawl
+from crawl_assets.crawl.run_pass import crawl
 from crawl_assets.integrity.rules import evaluate
 from crawl_assets.listings.lapse import lapse
 from crawl_assets.listings.queries import event_rows, listing_rows

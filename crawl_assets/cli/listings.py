@@ -45,7 +45,7 @@ def import_file(
 def _download(settings: Settings, url: str) -> StockRows:
     import asyncio
 
-    from crawl_assets.crawl.feed_visit import fetch_stock
+    from crawl_assets.crawl.visits.feed_visit import fetch_stock
     from resources.fetcher import Fetcher, FetchError
 
     async def fetch() -> StockRows:

@@ -24,7 +24,7 @@ app = typer.Typer(add_completion=False)
 def reread(subject: Annotated[str, typer.Argument(metavar="URL|VIN")]) -> None:
     """Read one listing's page again now, act on what it says, and explain the result."""
     from crawl_assets.crawl.plan import Work
-    from crawl_assets.crawl.running import crawl
+    from crawl_assets.crawl.run_pass import crawl
 
     settings = Settings.from_env()
     with open_store(settings) as database:

@@ -1,10 +1,12 @@
 """What a pass sets out to do, and the count of what it did."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from crawl_assets.model import Source
+from resources.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,15 @@ class Stop:
     weight: int = 1  # roughly how many requests it will take
 
 
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """All that a process needs to run a pass, or one shard of it."""
+
+    settings: Settings
+    plan: Plan
+    stops: list[Stop]
+
+
 @dataclass(slots=True)
 class Tally:
     sources: int = 0
@@ -80,3 +91,6 @@ class Tally:
                 f"{count['deferred']:,} of {self.sources:,} sources have work left, and go first next time."
             )
         return lines
+
+
+Report = Callable[[Tally], None]  # hears a running total

@@ -15,7 +15,7 @@ from statistics import mean, median
 import pytest
 
 from crawl_assets.boards.publishing import board_rows, publish
-from crawl_assets.crawl.running import crawl
+from crawl_assets.crawl.run_pass import crawl
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.market import Market

@@ -5,9 +5,10 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-from crawl_assets.crawl import shard, visit
 from crawl_assets.crawl.plan import Stop, Work
 from crawl_assets.crawl.queue import divide, source_queue
+from crawl_assets.crawl.shards import visit_loop
+from crawl_assets.crawl.visits import site_visit
 from crawl_assets.model import Source
 from resources.locks import CRAWL_LOCK, Locks
 from tests.dealers import advert
@@ -36,9 +37,9 @@ def test_a_site_that_is_down_or_broken_costs_that_source_alone(either_watch):
 
 def test_a_fault_of_ours_at_one_source_goes_on_its_record(watch, monkeypatch):
     cursed, healthy = watch.dealer(), watch.dealer()
-    walk_index = visit.walk_index
+    walk_index = site_visit.walk_index
     monkeypatch.setattr(
-        visit,
+        site_visit,
         "walk_index",
         lambda fetcher, source, *rest: (
             walk_index(fetcher, source, *rest) if source.key == healthy.key else 1 / 0
@@ -71,7 +72,7 @@ def test_what_the_budget_leaves_is_counted_and_the_rotation_takes_it_up(either_w
 
 
 def test_a_marketplace_does_not_hold_up_the_dealers(watch, monkeypatch):
-    monkeypatch.setattr(shard, "VISITS_AT_ONCE", 1)
+    monkeypatch.setattr(visit_loop, "VISITS_AT_ONCE", 1)
     marketplace = watch.dealer(kind="marketplace")
     marketplace.site.routes |= dict.fromkeys(marketplace.cars, hanging(marketplace))
     watch.dealer()
@@ -197,7 +198,7 @@ def test_good_pages_are_read_although_every_page_sampled_was_broken(watch):
 
 
 def test_a_source_that_is_disabled_while_a_pass_runs_is_not_visited(watch, yardwatch, monkeypatch):
-    monkeypatch.setattr(shard, "VISITS_AT_ONCE", 1)
+    monkeypatch.setattr(visit_loop, "VISITS_AT_ONCE", 1)
     first, second = watch.dealer(), watch.dealer()
     first.site.routes["/robots.txt"] = lambda _: yardwatch("sources", "disable", second.key) and ""
     watch.deep()

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from crawl_assets.crawl import crew, workers
-from crawl_assets.crawl.running import Watcher, watched_by
+from crawl_assets.crawl.run_pass import Watcher, watched_by
+from crawl_assets.crawl.shards import supervisor, worker_process
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
@@ -194,7 +194,7 @@ def hanging_dealer(installation):
 def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_shut_down(
     cluster, monkeypatch
 ):
-    from crawl_assets.crawl.remote.broker import Broker
+    from resources.broker import Broker
 
     dealer, asked, freed = hanging_dealer(cluster)
     (worker,) = cluster.workers(1)
@@ -262,21 +262,28 @@ def hired(watch, monkeypatch):
     watch.settings, started = replace(watch.settings, workers=2), []
 
     def take_worker():
-        started.append(workers.take_worker())
+        started.append(worker_process.take_worker())
         return started[-1]
 
-    monkeypatch.setattr(crew, "take_worker", take_worker)
+    monkeypatch.setattr(supervisor, "take_worker", take_worker)
     return started
 
 
-def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watch, web, hired):
+def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watch, web, hired, monkeypatch):
     follow(web, watch)
-    _, _, freed = hanging_dealer(watch)
+    hung, _, freed = hanging_dealer(watch)
+    run, serving_hung = worker_process.Worker.run, []
+
+    def noting_run(worker, assignment, report):
+        serving_hung.extend(worker for stop in assignment.stops if stop.source.key == hung.key)
+        run(worker, assignment, report)
+
+    monkeypatch.setattr(worker_process.Worker, "run", noting_run)
 
     def watcher(_):
-        if len(hired) == 1 and len({row["source"] for row in watch.listings()}) > 7:
-            hired[0].kill()
-        if len(hired) == 2:
+        if serving_hung and len(hired) == 2 and len({row["source"] for row in watch.listings()}) > 7:
+            serving_hung[0].kill()
+        if len(hired) == 3:
             freed.set()
 
     with watched_by(Watcher(watcher)):
@@ -289,12 +296,20 @@ def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watc
 
 
 def test_a_shard_that_kills_every_worker_fails_the_pass_after_the_others_end(watch, hired, monkeypatch):
-    monkeypatch.setattr(sys, "executable", "false")
+    run = worker_process.Worker.run
+
+    def run_or_die(worker, assignment, report):
+        if assignment.stops[0].source.key == "yard-1":
+            worker.kill()
+        run(worker, assignment, report)
+
+    monkeypatch.setattr(worker_process.Worker, "run", run_or_die)
     for _ in range(12):
         watch.dealer(1)
     with pytest.raises(YardwatchError, match="1 of 2 shards lost 3 workers each"):
         watch.deep()
-    assert (len(hired), len(watch.listings())) == (3, 6)
+    assert (len(hired), len(watch.listings())) == (4, 6)
+    monkeypatch.setattr(worker_process.Worker, "run", run)
     assert watch.deep().counts["listed"] == 6
 
 
@@ -304,5 +319,5 @@ def test_a_local_workers_disk_trouble_is_one_line(watch, hired, capfd):
     (watch.settings.home / "evidence").write_text("a file, where the folder should be")
     with pytest.raises(YardwatchError, match="evidence") as raised:
         watch.deep()
-    assert "\n" not in str(raised.value) and len(hired) == 1
+    assert "\n" not in str(raised.value) and len(hired) == 2
     assert "Traceback" not in capfd.readouterr().err

@@ -18,9 +18,9 @@ from urllib.parse import urlsplit
 from cronsim import CronSim
 
 from crawl_assets.cadence import hours, timetable
-from crawl_assets.crawl import running
-from crawl_assets.crawl.admission import Admission
+from crawl_assets.crawl import run_pass
 from crawl_assets.crawl.plan import Work
+from crawl_assets.crawl.shards.admission import Admission
 from crawl_assets.integrity import runs
 from crawl_assets.integrity.health import run_health
 from crawl_assets.listings.lapse import lapse
@@ -60,7 +60,7 @@ class Simulation:
 
     def run_until(self, database, end):
         self._database = database
-        source_queue = running.source_queue
+        source_queue = run_pass.source_queue
 
         def queue(*arguments):
             stops = [each for each in source_queue(*arguments) if each.source.key != self.left_out]
@@ -73,9 +73,10 @@ class Simulation:
                 "resources.fetcher.wire.Wire": lambda _: self,
                 "resources.fetcher.client.version": lambda _: "simulated",
                 "resources.notifier.Channel.send": lambda _, *words: self.messages.append((self.now, *words)),
-                "crawl_assets.crawl.running.source_queue": queue,
-                "crawl_assets.crawl.shard.Admission": lambda _: Admission(1),  # so that each visit takes time
-                "crawl_assets.crawl.shard.Database": lambda _: nullcontext(database),
+                "crawl_assets.crawl.run_pass.source_queue": queue,
+                # One at a time, so that each visit takes time.
+                "crawl_assets.crawl.shards.visit_loop.Admission": lambda _: Admission(1),
+                "crawl_assets.crawl.shards.visit_loop.Database": lambda _: nullcontext(database),
             }.items():
                 stack.enter_context(patch(target, stand_in))
             self._advance(end)
@@ -158,7 +159,7 @@ class Simulation:
                 runs.record_start(connection, run_id, job, self.now)
             lived = True
             try:
-                tally = running.crawl(database, self.settings, work, run_id)
+                tally = run_pass.crawl(database, self.settings, work, run_id)
             except* Killed:
                 lived = False
                 self.counts[f"{job} deaths"] += 1

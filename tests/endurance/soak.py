@@ -18,7 +18,7 @@ from cronsim import CronSim
 
 from crawl_assets.cadence import CADENCES, DEEP, ROTATION, hours
 from crawl_assets.crawl.plan import Work
-from crawl_assets.crawl.running import crawl
+from crawl_assets.crawl.run_pass import crawl
 from crawl_assets.integrity.rules import RULES, evaluate
 from crawl_assets.listings.lapse import lapse
 from crawl_assets.practice.market import Market

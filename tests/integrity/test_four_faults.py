@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from crawl_assets.boards.publishing import publish
-from crawl_assets.crawl import running
+from crawl_assets.crawl import run_pass
 from crawl_assets.integrity.rules import evaluate
 from crawl_assets.store import tables
 from tests.webserver import Response, serving
@@ -70,12 +70,12 @@ def test_a_yard_that_was_not_visited_is_not_dark_and_one_that_fails_is(watch):
     skipped, failing = watch.dealer(81), watch.dealer(3)
     watch.deep()
     failing.site.routes["/sitemap.xml"] = Response(503)
-    whole_queue = running.source_queue
+    whole_queue = run_pass.source_queue
 
     def cut_queue(*arguments):
         return [stop for stop in whole_queue(*arguments) if stop.source.key != skipped.key]
 
-    with patch.object(running, "source_queue", cut_queue):
+    with patch.object(run_pass, "source_queue", cut_queue):
         for _ in range(4):
             watch.wait(hours=12)
             watch.deep()
@@ -105,12 +105,12 @@ def test_1044_sources_are_all_crawled_and_a_queue_cut_at_1000_names_the_44(watch
         walks = [(row.pass_id, row.car_urls) for row in watch.rows("traversals") if row.source_id == 1044]
         assert walks == [(1, 81), (2, 81)]
 
-        whole_queue = running.source_queue
+        whole_queue = run_pass.source_queue
 
         def clamped(*arguments):
             return sorted(whole_queue(*arguments), key=lambda stop: stop.source.id)[:1000]
 
-        with patch.object(running, "source_queue", clamped):
+        with patch.object(run_pass, "source_queue", clamped):
             watch.deep()
     watch.wait(hours=16)
     found = findings(watch)

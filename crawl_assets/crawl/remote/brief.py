@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from pydantic import TypeAdapter
 
-from crawl_assets.crawl.plan import Plan, Stop, Tally
-from crawl_assets.crawl.shard import Assignment
+from crawl_assets.crawl.plan import Assignment, Plan, Stop, Tally
 from resources.settings import Settings
 
 # Each is numbered with the shard's id.

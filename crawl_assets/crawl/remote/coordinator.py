@@ -9,14 +9,13 @@ from typing import Any
 
 from sqlalchemy import Row, select
 
-from crawl_assets.crawl.crew import WORKERS, Crew
-from crawl_assets.crawl.plan import Tally
+from crawl_assets.crawl.plan import Assignment, Report, Tally
 from crawl_assets.crawl.remote.brief import BRIEF_JSON, OFFERED_LOCK, TAKEN_LOCK, TALLY_JSON, Brief
-from crawl_assets.crawl.remote.broker import Broker, BrokerDown
-from crawl_assets.crawl.shard import Assignment, Report
-from crawl_assets.crawl.workers import WorkerLost
+from crawl_assets.crawl.shards.supervisor import WORKERS, Supervisor
+from crawl_assets.crawl.shards.worker_process import WorkerLost
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.store.tables import shards
+from resources.broker import Broker, BrokerDown
 from resources.database import Database
 from resources.errors import YardwatchError
 from resources.locks import POLL_SECONDS, Locks
@@ -129,7 +128,7 @@ def run_remotely(database: Database, whole: Assignment, on_progress: Report) -> 
             slots, why_here = broker.slots(), "No worker answered."
         except BrokerDown as error:
             slots, why_here = 0, str(error)
-        tally = Crew(database, whole, slots or settings.workers, on_progress).run(
+        tally = Supervisor(database, whole, slots or settings.workers, on_progress).run(
             coordinator.run if slots else None
         )
         coordinator.finish()

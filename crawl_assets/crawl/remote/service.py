@@ -12,11 +12,11 @@ from celery import signals
 
 from crawl_assets.crawl.plan import Tally
 from crawl_assets.crawl.remote.brief import BRIEF_JSON, OFFERED_LOCK, TAKEN_LOCK, TALLY_JSON
-from crawl_assets.crawl.remote.broker import QUEUE, TASK, Broker
-from crawl_assets.crawl.workers import Worker, WorkerLost
+from crawl_assets.crawl.shards.worker_process import Worker, WorkerLost
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.outages import cause_of, outage_in
 from crawl_assets.store.tables import shards
+from resources.broker import QUEUE, TASK, Broker
 from resources.database import Database
 from resources.errors import YardwatchError
 from resources.locks import Locks

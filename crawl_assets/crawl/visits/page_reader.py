@@ -5,8 +5,8 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from crawl_assets.crawl.judging import judge, judge_error
-from crawl_assets.crawl.tools import Tools
+from crawl_assets.crawl.visits.context import VisitContext
+from crawl_assets.crawl.visits.judging import judge, judge_error
 from crawl_assets.listings import ledger
 from crawl_assets.listings.answers import Answer, Said, record, validators
 from crawl_assets.listings.stock import Page, PageVerdict, Stock
@@ -24,14 +24,14 @@ _log = logging.getLogger(__name__)
 
 
 class PageReader:
-    def __init__(self, tools: Tools, stock: Stock) -> None:
+    def __init__(self, context: VisitContext, stock: Stock) -> None:
         self.shapes: Shapes | None = None
         self.in_hand: dict[str, Reply] = {}  # fetched already, by the walk
         self.tried: set[str] = set()
         self.unanswered = 0
         self.yields: Counter[str] = Counter()
         self.stopped: str | None = None
-        self._tools, self._stock = tools, stock
+        self._context, self._stock = context, stock
         self.site = SiteReader()
         self._patience = FIRST_PATIENCE
 
@@ -49,7 +49,7 @@ class PageReader:
         reply = None
         try:
             etag, last_modified = validators(self._stock, page)
-            reply = self.in_hand.pop(page.url, None) or await self._tools.fetcher.get(
+            reply = self.in_hand.pop(page.url, None) or await self._context.fetcher.get(
                 page.url, etag=etag, last_modified=last_modified
             )
         except AskedToWait as error:
@@ -88,9 +88,9 @@ class PageReader:
             return Answer(Said.UNKNOWN, f"a fault in Yardwatch while reading it: {error!r}")
 
     def _record(self, page: Page, answer: Answer, reply: Reply | None) -> None:
-        stock, now = self._stock, self._tools.clock.now()
+        stock, now = self._stock, self._context.clock.now()
         if not stock.whole and (answer.moved_to or not page.listing_id):
-            with self._tools.database.read() as connection:
+            with self._context.database.read() as connection:
                 ledger.widen(connection, stock)
         before = stock.listing_at(page)
         self._count_yield(answer, before)
@@ -107,9 +107,9 @@ class PageReader:
         listing = self._stock.listing_at(page)
         source_id = self._stock.source.id
         if listing and listing.gone_read_at == page.tried_at:
-            self._tools.evidence.keep("gone", source_id, page.url, body)
+            self._context.evidence.keep("gone", source_id, page.url, body)
         elif page.failures and (listing or self._should_be_a_car(page)):
-            self._tools.evidence.keep("unread", source_id, page.url, body)
+            self._context.evidence.keep("unread", source_id, page.url, body)
 
     def _should_be_a_car(self, page: Page) -> bool:
         if page.verdict is PageVerdict.OTHER:

@@ -10,12 +10,12 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from crawl_assets.crawl.agenda import Agenda, is_unread
-from crawl_assets.crawl.index_files import remember_files, remembered_files
 from crawl_assets.crawl.plan import Plan, Stop, Tally
-from crawl_assets.crawl.reading import PageReader
-from crawl_assets.crawl.tools import Tools
-from crawl_assets.crawl.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
+from crawl_assets.crawl.visits.agenda import Agenda, is_unread
+from crawl_assets.crawl.visits.context import VisitContext
+from crawl_assets.crawl.visits.page_reader import PageReader
+from crawl_assets.crawl.visits.sitemap_copies import remember_files, remembered_files
+from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
 from crawl_assets.listings import due, ledger
 from crawl_assets.listings.answers import Said
 from crawl_assets.listings.indexing import known_verdicts, record_index
@@ -31,14 +31,14 @@ from resources.fetcher import AskedToWait, host_of
 class Visit:
     """Make it under the source's lock. Its stock may be saved at any `await`, and the next run carries on."""
 
-    def __init__(self, tools: Tools, plan: Plan, stop: Stop) -> None:
-        self._tools, self._plan, self._stop, self._source = tools, plan, stop, stop.source
-        with tools.database.read() as connection:
+    def __init__(self, context: VisitContext, plan: Plan, stop: Stop) -> None:
+        self._context, self._plan, self._stop, self._source = context, plan, stop, stop.source
+        with context.database.read() as connection:
             self.stock = ledger.load(
                 connection, stop.source, plan.pass_id, whole=stop.walk or bool(plan.work.urls)
             )
-        self.reader = PageReader(tools, self.stock)
-        self._log = VisitLog(stop, tools.clock.now())
+        self.reader = PageReader(context, self.stock)
+        self._log = VisitLog(stop, context.clock.now())
         self._agenda: Agenda | None = None
         self._paperwork: Paperwork | None = None
 
@@ -50,7 +50,7 @@ class Visit:
 
     async def _until(self, moment: datetime, work: Coroutine[Any, Any, None]) -> bool:
         """Whether the work ended in time."""
-        if (seconds := (moment - self._tools.clock.now()).total_seconds()) > 0:
+        if (seconds := (moment - self._context.clock.now()).total_seconds()) > 0:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await work
@@ -71,7 +71,7 @@ class Visit:
             await self._read(self._afresh(listing.url for listing in self.stock.live()))
         else:
             held = self.stock.held()
-            await self._read(due.rotation_pages(self.stock, self._tools.clock.now()) if work.rotate else [])
+            await self._read(due.rotation_pages(self.stock, self._context.clock.now()) if work.rotate else [])
             if len(still_held := self.stock.held()) < len(held):  # the site is back, so the rest may be too
                 await self._read([*map(self.stock.page_of, still_held)])
         doubts = any(not each.held_since for each in self.stock.departures())
@@ -87,24 +87,24 @@ class Visit:
         return pages
 
     async def _walk(self) -> None:
-        tools, stock, source = self._tools, self.stock, self._source
-        with tools.database.read() as connection:
+        context, stock, source = self._context, self.stock, self._source
+        with context.database.read() as connection:
             paperwork = self._load_for_settling(connection)
             remembered = remembered_files(connection, source.id)
         try:
             walk = await walk_index(
-                tools.fetcher, source, known_verdicts(stock), remembered, self.reader.site.read
+                context.fetcher, source, known_verdicts(stock), remembered, self.reader.site.read
             )
         except AskedToWait as error:
             self.reader.stopped = str(error)
             return
-        now = tools.clock.now()
+        now = context.clock.now()
         new_page = partial(Page, found_in_pass=self._plan.pass_id, opening_stock=paperwork.opening)
         record_index(stock, walk.traversal, walk.entries, now, new_page=new_page)
         if walk.entries:
             due.want_second_looks(stock, now, walk.shapes.expects_car)
             self.reader.shapes, self.reader.in_hand = walk.shapes, dict(walk.replies)
-        with ledger.saving(tools.database, [stock]) as connection:
+        with ledger.saving(context.database, [stock]) as connection:
             file_traversal_of(connection, self._plan, self._log, walk.traversal, now)
             remember_files(connection, source.id, remembered, walk.files)
         if self._log.answered:
@@ -117,13 +117,13 @@ class Visit:
     async def _read(self, routine: list[Page]) -> None:
         stock, reader = self.stock, self.reader
         await reader.read_all([stock.pages[url] for url in reader.in_hand])
-        pages = due.wanted_pages(stock, self._tools.clock.now(), patient=self._plan.work.rotate) + routine
+        pages = due.wanted_pages(stock, self._context.clock.now(), patient=self._plan.work.rotate) + routine
         if reader.shapes:  # the walk has offered every unread URL to them again
             pages += [
                 page for page in stock.pages.values() if page.in_index and is_unread(page) and not page.wanted
             ]
         elif any(map(is_unread, pages)):
-            with self._tools.database.read() as connection:
+            with self._context.database.read() as connection:
                 ledger.widen(connection, stock)
             indexed = [page.url for page in stock.pages.values() if page.in_index]
             reader.shapes = Shapes(indexed, known_verdicts(stock), self._source.url_pattern)
@@ -133,16 +133,16 @@ class Visit:
             await reader.read_all(more)
 
     async def _settle(self) -> None:
-        with self._tools.database.read() as connection:
+        with self._context.database.read() as connection:
             paperwork = self._load_for_settling(connection)
         self._log.cut_short = self._log.cut_short or self.reader.stopped
         self.reader.try_again()
         asked = await self._until(self._plan.ends_at, self._ask_around()) and not self.reader.stopped
-        settle(self.stock, paperwork, self._tools.clock.now(), asked_witnesses=asked)
+        settle(self.stock, paperwork, self._context.clock.now(), asked_witnesses=asked)
 
     async def _ask_around(self) -> None:
         """Reads the other addresses of cars that may have moved, then other cars until one shows."""
-        stock, reader, now = self.stock, self.reader, self._tools.clock.now
+        stock, reader, now = self.stock, self.reader, self._context.clock.now
         asked: set[str] = set()
         called: set[str] = set()
         while not reader.stopped:
@@ -160,17 +160,17 @@ class Visit:
     def _load_for_settling(self, connection: Connection) -> Paperwork:
         ledger.widen(connection, self.stock)
         self._paperwork = self._paperwork or paperwork_of(
-            connection, self._source.id, self._tools.clock.now()
+            connection, self._source.id, self._context.clock.now()
         )
         return self._paperwork
 
     def _finish(self) -> Tally:
-        log, reader, now = self._log, self.reader, self._tools.clock.now()
+        log, reader, now = self._log, self.reader, self._context.clock.now()
         log.cut_short = log.cut_short or reader.stopped
         log.pages_read, log.unanswered, log.yields = len(reader.tried), reader.unanswered, reader.yields
         log.pages_left = len(self._agenda.left()) if self._agenda and log.cut_short else 0
         log.hosts = {*map(host_of, reader.tried)}
-        with ledger.saving(self._tools.database, [self.stock]) as connection:
+        with ledger.saving(self._context.database, [self.stock]) as connection:
             if log.traversal and self.stock.happenings[EventKind.DELISTED]:
                 corroborate_by_traversal(connection, self._source.id, log.traversal_id, log.traversal, now)
             file_visit(connection, self._plan, log)

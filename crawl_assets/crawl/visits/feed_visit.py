@@ -4,8 +4,8 @@ import asyncio
 from urllib.parse import urlsplit
 
 from crawl_assets.crawl.plan import Plan, Stop, Tally
-from crawl_assets.crawl.tools import Tools
-from crawl_assets.crawl.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
+from crawl_assets.crawl.visits.context import VisitContext
+from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
 from crawl_assets.listings import ledger
 from crawl_assets.listings.feeds import take_stock
 from crawl_assets.listings.paperwork import paperwork_of
@@ -28,13 +28,13 @@ async def fetch_stock(fetcher: Fetcher, url: str) -> StockRows:
     return await asyncio.to_thread(parse_stock, reply.body, name)
 
 
-async def visit_feed(tools: Tools, plan: Plan, stop: Stop) -> Tally:
+async def visit_feed(context: VisitContext, plan: Plan, stop: Stop) -> Tally:
     """Call it under the source's lock. All of the file is stored, or none of it."""
-    log, stock = VisitLog(stop, tools.clock.now()), Stock(stop.source)
+    log, stock = VisitLog(stop, context.clock.now()), Stock(stop.source)
     traversal = None
     try:
         async with asyncio.timeout((plan.reading_ends_at - log.began_at).total_seconds()):
-            rows = await fetch_stock(tools.fetcher, stop.source.url or "")
+            rows = await fetch_stock(context.fetcher, stop.source.url or "")
     except TimeoutError:
         log.cut_short = OUT_OF_TIME
     except (FetchError, BadInput) as error:
@@ -43,12 +43,12 @@ async def visit_feed(tools: Tools, plan: Plan, stop: Stop) -> Tally:
         else:
             traversal = Traversal(Outcome.FAILED, "feed", note=str(error))
     else:
-        with tools.database.read() as connection:
+        with context.database.read() as connection:
             stock = ledger.load(connection, stop.source, plan.pass_id)
             paperwork = paperwork_of(connection, stop.source.id, log.began_at)
-        traversal = take_stock(stock, rows, paperwork, tools.clock.now())
-    with ledger.saving(tools.database, [stock]) as connection:
+        traversal = take_stock(stock, rows, paperwork, context.clock.now())
+    with ledger.saving(context.database, [stock]) as connection:
         if traversal:
-            file_traversal_of(connection, plan, log, traversal, tools.clock.now())
+            file_traversal_of(connection, plan, log, traversal, context.clock.now())
         file_visit(connection, plan, log)
     return log.tally(stock.happenings)

@@ -4,21 +4,18 @@ import asyncio
 import logging
 import threading
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from dataclasses import dataclass
 
 import uvloop
 from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
-from crawl_assets.crawl.admission import Admission
-from crawl_assets.crawl.feed_visit import visit_feed
-from crawl_assets.crawl.plan import Plan, Stop, Tally
-from crawl_assets.crawl.tools import Tools
-from crawl_assets.crawl.visit import Visit
-from crawl_assets.crawl.visit_log import file_fault
+from crawl_assets.crawl.plan import Assignment, Plan, Report, Stop, Tally
+from crawl_assets.crawl.shards.admission import Admission
+from crawl_assets.crawl.visits.context import VisitContext
+from crawl_assets.crawl.visits.site_visit import Visit
+from crawl_assets.crawl.visits.visit_log import file_fault
 from crawl_assets.listings import ledger
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.model import SourceKind
@@ -29,7 +26,6 @@ from resources.fetcher import Fetcher
 from resources.fetcher.claims import Claims
 from resources.locks import POLL_SECONDS, Locks
 from resources.process import allow_open_files, collecting_seldom
-from resources.settings import Settings
 
 VISITS_AT_ONCE = 1024
 FILES_A_VISIT = 5
@@ -37,15 +33,6 @@ SAVE_EVERY_SECONDS = 0.5
 
 _OUR_TROUBLE = (OperationalError, InterfaceError, OSError)  # the database or the disk, and not one source
 _log = logging.getLogger(__name__)
-
-Report = Callable[[Tally], None]
-
-
-@dataclass(frozen=True, slots=True)
-class Assignment:
-    settings: Settings
-    plan: Plan
-    stops: list[Stop]
 
 
 def run_shard(assignment: Assignment, report: Report) -> None:
@@ -75,17 +62,17 @@ async def _crawl(assignment: Assignment, database: Database, locks: Locks, repor
     # A redirect or a sitemap can lead to a host that the host map gave to another shard.
     with closing(Claims(settings.home / "hosts.lock", locks if settings.broker_url else None)) as claims:
         async with Fetcher(settings, not_before, claims) as fetcher:
-            tools = Tools(database, fetcher, settings.clock, Evidence(settings))
-            await _Shard(tools, assignment.plan, locks, report).run(assignment.stops)
-    tools.evidence.prune()
+            context = VisitContext(database, fetcher, settings.clock, Evidence(settings))
+            await _Shard(context, assignment.plan, locks, report).run(assignment.stops)
+    context.evidence.prune()
 
 
 class _Shard:
-    def __init__(self, tools: Tools, plan: Plan, locks: Locks, report: Report) -> None:
-        self._tools, self._plan, self._locks, self._report = tools, plan, locks, report
+    def __init__(self, context: VisitContext, plan: Plan, locks: Locks, report: Report) -> None:
+        self._context, self._plan, self._locks, self._report = context, plan, locks, report
         self._tally = Tally()
         self._active: set[Visit] = set()
-        self._saved_waits = dict(tools.fetcher.waits)
+        self._saved_waits = dict(context.fetcher.waits)
         self._admission = Admission(allow_open_files(FILES_A_VISIT * VISITS_AT_ONCE) // FILES_A_VISIT)
 
     async def run(self, stops: list[Stop]) -> None:
@@ -99,7 +86,7 @@ class _Shard:
         self._save()
 
     async def _call_at(self, stop: Stop) -> None:
-        database = self._tools.database
+        database = self._context.database
         async with self._admission.turn(stop.hosts[0]):
             while not self._locks.try_acquire(ledger.SOURCE_LOCK, stop.source.id):
                 await asyncio.sleep(POLL_SECONDS)
@@ -112,14 +99,16 @@ class _Shard:
             except Exception as error:
                 _log.exception("The visit to %s failed", stop.source.key)
                 with database.write() as connection:
-                    tally = file_fault(connection, self._plan, stop, error, self._tools.clock.now())
+                    tally = file_fault(connection, self._plan, stop, error, self._context.clock.now())
             self._locks.release(ledger.SOURCE_LOCK, stop.source.id)
             self._tally.add(tally)
 
     async def _visit(self, stop: Stop) -> Tally:
         if stop.source.kind is SourceKind.FEED:
-            return await visit_feed(self._tools, self._plan, stop)
-        visit = Visit(self._tools, self._plan, stop)
+            from crawl_assets.crawl.visits.feed_visit import visit_feed  # slow to load, and few have one
+
+            return await visit_feed(self._context, self._plan, stop)
+        visit = Visit(self._context, self._plan, stop)
         self._active.add(visit)
         try:
             return await visit.run()
@@ -132,7 +121,7 @@ class _Shard:
             self._save()
 
     def _save(self) -> None:
-        database, waits = self._tools.database, self._tools.fetcher.waits
+        database, waits = self._context.database, self._context.fetcher.waits
         if waits != self._saved_waits:
             rows = [
                 {"host": host, "not_before": at} for host, at in waits.items() - self._saved_waits.items()

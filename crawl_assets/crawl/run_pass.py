@@ -7,11 +7,10 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import NamedTuple
 
-from crawl_assets.crawl import passes
-from crawl_assets.crawl.crew import Crew
-from crawl_assets.crawl.plan import Plan, Tally, Work
+from crawl_assets.crawl.pass_records import begin_pass
+from crawl_assets.crawl.plan import Assignment, Plan, Tally, Work
 from crawl_assets.crawl.queue import source_queue
-from crawl_assets.crawl.shard import Assignment
+from crawl_assets.crawl.shards.supervisor import Supervisor
 from crawl_assets.listings.paperwork import finish_pass
 from crawl_assets.listings.vehicles import link_unless_crawling, link_vehicles
 from resources.database import Database
@@ -62,7 +61,7 @@ def crawl(database: Database, settings: Settings, work: Work, run_id: str | None
 def _run_pass(database: Database, settings: Settings, work: Work, run_id: str | None) -> Tally:
     now = settings.clock.now()
     with database.write() as connection:
-        plan = Plan(work, passes.begin(connection, work, run_id, now), now + work.budget)
+        plan = Plan(work, begin_pass(connection, work, run_id, now), now + work.budget)
     with database.read() as connection:
         queue = source_queue(connection, work, plan.pass_id)
     tally = _run_shards(database, Assignment(settings, plan, queue))
@@ -75,7 +74,7 @@ def _run_pass(database: Database, settings: Settings, work: Work, run_id: str | 
 def _run_shards(database: Database, whole: Assignment) -> Tally:
     on_progress = _watcher.get().on_progress
     if not whole.settings.broker_url:
-        return Crew(database, whole, whole.settings.workers, on_progress).run()
+        return Supervisor(database, whole, whole.settings.workers, on_progress).run()
     from crawl_assets.crawl.remote.coordinator import run_remotely
 
     return run_remotely(database, whole, on_progress)

@@ -1,16 +1,16 @@
-"""Runs a pass's shards, here and in workers, and hands on the sources of any worker that dies."""
+"""Runs a pass's shards in workers, and hands on the sources of any worker that dies."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
-from crawl_assets.crawl.plan import Tally
+from crawl_assets.crawl.plan import Assignment, Report, Tally
 from crawl_assets.crawl.queue import divide
-from crawl_assets.crawl.shard import Assignment, Report, run_shard
-from crawl_assets.crawl.takeover import Takeover
-from crawl_assets.crawl.workers import Worker, WorkerLost, take_worker
+from crawl_assets.crawl.shards.takeover import Takeover
+from crawl_assets.crawl.shards.worker_process import Worker, WorkerLost, take_worker
 from resources.database import Database
 from resources.errors import YardwatchError
 
@@ -25,7 +25,7 @@ class _Stopped(Exception):
     pass
 
 
-class Crew:
+class Supervisor:
     def __init__(self, database: Database, whole: Assignment, most_shards: int, on_progress: Report) -> None:
         self._assignments = [replace(whole, stops=stops) for stops in divide(whole.stops, most_shards)]
         self._on_progress = on_progress
@@ -39,18 +39,17 @@ class Crew:
         self._counting = threading.Lock()
 
     def run(self, elsewhere: Elsewhere | None = None) -> Tally:
-        """Without `elsewhere`, the first shard runs in this process and each of the others in a worker."""
-        sent = self._assignments if elsewhere else self._assignments[1:]
+        """Without `elsewhere`, the workers are processes on this machine. A lone shard needs none."""
+        if len(self._assignments) == 1 and not elsewhere:
+            from crawl_assets.crawl.shards.visit_loop import run_shard  # slow to load
+
+            run_shard(self._assignments[0], self._reporter())
+            return self._total()
         with ThreadPoolExecutor(len(self._assignments)) as threads:
             try:
-                running = [threads.submit(self._see_through, each, elsewhere) for each in sent]
-                if not elsewhere:
-                    run_shard(self._assignments[0], self._reporter())
-                finished = [each.result() for each in running]
-            except _Stopped:
-                finished = []
+                finished = list(threads.map(partial(self._see_through, elsewhere), self._assignments))
             finally:
-                self._stop()  # or an error here would wait for every worker's whole shard
+                self._stop()  # or Ctrl-C would wait for every worker's whole shard
         if self._trouble:
             raise self._trouble
         if not all(finished):
@@ -60,7 +59,7 @@ class Crew:
             )
         return self._final_total()
 
-    def _see_through(self, assignment: Assignment, elsewhere: Elsewhere | None) -> bool:
+    def _see_through(self, elsewhere: Elsewhere | None, assignment: Assignment) -> bool:
         try:
             for attempt in range(1, MOST_ATTEMPTS + 1):
                 try:

@@ -1,23 +1,26 @@
 """A process that runs one shard. It takes its assignment on standard input, and dies when that closes."""
 
-import gc
 import os
 import pickle
 import signal
 import sys
 import threading
 
-import resources.fetcher.wire  # noqa: F401  (loaded while the assignment is still being drawn up)
 from crawl_assets.crawl.plan import Tally
-from crawl_assets.crawl.shard import run_shard
-from crawl_assets.store.outages import outage_in
+from resources.process import loading
+
+NICENESS = 5  # a crawl fills every core, and must not keep Dagster or the boards waiting for one
 
 
 def main() -> None:
+    os.nice(NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     reports = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    gc.freeze()
+    with loading():  # while the assignment is still being drawn up
+        import resources.fetcher.wire  # noqa: F401
+        from crawl_assets.crawl.shards.visit_loop import run_shard
+        from crawl_assets.store.outages import outage_in
     try:
         assignment = pickle.load(sys.stdin.buffer)
     except EOFError:

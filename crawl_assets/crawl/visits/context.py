@@ -9,7 +9,7 @@ from resources.fetcher import Fetcher
 
 
 @dataclass(frozen=True, slots=True)
-class Tools:
+class VisitContext:
     database: Database
     fetcher: Fetcher
     clock: Clock

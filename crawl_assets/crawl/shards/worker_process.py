@@ -3,15 +3,11 @@
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
+from crawl_assets.crawl.plan import Assignment, Report
 from resources.errors import YardwatchError
-
-if TYPE_CHECKING:
-    from crawl_assets.crawl.plan import Tally
-    from crawl_assets.crawl.shard import Assignment
 
 _warm: list["Worker"] = []
 
@@ -23,10 +19,10 @@ class WorkerLost(Exception):
 class Worker:
     def __init__(self) -> None:
         # Not multiprocessing: its children would import the parent's main module, and with it Dagster.
-        command = [sys.executable, "-P", "-m", "crawl_assets.crawl.worker"]
+        command = [sys.executable, "-P", "-m", "crawl_assets.crawl.shards.worker_main"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
-    def run(self, assignment: "Assignment", report: Callable[["Tally"], None]) -> None:
+    def run(self, assignment: Assignment, report: Report) -> None:
         """Raises YardwatchError if the database or the disk failed it, and WorkerLost if it died."""
         assert self._process.stdin and self._process.stdout
         with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -53,7 +49,8 @@ def take_worker() -> Worker:
 @contextmanager
 def warming(count: int) -> Iterator[None]:
     """Starts workers ahead of need, so that they load on other cores while this process loads Dagster."""
-    _warm.extend(Worker() for _ in range(count))
+    if count > 1:  # a lone shard runs in this process
+        _warm.extend(Worker() for _ in range(count))
     try:
         yield
     finally:

@@ -20,7 +20,7 @@ class Unfinished:
     started_at: datetime
 
 
-def begin(connection: Connection, work: Work, run_id: str | None, now: datetime) -> int:
+def begin_pass(connection: Connection, work: Work, run_id: str | None, now: datetime) -> int:
     """Call it under the crawl lock, when any unfinished pass is a dead one."""
     dead = unfinished_deep_pass(connection) if work.job == "deep" else None
     # What an older pass found is stale, so the next on the schedule starts afresh.

@@ -1,0 +1,1 @@
+"""A pass divided by host: each shard is one process's event loop, running many visits at once."""

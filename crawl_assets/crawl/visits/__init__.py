@@ -1,0 +1,1 @@
+"""One source's turn in a pass: its index, its pages, and the record of both."""
