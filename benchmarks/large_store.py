@@ -119,7 +119,7 @@ class _History:
         row = {name: getattr(facts, name) for name in CAR_FIELDS} | {
             "id": listing.id, "source_id": listing.source_id, "url": url, "status": Status.LIVE.value,
             "location": car.location, "last_seen": _text(now), "last_read_at": read_at, "ended_at": None,
-            "vehicle_id": first_vehicle_id(listing), "linked": True,
+            "vehicle_id": first_vehicle_id(listing),
         }  # fmt: skip
         lastmod = car.last_changed(now).isoformat() if yard.has_lastmod else None
         self._add(row, car, first_seen, now, lastmod, page_etag(self._market, yard, car, now))

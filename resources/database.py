@@ -103,4 +103,6 @@ def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA cache_size = -65536")  # KiB; with the default 2 MB a bulk write thrashes
     connection.execute("PRAGMA synchronous = NORMAL")
+    # Each commit rewrites many of the same index pages, which a later checkpoint copies only once.
+    connection.execute("PRAGMA wal_autocheckpoint = 10000")  # pages of 4 KB
     connection.execute(f"PRAGMA journal_size_limit = {SQLITE_LOG_BYTES}")

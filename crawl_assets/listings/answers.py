@@ -19,7 +19,7 @@ class Said(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Answer:
     said: Said
     evidence: str = ""

@@ -73,7 +73,7 @@ def find_listings(connection: Connection, subject: str) -> list[Row[Any]]:
     else:
         labelled = or_(
             listings.c.vin == subject.upper(),
-            listings.c.stock_number.in_((subject, subject.upper())),
+            func.lower(listings.c.stock_number) == func.lower(subject),
             listings.c.id == subject,
             listings.c.vehicle_id == subject,
         )

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, bindparam, or_, select
 
 from crawl_assets.listings.paperwork import corroborate_by_reading
 from crawl_assets.listings.stock import Changes, Page, PageVerdict, Stock, Wanted
-from crawl_assets.listings.vehicles import first_vehicle_id, without_peers
+from crawl_assets.listings.vehicles import TELLING_FIELDS, first_vehicle_id, link_later, may_link_differently
 from crawl_assets.model import CAR_FIELDS, Car, Event, Listing, Source, Status
 from crawl_assets.store.tables import events, listings, pages, sources
 from crawl_assets.store.writing import insert_rows, update_rows, upsert_rows
@@ -23,6 +23,8 @@ _PAGE_FIELDS = tuple(each.name for each in fields(Page))
 _PLAIN_PAGE_FIELDS = tuple(name for name in _PAGE_FIELDS if name != "arrival")
 _SEEN_FIELDS = ("id", "last_seen", "last_read_at")
 _LISTING_FIELDS = tuple(each.name for each in fields(Listing) if each.name != "car")
+_LISTING_COLUMNS = ("vehicle_id", *_LISTING_FIELDS, *CAR_FIELDS)
+_SETTLED = ("vehicle_id", "source_id")  # which no later save sets
 _EVENT_FIELDS = tuple(each.name for each in fields(Event))
 _page_values, _listing_values = attrgetter(*_PLAIN_PAGE_FIELDS), attrgetter(*_LISTING_FIELDS)
 _car_values, _event_values = attrgetter(*CAR_FIELDS), attrgetter(*_EVENT_FIELDS)
@@ -131,22 +133,38 @@ def _write(connection: Connection, stock: Stock) -> None:
     changes, source_id = stock.changes, stock.source.id
     if forgotten := [{"source": source_id, "forgotten": url} for url in changes.forgotten_urls]:
         connection.execute(_FORGET, forgotten)
-    rows = [
+    rows = (
         (source_id, page.arrival and asdict(page.arrival), *_page_values(page))
         for page in changes.pages.values()
-    ]
+    )
     upsert_rows(connection, pages, ("source_id", "arrival", *_PLAIN_PAGE_FIELDS), rows)
-    changed = [stock.listings[each] for each in sorted(changes.listings)]
-    alone = without_peers(connection, changed)
-    rows = [
-        (first_vehicle_id(each), each.id in alone, *_listing_values(each), *_car_values(each.car))
-        for each in changed
-    ]
-    columns = ("vehicle_id", "linked", *_LISTING_FIELDS, *CAR_FIELDS)
-    upsert_rows(connection, listings, columns, rows, keep=("vehicle_id",))
-    seen = (stock.listings[each] for each in sorted(changes.seen_listings - changes.listings))
-    update_rows(connection, listings, _SEEN_FIELDS, list(map(attrgetter(*_SEEN_FIELDS), seen)))
-    rows = [(source_id, stock.pass_id, *_event_values(each)) for each in changes.events]
+    _write_listings(connection, stock)
+    rows = ((source_id, stock.pass_id, *_event_values(each)) for each in changes.events)
     insert_rows(connection, events, ("source_id", "pass_id", *_EVENT_FIELDS), rows)
     for url, at in changes.confirmed_urls.items():
         corroborate_by_reading(connection, source_id, url, at)
+
+
+def _write_listings(connection: Connection, stock: Stock) -> None:
+    """Each in the way that touches the fewest indexes."""
+    changes = stock.changes
+    new, redescribed, changed = [], [], []
+    for listing_id, before in changes.listings.items():
+        listing = stock.listings[listing_id]
+        if before is None:
+            new.append(listing)
+        elif may_link_differently(before.car, listing.car):
+            redescribed.append(listing)
+        else:
+            changed.append(listing)
+    insert_rows(connection, listings, _LISTING_COLUMNS, map(_listing_row, new))
+    for some, keep in ((redescribed, _SETTLED), (changed, (*_SETTLED, *TELLING_FIELDS))):
+        upsert_rows(connection, listings, _LISTING_COLUMNS, map(_listing_row, some), keep=keep)
+    link_later(connection, new, is_new=True)
+    link_later(connection, redescribed, is_new=False)
+    seen = (stock.listings[each] for each in sorted(changes.seen_listings - changes.listings.keys()))
+    update_rows(connection, listings, _SEEN_FIELDS, map(attrgetter(*_SEEN_FIELDS), seen))
+
+
+def _listing_row(listing: Listing) -> tuple[Any, ...]:
+    return first_vehicle_id(listing), *_listing_values(listing), *_car_values(listing.car)

@@ -1,14 +1,15 @@
 """A listing's life: one pure function from what was known and what was seen to events."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from crawl_assets.cadence import LAPSE_AFTER
 from crawl_assets.model import CAR_FIELDS, Car, Event, EventKind, Listing, Status
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Newcomer:
     """All that is known of a listing before it is first seen."""
 
@@ -18,7 +19,7 @@ class Newcomer:
     opening_stock: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ForSale:
     """This listing's car is on offer at `url`."""
 
@@ -27,41 +28,41 @@ class ForSale:
     evidence: str = "its page shows it for sale"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Unchanged:
     """Its page answered 304."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class InIndex:
     """Its URL is in the source's index."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class LooksGone:
     """Its page says that it is gone, which counts once moves and holds are settled."""
 
     evidence: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Held:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Gone:
     """It looks gone, has not moved, and is not held any longer."""
 
     remark: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Dismissed:
     """The operator says that it only looked gone."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Unseen:
     """Nothing but time has passed."""
 
@@ -71,6 +72,9 @@ Sighting = ForSale | Unchanged | InIndex | LooksGone | Held | Gone | Dismissed |
 _NO_DOUBT: dict[str, Any] = dict.fromkeys(
     ("gone_since", "gone_read_at", "gone_evidence", "held_since", "hold_reason")
 )
+_FIELDS = [each.name for each in fields(Listing)]
+_before_the_times = attrgetter(*_FIELDS[: _FIELDS.index("last_seen")])
+_after_the_times = attrgetter(*_FIELDS[_FIELDS.index("last_read_at") + 1 :])
 _PRICE_FIELDS = ("price", "price_basis", "price_excl_charges", "poa")
 _BASIS_WORDS = {"drive_away": " drive away", "excl_charges": " excluding government charges"}
 
@@ -86,9 +90,9 @@ def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[L
         case ForSale():
             return _continue(known, seen, now)
         case Unchanged() if live and not known.gone_since:
-            return replace(known, last_seen=now, last_read_at=now), []
+            return _seen(known, now, now), []
         case InIndex() if live and not known.gone_since:
-            return replace(known, last_seen=now), []
+            return _seen(known, now, known.last_read_at), []
         case LooksGone(evidence) if known.status is not Status.DELISTED:
             since = known.gone_since or now
             return replace(known, gone_since=since, gone_read_at=now, gone_evidence=evidence), []
@@ -103,6 +107,11 @@ def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[L
             lapsed = replace(known, status=Status.LAPSED, ended_at=now, **_NO_DOUBT)
             return lapsed, [_event(lapsed, EventKind.LAPSED, now, evidence)]
     return known, []
+
+
+def _seen(known: Listing, last_seen: datetime, last_read_at: datetime) -> Listing:
+    """As `replace`, in half the time: every pass does this to every car."""
+    return Listing(*_before_the_times(known), last_seen, last_read_at, *_after_the_times(known))
 
 
 def _begin(new: Newcomer, seen: ForSale, now: datetime) -> tuple[Listing, list[Event]]:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from hashlib import blake2b
 
 from crawl_assets.listings.lifecycle import ForSale, Held, Newcomer, Sighting, advance
@@ -57,7 +58,7 @@ class Changes:
 
     pages: dict[str, Page] = field(default_factory=dict)
     forgotten_urls: set[str] = field(default_factory=set)
-    listings: set[str] = field(default_factory=set)
+    listings: dict[str, Listing | None] = field(default_factory=dict)  # as each was before; None if new
     seen_listings: set[str] = field(default_factory=set)  # only their times changed
     events: list[Event] = field(default_factory=list)
     confirmed_urls: dict[str, datetime] = field(default_factory=dict)  # read a second time, and when
@@ -75,9 +76,7 @@ class Stock:
     whole: bool = True  # false while ended listings and idle pages are left in the database
     first_pass: int | None = None  # the pass that found its earliest listing
     changes: Changes = field(default_factory=Changes)
-    happenings: Counter[str] = field(
-        default_factory=Counter
-    )  # events by kind, and holds, since it was loaded
+    happenings: Counter[str] = field(default_factory=Counter)  # events by kind, and holds, since loading
 
     def listing_at(self, page: Page) -> Listing | None:
         return self.listings.get(page.listing_id) if page.listing_id else None
@@ -116,8 +115,8 @@ class Stock:
         self.changes.forgotten_urls.add(page.url)
 
     def put(self, listing: Listing) -> None:
+        self.changes.listings.setdefault(listing.id, self.listings.get(listing.id))
         self.listings[listing.id] = listing
-        self.changes.listings.add(listing.id)
 
     def see(self, listing: Listing, seen: Sighting, now: datetime) -> Listing:
         updated, events = advance(listing, seen, now)
@@ -128,8 +127,8 @@ class Stock:
             self.changes.seen_listings.add(listing.id)
         else:
             self.put(updated)
-        self.happenings["held"] += isinstance(seen, Held)
-        self._add_events(events)
+            self.happenings["held"] += isinstance(seen, Held)
+            self._add_events(events)
         return updated
 
     def start_listing(self, page: Page, seen: ForSale, now: datetime) -> None:
@@ -152,6 +151,16 @@ class Stock:
     def _new_id(self, page: Page) -> str:
         """Made from where the car was found, so that a pass gives the same ids however often it is cut."""
         name = f"{self.source.key} {page.url} {page.found_in_pass}"
-        while (listing_id := blake2b(name.encode(), digest_size=8).hexdigest()) in self.listings:
+        while (listing_id := _id_prefix(self.source.key) + _digest(name, 6)) in self.listings:
             name += "+"
         return listing_id
+
+
+@lru_cache
+def _id_prefix(source_key: str) -> str:
+    """Keeps a source's ids together in the indexes, so that one visit rewrites few of their pages."""
+    return _digest(source_key, 2)
+
+
+def _digest(text: str, size: int) -> str:
+    return blake2b(text.encode(), digest_size=size).hexdigest()

@@ -30,7 +30,7 @@ _SAMPLE_ROWS, _SHARE_DISTINCT = 5000, 0.9
 _MILE_CURRENCIES = ("USD", "GBP")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StockRow:
     url: str | None
     car: Car

@@ -1,65 +1,56 @@
 """Gives the listings of one physical car, on any sites, one `vehicle_id`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable
 from hashlib import blake2b
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select, union
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, exists, func, select, union
 
 from crawl_assets.listings.identity import Mark, are_different, odometers_are_close, stock_key
 from crawl_assets.model import Car, Listing
-from crawl_assets.store.tables import listings
-from crawl_assets.store.writing import update_rows
+from crawl_assets.store.tables import listings, unlinked
+from crawl_assets.store.writing import insert_rows, update_rows
 from resources.database import Database
 from resources.locks import CRAWL_LOCK, Locks
 
-BULK = 20_000  # listings, from which one read of all the others costs less than linking each
+TELLING_FIELDS = ("year", "make", "model", "odometer_km", "vin", "stock_number")
+_telling = attrgetter(*TELLING_FIELDS)
 
-_TELLING_FIELDS = ("year", "make", "model", "odometer_km", "vin", "stock_number")
 
-
-@dataclass(slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     id: str
     car: Car
     vehicle_id: str = ""
-    linked: bool = False
 
 
 def first_vehicle_id(listing: Listing) -> str:
+    """Right for as long as no other listing shares its VIN or stock number."""
     return _vin_id(listing.car.vin) if listing.car.vin else listing.id
 
 
-def without_peers(connection: Connection, changed: Collection[Listing]) -> set[str]:
-    """The new ones among a bulk of unsaved listings that can match nothing, and so need no linking."""
-    if len(changed) < BULK:
-        return set()
-    stored = connection.execute(select(listings.c.id, listings.c.vin, listings.c.stock_number)).all()
-    cars = [*(row[1:] for row in stored), *((each.car.vin, each.car.stock_number) for each in changed)]
-    vins = Counter(vin for vin, _ in cars if vin)
-    numbers = Counter(number.upper() for _, number in cars if number)
-    return {
-        each.id
-        for each in changed
-        if vins[each.car.vin] < 2 and numbers[(each.car.stock_number or "").upper()] < 2
-    } - {row.id for row in stored}
+def may_link_differently(old: Car, new: Car) -> bool:
+    return old is not new and _telling(old) != _telling(new)
+
+
+def link_later(connection: Connection, changed: Iterable[Listing], *, is_new: bool) -> None:
+    rows = ((each.id, is_new, False) for each in changed)
+    insert_rows(connection, unlinked, ("listing_id", "is_new", "taken"), rows)
 
 
 def link_vehicles(database: Database) -> None:
-    """Matches changed listings with all that share their VIN or stock number. Hold the crawl lock."""
+    """Matches the waiting listings with all that share their VIN or stock number. Hold the crawl lock."""
     with database.write() as connection:
+        if not connection.execute(unlinked.update().values(taken=True)).rowcount:
+            return
         candidates = _candidates(connection)
         found = vehicle_ids(candidates)
         changed = sorted(
-            each.id for each in candidates if each.vehicle_id != found[each.id] or not each.linked
+            (each.id, found[each.id]) for each in candidates if each.vehicle_id != found[each.id]
         )
-        update_rows(
-            connection,
-            listings,
-            ("id", "vehicle_id", "linked"),
-            [(each, found[each], True) for each in changed],
-        )
+        update_rows(connection, listings, ("id", "vehicle_id"), changed)
+        connection.execute(unlinked.delete().where(unlinked.c.taken))
 
 
 def link_unless_crawling(database: Database) -> None:
@@ -100,23 +91,39 @@ def _vin_id(vin: str) -> str:
 
 
 def _candidates(connection: Connection) -> list[Candidate]:
-    """The changed listings, those with their stock numbers, and those with any of their VINs."""
-    changed = select(listings).where(~listings.c.linked).subquery()
-    spellings = union(
-        *(select(spell(changed.c.stock_number)) for spell in (func.trim, func.upper, func.lower))
-    )
+    """The listings in doubt, those with their stock numbers, and those with any of their VINs."""
+    doubtful = _in_doubt().cte()
+    numbers = select(doubtful.c.stock_number, doubtful.c.year).distinct().subquery()
     near = union(
-        select(changed.c.id, changed.c.vin),
-        select(listings.c.id, listings.c.vin).where(listings.c.stock_number.in_(spellings)),
+        select(doubtful.c.id, doubtful.c.vin),
+        select(listings.c.id, listings.c.vin).join(numbers, _share_stock_number(listings, numbers)),
     ).cte()
     ids = union(select(near.c.id), select(listings.c.id).where(listings.c.vin.in_(select(near.c.vin))))
     rows = connection.execute(
-        select(listings.c.id, listings.c.vehicle_id, listings.c.linked)
-        .add_columns(*(listings.c[name] for name in _TELLING_FIELDS))
+        select(listings.c.id, listings.c.vehicle_id, *(listings.c[name] for name in TELLING_FIELDS))
         .where(listings.c.id.in_(ids))
         .order_by(listings.c.found_in_pass, listings.c.id)
     )
     return [
-        Candidate(listing_id, Car(**dict(zip(_TELLING_FIELDS, car, strict=True))), vehicle_id, linked)
-        for listing_id, vehicle_id, linked, *car in rows.all()
+        Candidate(listing_id, Car(**dict(zip(TELLING_FIELDS, car, strict=True))), vehicle_id)
+        for listing_id, vehicle_id, *car in rows.all()
     ]
+
+
+def _in_doubt() -> Select[Any]:
+    """The waiting listings, less the new ones that match nothing, as most do."""
+    other = listings.alias()
+    another = exists().where(other.c.id != listings.c.id)
+    return (
+        select(listings.c.id, listings.c.vin, listings.c.stock_number, listings.c.year)
+        .join_from(unlinked, listings, listings.c.id == unlinked.c.listing_id)
+        .where(
+            ~unlinked.c.is_new
+            | another.where(other.c.vin == listings.c.vin)
+            | another.where(_share_stock_number(other, listings))
+        )
+    )
+
+
+def _share_stock_number(one: FromClause, other: FromClause) -> ColumnElement[bool]:
+    return (func.lower(one.c.stock_number) == func.lower(other.c.stock_number)) & (one.c.year == other.c.year)

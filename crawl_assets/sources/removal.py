@@ -4,10 +4,10 @@ import shutil
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, false, or_, select, update
 
 from crawl_assets.model import Source
-from crawl_assets.store.tables import listings, metadata, sources
+from crawl_assets.store.tables import listings, metadata, sources, unlinked
 from crawl_assets.store.tables.publishing import watch_cars, watch_news
 from resources.database import Database
 from resources.errors import YardwatchError
@@ -20,7 +20,10 @@ def erase_rows(connection: Connection, source: Source, now: datetime) -> None:
     own = listings.alias()
     shared = select(own.c.vehicle_id).where(own.c.source_id == source.id)
     # Other yards' listings may have been taken for one car only through this one's.
-    connection.execute(update(listings).where(listings.c.vehicle_id.in_(shared)).values(linked=False))
+    others = select(listings.c.id, false(), false()).where(
+        listings.c.vehicle_id.in_(shared), listings.c.source_id != source.id
+    )
+    connection.execute(unlinked.insert().from_select(["listing_id", "is_new", "taken"], others))
     _erase_from_watches(connection, source)
     for table in reversed(metadata.sorted_tables):
         if (owned := _owned(table, source)) is not None:

@@ -7,6 +7,7 @@ import io
 import os
 import tempfile
 import time
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -16,7 +17,7 @@ from zipfile import BadZipFile, ZipFile
 
 import orjson
 from sqlalchemy import Column, Connection, MetaData, Table, exists, func, select, text
-from sqlalchemy.exc import DataError, IntegrityError
+from sqlalchemy.exc import DataError, IntegrityError, SAWarning
 
 from crawl_assets.store import archive
 from crawl_assets.store.archive import Manifest, TableEntry
@@ -59,7 +60,8 @@ class Backup:
         connection.execute(text(f"DROP TABLE {VERSION_TABLE}"))
         migrate(connection, self.manifest["format"])
         entries, as_it_was = self.manifest["tables"], MetaData()
-        as_it_was.reflect(connection, only=lambda name, _: name in entries)
+        with warnings.catch_warnings(action="ignore", category=SAWarning):  # it skips an index on lower()
+            as_it_was.reflect(connection, only=lambda name, _: name in entries)
         if unknown := entries.keys() - as_it_was.tables.keys():
             raise ValueError(f"its format has no table {min(unknown)}")
         for each in as_it_was.sorted_tables:

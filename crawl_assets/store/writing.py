@@ -1,17 +1,20 @@
-"""Bulk writes in SQL that SQLite and Postgres both take, a bounded number of values a statement.
+"""Bulk writes that go straight to the driver, a bounded number of values a statement.
 
-They go straight to the driver: SQLAlchemy's handling of each row costs five times what storing it does.
+SQLAlchemy's handling of each row costs five times what storing it does.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Dialect, Table
 
 MOST_VALUES = 999
+ROWS_AT_ONCE = 1000  # in memory
 
-Rows = Sequence[Sequence[Any]]
+Rows = Iterable[Sequence[Any]]
+Columns = dict[str, Sequence[Any]]
 
 
 def upsert(
@@ -25,7 +28,7 @@ def upsert(
     """`upsert_rows` for rows that name their columns, all the same ones."""
     if rows:
         columns = tuple(rows[0])
-        values = [[row[name] for name in columns] for row in rows]
+        values = ([row[name] for name in columns] for row in rows)
         upsert_rows(connection, table, columns, values, keep=keep, add=add)
 
 
@@ -39,67 +42,88 @@ def upsert_rows(
     add: Collection[str] = (),
 ) -> None:
     """Inserts rows, or updates them by primary key; `keep` columns stay, and `add` columns are summed."""
+    conflict = _on_conflict(table, tuple(columns), tuple(keep), tuple(add))
+    insert_rows(connection, table, columns, rows, conflict)
+
+
+def insert_rows(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Rows, conflict: str = ""
+) -> None:
+    """On SQLite it takes a third of an upsert's time, since no row needs a journal of its own."""
+    for given in _for_the_driver(connection.dialect, table, columns, rows):
+        # The drivers are slowest at nulls, and no column of ours has a default in the database.
+        filled = {name: values for name, values in given.items() if not _all_are(None, values)}
+        start = f"INSERT INTO {table.name} ({_listed(filled)}) VALUES "
+        if connection.dialect.name == "sqlite":
+            _row_by_row(connection, f"{start}({', '.join('?' * len(filled))}) {conflict}", filled.values())
+        else:
+            _in_lists(connection, start, filled.values(), conflict)
+
+
+def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
+    """The first column finds each row, and the rest, none of them null, are set."""
+    key, *changed = columns
+    for given in _for_the_driver(connection.dialect, table, columns, rows):
+        if connection.dialect.name == "sqlite":
+            changes = ", ".join(f'"{name}" = ?' for name in changed)
+            statement = f'UPDATE {table.name} SET {changes} WHERE "{key}" = ?'
+            _row_by_row(connection, statement, [given[name] for name in (*changed, key)])
+        else:
+            changes = ", ".join(f'"{name}" = given.column{place}' for place, name in enumerate(changed, 2))
+            end = f') AS given WHERE {table.name}."{key}" = given.column1'
+            _in_lists(connection, f"UPDATE {table.name} SET {changes} FROM (VALUES ", given.values(), end)
+
+
+def _row_by_row(connection: Connection, statement: str, columns: Iterable[Sequence[Any]]) -> None:
+    """SQLite pays for a statement of many rows, which it must be able to undo."""
+    connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
+
+
+def _in_lists(connection: Connection, start: str, columns: Collection[Sequence[Any]], end: str) -> None:
+    """Postgres pays for each statement."""
+    one_row, rows = f"({', '.join(['%s'] * len(columns))})", zip(*columns, strict=True)
+    while some := list(islice(rows, MOST_VALUES // len(columns))):
+        connection.exec_driver_sql(f"{start}{', '.join([one_row] * len(some))} {end}", (*chain(*some),))
+
+
+@lru_cache
+def _on_conflict(table: Table, columns: Sequence[str], keep: Collection[str], add: Collection[str]) -> str:
     key = table.primary_key.columns.keys()
     changes = ", ".join(
         f'"{name}" = excluded."{name}"' + (f' + {table.name}."{name}"' if name in add else "")
         for name in columns
         if name not in keep and name not in key
     )
-    conflict = f"ON CONFLICT ({_listed(key)}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
-    _execute(connection, table, columns, rows, lambda values: f"{_insert(table, columns, values)} {conflict}")
+    return f"ON CONFLICT ({_listed(key)}) DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}"
 
 
-def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
-    _execute(connection, table, columns, rows, lambda values: _insert(table, columns, values))
-
-
-def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
-    """The first column finds each row, and the rest, none of them null, are set."""
-    key, *changed = columns
-    changes = ", ".join(f'"{name}" = given.column{place}' for place, name in enumerate(changed, 2))
-    match = f'{table.name}."{key}" = given.column1'
-
-    def statement(values: str) -> str:
-        return f"UPDATE {table.name} SET {changes} FROM (VALUES {values}) AS given WHERE {match}"
-
-    _execute(connection, table, columns, rows, statement)
-
-
-def _insert(table: Table, columns: Sequence[str], values: str) -> str:
-    return f"INSERT INTO {table.name} ({_listed(columns)}) VALUES {values}"
-
-
-def _listed(columns: Sequence[str]) -> str:
+def _listed(columns: Iterable[str]) -> str:
     return ", ".join(f'"{name}"' for name in columns)
 
 
-def _execute(
-    connection: Connection, table: Table, columns: Sequence[str], rows: Rows, statement: Callable[[str], str]
-) -> None:
-    if not rows:
-        return
-    width = len(columns)
-    values = list(chain.from_iterable(rows))
-    for place, name in enumerate(columns):
-        kind = table.c[name].type
-        process = kind.dialect_impl(connection.dialect).bind_processor(connection.dialect)
-        if process:
-            values[place::width] = _processed(values[place::width], process)
-    one_row = f"({', '.join(['?' if connection.dialect.positional else '%s'] * width)})"
-    # Postgres pays for each statement. SQLite pays for one of many rows, which it must be able to undo.
-    batch = width if connection.dialect.name == "sqlite" else MOST_VALUES // width * width
-    in_batches = len(values) // batch * batch
-    # Two texts in all, so that the driver's cache of prepared statements holds them.
-    for size, start, stop in ((batch, 0, in_batches), (width, in_batches, len(values))):
-        if start < stop:
-            parameters = [tuple(values[at : at + size]) for at in range(start, stop, size)]
-            connection.exec_driver_sql(statement(", ".join([one_row] * (size // width))), parameters)
+def _for_the_driver(dialect: Dialect, table: Table, names: Sequence[str], rows: Rows) -> Iterable[Columns]:
+    """The rows, some at a time, as columns of the values that the driver takes."""
+    remaining = iter(rows)
+    while some := list(islice(remaining, ROWS_AT_ONCE)):
+        columns: Columns = dict(zip(names, zip(*some, strict=True), strict=True))
+        for name, convert in _converters(dialect, table):
+            if name in columns:
+                columns[name] = _converted(columns[name], convert)
+        yield columns
 
 
-def _processed(values: list[Any], process: Callable[[Any], Any]) -> list[Any]:
-    """Most of a column is the very same time, or null."""
-    done = {
-        identity: process(value)
-        for identity, value in dict(zip(map(id, values), values, strict=True)).items()
-    }
-    return [done[id(value)] for value in values]
+@lru_cache
+def _converters(dialect: Dialect, table: Table) -> list[tuple[str, Callable[[Any], Any]]]:
+    found = ((each.name, each.type.dialect_impl(dialect).bind_processor(dialect)) for each in table.c)
+    return [(name, convert) for name, convert in found if convert]
+
+
+def _converted(values: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:
+    """A column is often one time throughout, or null."""
+    if _all_are(values[0], values):
+        return [convert(values[0])] * len(values)
+    return list(map(convert, values))
+
+
+def _all_are(value: object, values: Sequence[Any]) -> bool:
+    return values[-1] is value and values.count(value) == len(values)

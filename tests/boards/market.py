@@ -86,7 +86,7 @@ class Market:
         self._source_of[name] = self.source(source)
         return {
             **dict.fromkeys(listings.c.keys()),
-            **dict.fromkeys(("poa", "reserved", "written_off", "opening_stock", "linked"), False),
+            **dict.fromkeys(("poa", "reserved", "written_off", "opening_stock"), False),
             **{"id": name, "vehicle_id": name, "source_id": self._source_of[name], "found_in_pass": 0},
             **{"url": f"https://{source}.example/{name}", "status": "live", "first_seen": self.ago(age)},
             **{"last_seen": self.now, "last_read_at": self.now, "currency": "AUD", "price": 30_000},

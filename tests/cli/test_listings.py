@@ -1,6 +1,5 @@
 import pytest
 
-from crawl_assets.listings import vehicles
 from tests.dealers import advert
 from tests.webserver import Response, serving
 
@@ -78,8 +77,7 @@ def test_a_feed_that_gains_a_url_was_not_owed_a_visit_by_the_last_pass(watch, se
     assert watch.failing() == set()
 
 
-def test_a_bulk_import_still_links_the_cars_that_are_listed_elsewhere(either_watch, send, monkeypatch):
-    monkeypatch.setattr(vehicles, "BULK", 2)
+def test_an_import_links_the_cars_that_are_listed_elsewhere(either_watch, send):
     either_watch.crawled_dealer([advert(1)])
     send(map(advert, range(3)))
     ids = [row["vehicle_id"] for row in either_watch.listings()]

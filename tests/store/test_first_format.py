@@ -3,13 +3,10 @@
 import sqlite3
 from contextlib import closing
 
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-
-from crawl_assets.store import tables
-from crawl_assets.store.opening import VERSION_TABLE, open_store
+from crawl_assets.store.opening import open_store
 from tests.store.first_format import BACKUP, DUMP
 from tests.store.history import saved_pages
+from tests.store.schema import differences
 
 
 def holds_the_stored_history(yardwatch, settings):
@@ -23,9 +20,8 @@ def holds_the_stored_history(yardwatch, settings):
     ]
     events = yardwatch("export", "events", "--format", "jsonl").rows
     assert sorted(each["kind"] for each in events) == ["delisted", *["listed"] * 5, "price_changed"]
-    with open_store(settings) as database, database.read() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
-        assert compare_metadata(context, tables.metadata) == []
+    with open_store(settings) as database:
+        assert differences(database) == []
 
 
 def test_the_first_formats_database_opens(yardwatch, settings):

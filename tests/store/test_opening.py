@@ -4,19 +4,16 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text
 
 from crawl_assets.store import tables
 from crawl_assets.store.opening import VERSION_TABLE, open_store
 from resources.errors import YardwatchError
+from tests.store.schema import differences
 
 
 def test_the_migrations_build_exactly_the_declared_tables(either_store):
-    with either_store.read() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
-        assert compare_metadata(context, tables.metadata) == []
+    assert differences(either_store) == []
 
 
 def test_several_first_uses_at_once_all_get_a_schema(either_settings):

@@ -11,7 +11,7 @@ from crawl_assets.store.tables.crawling import (
     yields,
 )
 from crawl_assets.store.tables.health import incidents
-from crawl_assets.store.tables.history import corroborations, events, listings
+from crawl_assets.store.tables.history import corroborations, events, listings, unlinked
 from crawl_assets.store.tables.publishing import publications
 from crawl_assets.store.tables.shards import evidence_in_transit, shards
 from crawl_assets.store.tables.source_list import source_syncs, sources
@@ -36,6 +36,7 @@ __all__ = [
     "source_syncs",
     "sources",
     "traversals",
+    "unlinked",
     "visits",
     "yields",
 ]

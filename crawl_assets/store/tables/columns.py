@@ -1,6 +1,8 @@
 """What the tables are built from."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import (
@@ -24,16 +26,37 @@ metadata = MetaData(
 
 
 class Moment(TypeDecorator[datetime]):
-    """A time, stored in UTC and read back aware, whatever zone the database is in."""
+    """A time, stored in UTC and read back aware, whatever zone the database is in.
+
+    Rows share most of their times, so the latest that were read are remembered.
+    """
 
     impl = DateTime
     cache_ok = True
 
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any]:
+        return _to_text if dialect.name == "sqlite" else _without_zone
 
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
+        return _from_text if dialect.name == "sqlite" else _with_zone
+
+
+def _to_text(moment: datetime | None) -> str | None:
+    return moment and moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00")
+
+
+@lru_cache
+def _from_text(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(f"{text}Z") if text else None
+
+
+def _without_zone(moment: datetime | None) -> datetime | None:
+    return moment and moment.astimezone(UTC).replace(tzinfo=None)
+
+
+@lru_cache
+def _with_zone(moment: datetime | None) -> datetime | None:
+    return moment and moment.replace(tzinfo=UTC)
 
 
 def required(name: str, *kind: Any, **options: Any) -> Column[Any]:

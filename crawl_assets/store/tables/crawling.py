@@ -82,6 +82,7 @@ pages = Table(
     Column("arrival", JSON(none_as_null=True)),  # a car read here that may be a known one that has moved
     Column("arrival_at", Moment),
     Column("confirm_after", Moment),  # when a second reading may corroborate a delisting here
+    sqlite_with_rowid=False,  # a source's pages then lie side by side, and each URL is stored once
 )
 
 # How well cars' pages read, a row for each visit. A reading is a 200 or 304 from a page that gives a
@@ -96,3 +97,5 @@ yields = Table(
     required("prices", Integer),  # a stated POA counts as read
     required("odometers", Integer),
 )
+# A source's yields lie all over their table. Here `extraction_drift` finds them side by side.
+Index("ix_yields_whole_rows", *yields.c)

@@ -1,10 +1,8 @@
 """What has gone wrong, what the operator has been told of it, and what they have silenced."""
 
-from sqlalchemy import JSON, Column, Index, Integer, Table, Text
+from sqlalchemy import JSON, Column, Integer, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required
-from crawl_assets.store.tables.crawling import yields
-from crawl_assets.store.tables.history import listings
 
 incidents = Table(
     "incidents",
@@ -38,9 +36,3 @@ open_runs = Table(
     Column("failure", Text),
     info={"local": True},  # restored from a backup, a run that was under way would look dead
 )
-
-# Few listings are ever held, and without this `mass_delisting` would read them all.
-# The migration makes it partial.
-Index(None, listings.c.held_since)
-# A source's yields lie all over their table. Here `extraction_drift` finds them side by side.
-Index("ix_yields_whole_rows", *yields.c)

@@ -1,6 +1,6 @@
 """Listings and their events, which are kept for good."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required, source_id
 
@@ -24,7 +24,7 @@ listings = Table(
     required("poa", Boolean, default=False),
     Column("odometer_km", Integer),
     Column("vin", Text, index=True),
-    Column("stock_number", Text, index=True),
+    Column("stock_number", Text),
     Column("body", Text),
     Column("transmission", Text),
     Column("fuel", Text),
@@ -48,12 +48,22 @@ listings = Table(
     Column("hold_reason", Text),
     Column("merged_into", Text),
     required("vehicle_id", Text, index=True),
-    required("linked", Boolean, default=False),  # it has been matched with other listings
-    # The migration makes this index partial. Saying so here would load Postgres's dialect for every command.
-    Index("ix_listings_unlinked", "linked"),
+    Index("ix_listings_stock_number", text("lower(stock_number)"), "year"),
+    # Few are ever held. It is partial on Postgres too, but saying so would load that dialect for all.
+    Index(None, "held_since", sqlite_where=text("held_since IS NOT NULL")),
 )
 
-# Append-only: triggers refuse an update or a delete.
+# Listings that wait to be matched with others of their vehicle. One may be here twice, or have been erased.
+unlinked = Table(
+    "unlinked",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("listing_id", Text),
+    required("is_new", Boolean),
+    required("taken", Boolean),  # by the linking under way, which must not clear a row that came after it
+)
+
+# Append-only: triggers refuse an update, and a delete unless the source has been removed.
 events = Table(
     "events",
     metadata,
@@ -68,7 +78,7 @@ events = Table(
     Column("previous_price", BigInteger),
     Column("previous_url", Text),
     Column("last_alive_at", Moment),
-    Column("pass_id", Integer, ForeignKey("passes.id")),
+    Column("pass_id", Integer, ForeignKey("passes.id"), index=True),  # or forgetting a pass would scan these
     Index(None, "kind", "at"),
 )
 
@@ -78,6 +88,6 @@ corroborations = Table(
     metadata,
     Column("event_id", Integer, ForeignKey("events.id"), primary_key=True, autoincrement=False),
     required("at", Moment),
-    Column("traversal_id", Integer, ForeignKey("traversals.id")),
+    Column("traversal_id", Integer, ForeignKey("traversals.id"), index=True),
     required("how", Text),
 )

@@ -1,9 +1,8 @@
-"""Signs of life, which let `status` speak of Dagster without loading it, and what retention needs."""
+"""Signs of life, which let `status` speak of Dagster without loading it."""
 
-from sqlalchemy import Boolean, Column, Index, Table, Text
+from sqlalchemy import Boolean, Column, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required
-from crawl_assets.store.tables.history import corroborations, events
 
 # These two describe one installation and not its data, so a backup leaves them out.
 _LOCAL = {"local": True}
@@ -23,7 +22,3 @@ job_states = Table(
     required("paused", Boolean),  # its schedule was turned off in the UI
     info=_LOCAL,
 )
-
-# Without these, deleting one old pass or traversal would scan the whole history for references to it.
-Index(None, events.c.pass_id)
-Index(None, corroborations.c.traversal_id)

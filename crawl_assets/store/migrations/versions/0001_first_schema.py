@@ -119,6 +119,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("key", name="uq_sources_key"),
     )
     op.create_table(
+        "unlinked",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("listing_id", sa.Text(), nullable=False),
+        sa.Column("is_new", sa.Boolean(), nullable=False),
+        sa.Column("taken", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_unlinked"),
+    )
+    op.create_table(
         "watches",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -190,7 +198,6 @@ def upgrade() -> None:
         sa.Column("hold_reason", sa.Text()),
         sa.Column("merged_into", sa.Text()),
         sa.Column("vehicle_id", sa.Text(), nullable=False),
-        sa.Column("linked", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_listings_source_id"),
         sa.PrimaryKeyConstraint("id", name="pk_listings"),
     )
@@ -202,14 +209,7 @@ def upgrade() -> None:
         postgresql_where=sa.text("held_since IS NOT NULL"),
     )
     op.create_index("ix_listings_source_id", "listings", ["source_id"])
-    op.create_index("ix_listings_stock_number", "listings", ["stock_number"])
-    op.create_index(
-        "ix_listings_unlinked",
-        "listings",
-        ["linked"],
-        sqlite_where=sa.text("linked = 0"),
-        postgresql_where=sa.text("NOT linked"),
-    )
+    op.create_index("ix_listings_stock_number", "listings", [sa.text("lower(stock_number)"), "year"])
     op.create_index("ix_listings_vehicle_id", "listings", ["vehicle_id"])
     op.create_index("ix_listings_vin", "listings", ["vin"])
     op.create_table(
@@ -234,6 +234,7 @@ def upgrade() -> None:
         sa.Column("confirm_after", sa.DateTime()),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_pages_source_id"),
         sa.PrimaryKeyConstraint("source_id", "url", name="pk_pages"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "traversals",
