@@ -4,19 +4,23 @@ import hashlib
 import re
 import warnings
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from resources.errors import YardwatchError
+from resources.plain_text import plain
 from resources.settings import Settings
+
+if TYPE_CHECKING:
+    from apprise import Apprise
 
 PING_SECONDS = 10.0
 
-_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MARKUP = str.maketrans({"<": "‹", ">": "›", "`": "'"})
 
 
 def inert(text: str) -> str:
     """Sites' words and addresses stay text, whatever the channel makes of markup."""
-    text = _ACTIVE.sub(" ", text).translate(_MARKUP).replace("](", "] (")
+    text = plain(text).translate(_MARKUP).replace("](", "] (")
     return re.sub(r"@(?=everyone|here|channel|all\b)", "@ ", text)
 
 
@@ -41,22 +45,34 @@ class Channel:
             f" ({scheme})" if separator and scheme.isalnum() else ""
         )
 
+    def fault(self) -> str | None:
+        """What is wrong with its URL, found without sending anything."""
+        try:
+            self._sender()
+        except NotSent as error:
+            return str(error)
+        return None
+
     def send(self, title: str, body: str) -> None:
         """Sends plain text. Apprise escapes it for a service that takes HTML."""
-        from apprise import Apprise, AppriseAsset, NotifyFormat, OverflowMode
+        from apprise import NotifyFormat, OverflowMode
 
-        sender = Apprise(asset=AppriseAsset(app_id="Yardwatch", app_desc="Yardwatch", async_mode=False))
-        with warnings.catch_warnings(
-            action="ignore", category=DeprecationWarning
-        ):  # from loading its plugins
-            understood = sender.add(self.url)
-        if not understood:
-            raise NotSent(f"{self.name} is not one that Apprise knows.")
+        sender = self._sender()
         if "overflow=" not in self.url:
             # Otherwise a service with a length limit would refuse a long message at every try.
             sender[0].overflow_mode = OverflowMode.SPLIT
         if not sender.notify(title=title, body=body, body_format=NotifyFormat.TEXT):
             raise NotSent(f"{self.name} did not take the message.")
+
+    def _sender(self) -> "Apprise":
+        from apprise import Apprise, AppriseAsset
+
+        sender = Apprise(asset=AppriseAsset(app_id="Yardwatch", app_desc="Yardwatch", async_mode=False))
+        # Loading its plugins warns.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            if not sender.add(self.url):
+                raise NotSent(f"{self.name} is not one that Apprise knows.")
+        return sender
 
 
 def channels(settings: Settings) -> list[Channel]:

@@ -20,6 +20,7 @@ from resources.errors import BadInput
 
 Network = IPv4Network | IPv6Network
 
+_SCHEME = "[A-Za-z0-9][A-Za-z0-9+]*://"
 _TIMING = re.compile(r"YARDWATCH_\w+_(SCHEDULE|BUDGET|SLACK)")
 
 
@@ -95,8 +96,10 @@ def _networks(text: str) -> tuple[Network, ...]:
 
 
 def _notify_urls(text: str) -> tuple[str, ...]:
+    if not re.match(_SCHEME, text):
+        raise ValueError(text)
     # A comma may stand inside one URL, so only one that is followed by a scheme separates.
-    return tuple(re.split(r"[\s,]+(?=[A-Za-z][A-Za-z0-9+]*://)", text))
+    return tuple(re.split(rf"[\s,]+(?={_SCHEME})", text))
 
 
 _PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
@@ -105,7 +108,7 @@ _PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "allow_networks": (_networks, "comma-separated networks, such as 127.0.0.0/8,10.1.0.0/16"),
     "host_delay": (_amount, "a number of seconds, 0 or more"),
     "contact": (_header_text, "a mail address or URL in plain ASCII"),
-    "notify": (_notify_urls, "Apprise URLs"),
+    "notify": (_notify_urls, "Apprise URLs, such as mailtos://user:password@mail.example"),
     "heartbeat_url": (_web_url, "an http or https URL"),
     "timezone": (ZoneInfo, "a time zone name, such as Australia/Perth"),
     "postgrest_url": (_web_url, "an http or https URL"),

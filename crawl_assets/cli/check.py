@@ -3,11 +3,12 @@
 import typer
 
 from crawl_assets.cadence import timetable
-from crawl_assets.cli.output import Format, FormatOption, plain, print_rows
+from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.messages import shortened
 from crawl_assets.integrity.rules import evaluate
 from crawl_assets.store.opening import open_store
+from resources.plain_text import plain
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)

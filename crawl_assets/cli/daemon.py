@@ -2,8 +2,7 @@
 
 import typer
 
-from crawl_assets.defs.launching import become_dagster
-from resources.settings import Settings
+from crawl_assets.cli.servers import become_dagster
 
 app = typer.Typer(add_completion=False)
 
@@ -11,4 +10,4 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def daemon() -> None:
     """Start Dagster's daemon alone, as a service. It runs the schedules and every launched job."""
-    become_dagster(Settings.from_env(), "dagster._daemon", "run")
+    become_dagster("dagster._daemon", "run")

@@ -11,12 +11,15 @@ from unittest.mock import patch
 
 import typer
 
+from crawl_assets.cli.jobs import job_runner
 from crawl_assets.cli.output import say
 from crawl_assets.cli.progress import progress_bar
 from crawl_assets.cli.serve import serve_site
-from crawl_assets.defs.launching import dagster_instance, run_job
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import Fault, PracticeWeb
+from crawl_assets.sources.editing import import_sources
+from crawl_assets.sources.entries import read_entries
+from crawl_assets.store.opening import open_store
 from resources.clock import Clock
 from resources.errors import BadInput
 from resources.settings import Settings
@@ -86,19 +89,23 @@ def _environment(home: Path, usual: Settings) -> Iterator[None]:
 
 
 def _simulate(web: PracticeWeb, runs: list[tuple[datetime, str]], home: Path) -> None:
-    from crawl_assets.cli.sources import import_list
-
     _set_time(web, web.market.start)
-    web.write_sources(home / "sources.csv")
-    import_list(str(home / "sources.csv"))
+    _list_sources(web, home / "sources.csv")
     mishaps = dict(zip(web.market.yards, (Fault.NOT_FOUND, Fault.CHALLENGE, Fault.CUT_SITEMAP), strict=False))
-    with dagster_instance(Settings.from_env()) as instance, progress_bar("Runs") as show:
+    with job_runner(Settings.from_env()) as run_job, progress_bar("Runs") as show:
         for done, (moment, job) in enumerate(runs):
             show(done, len(runs), job)
             for yard, fault in mishaps.items():  # one bad spell, well before the end
                 web.set_fault(yard, fault if 2 <= done <= 3 and len(runs) > 10 else None)
             _set_time(web, moment)
-            say(f"{moment:%a %H:%M} {job:<8} {' '.join(run_job(instance, job))}")
+            say(f"{moment:%a %H:%M} {job:<8} {' '.join(run_job(job))}")
+
+
+def _list_sources(web: PracticeWeb, file: Path) -> None:
+    web.write_sources(file)
+    settings = Settings.from_env()
+    with open_store(settings) as database, database.write() as connection:
+        say(import_sources(connection, read_entries(file), settings.clock.now()).summary)
 
 
 def _set_time(web: PracticeWeb, moment: datetime) -> None:

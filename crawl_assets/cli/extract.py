@@ -43,6 +43,8 @@ def _row(file: Path, url: str | None) -> Row:
 
 
 def _page_in(file: Path) -> bytes:
+    if file.parts[:1] in (("http:",), ("https:",)):
+        raise BadInput("extract reads saved files. For a live site or page, use `yardwatch probe URL`.")
     try:
         with file.open("rb") as saved:
             if not saved.peek(2).startswith(b"\x1f\x8b"):

@@ -1,10 +1,13 @@
 """The entry point: finds a command's module, and turns errors into one line and an exit status."""
 
+import ast
 import gc
 import io
 import os
+import re
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,49 +18,45 @@ from resources.errors import BadInput, YardwatchError
 from resources.process import collecting_seldom
 
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
-COMMANDS = {
-    "demo": "Crawl the practice web, and get boards to open.",
-    "dev": "Start Dagster's UI and the schedules.",
-    "serve": "Serve the boards.",
-    "sources": "Keep the list of dealers, marketplaces and feeds.",
-    "listings": "Import a stock file.",
-    "run": "Run a job now.",
-    "status": "See how things stand.",
-    "check": "Evaluate the integrity rules.",
-    "mute": "Silence a rule or a source for a time.",
-    "notify-test": "Try the message channels.",
-    "holds": "Answer a hold on cars that look gone.",
-    "export": "Print every source, listing, event or row of a board.",
-    "explain": "Tell a listing's, a car's or a source's history, with the evidence.",
-    "reread": "Read one listing's page again now.",
-    "probe": "Try one site, storing nothing.",
-    "extract": "Read saved pages.",
-    "sitemap": "Read saved sitemaps.",
-    "value": "Estimate asking prices.",
-    "watch": "Keep saved searches.",
-    "backup": "Copy all the data to a file.",
-    "restore": "Bring a backup back.",
-    "daemon": "Run the schedules alone, as a service.",
-    "ui": "Run Dagster's UI alone, as a service.",
-    "worker": "Crawl shards for another machine.",
-}
+COMMANDS = (
+    *("demo", "dev", "serve", "sources", "listings", "run", "status", "check", "mute", "notify-test"),
+    *("holds", "export", "explain", "reread", "probe", "extract", "sitemap", "value", "watch"),
+    *("backup", "restore", "daemon", "ui", "worker"),
+)
 
 
 class LazyCommands(TyperGroup):
-    _is_listing = False
+    """Holds a stand-in for each command, which is enough to list them and to suggest one."""
 
-    def list_commands(self, ctx: Any) -> list[str]:
-        self._is_listing = True
-        return list(COMMANDS)
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = {name: TyperCommand(name) for name in COMMANDS}
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
-            return None
-        if self._is_listing:
-            return TyperCommand(cmd_name, help=COMMANDS[cmd_name])
-        command = get_command(import_module(f"crawl_assets.cli.{cmd_name.replace('-', '_')}").app)
-        command.name = cmd_name
-        return command
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        for name, stand_in in self.commands.items():
+            stand_in.help = re.split(r"(?<=\.)\s", _help_in_source(name))[0]
+        super().format_help(ctx, formatter)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        command = get_command(import_module(f"crawl_assets.cli.{_module(str(name))}").app)
+        command.name = name
+        return name, command, rest
+
+
+def _module(command: str) -> str:
+    return command.replace("-", "_")
+
+
+def _help_in_source(command: str) -> str:
+    """The help of its `app`, or else of its first function. Importing every command would be slow."""
+    for node in ast.parse(Path(__file__).with_stem(_module(command)).read_bytes()).body:
+        match node:
+            case ast.Assign([ast.Name("app")], ast.Call(keywords=[*_, ast.keyword("help", words)])):
+                return str(ast.literal_eval(words))
+            case ast.FunctionDef(decorator_list=[ast.Call(ast.Attribute(ast.Name("app")))]):
+                return ast.get_docstring(node) or ""
+    return ""
 
 
 app = typer.Typer(cls=LazyCommands, add_completion=False, pretty_exceptions_enable=False)

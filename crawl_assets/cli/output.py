@@ -1,7 +1,6 @@
 """Rows to standard output as a table, CSV or JSON lines; words for people to standard error."""
 
 import csv
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, tzinfo
@@ -12,6 +11,7 @@ import orjson
 import typer
 
 from crawl_assets.spreadsheet import safe_cell
+from resources.plain_text import plain
 from resources.settings import Settings
 
 Row = Mapping[Any, Any]
@@ -26,13 +26,6 @@ class Format(StrEnum):
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")
 ]
-
-_TERMINAL_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def plain(text: str) -> str:
-    """A site's words must not be able to drive the terminal."""
-    return _TERMINAL_CONTROLS.sub(" ", text)
 
 
 def say(message: str) -> None:

@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from crawl_assets.cli.output import plain, say
+from crawl_assets.cli.output import say
 from crawl_assets.crawl.probe import Probe, probe_site
 from crawl_assets.model import Car, Outcome, PageKind, Source, Verdict
 from crawl_assets.sitemaps.pages_seen import Page
 from resources.errors import BadInput
 from resources.fetcher.urls import target_of
+from resources.plain_text import plain
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)

@@ -8,7 +8,7 @@ from cronsim import CronSim
 from sqlalchemy import Connection, select
 
 from crawl_assets.cadence import timetable
-from crawl_assets.cli.output import Format, plain, print_rows
+from crawl_assets.cli.output import Format, print_rows
 from crawl_assets.crawl.status import CONCERN_COLUMNS, recorded_runs, sources_status
 from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import load_incidents
@@ -18,6 +18,7 @@ from crawl_assets.listings.queries import status_counts
 from crawl_assets.store import pulses
 from crawl_assets.store.tables import job_states
 from resources.database import Database
+from resources.plain_text import plain
 from resources.settings import Settings
 
 MOST_CONCERNS = 8
@@ -90,7 +91,7 @@ def _alarm_lines(connection: Connection, settings: Settings, findings: Sequence[
     """Incidents are as of the last health run, and the rules as of now."""
     opened = [
         f"Incident {each.id}, open since {_local(each.opened_at, settings)}: "
-        f"{each.rule} at {_some(sorted(each.causes), MOST_CAUSES)}."
+        f"{each.rule}, traced to {_some(each.culprits, MOST_CAUSES)}."
         for each in load_incidents(connection)
         if each.closed_at is None
     ]

@@ -1,6 +1,6 @@
 """The integrity rules as asset checks. The health job runs them too, and sends what has changed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -43,19 +43,45 @@ def _described(rule: Rule) -> str:
 def integrity_rules(
     context: dg.AssetCheckExecutionContext, config: ChecksConfig, installation: dg.ResourceParam[Installation]
 ) -> Iterator[dg.AssetCheckResult]:
-    selected = sorted(context.selected_asset_check_keys)
-    problems: list[str] = []
-    if config.send:
-        report = run_health(installation.database, installation.settings)
-        findings, problems = report.findings, report.problems
-    else:
-        rules = tuple(rule for rule in RULES if any(rule.name == key.name for key in selected))
-        findings = evaluate(installation.database, installation.settings, rules)
+    keys = context.selected_asset_check_keys
+    if not config.send:
+        yield from _results(keys, _evaluated(keys, installation))
+        return
+    report = run_health(installation.database, installation.settings)
+    yield from _results(keys, report.findings)
+    if report.problems:
+        raise dg.Failure(" ".join(report.problems))
+
+
+def report_planned_checks(context: dg.AssetExecutionContext, installation: Installation) -> None:
+    """For a step that materialises nothing: Dagster would show the run's checks as skipped or failed."""
+    planned = context.instance.all_logs(
+        context.run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED
+    )
+    if not (keys := [each.get_dagster_event().asset_check_planned_data.asset_check_key for each in planned]):
+        return
+    for result in _results(keys, _evaluated(keys, installation)):
+        assert result.asset_key and result.check_name
+        evaluation = dg.AssetCheckEvaluation(
+            asset_key=result.asset_key,
+            check_name=result.check_name,
+            passed=result.passed,
+            metadata=result.metadata,
+            severity=result.severity,
+            description=result.description,
+        )
+        context.log_event(evaluation)
+
+
+def _evaluated(keys: Collection[dg.AssetCheckKey], installation: Installation) -> list[Finding]:
+    names = {key.name for key in keys}
+    rules = [rule for rule in RULES if rule.name in names]
+    return evaluate(installation.database, installation.settings, rules)
+
+
+def _results(keys: Collection[dg.AssetCheckKey], findings: list[Finding]) -> list[dg.AssetCheckResult]:
     by_rule = {finding.rule: finding for finding in findings}
-    for key in selected:
-        yield _result(key, _for_asset(key.asset_key, by_rule[key.name]))
-    if problems:
-        raise dg.Failure(" ".join(problems))
+    return [_result(key, _for_asset(key.asset_key, by_rule[key.name])) for key in sorted(keys)]
 
 
 def _for_asset(asset: dg.AssetKey, finding: Finding) -> Finding:

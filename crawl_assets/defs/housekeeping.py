@@ -10,7 +10,7 @@ from pathlib import Path
 import dagster as dg
 from sqlalchemy import column, table
 
-from crawl_assets.defs.installation import DATABASE_TAG, Installation
+from crawl_assets.defs.installation import DATABASE_TAG, UNDER_WAY, Installation, is_rerun
 from crawl_assets.defs.jobs import JOBS
 from crawl_assets.store import pulses
 from crawl_assets.store.retention import forget_detail
@@ -27,7 +27,6 @@ _OUTCOMES = {
     dg.DagsterRunStatus.FAILURE: "failed",
     dg.DagsterRunStatus.CANCELED: "cancelled",
 }
-_UNDER_WAY = (dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING)
 
 
 @dg.sensor(
@@ -85,7 +84,7 @@ def _is_ours(run: dg.DagsterRun) -> bool:
 
 
 def _delete_runs(instance: dg.DagsterInstance, run_ids: list[str]) -> None:
-    """Dagster's own deletion leaves the checks' results, the logs and, on SQLite, a file for each run."""
+    """Dagster's own deletion leaves the checks' results and, by default, files for each run."""
     events = instance.event_log_storage
     with events.index_connection() as connection:  # type: ignore[attr-defined]
         connection.execute(_CHECK_RESULTS.delete().where(_CHECK_RESULTS.c.run_id.in_(run_ids)))
@@ -102,8 +101,7 @@ def _job_states(
 ) -> Iterator[dict[str, object]]:
     stopped = {state.instigator_name for state in instance.all_instigator_state() if not state.is_running}
     for job in jobs:
-        runs = dg.RunsFilter(job_name=job, statuses=[*_OUTCOMES, *_UNDER_WAY])
-        last = next(iter(instance.get_run_records(runs, limit=1)), None)
+        last = _last_whole_run(instance, job)
         database = last and last.dagster_run.tags.get(DATABASE_TAG)
         if database in (None, installation.fingerprint):
             yield {
@@ -112,3 +110,12 @@ def _job_states(
                 "outcome": last and _OUTCOMES.get(last.dagster_run.status, "running"),
                 "paused": f"{job}_schedule" in stopped,
             }
+
+
+def _last_whole_run(instance: dg.DagsterInstance, job: str) -> dg.RunRecord | None:
+    runs, cursor = dg.RunsFilter(job_name=job, statuses=[*_OUTCOMES, *UNDER_WAY]), None
+    while records := instance.get_run_records(runs, limit=1, cursor=cursor):
+        if not is_rerun(records[0].dagster_run):
+            return records[0]
+        cursor = records[0].dagster_run.run_id
+    return None

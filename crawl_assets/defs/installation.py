@@ -14,6 +14,7 @@ from resources.locks import Locks
 from resources.settings import Settings
 
 DATABASE_TAG = "yardwatch/database"
+UNDER_WAY = (dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING)
 
 _STOPPED_BY_HAND = ("DagsterExecutionInterruptedError", "KeyboardInterrupt")
 
@@ -39,7 +40,8 @@ def installation(context: dg.InitResourceContext) -> Iterator[Installation]:
             return
         held = locks.try_acquire(*runs.pulse(run.run_id))
         context.instance.add_run_tags(run.run_id, {DATABASE_TAG: opened.fingerprint})
-        if tracked := _is_whole_job(run):
+        # The heartbeat watches the health job.
+        if tracked := run.job_name in CADENCES and run.job_name != "health" and not is_rerun(run):
             with database.write() as connection:
                 runs.record_start(connection, run.run_id, run.job_name, settings.clock.now())
         try:
@@ -51,13 +53,12 @@ def installation(context: dg.InitResourceContext) -> Iterator[Installation]:
                 locks.release(*runs.pulse(run.run_id), for_good=True)
 
 
-def _is_whole_job(run: dg.DagsterRun) -> bool:
-    """A rerun of some sources says nothing of its job. The heartbeat watches the health job."""
+def is_rerun(run: dg.DagsterRun) -> bool:
+    """A crawl of some sources, which says nothing of how its job is doing."""
     steps = run.run_config.get("ops") or {}
     assert isinstance(steps, dict)
     configs = [step.get("config") or {} for step in steps.values()]
-    some = any(config.get("sources") or config.get("only_new") for config in configs)
-    return run.job_name in CADENCES and run.job_name != "health" and not some
+    return any(config.get("sources") or config.get("only_new") for config in configs)
 
 
 def _record_end(instance: dg.DagsterInstance, run: dg.DagsterRun, database: Database) -> None:

@@ -8,13 +8,12 @@ import dagster as dg
 from crawl_assets.defs.checks import integrity_rules
 from crawl_assets.defs.ops import lapse_unseen, rotate
 
-CRAWL_ASSETS = [dg.AssetKey(name) for name in ("sources", "sitemaps", "listings")]
 _CRAWL_STEPS = {"deep": "crawl_sites", "rotation": "rotate"}
 
 deep = dg.define_asset_job(
     "deep",
     # A run cannot say whether its own job keeps failing.
-    dg.AssetSelection.assets(*CRAWL_ASSETS)
+    dg.AssetSelection.groups("crawl")
     - dg.AssetSelection.checks(dg.AssetCheckKey(dg.AssetKey("sources"), "job_failures")),
     description="Walks every source's index, then reads the pages that are new, changed or missing.",
 )

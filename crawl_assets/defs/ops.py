@@ -3,7 +3,6 @@
 import dagster as dg
 
 from crawl_assets.crawl.plan import Work
-from crawl_assets.crawl.running import crawl
 from crawl_assets.defs import metadata
 from crawl_assets.defs.assets.crawl import LISTINGS, CrawlConfig
 from crawl_assets.defs.installation import Installation
@@ -14,6 +13,8 @@ from crawl_assets.listings.lapse import lapse
 def rotate(
     context: dg.OpExecutionContext, config: CrawlConfig, installation: dg.ResourceParam[Installation]
 ) -> None:
+    from crawl_assets.crawl.run_pass import crawl
+
     work = Work(
         config.budget(installation, "rotation"), walk=False, rotate=True, keys=config.keys(installation)
     )

@@ -6,15 +6,13 @@ from datetime import timedelta
 import dagster as dg
 
 from crawl_assets.cadence import timetable
-from crawl_assets.crawl.passes import MOST_ATTEMPTS, unfinished_deep_pass
+from crawl_assets.crawl.pass_records import MOST_ATTEMPTS, unfinished_deep_pass
 from crawl_assets.crawl.queue import any_crawled, never_crawled
-from crawl_assets.defs.installation import DATABASE_TAG, Installation
-from crawl_assets.defs.jobs import CRAWL_ASSETS, crawl_config, crawl_options, deep
+from crawl_assets.defs.installation import DATABASE_TAG, UNDER_WAY, Installation
+from crawl_assets.defs.jobs import crawl_config, crawl_options, deep
 from crawl_assets.integrity.runs import forget_run, is_alive
 
 SECONDS_TO_SIGN_OFF = 2  # a run lets go of its resources just before it reports its end
-
-_UNDER_WAY = [dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 
 
 @dg.sensor(job=deep, default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=30)
@@ -28,11 +26,7 @@ def new_sources(
     database, _, handled = (context.cursor or "").partition(" ")
     if newest <= (int(handled) if database == installation.fingerprint else 0):
         return dg.SensorResult(skip_reason="No source has been added.")
-    # Crawling only some sources materialises nothing, so the checks would show as skipped.
-    some = dg.RunRequest(
-        run_config=crawl_config(deep.name, only_new=True), asset_selection=CRAWL_ASSETS, asset_check_keys=[]
-    )
-    request = dg.RunRequest() if is_first_crawl else some
+    request = dg.RunRequest(run_config=None if is_first_crawl else crawl_config(deep.name, only_new=True))
     return dg.SensorResult([request], cursor=f"{installation.fingerprint} {newest}")
 
 
@@ -61,7 +55,7 @@ def dead_runs(
 
 
 def _fail_dead_runs(instance: dg.DagsterInstance, installation: Installation) -> None:
-    ours = dg.RunsFilter(statuses=_UNDER_WAY, tags={DATABASE_TAG: installation.fingerprint})
+    ours = dg.RunsFilter(statuses=UNDER_WAY, tags={DATABASE_TAG: installation.fingerprint})
     if dead := {
         run.run_id for run in instance.get_runs(ours) if not is_alive(installation.database, run.run_id)
     }:

@@ -6,9 +6,7 @@ from datetime import datetime
 
 from crawl_assets.cadence import Timetable
 from crawl_assets.integrity.findings import Finding
-from crawl_assets.integrity.incidents import Cause, Incident
-
-CRAWLER = "crawler"
+from crawl_assets.integrity.incidents import CRAWLER, Cause, Incident
 
 # Rules that nothing but one job can break.
 _ALWAYS = {

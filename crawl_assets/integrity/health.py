@@ -23,7 +23,7 @@ from resources.settings import Settings
 class HealthReport:
     findings: list[Finding]
     sent: int = 0  # messages delivered: at most one a channel
-    problems: list[str] = field(default_factory=list)  # failed sends and pings
+    problems: list[str] = field(default_factory=list)  # failed sends and pings, and unusable URLs
 
 
 def run_health(database: Database, settings: Settings) -> HealthReport:
@@ -43,7 +43,9 @@ def _evaluate_and_tell(database: Database, settings: Settings, now: datetime) ->
     with database.read() as connection:
         survey = Survey(connection, settings, now, dead_runs)
         findings = {rule.name: rule.examine(survey) for rule in RULES}
-        situation = Situation(findings, idle_crawl_jobs(survey), survey.mutes.values(), settings.timezone)
+        situation = Situation(
+            findings, idle_crawl_jobs(survey), survey.mutes.values(), survey.dropped, settings.timezone
+        )
         incidents = load_incidents(connection)
     standing = [incident for incident in incidents if not incident.closed_at]
     incidents += trace(standing, findings, situation.idle, survey.timetable, now)
@@ -57,6 +59,8 @@ def _evaluate_and_tell(database: Database, settings: Settings, now: datetime) ->
     report = HealthReport(list(findings.values()))
     for channel, news in due.items():
         if not news:
+            if fault := channel.fault():  # now, and not when an alert is lost to it
+                report.problems.append(fault)
             continue
         try:
             channel.send(*compose(news, situation))

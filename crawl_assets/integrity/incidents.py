@@ -10,6 +10,8 @@ from sqlalchemy import Connection, select
 
 from crawl_assets.store.tables import incidents
 
+CRAWLER = "crawler"  # the deep and rotation jobs, as one cause
+
 _UNSETTLED = (
     select(incidents)
     .where(incidents.c.closed_at.is_(None) | incidents.c.told.is_not(None))
@@ -52,6 +54,13 @@ class Incident:
     @property
     def audible(self) -> set[str]:
         return set().union(*self.ringing.values())
+
+    @property
+    def culprits(self) -> list[str]:
+        """Its causes, as the operator knows them."""
+        if not self.job:
+            return sorted(self.causes)
+        return ["the deep or rotation job" if self.job == CRAWLER else f"the {self.job} job"]
 
 
 def load_incidents(connection: Connection) -> list[Incident]:

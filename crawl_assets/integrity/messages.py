@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from crawl_assets.integrity.causes import CRAWLER
 from crawl_assets.integrity.findings import Finding
-from crawl_assets.integrity.incidents import Incident
+from crawl_assets.integrity.incidents import CRAWLER, Incident
 from crawl_assets.integrity.mutes import Mute
 from crawl_assets.integrity.news import Item, News
 from resources.notifier import inert
@@ -14,14 +13,13 @@ from resources.notifier import inert
 MOST_NAMED = 20
 LONGEST_LINE = 500
 
-# What could end a line, reorder its text, make a tag or call a chat channel together.
-
 
 @dataclass(frozen=True, slots=True)
 class Situation:
     findings: Mapping[str, Finding]
     idle: Mapping[str, str]  # the crawl jobs that have missed a turn or a source, in words
     mutes: Collection[Mute]
+    dropped: Mapping[str, str]  # the keys that are "disabled" or "removed"
     zone: tzinfo
 
     def local(self, moment: datetime) -> str:
@@ -100,9 +98,14 @@ def _recovery(item: Item, situation: Situation) -> Iterator[str]:
     yield f"RECOVERED {', '.join(_rules_of(incident))}, which failed {span}"
     if item.causes:
         yield "The alert for these could not be sent at the time:"
-        yield from _listed(sorted(item.causes))
-    elif not incident.job:
-        yield from _listed(sorted(incident.causes))
+    named = sorted(item.causes or (() if incident.job else incident.causes))
+    dropped = {} if incident.job else situation.dropped
+    yield from _listed(
+        [
+            f"{name}: {dropped[name]}, so it is no longer checked" if name in dropped else name
+            for name in named
+        ]
+    )
 
 
 def _listed(names: Sequence[str], *command: str) -> list[str]:

@@ -9,8 +9,6 @@ from crawl_assets.integrity.survey import Survey
 from resources.database import Database
 from resources.settings import Settings
 
-__all__ = ["RULES", "Finding", "evaluate"]
-
 RULES = (
     Rule(
         crawl_rules.queue_complete,

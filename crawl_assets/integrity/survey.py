@@ -28,6 +28,7 @@ _LAST_FINISHED = (
     .order_by(passes.c.id.desc())
     .limit(1)
 )
+_DROPPED = select(sources.c.key, sources.c.removed_at).where(~sources.c.enabled)
 _HOST_WAITS = select(host_waits)
 
 
@@ -69,6 +70,10 @@ class Survey:
     @cached_property
     def enabled(self) -> dict[int, Watched]:
         return {row.id: Watched(*row) for row in self.connection.execute(_ENABLED)}
+
+    @cached_property
+    def dropped(self) -> dict[str, str]:
+        return {key: "removed" if at else "disabled" for key, at in self.connection.execute(_DROPPED)}
 
     @cached_property
     def crawled(self) -> dict[int, Watched]:

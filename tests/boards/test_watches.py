@@ -10,7 +10,7 @@ from crawl_assets.boards.snapshot import take_snapshot
 from crawl_assets.boards.watches import sending
 from crawl_assets.boards.watches.news import record_news
 from crawl_assets.defs.assets.boards import BOARD_KEYS
-from crawl_assets.defs.launching import dagster_instance
+from crawl_assets.defs.instance import dagster_instance
 from crawl_assets.store.tables import listings, sources
 from tests.integrity.channels import Mailbox
 from tests.webserver import Response, serving

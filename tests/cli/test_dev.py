@@ -34,3 +34,11 @@ def test_dagster_starts_on_loopback_and_away_from_any_env_file(yardwatch, settin
         assert os.environ["DAGSTER_HOME"] == str(Path.cwd()) == str(tmp_path / "dagster")
     assert "-m dagster dev --host 127.0.0.1" in " ".join(execv.call_args.args[1])
     assert "enabled: false" in (tmp_path / "dagster" / "dagster.yaml").read_text()
+
+
+def test_a_notify_url_that_could_take_no_message_stops_the_daemon_from_starting(yardwatch, monkeypatch):
+    monkeypatch.setenv("YARDWATCH_NOTIFY", "json://127.0.0.1:9 slcak://secret")
+    with patch("os.execv") as execv:
+        result = yardwatch("daemon")
+    assert (result.status, execv.called) == (2, False)
+    assert result.err == "yardwatch: URL 2 of YARDWATCH_NOTIFY (slcak) is not one that Apprise knows.\n"

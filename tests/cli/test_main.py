@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,8 @@ from crawl_assets.cli.main import COMMANDS
     ("arguments", "cause"),
     [
         ("crawl", "crawl"),
+        ("stauts", "Did you mean 'status'?"),
+        ("extract https://dealer.example/car/1", "yardwatch probe"),
         ("run shallow", "shallow"),
         ("run deep --source nobody", "nobody"),
         ("run boards --source nobody", "--source"),
@@ -38,6 +41,7 @@ def test_a_wrong_argument_gets_one_line_and_status_2_and_starts_no_run(yardwatch
         ("ALLOW_NETWORKS", "everywhere"),
         ("TIMEZONE", "Perth"),
         ("DATABASE_URL", "mysql://me:secret@db/cars"),
+        ("NOTIFY", "secret@mail.example"),
         ("CONTACT", "me\r\nX-Evil: 1"),
     ],
 )
@@ -56,13 +60,14 @@ def test_light_commands_load_neither_dagster_nor_pandas(command):
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 
 
-def test_every_command_is_listed_and_has_its_own_help(yardwatch):
-    listing = yardwatch("--help").out
-    assert [
-        name
-        for name in COMMANDS
-        if name not in listing or f"yardwatch {name}" not in yardwatch(name, "--help").out
-    ] == []
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_is_listed_with_the_first_sentence_of_its_own_help(yardwatch, name):
+    listing, own = (
+        " ".join(yardwatch(*line, "--help").out.replace("│", " ").split()) for line in ([], [name])
+    )
+    summary = re.search(rf"(?:\.|╮) {name} ([A-Z].+?\.) ", listing)[1]
+    assert f"yardwatch {name}" in own
+    assert summary in own
 
 
 def test_a_mistyped_key_is_answered_with_the_likely_one(yardwatch):

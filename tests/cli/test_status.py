@@ -5,7 +5,7 @@ import dagster as dg
 
 from crawl_assets.definitions import defs
 from crawl_assets.defs.housekeeping import housekeeping
-from crawl_assets.defs.launching import dagster_instance
+from crawl_assets.defs.instance import dagster_instance
 from resources.clock import Clock
 from tests.webserver import Response
 
@@ -61,7 +61,10 @@ def test_one_screen_has_runs_health_incidents_headroom_and_mutes(watch, yardwatc
     assert line(screen, "lapse") == "lapse never - 2031-03-04 06:05"
     assert line(screen, "Sources") == "Sources: 1 healthy, 1 failed, 12 never crawled, 1 disabled."
     assert "index_gone_dark -1.0 h" in line(screen, "Least headroom")
-    assert line(screen, "Incident") == "Incident 1, open since 2031-03-04 01:00: index_gone_dark at yard-2."
+    assert (
+        line(screen, "Incident")
+        == "Incident 1, open since 2031-03-04 01:00: index_gone_dark, traced to yard-2."
+    )
     assert line(screen, "WARN").endswith("Next: yardwatch explain yard-2")
     assert "board_freshness is muted until 2031-04-01" in screen
     assert line(screen, "yard-2").startswith("yard-2 failed 2031-03-04 01:00")

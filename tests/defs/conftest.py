@@ -1,6 +1,6 @@
 import pytest
 
-from crawl_assets.defs.launching import dagster_instance
+from crawl_assets.defs.instance import dagster_instance
 
 
 @pytest.fixture

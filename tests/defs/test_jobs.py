@@ -2,9 +2,13 @@ from contextlib import suppress
 from unittest.mock import patch
 
 import dagster as dg
+import pytest
 
 from crawl_assets.boards.publishing import publish
 from crawl_assets.definitions import defs
+from crawl_assets.defs.housekeeping import keep_house
+from crawl_assets.defs.installation import Installation
+from crawl_assets.defs.jobs import crawl_config
 from crawl_assets.model import BOARD_NAMES
 from resources.locks import CRAWL_LOCK, Locks
 from tests.webserver import serving
@@ -33,12 +37,31 @@ def test_a_rotation_a_lapse_or_one_source_does_not_make_the_listings_fresh(watch
     first, second = watch.dealer(2), watch.dealer(3)
     assert yardwatch("run", "deep", "--source", first.key).status == 0
     assert (len(watch.listings()), second.site.requests) == (2, [])
-    (run,) = instance.get_runs()
-    assert not instance.all_logs(run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED)
     assert "3 listed" in yardwatch("run", "rotation").err
     watch.wait(days=14)
     assert "5 listings lapsed" in yardwatch("run", "lapse").err
     assert materialised(instance, "sitemaps") == materialised(instance, "listings") == 0
+
+
+@pytest.mark.parametrize(("key", "succeeds"), [("yard-1", True), ("yadr-1", False)])
+def test_a_rerun_from_the_launchpad_leaves_the_checks_and_status_true_even_with_a_typo(
+    watch, yardwatch, instance, key, succeeds
+):
+    watch.dealer(2)
+    yardwatch("run", "deep")
+    before = watch.rows("job_states")
+    for _ in range(2):
+        result = defs.resolve_job_def("deep").execute_in_process(
+            crawl_config("deep", sources=[key]), instance=instance, raise_on_error=False
+        )
+    assert result.success == succeeds
+    assert succeeds or "Did you mean yard-1?" in str(result.failure_data_for_node("crawl_sites").error.cause)
+    planned = instance.all_logs(result.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED)
+    keys = [each.dagster_event.asset_check_planned_data.asset_check_key for each in planned]
+    shown = instance.event_log_storage.get_latest_asset_check_execution_by_key(keys).values()
+    assert [(each.run_id, each.status.value) for each in shown] == [(result.run_id, "SUCCEEDED")] * 11
+    keep_house(instance, Installation(watch.settings, watch.database), ["deep"])
+    assert (watch.rows("job_states"), watch.failing()) == (before, set())
 
 
 def test_each_stage_can_be_materialised_alone(watch, instance):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import dagster as dg
 
-from crawl_assets.crawl.passes import MOST_ATTEMPTS
+from crawl_assets.crawl.pass_records import MOST_ATTEMPTS
 from crawl_assets.definitions import defs
 from crawl_assets.defs import sensors
 from crawl_assets.defs.installation import Installation
@@ -106,7 +106,7 @@ def test_old_failures_are_not_announced_again_and_a_new_one_is_announced_once(wa
     assert re.search(r"lapse: 2 runs in a row .*: OSError: today's", hook.bodies[0])
 
 
-def test_the_first_sources_of_all_get_a_whole_pass_with_its_checks(watch, instance):
+def test_the_first_sources_of_all_get_a_whole_pass(watch, instance):
     watch.dealer(2)
     (request,) = tick(sensors.new_sources, watch, instance).run_requests
-    assert (request.run_config, request.asset_check_keys) == ({}, None)
+    assert request.run_config == {}

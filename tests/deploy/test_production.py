@@ -48,9 +48,9 @@ def test_nothing_listens_beyond_loopback_and_no_password_has_a_default():
 
 
 def test_production_differs_from_the_usual_dagster_settings_only_in_its_storage():
-    production = load(DEPLOY / "dagster.yaml")
-    del production["storage"]
-    assert production == load(ROOT / "dagster_home" / "dagster.yaml")
+    production, usual = load(DEPLOY / "dagster.yaml"), load(ROOT / "dagster_home" / "dagster.yaml")
+    del production["storage"], usual["event_log_storage"]
+    assert production == usual
 
 
 def on_loopback(service):

@@ -72,6 +72,7 @@ class Simulation:
                 "resources.clock.Clock.now": lambda _: self.now,
                 "resources.fetcher.wire.Wire": lambda _: self,
                 "resources.fetcher.client.version": lambda _: "simulated",
+                "resources.notifier.Channel.fault": lambda _: None,
                 "resources.notifier.Channel.send": lambda _, *words: self.messages.append((self.now, *words)),
                 "crawl_assets.crawl.run_pass.source_queue": queue,
                 # One at a time, so that each visit takes time.

@@ -1,6 +1,8 @@
 """What is sent, when, and to whom."""
 
-from tests.integrity.records import DAY
+import pytest
+
+from tests.integrity.records import DAY, hour
 
 
 def stale_boards(records, *channels):
@@ -119,6 +121,22 @@ def test_a_channel_added_later_hears_of_what_is_failing(sqlite_records, hook):
     report = sqlite_records.health(17)
     assert report.sent == 1
     assert report.problems[0].startswith("URL 1 of YARDWATCH_NOTIFY")
+
+
+def test_a_mistyped_url_is_reported_before_there_is_anything_to_send(sqlite_records, hook):
+    stale_boards(sqlite_records, hook.url, "nonsense://secret")
+    assert sqlite_records.health(1).problems == [
+        "URL 2 of YARDWATCH_NOTIFY (nonsense) is not one that Apprise knows."
+    ]
+
+
+@pytest.mark.parametrize(("removed_at", "why"), [(None, "disabled"), (hour(17), "removed")])
+def test_a_recovery_says_so_when_its_source_was_only_dropped(heard, hook, removed_at, why):
+    heard.source("yard")
+    heard.health(16)
+    heard.change_source("yard", enabled=False, removed_at=removed_at)
+    heard.health(17)
+    assert hook.bodies[1].splitlines()[1:] == [f"- yard: {why}, so it is no longer checked"]
 
 
 def test_a_muted_source_is_silent_until_its_date_and_other_messages_say_so(heard, hook):

@@ -18,14 +18,11 @@ from tests.endurance.kills import YARDWATCH
 from tests.postgres import _programs, running_postgres
 
 PRODUCTION = Path(__file__).parents[2] / "deploy" / "dagster.yaml"
-# dagster-postgres spends a minute on its retries. It still makes them all.
-_NO_PAUSES = "import dagster_postgres.utils as tries; tries.calculate_delay = lambda **_: 0"
-IMPATIENT = [*YARDWATCH[:-1], f"{_NO_PAUSES}; {YARDWATCH[-1]}"]
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and /dev/full")
 
 
-def interrupted_pass(watch, mishap, command=YARDWATCH):
+def interrupted_pass(watch, mishap):
     """Gives the one line that the command printed. One dealer's cars are committed before the mishap."""
     watch.dealer(3)
     second = watch.dealer(6)
@@ -38,7 +35,7 @@ def interrupted_pass(watch, mishap, command=YARDWATCH):
         return second.cars[request.path].html()
 
     second.site.routes[second.path(5)] = answer
-    with subprocess.Popen([*command, "run", "deep"], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*YARDWATCH, "run", "deep"], stderr=subprocess.PIPE, text=True) as process:
         printed = process.stderr.read()
     assert (process.returncode, printed.count("\n")) == (1, 1), printed
     assert "[SQL" not in printed
@@ -87,7 +84,7 @@ def test_postgres_stopping_mid_pass_gives_one_line_and_the_next_run_carries_on(
     shutil.copy(PRODUCTION, tmp_path / "dagster")  # so Dagster loses its storage too
     with own_postgres(settings, monkeypatch) as (watch, pg_ctl):
         try:
-            line = interrupted_pass(watch, lambda _: pg_ctl("stop"), IMPATIENT)
+            line = interrupted_pass(watch, lambda _: pg_ctl("stop"))
             assert ("cannot be reached" in line, "hunter2" in line) == (True, False)
             for command in (
                 "status",

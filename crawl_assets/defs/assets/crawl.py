@@ -12,12 +12,13 @@ from pydantic import Field
 
 from crawl_assets.cadence import timetable
 from crawl_assets.crawl.plan import Work
-from crawl_assets.crawl.running import crawl
 from crawl_assets.defs import metadata
+from crawl_assets.defs.checks import report_planned_checks
 from crawl_assets.defs.freshness import freshness
 from crawl_assets.defs.installation import Installation
 from crawl_assets.listings.queries import status_counts
 from crawl_assets.sources.crawlable import check_crawlable
+from resources.errors import BadInput
 from resources.settings import Settings
 
 SITEMAPS, LISTINGS = dg.AssetKey("sitemaps"), dg.AssetKey("listings")
@@ -70,12 +71,19 @@ def _spec(key: dg.AssetKey, after: str, description: str) -> dg.AssetSpec:
 def crawl_sites(
     context: dg.AssetExecutionContext, config: DeepConfig, installation: dg.ResourceParam[Installation]
 ) -> Iterator[dg.MaterializeResult[None] | dg.AssetObservation]:
+    from crawl_assets.crawl.run_pass import crawl
+
+    try:
+        keys = config.keys(installation)
+    except BadInput:
+        report_planned_checks(context, installation)
+        raise
     work = Work(
         config.budget(installation, "deep"),
         walk=SITEMAPS in context.selected_asset_keys,
         read=LISTINGS in context.selected_asset_keys,
         reread=config.reread,
-        keys=config.keys(installation),
+        keys=keys,
         only_new=config.only_new,
         resume=config.resume,
     )
@@ -85,11 +93,14 @@ def crawl_sites(
     with installation.database.read() as connection:
         held = status_counts(connection)
     totals = {"dagster/row_count": sum(held.values()), **{f"total_{name}": held[name] for name in held}}
+    # Crawling some of the sources must not make the whole look fresh.
+    is_rerun = bool(work.keys or work.only_new)
+    report = dg.AssetObservation if is_rerun else dg.MaterializeResult
     for key, facts in (
         (SITEMAPS, metadata.of_walks(tally)),
         (LISTINGS, metadata.of_readings(tally) | totals),
     ):
         if key in context.selected_asset_keys:
-            # Crawling some of the sources must not make the whole look fresh.
-            report = dg.AssetObservation if work.keys or work.only_new else dg.MaterializeResult
             yield report(asset_key=key, metadata=facts)
+    if is_rerun:
+        report_planned_checks(context, installation)

@@ -4,7 +4,6 @@ import dagster as dg
 
 from crawl_assets.defs.installation import Installation
 from crawl_assets.sources.queries import source_rows
-from crawl_assets.sources.sync import sync_sources
 
 
 @dg.asset(group_name="crawl", kinds={"python"})
@@ -12,6 +11,8 @@ def sources(
     context: dg.AssetExecutionContext, installation: dg.ResourceParam[Installation]
 ) -> dg.MaterializeResult[None]:
     """The dealers, marketplaces and feeds that we follow, synced from PostgREST first when that is set up."""
+    from crawl_assets.sources.sync import sync_sources
+
     sync = sync_sources(installation.database, installation.settings)
     if sync and not sync.whole:
         context.log.warning(f"The source list was not synced, so the stored one is used: {sync.note}")

@@ -1,0 +1,54 @@
+"""Starts Dagster's servers on the user's data, for `dev`, `daemon` and `ui`."""
+
+import os
+import socket
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from crawl_assets.cadence import timetable
+from crawl_assets.defs.home import dagster_home, write_whole
+from resources.errors import BadInput
+from resources.notifier import channels
+from resources.settings import Settings
+
+Host = Annotated[str, typer.Option(help="The UI has no login: keep it off public addresses.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+
+WORKSPACE = """\
+load_from:
+  - python_module: {module_name: crawl_assets.definitions, location_name: yardwatch}
+"""
+# `dagster dev` recommends a tool that does not serve an installed package.
+_QUIET = "-Wignore:Function `dev_command` is superseded"
+
+
+def become_dagster(module: str, *arguments: str) -> NoReturn:
+    """Replaces this process with one of Dagster's."""
+    from crawl_assets.defs.instance import dagster_instance
+    from crawl_assets.store.opening import open_store
+
+    # A mistake in the settings gets its one line here, and not a traceback in Dagster's log.
+    settings = Settings.from_env()
+    timetable(settings)
+    if faults := [fault for channel in channels(settings) if (fault := channel.fault())]:
+        raise BadInput(" ".join(faults))
+    with open_store(settings) as database, dagster_instance(settings):
+        url = database.url.render_as_string(hide_password=False)
+    home = dagster_home(settings)
+    write_whole(workspace := home / "yardwatch-workspace.yaml", WORKSPACE)
+    os.environ.update(YARDWATCH_HOME=str(settings.home), YARDWATCH_DATABASE_URL=url)
+    os.chdir(home)  # Dagster would let a `.env` in the working folder overrule our variables
+    os.execv(sys.executable, [sys.executable, _QUIET, "-m", module, *arguments, "-w", workspace.name])
+
+
+def listening_on(host: str, port: int) -> list[str]:
+    """Dagster's arguments, once the address is known to be free: it would start the daemon regardless."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        socket.create_server(address, family=family).close()
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or "that is no host's name"
+        raise BadInput(f"Cannot listen on {host}:{port}: {cause}. Try another --host or --port.") from None
+    return ["--host", host, "--port", str(port)]
