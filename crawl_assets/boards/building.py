@@ -7,7 +7,7 @@ import pandas as pd
 
 from crawl_assets.boards import car_boards, summary_boards
 from crawl_assets.boards.catalogue import BOARDS, Row
-from crawl_assets.boards.frames import in_parts, plain_rows, rounded
+from crawl_assets.boards.frames import in_parts, plain_rows
 from crawl_assets.boards.snapshot import Snapshot
 
 _BUILDERS = {
@@ -42,7 +42,7 @@ class Built:
         return list(plain_rows(self._whole(self.rows.head(count))))
 
     def _whole(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return rounded(self.snapshot.widened(rows, *self.columns)[list(self.columns)])
+        return self.snapshot.widened(rows, *self.columns)[list(self.columns)]
 
 
 def build(name: str, snapshot: Snapshot) -> Built:

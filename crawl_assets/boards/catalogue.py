@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from crawl_assets.listings.queries import LISTING_COLUMNS
+from resources.errors import BadInput
 
 Row = dict[str, Any]
 
@@ -100,3 +101,10 @@ _BOARDS = (
     ),
 )
 BOARDS = {board.name: board for board in _BOARDS}
+
+
+def board_named(name: str) -> Board:
+    """As people type it: `Best-Value` will do."""
+    if board := BOARDS.get(name.lower().replace("-", "_")):
+        return board
+    raise BadInput(f"There is no board called {name!r}. The boards are {', '.join(BOARDS)}.")

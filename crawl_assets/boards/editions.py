@@ -10,25 +10,30 @@ from pathlib import Path
 from resources.errors import YardwatchError
 
 MANIFEST = "boards.json"
+_EDITIONS = "editions"
 
 
 @contextmanager
 def next_edition(site: Path) -> Iterator[Path]:
     """Gives an empty folder, which becomes the site if the block ends well. The caller holds the lock."""
-    editions = site.with_name("editions")
+    editions = site.with_name(_EDITIONS)
     editions.mkdir(exist_ok=True)
     if site.exists() and not site.is_symlink():
         _adopt(site, editions)
     # What a killed publisher left goes now, and so does the edition before this one: its readers are done.
-    for stale in editions.iterdir():
-        if stale.is_dir() and not stale.is_symlink() and stale.resolve() != site.resolve():
-            shutil.rmtree(stale)
+    erase_other_editions(site)
     folder = editions / uuid.uuid4().hex
     folder.mkdir()
     yield folder
     for path in (*folder.rglob("*"), folder):
         _flush(path)
     _point(site, folder)
+
+
+def erase_other_editions(site: Path) -> None:
+    for stale in site.with_name(_EDITIONS).iterdir():
+        if stale.is_dir() and not stale.is_symlink() and stale.resolve() != site.resolve():
+            shutil.rmtree(stale)
 
 
 def _adopt(site: Path, editions: Path) -> None:

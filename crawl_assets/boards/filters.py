@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from crawl_assets.pages.makes import name_key
 
+MOST_KM, MOST_PRICE = 1_000_000, 10**9  # beyond these, a figure is a slip
+
 
 @dataclass(frozen=True)
 class Filter:

@@ -34,16 +34,13 @@ def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
     return rows.sort_values(names, ascending=ascending, kind="stable")
 
 
-def rounded(frame: pd.DataFrame) -> pd.DataFrame:
-    """Percentages keep one decimal, and other numbers are whole."""
-    frame = frame.copy(deep=False)
-    for column in frame.select_dtypes("number"):
-        numbers = frame[column]
-        # Adding zero turns -0.0 into 0.0.
-        frame[column] = (
-            numbers.round(1) + 0.0 if str(column).endswith("_percent") else numbers.round().astype("Int64")
-        )
-    return frame
+def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Percentages keep one decimal, other numbers are whole, and the rest is left alone."""
+    if column.dtype.kind != "f":
+        return column
+    if str(column.name).endswith("_percent"):
+        return column.round(1) + 0.0  # which turns -0.0 into 0.0
+    return column.round().astype("Int64")
 
 
 def plain_values(column: "pd.Series[Any]") -> list[Any]:
@@ -59,7 +56,8 @@ def in_parts(frame: pd.DataFrame, size: int = ROWS_AT_ONCE) -> Iterator[pd.DataF
 
 
 def plain_rows(frame: pd.DataFrame) -> Iterator[Row]:
+    """Python's own values, rounded, with None for unknown."""
     names = list(frame.columns)
     for part in in_parts(frame):
-        for cells in zip(*(plain_values(part[name]) for name in names), strict=True):
+        for cells in zip(*(plain_values(rounded(part[name])) for name in names), strict=True):
             yield dict(zip(names, cells, strict=True))

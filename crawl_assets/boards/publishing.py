@@ -7,12 +7,12 @@ from pathlib import Path
 import orjson
 
 from crawl_assets.boards.catalogue import BOARDS, Published, Row
-from crawl_assets.boards.editions import next_edition
+from crawl_assets.boards.editions import erase_other_editions, next_edition
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications
 from crawl_assets.store.writing import upsert
 from resources.database import Database
-from resources.errors import BadInput, YardwatchError
+from resources.errors import YardwatchError
 from resources.locks import Locks
 from resources.settings import Settings
 
@@ -20,17 +20,17 @@ _TIMES = ("first_seen", "last_seen", "ended_at", "dropped_at", "last_alive_at", 
 
 
 def publish(
-    database: Database, settings: Settings, names: Sequence[str] = BOARD_NAMES
+    database: Database, settings: Settings, names: Sequence[str] = BOARD_NAMES, *, erase_earlier: bool = False
 ) -> dict[str, Published]:
     """Builds these boards from one snapshot and replaces the site. Other boards stay as they were.
 
-    What the watches have to tell is put by for `watches.sending.send_news`.
+    The edition before stays for its last readers, unless `erase_earlier`. What the watches have to tell is
+    put by for `watches.sending.send_news`.
     """
     from crawl_assets.boards.site.writing import write_site
     from crawl_assets.boards.snapshot import take_snapshot
     from crawl_assets.boards.watches.news import record_news
 
-    _require_known(names)
     site = settings.home / "site"
     # The snapshot is taken under the lock, so that an older one never replaces a newer.
     with Locks(database) as locks, locks.holding("publication"):
@@ -38,6 +38,8 @@ def publish(
         try:
             with next_edition(site) as folder:
                 published = write_site(folder, names, snapshot, settings.timezone, previous=site)
+            if erase_earlier:
+                erase_other_editions(site)
         except OSError as error:
             raise YardwatchError(f"Cannot publish the boards in {site}: {error.strerror}.") from error
         # Recorded last: a kill just before this leaves boards that look older than they are, never fresher.
@@ -53,7 +55,6 @@ def publish(
 
 def board_rows(database: Database, settings: Settings, name: str) -> Iterable[Row]:
     """Every row of the board as last published, or as it stands now if it never was."""
-    _require_known([name])
     published = settings.home / "site" / f"{name}.json"
     if published.exists():
         return _read_rows(published, BOARDS[name].columns)
@@ -74,9 +75,3 @@ def _read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
                 for name in times:
                     row[name] = row[name] and datetime.fromisoformat(row[name]).astimezone(UTC)
                 yield row
-
-
-def _require_known(names: Iterable[str]) -> None:
-    for name in names:
-        if name not in BOARDS:
-            raise BadInput(f"There is no board called {name!r}. The boards are {', '.join(BOARDS)}.")

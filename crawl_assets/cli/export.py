@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.catalogue import BOARDS, board_named
+from crawl_assets.boards.publishing import board_rows
 from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.listings.queries import EVENT_COLUMNS, LISTING_COLUMNS, event_rows, listing_rows
 from crawl_assets.sources.queries import SOURCE_COLUMNS, source_rows
 from crawl_assets.store.opening import open_store
-from resources.errors import BadInput
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False, help="Print every row, in a stated order.")
@@ -44,10 +44,6 @@ def board(
     name: Annotated[str, typer.Argument(help=", ".join(BOARDS))], output: FormatOption = Format.TABLE
 ) -> None:
     """One board as last published, in the board's own order."""
-    if (chosen := BOARDS.get(name := name.lower().replace("-", "_"))) is None:
-        raise BadInput(f"There is no board called {name!r}. The boards are {', '.join(BOARDS)}.")
-    from crawl_assets.boards.publishing import board_rows  # loads pandas
-
-    settings = Settings.from_env()
+    chosen, settings = board_named(name), Settings.from_env()
     with open_store(settings) as database:
-        print_rows(board_rows(database, settings, name), chosen.columns, output, brief=chosen.brief)
+        print_rows(board_rows(database, settings, chosen.name), chosen.columns, output, brief=chosen.brief)

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from crawl_assets.boards.filters import MOST_KM, MOST_PRICE
 from crawl_assets.boards.names import divided_name
 from crawl_assets.boards.places import state_of
+from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.listings.stock_file import read_cars
 from crawl_assets.model import Car
@@ -21,7 +23,6 @@ _CAR = ("year", "make", "model", "variant", "odometer_km", "price")
 _VALUE = ("estimate", "low", "high", "comparables", "rating")
 COLUMNS = ("line", "stock_number", "vin", *_CAR, "currency", *_VALUE, "note", "closest")
 BRIEF = (*_CAR, *_VALUE, "note")
-MOST_KM = 1_000_000
 
 
 @app.command()
@@ -32,17 +33,13 @@ def value(
     year: Annotated[int | None, typer.Option(min=normalise.FIRST_YEAR, max=normalise.LAST_YEAR)] = None,
     make: Annotated[str | None, typer.Option(help="Such as Toyota.")] = None,
     model: Annotated[str | None, typer.Option(help="Such as HiLux.")] = None,
-    km: Annotated[int | None, typer.Option(min=0, max=MOST_KM, help="The odometer reading.")] = None,
+    km: Annotated[int | None, amount_option(0, MOST_KM, "The odometer reading, such as 80k.")] = None,
     variant: Annotated[str | None, typer.Option(help="The badge, such as SR5 4x4.")] = None,
-    price: Annotated[int | None, typer.Option(min=1, max=10**9, help="Its asking price, to rate.")] = None,
+    price: Annotated[int | None, amount_option(1, MOST_PRICE, "Its asking price, to rate.")] = None,
     state: Annotated[str | None, typer.Option(help="Where it is for sale, such as WA.")] = None,
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate the asking price of one car, or of each car in a file, with an 80% range."""
-    # Imported here, so that `yardwatch --help` does not wait for pandas.
-    from crawl_assets.boards.valuing import COMPARABLE_COLUMNS, value_cars
-    from crawl_assets.store.opening import open_store
-
     needed = {"--year": year, "--make": make, "--model": model, "--km": km}
     cars: list[tuple[int | None, Car]]
     if file is None:
@@ -61,6 +58,10 @@ def value(
         cars = [(row.line, row.car) for row in in_file]
         for note in in_file.notes:
             say(note)
+
+    # Imported here, so that help and mistakes do not wait for pandas.
+    from crawl_assets.boards.valuing import COMPARABLE_COLUMNS, value_cars
+    from crawl_assets.store.opening import open_store
 
     settings = Settings.from_env()
     with open_store(settings) as database:

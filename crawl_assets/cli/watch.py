@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
-from crawl_assets.boards.filters import CAR_FILTERS, plain_key
+from crawl_assets.boards.filters import CAR_FILTERS, MOST_KM, MOST_PRICE, plain_key
 from crawl_assets.boards.names import divided_name
 from crawl_assets.boards.places import state_of
 from crawl_assets.boards.watches.saved import Filters, Watch, add_watch, remove_watch, saved_watches
+from crawl_assets.boards.wording import counted
+from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.pages import normalise
 from crawl_assets.store.opening import open_store
@@ -21,7 +23,8 @@ app = typer.Typer(
 )
 
 Words = Annotated[str | None, typer.Option()]
-Amount = Annotated[int | None, typer.Option(min=0, max=10**9)]
+Price = Annotated[int | None, amount_option(0, MOST_PRICE, "Such as 45000 or 45k.")]
+Distance = Annotated[int | None, amount_option(0, MOST_KM, "Such as 80000 or 80k.")]
 Year = Annotated[int | None, typer.Option(min=normalise.FIRST_YEAR, max=normalise.LAST_YEAR)]
 
 _LONGEST_NAME = 80
@@ -49,10 +52,10 @@ def add(
     body: Words = None,
     min_year: Year = None,
     max_year: Year = None,
-    min_price: Amount = None,
-    max_price: Amount = None,
-    min_km: Amount = None,
-    max_km: Amount = None,
+    min_price: Price = None,
+    max_price: Price = None,
+    min_km: Distance = None,
+    max_km: Distance = None,
     gearbox: Annotated[str | None, typer.Option(help="Automatic or manual.")] = None,
     drive: Annotated[str | None, typer.Option(help="4x4, AWD, FWD, RWD or 2WD.")] = None,
     fuel: Words = None,
@@ -72,9 +75,18 @@ def add(
         raise BadInput(f"A watch's name must be one line of 1 to {_LONGEST_NAME} characters.")
     settings = Settings.from_env()
     watch = Watch(uuid.uuid4().hex, name, filters, settings.clock.now())
-    with open_store(settings) as database, database.write() as connection:
-        add_watch(connection, watch)
-    say(f"Watching {name!r}. On the site, it is {watch.search}")
+    with open_store(settings) as database:
+        with database.write() as connection:
+            add_watch(connection, watch)
+        say(f"Watching {name!r}. On the site, it is {watch.search}")
+        from crawl_assets.boards.watches.matching import count_matches  # loads pandas
+
+        with database.read() as connection:
+            found = count_matches(connection, filters, watch.added_at)
+    if found:
+        say(f"{counted(found, 'car matches', 'cars match')} now.")
+    else:
+        say("No car matches now. If you expected some, check the spelling and the limits.")
     if not settings.notify:
         say("YARDWATCH_NOTIFY is not set here. Messages start once it is set where the boards are refreshed.")
 

@@ -11,9 +11,10 @@ import pytest
 from sqlalchemy import select
 
 from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.publishing import publish
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications
-from resources.errors import BadInput, YardwatchError
+from resources.errors import YardwatchError
 from tests.boards.market import ordinary_cars
 
 KILLED_WHILE_WRITING = """
@@ -143,9 +144,7 @@ def test_someone_elses_folder_is_never_replaced(market):
 
 def test_a_published_board_is_a_json_file_that_is_exported_without_pandas(market):
     market.cars([{}] * 3)
-    market.publish(
-        "days_on_yard",
-    )
+    market.publish("days_on_yard")
     assert len(json.loads(contents(market)["days_on_yard.json"])) == 3
     program = (
         "import sys; from crawl_assets.cli.main import run; "
@@ -155,10 +154,17 @@ def test_a_published_board_is_a_json_file_that_is_exported_without_pandas(market
     assert exported.stdout.count(b"\n") == 3
 
 
-def test_an_unknown_board_is_bad_input(market):
-    for ask in (market.publish, market.board):
-        with pytest.raises(BadInput, match="no board called 'sold'"):
-            ask("sold")
+def test_a_board_is_found_as_people_type_it_and_an_unknown_one_is_bad_input(yardwatch):
+    assert yardwatch("export", "board", "Best-Value").status == 0
+    refused = yardwatch("export", "board", "sold")
+    assert (refused.status, "no board called 'sold'" in refused.err) == (2, True)
+
+
+def test_a_publication_can_erase_the_edition_before_it(market):
+    market.publish("yards")
+    publish(market.database, market.settings, ["market"], erase_earlier=True)
+    assert list((market.settings.home / "editions").iterdir()) == [site_of(market).resolve()]
+    assert {"yards.csv", "market.csv"} <= set(contents(market))
 
 
 def test_the_csv_holds_every_row_in_local_time_and_no_formula(market):

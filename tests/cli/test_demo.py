@@ -7,6 +7,7 @@ def test_the_demo_ends_with_boards_and_touches_nothing_of_the_users(settings, ya
         result = yardwatch("demo", "--days", 1, "--yards", 6)
     site = settings.home / "demo" / "site" / "index.html"
     assert (result.status, site.exists(), site.as_uri() in result.err) == (0, True, True)
+    assert result.err.lower().count("added") == 1  # and not a line for each source
     assert "13 of 13 rules pass" in result.err
     assert (monitor.requests, [each.name for each in settings.home.iterdir()]) == ([], ["demo"])
 

@@ -30,7 +30,7 @@ def test_a_price_is_rated_and_the_closest_cars_are_named(market, yardwatch):
 
 
 def test_names_may_be_spelt_and_divided_as_people_do(market, yardwatch):
-    loose = yardwatch("value", "--year", 2019, "--make", "TOYOTA", "--model", "hi-lux Luxury", "--km", 80_000)
+    loose = yardwatch("value", "--year", 2019, "--make", "TOYOTA", "--model", "hi-lux Luxury", "--km", "80k")
     assert loose.out == yardwatch("value", *HILUX, "--variant", "Luxury").out
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from crawl_assets.cli.amounts import amount_option
+from tests.boards.market import Market
 from tests.dealers import advert
 from tests.webserver import serving
 
@@ -17,6 +19,27 @@ def test_a_watch_is_kept_in_our_spelling_until_it_is_removed(either_settings, ya
     assert len(yardwatch("watch", "list", "--format", "jsonl").rows) == 1
 
 
+def test_a_new_watch_says_how_many_cars_match_now(either_store, either_settings, yardwatch):
+    market = Market(either_store, either_settings)
+    market.car("twice", price=12_000, location="Midland WA", variant="SR 4x4")
+    market.car(source="south", vehicle_id="twice", price=12_500)
+    market.car(price=12_001)
+    market.gone(price=9_000)
+    for filters, said in (
+        ("--make Toyota", "2 cars match now"),
+        ("--max-price 12k", "1 car matches now"),
+        ("--suburb midland --drive 4x4 --yard north --max-km 80k", "1 car matches now"),
+        ("--make Toyoda", "No car matches now"),
+        ("--max-price 12", "No car matches now"),
+    ):
+        assert said in yardwatch("watch", "add", *filters.split()).err
+
+
+@pytest.mark.parametrize("typed", ["12500", "12,500", "$12,500", "12.5k", "$12.5K", "12500 km"])
+def test_an_amount_is_read_as_people_type_it(typed):
+    assert amount_option(0, 20_000).parser(typed) == 12_500
+
+
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
@@ -25,6 +48,8 @@ def test_a_watch_is_kept_in_our_spelling_until_it_is_removed(either_settings, ya
         (("--state", "Texas"), "--state"),
         (("--suburb", " "), "--suburb"),
         (("--max-price", "cheap"), "--max-price"),
+        (("--max-price", "12.500"), "--max-price"),
+        (("--max-km", "2000k"), "--max-km"),
         (("--min-year", 2020, "--max-year", 2016), "--min-year"),
         (("two\nlines", "--make", "Kia"), "name"),
     ],

@@ -14,40 +14,21 @@ import numpy as np
 import pandas as pd
 
 from crawl_assets.boards import car_boards
-from crawl_assets.boards.frames import derived, in_order, in_parts, plain_values, rounded
+from crawl_assets.boards.frames import derived, in_order, in_parts, plain_values
 from crawl_assets.boards.prices import is_real_price
-from crawl_assets.boards.site.downloads import script_safe_json
-from crawl_assets.boards.site.times import with_minutes
+from crawl_assets.boards.site.script_values import for_script, script_safe_json
 from crawl_assets.boards.snapshot import Snapshot
 from crawl_assets.boards.valuation.families import family_key
 
 CARS_A_FILE = 400
+_FILES_AT_ONCE = 50
 
 _PLACE = ("source_name", "url", "is_live", "price", "priced_in", "price_basis", "last_read_at", "image_url")
 _FIELDS = (
     *("shelf", "id", "year", "make", "model", "variant", "condition", "odometer_km", "body", "transmission"),
-    *(
-        "fuel",
-        "drive",
-        "engine",
-        "colour",
-        "suburb",
-        "state",
-        "vin",
-        "stock_number",
-        "reserved",
-        "written_off",
-    ),
-    *(
-        "poa",
-        "stand_in",
-        "price_excl_charges",
-        "first_seen",
-        "ended_at",
-        "evidence",
-        "days_on_yard",
-        "at_least",
-    ),
+    *("fuel", "drive", "engine", "colour", "suburb", "state", "vin", "stock_number", "reserved"),
+    *("written_off", "poa", "stand_in", "price_excl_charges", "first_seen", "ended_at", "evidence"),
+    *("days_on_yard", "at_least"),
     *("estimate", "low", "high", "comparables", "rating", "note", *_PLACE),
 )
 
@@ -72,8 +53,10 @@ class CarFiles:
         if name in ("price", "stand_in"):
             priced = self.snapshot.widened(rows[[]], "price")
             return priced["price"].where(is_real_price(priced) == (name == "price")).rename(name)
-        if name in rows or name in self.snapshot.listings:
-            return rows[name] if name in rows else self.snapshot.listings[name].iloc[rows.index]
+        if name in rows:
+            return rows[name]
+        if name in self.snapshot.listings:
+            return self.snapshot.listings[name].iloc[rows.index]
         if name == "other_sites":
             return pd.Series((self._listed[rows["vehicle"]] - 1).clip(0), rows.index, name=name)
         if name in self._cars:
@@ -86,7 +69,7 @@ class CarFiles:
 
     def write(self, folder: Path, zone: tzinfo) -> None:
         folder.mkdir()
-        for batch, cars in enumerate(in_parts(self._cars, CARS_A_FILE * 50)):
+        for batch, cars in enumerate(in_parts(self._cars, CARS_A_FILE * _FILES_AT_ONCE)):
             frame = pd.DataFrame({name: self.column(cars, name) for name in _FIELDS})
             cells = _cells(frame, zone)
             others, changes = self._other_listings(cars, zone), self._price_changes(cars, zone)
@@ -94,7 +77,7 @@ class CarFiles:
                 (*row, others.get(vehicle), changes.get(listing))
                 for row, vehicle, listing in zip(cells, cars["vehicle"].tolist(), cars.index, strict=True)
             ]
-            for number, start in enumerate(range(0, len(rows), CARS_A_FILE), batch * 50):
+            for number, start in enumerate(range(0, len(rows), CARS_A_FILE), batch * _FILES_AT_ONCE):
                 _write_script(folder, str(number), rows[start : start + CARS_A_FILE])
         index = {
             "built": self.snapshot.at.timestamp(),
@@ -122,8 +105,7 @@ def _shelf(make: str | None, model: str | None, year: float | None) -> str:
 
 
 def _cells(rows: pd.DataFrame, zone: tzinfo) -> list[tuple[Any, ...]]:
-    plain = rounded(with_minutes(rows, zone))
-    return list(zip(*(plain_values(plain[name]) for name in plain), strict=True))
+    return list(zip(*(plain_values(for_script(rows[name], zone)) for name in rows), strict=True))
 
 
 def _grouped(owners: "pd.Series[int]", rows: pd.DataFrame, zone: tzinfo) -> dict[int, list[tuple[Any, ...]]]:

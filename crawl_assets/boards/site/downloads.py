@@ -2,6 +2,7 @@
 
 import csv
 from datetime import tzinfo
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import orjson
 import pandas as pd
 
 from crawl_assets.boards.building import Built
-from crawl_assets.boards.frames import plain_values
+from crawl_assets.boards.frames import plain_values, rounded
+from crawl_assets.boards.site.script_values import script_safe
 from crawl_assets.spreadsheet import safe_cell
 
 
@@ -27,19 +29,14 @@ def write_downloads(folder: Path, name: str, board: Built, zone: tzinfo) -> None
         for number, part in enumerate(board.parts()):
             exact, safe = zip(*(_cells(part[column], zone) for column in names), strict=True)
             writer.writerows(zip(*safe, strict=True))
-            rows = (script_safe_json(dict(zip(names, row, strict=True))) for row in zip(*exact, strict=True))
-            lines.write((b",\n" if number else b"\n") + b",\n".join(rows))
+            rows = map(orjson.dumps, map(dict, map(zip, repeat(names), zip(*exact, strict=True))))
+            lines.write((b",\n" if number else b"\n") + script_safe(b",\n".join(rows)))
         lines.write(b"\n]\n")
-
-
-def script_safe_json(value: Any) -> bytes:
-    """JSON that cannot end a script element, or be taken for markup by a browser that is served it."""
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).replace(b"<", b"\\u003c")
 
 
 def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple[list[Any], list[Any]]:
     """A column's values for JSON and for CSV. Each distinct value is converted once."""
-    codes, uniques = column.factorize()
+    codes, uniques = rounded(column).factorize()
     distinct = plain_values(pd.Series(uniques))
     if isinstance(column.dtype, pd.DatetimeTZDtype):
         distinct = [moment.astimezone(zone).isoformat() for moment in distinct]

@@ -10,11 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from crawl_assets.boards.frames import plain_values, rounded
+from crawl_assets.boards.frames import plain_values
 from crawl_assets.boards.site.car_files import CarFiles
-from crawl_assets.boards.site.downloads import script_safe_json
 from crawl_assets.boards.site.layouts import Layout
-from crawl_assets.boards.site.times import with_minutes
+from crawl_assets.boards.site.script_values import for_script, script_safe_json
 
 
 def page_data(rows: pd.DataFrame, layout: Layout, cars: CarFiles, zone: tzinfo) -> Iterator[str]:
@@ -30,5 +29,5 @@ def page_data(rows: pd.DataFrame, layout: Layout, cars: CarFiles, zone: tzinfo) 
 
 
 def _encoded(column: "pd.Series[Any]", zone: tzinfo) -> dict[str, Any]:
-    codes, distinct = rounded(with_minutes(column.to_frame(), zone)).iloc[:, 0].factorize()
+    codes, distinct = for_script(column, zone).factorize()
     return {"values": [None, *plain_values(pd.Series(distinct))], "codes": codes + 1}

@@ -11,12 +11,23 @@ import orjson
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from crawl_assets.boards import wording
-from crawl_assets.boards.catalogue import BOARDS
+from crawl_assets.boards.catalogue import BOARDS, TURNOVER_WINDOW
 from crawl_assets.boards.site.layouts import SEARCH
+from crawl_assets.boards.valuation import evidence
 
 TEMPLATES = Path(__file__).with_name("templates")
 TABLE_SCRIPTS = ("cars", "plots", "market", "rows", "cells", "board")
 CAR_SCRIPTS = ("cars", "plots", "car")
+
+# Every script begins with these.
+_CONSTANTS = {
+    "SYMBOLS": wording.SYMBOLS,
+    "BASES": wording.BASES,
+    "COMPARABLE_YEARS": evidence.COMPARABLE_YEARS,
+    "KM_WORTH_A_YEAR": evidence.KM_WORTH_A_YEAR,
+    "MOST_NAMED": evidence.MOST_NAMED,
+    "TREND_DAYS": TURNOVER_WINDOW.days,
+}
 
 
 def render(path: Path, template: str, scripts: tuple[str, ...] = (), **values: Any) -> None:
@@ -28,9 +39,9 @@ def render(path: Path, template: str, scripts: tuple[str, ...] = (), **values: A
 
 @cache
 def _script(names: tuple[str, ...]) -> str:
-    shared = orjson.dumps({"SYMBOLS": wording.SYMBOLS, "BASES": wording.BASES}).decode()
+    constants = (f"const {name} = {orjson.dumps(value).decode()};" for name, value in _CONSTANTS.items())
     sources = ((TEMPLATES / f"{name}.js").read_text("utf-8") for name in names)
-    return "\n".join([f"const {{ SYMBOLS, BASES }} = {shared};", *sources])
+    return "\n".join([*constants, *sources])
 
 
 @cache

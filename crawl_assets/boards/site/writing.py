@@ -13,11 +13,12 @@ from crawl_assets.boards.building import build
 from crawl_assets.boards.catalogue import BOARDS, Board, Published
 from crawl_assets.boards.editions import MANIFEST
 from crawl_assets.boards.site.car_files import CarFiles
-from crawl_assets.boards.site.downloads import script_safe_json, write_downloads
+from crawl_assets.boards.site.downloads import write_downloads
 from crawl_assets.boards.site.highlights import highlight
 from crawl_assets.boards.site.layouts import LAYOUTS, SEARCH
 from crawl_assets.boards.site.page_data import page_data
 from crawl_assets.boards.site.rendering import CAR_SCRIPTS, TABLE_SCRIPTS, render
+from crawl_assets.boards.site.script_values import script_safe_json
 from crawl_assets.boards.snapshot import Snapshot
 
 HIGHLIGHTS = 5

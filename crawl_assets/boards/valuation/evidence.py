@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from crawl_assets.boards.filters import MOST_KM
 from crawl_assets.boards.frames import derived, squashed
 from crawl_assets.boards.places import state_of, suburb_of
 from crawl_assets.boards.prices import is_real_price
@@ -14,12 +15,13 @@ from crawl_assets.boards.valuation.ridge import Indices
 from crawl_assets.model import CAR_FIELDS, Car
 
 COMPARABLE_YEARS = 5
-MOST_KM = 1_000_000
+KM_WORTH_A_YEAR = 20_000  # in how unlike two cars are
+MOST_NAMED = 5  # of a car's comparables
 
 _FACTS = ("year", "make", "model", "variant", "condition", "price", "price_basis", "written_off", *SPECS)
+VALUED_FROM = (*_FACTS, "currency", "odometer_km", "vin", "stock_number")  # and the place and the vehicle
 IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer")
 _UNKNOWN = 0
-_KM_WORTH_A_YEAR = 20_000
 
 
 def car_frame(cars: Iterable[Car]) -> pd.DataFrame:
@@ -90,7 +92,7 @@ class Evidence:
         counts: Indices = stop - start - itself
         return counts
 
-    def closest(self, cars: pd.DataFrame, held: pd.DataFrame, most: int) -> dict[int, list[int]]:
+    def closest(self, cars: pd.DataFrame, held: pd.DataFrame) -> dict[int, list[int]]:
         """Each car's most alike comparables, by their index in `held`, which the evidence came from."""
         names = pd.concat([held[["model", "variant"]].loc[self.cars.index], cars[["model", "variant"]]])
         both = pd.concat([self.cars[["year", "odometer_km"]], cars[["year", "odometer_km"]]])
@@ -101,9 +103,9 @@ class Evidence:
         for car, (label, own, start, stop) in enumerate(asked, len(self.cars)):
             rows = self._order[start:stop]
             rows = rows[rows != own]
-            unlike = np.abs(year[rows] - year[car]) + np.abs(km[rows] - km[car]) / _KM_WORTH_A_YEAR
+            unlike = np.abs(year[rows] - year[car]) + np.abs(km[rows] - km[car]) / KM_WORTH_A_YEAR
             unlike += 2 * (badge[rows] != badge[car]) + 4 * (model[rows] != model[car])
-            found[label] = self.cars.index[rows[np.argsort(unlike, kind="stable")[:most]]].tolist()
+            found[label] = self.cars.index[rows[np.argsort(unlike, kind="stable")[:MOST_NAMED]]].tolist()
         return found
 
     def _places_of(self, cars: pd.DataFrame) -> Indices:

@@ -56,11 +56,11 @@ class Valuer:
         result[_PRICES] = result[_PRICES].where(result["note"].isna()).round(-1)
         return result.assign(rating=ratings(result.assign(price=cars["price"])))
 
-    def closest(self, cars: pd.DataFrame, most: int) -> dict[int, list[int]]:
+    def closest(self, cars: pd.DataFrame) -> dict[int, list[int]]:
         """By each car's index, the indexes of the listings that are most like it."""
         found: dict[int, list[int]] = {}
         for asked, evidence in self._by_currency(described(cars, self._usual_currency)):
-            found |= evidence.closest(asked, self._held, most)
+            found |= evidence.closest(asked, self._held)
         return found
 
     def _by_currency(self, cars: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Evidence]]:

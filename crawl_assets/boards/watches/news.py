@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sqlalchemy import Connection, RowMapping, bindparam, func, select
 
 from crawl_assets.boards import car_boards, wording
 from crawl_assets.boards.catalogue import Row
-from crawl_assets.boards.filters import CAR_FILTERS
-from crawl_assets.boards.frames import in_order, plain_rows, rounded
-from crawl_assets.boards.prices import is_real_price
+from crawl_assets.boards.frames import in_order, plain_rows
 from crawl_assets.boards.snapshot import Snapshot
+from crawl_assets.boards.watches.matching import CarsForSale
 from crawl_assets.boards.watches.saved import Filters, saved_watches
 from crawl_assets.boards.watches.sending import News
 from crawl_assets.store.tables import listings
@@ -51,9 +49,8 @@ class _Market:
         self._snapshot = snapshot
 
     @cached_property
-    def _for_sale(self) -> pd.DataFrame:
-        cars = car_boards.for_sale(self._snapshot)[["price"]]
-        return cars.assign(price=cars["price"].where(is_real_price(cars)))
+    def _for_sale(self) -> CarsForSale:
+        return CarsForSale(self._snapshot)
 
     @cached_property
     def _cut(self) -> set[str]:
@@ -66,18 +63,9 @@ class _Market:
 
     def matching(self, filters: Filters) -> dict[str, Row]:
         """By vehicle id, cheapest first."""
-        if {"min_price", "max_price"} & filters.keys():
-            filters = {"currency": self._snapshot.currency, **filters}
-        cars = self._for_sale
-        for each in CAR_FILTERS:
-            if each.parameter in filters:
-                codes, values = self._snapshot.widened(cars, each.field)[each.field].factorize()
-                passes = [each.passes(value, filters[each.parameter]) for value in values]
-                cars = cars[np.array([*passes, False])[codes]]
-        cars = self._snapshot.widened(in_order(cars, "price"), *_TOLD).join(
-            self._snapshot.appraisals["rating"]
-        )
-        return {car["vehicle_id"]: car for car in plain_rows(rounded(cars))}
+        cars = in_order(self._for_sale.matching(filters), "price")
+        cars = self._snapshot.widened(cars, *_TOLD).join(self._snapshot.appraisals["rating"])
+        return {car["vehicle_id"]: car for car in plain_rows(cars)}
 
     def changes(self, before: list[RowMapping], matches: dict[str, Row]) -> Iterator[tuple[News, str]]:
         known = {car["vehicle_now"]: car for car in before}

@@ -1,9 +1,5 @@
 // One car: its price and rating, where it is listed, its price history, and its place among its comparables.
 
-const COMPARABLE_YEARS = 5;
-const KM_WORTH_A_YEAR = 20_000;
-const MOST_NAMED = 5;
-
 const { car, places, near, usual } = await lookUp(new URLSearchParams(location.search).get("car") ?? "", 1);
 const money = (amount, place = car) => inCurrency(amount, place.priced_in, usual);
 const nameOf = (each) => joined(" ", each.year, each.make, each.model, each.variant) || "Unnamed car";
@@ -52,7 +48,7 @@ function offer() {
   );
 }
 
-function history() {
+function priceHistory() {
   // Each change says what it was from: a switch of basis in between is a gap in the line, not a change.
   const changes = car.changes ?? [];
   const end = Math.max(car.last_read_at, car.first_seen + 1);
@@ -88,6 +84,7 @@ function comparables() {
       other.price !== null && other.odometer_km !== null && !other.written_off,
   );
   if (!alike.length || car.odometer_km === null) return [];
+  // As `Evidence.closest` in evidence.py.
   const differs = (other, field) => plainKey(other[field]) !== plainKey(car[field]);
   const unlike = (other) =>
     Math.abs(other.year - car.year) + Math.abs(other.odometer_km - car.odometer_km) / KM_WORTH_A_YEAR +
@@ -133,7 +130,7 @@ if (car) {
   const frame = element("div", "photo large");
   addPhoto(frame, places, `The dealer's photo of this ${nameOf(car)}`);
   const details = facts({ Engine: car.engine, Colour: car.colour, "Stock number": car.stock_number, VIN: car.vin });
-  const parts = [frame, offer(), history(), ...comparables(), details.children.length && section("Details", details)];
+  const parts = [frame, offer(), priceHistory(), ...comparables(), details.children.length && section("Details", details)];
   byId("car").append(...parts.filter(Boolean));
 }
 byId("missing").hidden = Boolean(car);

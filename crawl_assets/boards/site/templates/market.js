@@ -1,6 +1,7 @@
 // The market's plots, of the models that match the search.
 
 const MOST_BARS = 12;
+const MOST_CIRCLES = 100;
 
 // A bar for each of the first models. `span` gives where it starts, where its dot is, and where it ends.
 function bars(title, models, span, words, caption) {
@@ -59,14 +60,14 @@ function plotMarket(holder, models, usual) {
   const priced = models.filter((model) => model.currency === currency && model.median_price !== null);
   const having = (field) => models.filter((model) => model[field]);
   const dated = priced.filter((model) => model.median_year);
-  const scatter = dated.length > 1 && priceByYear(dated.slice(0, 100), money);
-  if (dated.length > 100) scatter.lastChild.append(` The first 100 of ${counted(dated.length, "model")}.`);
+  const scatter = dated.length > 1 && priceByYear(dated.slice(0, MOST_CIRCLES), money);
+  if (dated.length > MOST_CIRCLES) scatter.lastChild.append(` The first ${MOST_CIRCLES} of ${counted(dated.length, "model")}.`);
   const plots = [
     bars("Asking prices", priced, (model) => [model.low_price, model.median_price, model.high_price], money,
       "The dot is the median, and the bar holds the middle half."),
     scatter,
     bars("Price trend", having("price_trend_percent"), ({ price_trend_percent: share }) => [0, share, share],
-      (share) => `${share}%`, "Each car against its own price 30 days ago, where any has changed."),
+      (share) => `${share}%`, `Each car against its own price ${TREND_DAYS} days ago, where any has changed.`),
     bars("Days to go", having("median_days_to_go"), ({ median_days_to_go: days }) => [0, days, days], String,
       "The median, allowing for cars still waiting."),
   ];
