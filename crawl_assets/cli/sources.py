@@ -160,8 +160,7 @@ def remove(key: Key, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do n
             from crawl_assets.boards.publishing import publish
 
             say("Publishing the boards without it.")
-            for _ in range(2):  # a publication keeps the edition before it, for readers in mid-page
-                publish(database, settings)
+            publish(database, settings, erase_earlier=True)
         removal.scrub(database)
     say(f"Removed {key} and erased its data. Only `sources add` lists it again.")
 
