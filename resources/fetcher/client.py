@@ -196,7 +196,7 @@ class Fetcher:
                 started = monotonic()
                 try:
                     exchange = await self._wire.exchange(
-                        target.url, headers, allowance.max_bytes, allowance.seconds, turns.before_sending
+                        target, headers, allowance.max_bytes, allowance.seconds, turns.before_sending
                     )
                 finally:
                     allowance.seconds -= monotonic() - started

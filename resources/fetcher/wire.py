@@ -1,18 +1,20 @@
-"""One request and its reply, over aiohttp."""
+"""One request and its reply, over aiohttp's connections and parser.
+
+Its ClientSession would double the CPU time, for cookies, redirects and repeats that we must not have.
+"""
 
 import asyncio
 import os
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextvars import ContextVar
 from functools import cache, partial
 from typing import NamedTuple
 
 import aiohttp
 import certifi
 from aiohttp.connector import Connection
-from aiohttp.http import HttpProcessingError
+from aiohttp.http import HttpProcessingError, RawResponseMessage
 from yarl import URL
 
 from resources.fetcher.addresses import NotPublic, guarded_socket
@@ -20,7 +22,7 @@ from resources.fetcher.body import Body
 from resources.fetcher.errors import BadReply, FetchError, Refused, TooSlow, Unreachable
 from resources.fetcher.reply import Reply
 from resources.fetcher.resolver import Resolver
-from resources.fetcher.urls import escaped
+from resources.fetcher.urls import Target, escaped
 from resources.settings import Network
 
 CONNECT_SECONDS = 15.0
@@ -30,10 +32,6 @@ LONGEST_HEADER = 64 * 1024  # content security policies outgrow aiohttp's 8 KB
 LONGEST_VALIDATOR = 512
 
 _TO_CONNECT = aiohttp.ClientTimeout(connect=CONNECT_SECONDS)
-_TO_CONNECT_AND_HEAR = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=SILENCE_SECONDS)
-
-# aiohttp has no way to hand a value on to the request that it builds.
-_before_sending: ContextVar[Callable[[], Awaitable[None]]] = ContextVar("before_sending")
 
 
 class Exchange(NamedTuple):
@@ -43,76 +41,63 @@ class Exchange(NamedTuple):
 
 
 class Wire:
-    """Make it in a running event loop. It keeps no cookies, follows no redirects and knows no proxy."""
+    """Make it in a running event loop."""
 
     def __init__(self, allowed: Sequence[Network]) -> None:
         self._resolver = Resolver()
-        connector = aiohttp.TCPConnector(
+        self._connector = aiohttp.TCPConnector(
             limit=0,
             resolver=self._resolver,
             ttl_dns_cache=300,
             keepalive_timeout=IDLE_SECONDS,
             socket_factory=partial(guarded_socket, allowed),
         )
-        self._session = aiohttp.ClientSession(
-            connector=connector,
-            cookie_jar=aiohttp.DummyCookieJar(),
-            request_class=_PacedRequest,
-            middlewares=(_once_only,),
-            auto_decompress=False,
-            max_line_size=LONGEST_HEADER,
-            max_field_size=LONGEST_HEADER,
-        )
+        self._sites: dict[str, aiohttp.ClientRequest] = {}  # by origin, as the connector wants one named
 
     async def aclose(self) -> None:
-        await self._session.close()
+        await self._connector.close()
         await self._resolver.close()
 
     async def exchange(
         self,
-        url: str,
+        target: Target,
         headers: Mapping[str, str],
         max_bytes: int,
         seconds: float,
         before_sending: Callable[[], Awaitable[None]],
     ) -> Exchange:
-        _before_sending.set(before_sending)
-        body, status = Body(max_bytes), None
+        """The headers must be printable ASCII."""
+        body, head, connection = Body(max_bytes), None, None
         try:
             async with asyncio.timeout(seconds):
-                response = await self._session.get(
-                    URL(url, encoded=True),
-                    headers=headers,
-                    allow_redirects=False,
-                    # Listening for silence costs a timer a packet, and a short deadline comes first anyway.
-                    timeout=_TO_CONNECT_AND_HEAR if seconds > SILENCE_SECONDS else _TO_CONNECT,
-                    ssl=_tls_context() if url.startswith("https:") else True,
-                )
-                status, heard = response.status, {name.lower(): text for name, text in response.raw_headers}
-                await _read(response, heard.get(b"content-encoding"), body)
+                site = self._sites.get(target.origin) or self._add_site(target.origin)
+                connection = await self._connect(site)
+                await before_sending()
+                request = _request(target.url.removeprefix(target.origin), site.headers["Host"], headers)
+                head, content = await _ask(connection, request, seconds)
+                await _read(head, content, body)
+                connection.release()
         except Exception as error:
             # Only a page needs its body whole: any other status speaks for itself.
-            if status is None or 200 <= status < 300:
+            if head is None or 200 <= head.code < 300:
                 failure = _in_plain_words(error)
                 failure.partial = bytes(body)
                 raise failure from None
-        return _exchange(url, status, heard, bytes(body))
+        finally:
+            if connection:
+                connection.close()  # unless it was released, for the next request to use
+        return _exchange(target.url, head, bytes(body))
 
+    def _add_site(self, origin: str) -> aiohttp.ClientRequest:
+        tls = _tls_context() if origin.startswith("https:") else True
+        self._sites[origin] = aiohttp.ClientRequest("GET", URL(origin, encoded=True), ssl=tls)
+        return self._sites[origin]
 
-class _PacedRequest(aiohttp.ClientRequest):
-    async def send(self, conn: Connection) -> aiohttp.ClientResponse:
-        await _before_sending.get()()
-        return await super().send(conn)
-
-
-async def _once_only(
-    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-) -> aiohttp.ClientResponse:
-    """aiohttp would repeat a dropped request at once, out of turn."""
-    try:
-        return await send(request)
-    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise _in_plain_words(error) from None
+    async def _connect(self, site: aiohttp.ClientRequest) -> Connection:
+        try:
+            return await self._connector.connect(site, [], _TO_CONNECT)
+        except TimeoutError:
+            raise TooSlow(f"the site did not accept a connection within {CONNECT_SECONDS:g} s") from None
 
 
 @cache
@@ -121,40 +106,63 @@ def _tls_context() -> ssl.SSLContext:
     return ssl.create_default_context(cafile=file or (None if folder else certifi.where()), capath=folder)
 
 
-async def _read(response: aiohttp.ClientResponse, encoding: bytes | None, body: Body) -> None:
-    content = response.content
+def _request(path: str, host: str, headers: Mapping[str, str]) -> bytes:
+    lines = "".join([f"{name}: {text}\r\n" for name, text in headers.items()])
+    return f"GET {path} HTTP/1.1\r\nHost: {host}\r\n{lines}\r\n".encode("ascii")
+
+
+async def _ask(
+    connection: Connection, request: bytes, seconds: float
+) -> tuple[RawResponseMessage, aiohttp.StreamReader]:
+    protocol, transport = connection.protocol, connection.transport
+    # A site that speaks before it is asked, as some do to close an idle connection, is not answering us.
+    if protocol is None or transport is None or transport.is_closing() or protocol.should_close:
+        raise aiohttp.ServerDisconnectedError
+    protocol.set_response_params(
+        read_until_eof=True,
+        auto_decompress=False,
+        # Listening for silence costs a timer a packet, and a short deadline comes first anyway.
+        read_timeout=SILENCE_SECONDS if seconds > SILENCE_SECONDS else None,
+        max_line_size=LONGEST_HEADER,
+        max_field_size=LONGEST_HEADER,
+    )
+    transport.write(request)
+    while True:
+        protocol.start_timeout()
+        head, content = await protocol.read()
+        if not 100 <= head.code < 200 or head.code == 101:  # as against an early hint
+            return head, content
+
+
+async def _read(head: RawResponseMessage, content: aiohttp.StreamReader, body: Body) -> None:
+    if encodings := head.headers.getall("Content-Encoding", ()):
+        body.expect(",".join(encodings))
     try:
-        if encoding:
-            body.expect(encoding.decode("latin-1"))
         while chunk := await content.readany():
             body.add(chunk)
-        body.finish()
     except (aiohttp.ClientError, HttpProcessingError):
         # When a connection drops, aiohttp raises before it gives up the bytes that did arrive.
         body.add(b"".join(content._buffer)[content._buffer_offset :])
         raise
-    finally:
-        response.release()  # closes the connection, unless the reply was read to its end
+    body.finish()
 
 
-def _exchange(url: str, status: int, headers: Mapping[bytes, bytes], body: bytes) -> Exchange:
-    parameters = (_text(headers.get(b"content-type")) or "").lower().partition(";")[2]
+def _exchange(url: str, head: RawResponseMessage, body: bytes) -> Exchange:
+    header = head.headers.get
+    parameters = (_text(header("Content-Type")) or "").lower().partition(";")[2]
     charset = parameters.partition("charset=")[2].partition(";")[0].strip("\"' ")
-    etag, last_modified = _text(headers.get(b"etag")), _text(headers.get(b"last-modified"))
-    location = headers.get(b"location")
+    location = header("Location")
     return Exchange(
-        Reply(url, status, body, charset or None, etag, last_modified),
-        escaped(location) if location else None,
-        _text(headers.get(b"retry-after")),
+        Reply(url, head.code, body, charset or None, _text(header("ETag")), _text(header("Last-Modified"))),
+        escaped(location.encode(errors="surrogateescape")) if location else None,
+        _text(header("Retry-After")),
     )
 
 
-def _text(value: bytes | None) -> str | None:
-    """A header that is safe to store and to send back."""
-    if not value:
-        return None
-    text = value.decode("latin-1")
-    return text if len(text) <= LONGEST_VALIDATOR and text.isascii() and text.isprintable() else None
+def _text(header: str | None) -> str | None:
+    """Only what is safe to store and to send back."""
+    is_safe = header and len(header) <= LONGEST_VALIDATOR and header.isascii() and header.isprintable()
+    return header if is_safe else None
 
 
 def _in_plain_words(error: BaseException) -> FetchError:
@@ -165,8 +173,6 @@ def _in_plain_words(error: BaseException) -> FetchError:
             return error
         case NotPublic():
             return Refused(f"{error.address} is not a public address, nor in YARDWATCH_ALLOW_NETWORKS")
-        case aiohttp.ConnectionTimeoutError():
-            return TooSlow(f"the site did not accept a connection within {CONNECT_SECONDS:g} s")
         case aiohttp.SocketTimeoutError():
             return TooSlow(f"the site sent nothing for {SILENCE_SECONDS:g} s")
         case TimeoutError():

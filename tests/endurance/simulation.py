@@ -176,9 +176,9 @@ class Simulation:
             self._plan(self.now, action, *arguments)
         return lived
 
-    async def exchange(self, url, headers, *_):
+    async def exchange(self, target, headers, *_):
         """In place of the wire. A visit spends its share of the pass's time on its first request."""
-        address, run = urlsplit(url), self._pass
+        address, run = urlsplit(target.url), self._pass
         if address.path == "/robots.txt" and run.weights:
             share = run.left * (run.weights[-1] / sum(run.weights))
             run.weights.pop()
@@ -192,7 +192,7 @@ class Simulation:
         )
         answer = answer if isinstance(answer, Response) else Response(200, answer)
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
-        return Exchange(Reply(url, answer.status, body, etag=answer.headers.get("ETag")), None, None)
+        return Exchange(Reply(target.url, answer.status, body, etag=answer.headers.get("ETag")), None, None)
 
     async def aclose(self):
         pass

@@ -8,14 +8,13 @@ from time import monotonic
 
 from resources.fetcher.turns import MOST_IN_FLIGHT
 
-ALWAYS_AT_ONCE = 6
 BUSY_ROUND_SECONDS = 0.004
 
 
 class Admission:
     """In queue order, for as long as the process has time to spare.
 
-    Past that, another visit only makes every reply wait longer in memory, and every save come later.
+    Past that, another visit only makes every reply wait longer, and crowds the others out of the CPU's cache.
     """
 
     def __init__(self, most_at_once: int) -> None:
@@ -31,7 +30,7 @@ class Admission:
     async def turn(self, host: str) -> AsyncIterator[None]:
         async with self._host_slots[host], self._slots:
             async with self._line:
-                while self._running >= ALWAYS_AT_ONCE and await _is_busy():
+                while self._running and await _is_busy():
                     pass
             self._running += 1
             try:

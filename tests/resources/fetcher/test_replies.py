@@ -3,10 +3,10 @@ import gzip
 import random
 import ssl
 import subprocess
+import threading
 import zlib
 from functools import cache
 
-import aiohttp
 import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
@@ -50,6 +50,7 @@ def test_we_say_who_we_are_and_keep_no_cookies(site, fetching):
     )
     sent = site.requests[-1].headers
     assert sent["User-Agent"].startswith("Yardwatch/") and "ops@yard.example" in sent["User-Agent"]
+    assert sent["Host"] == f"127.0.0.1:{site.port}"
     assert "Cookie" not in sent and "Authorization" not in sent
 
 
@@ -137,6 +138,46 @@ def test_a_broken_reply_is_never_a_short_page(site, get, sent, error):
         get(site.url)
 
 
+def test_an_early_hint_is_not_the_reply(site, get):
+    site.routes["/"] = Raw(
+        b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\ncar"
+    )
+    assert get(site.url).body == b"car"
+
+
+@pytest.mark.parametrize(
+    "left_over",
+    [b"HTTP/1.1 404 Gone\r\nContent-Length: 0\r\n\r\n", b"stray bytes"],
+    ids=["a second reply", "too long a body"],
+)
+def test_what_one_reply_leaves_behind_is_not_taken_for_the_next(site, fetching, left_over):
+    site.routes = {"/a": Response(200, b"one" + left_over, {"Content-Length": "3"}), "/b": "two"}
+
+    async def work(fetcher):
+        await asyncio.gather(fetcher.get(f"{site.url}/a"), return_exceptions=True)
+        return await fetcher.get(f"{site.url}/b")
+
+    assert fetching(work).body == b"two"
+
+
+def test_a_connection_serves_the_next_request_only_after_a_whole_reply(site, fetching):
+    connections = []  # the server gives each a thread
+
+    def page(request):
+        connections.append(threading.current_thread())
+        return Response(200, PAGE * 20 if request.path == "/large" else "car")
+
+    async def work(fetcher):
+        await fetcher.get(site.url)
+        with pytest.raises(TooLarge):
+            await fetcher.get(f"{site.url}/large", max_bytes=1000)
+        return await fetcher.get(site.url)
+
+    site.routes = {"/": page, "/large": page}
+    assert fetching(work).body == b"car"
+    assert connections[0] is connections[1] is not connections[2]
+
+
 def test_odd_but_common_headers_do_no_harm(site, get):
     policy = b"Content-Security-Policy: " + b"a" * 20_000
     site.routes["/"] = Raw(
@@ -171,7 +212,7 @@ def test_a_site_that_falls_silent_is_left_before_a_long_deadline(site, get, monk
         yield b"start"
         site.closing.wait()
 
-    monkeypatch.setattr(wire, "_TO_CONNECT_AND_HEAR", aiohttp.ClientTimeout(sock_read=0.5))
+    monkeypatch.setattr(wire, "SILENCE_SECONDS", 0.5)
     site.routes["/"] = lambda _: Response(200, stalling())
     with pytest.raises(TooSlow, match="sent nothing") as caught:
         get(site.url, deadline=60)
