@@ -111,7 +111,8 @@ def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[L
 
 def _seen(known: Listing, last_seen: datetime, last_read_at: datetime) -> Listing:
     """As `replace`, in half the time: every pass does this to every car."""
-    return Listing(*_before_the_times(known), last_seen, last_read_at, *_after_the_times(known))
+    values: Any = (*_before_the_times(known), last_seen, last_read_at, *_after_the_times(known))
+    return Listing(*values)
 
 
 def _begin(new: Newcomer, seen: ForSale, now: datetime) -> tuple[Listing, list[Event]]:

@@ -12,7 +12,6 @@ from crawl_assets.listings.stock_rows import RowReader, StockRow
 from crawl_assets.model import Car
 from crawl_assets.tabular import Table, parse_table, quoted, read_table
 from resources.errors import BadInput
-from resources.process import collecting_seldom
 
 __all__ = ["StockRow", "StockRows", "parse_stock", "read_cars", "read_stock_file"]
 
@@ -33,13 +32,11 @@ def read_cars(path: Path) -> StockRows:
     return StockRows(reader.rows(), reader.notes())
 
 
-@collecting_seldom()
 def read_stock_file(path: Path) -> StockRows:
     """The cars for sale. No two share a VIN, a stock number or a URL, and each has one of the three."""
     return _stock(read_table(path, LAYOUT), str(path))
 
 
-@collecting_seldom()
 def parse_stock(data: bytes, name: str) -> StockRows:
     """As `read_stock_file`, from bytes. Messages leave out the query in `name`, which may hold a token."""
     origin = name.partition("?")[0]
@@ -55,14 +52,13 @@ def _stock(table: Table, origin: str) -> StockRows:
         raise BadInput(f"{origin} lists no cars. To say that all have gone, list them with the status sold.")
     if table.cut_off:
         raise BadInput(f"{origin}, line {table.lines[-1]}: the file stops in mid-row. Was it cut off?")
-    listed = len(table.lines)
-    if any(sold := RowReader(origin, table).sold()):
-        table = table.only([not gone for gone in sold])
     reader = RowReader(origin, table)
+    if any(sold := reader.sold()):
+        reader = RowReader(origin, table.only([not gone for gone in sold]))
     rows = reader.rows()
     notes = reader.notes()
     if any(sold):
-        notes.append(f"{sum(sold):,} of {listed:,} rows are marked sold or gone, and are not stock.")
+        notes.append(f"{sum(sold):,} of {len(sold):,} rows are marked sold or gone, and are not stock.")
     if not _plainly_distinct(rows):
         rows = _without_shared_urls(_without_repeats(rows, notes), notes)
         _check_identities(origin, rows)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypedDict
 
-from sqlalchemy import JSON, Column, DateTime, LargeBinary, Text, TypeDecorator
-from sqlalchemy.types import TypeEngine
+from sqlalchemy import JSON, Column, DateTime, LargeBinary, TypeDecorator
+from sqlalchemy.types import TypeEngine, UserDefinedType
 
 MANIFEST = "yardwatch-backup.json"
 EVIDENCE = "evidence"
@@ -27,6 +27,15 @@ class Manifest(TypedDict):
     saved_pages: int
 
 
+class JsonText(UserDefinedType[str]):
+    """A JSON column's value, neither parsed nor written again on the way."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: Any) -> str:
+        return "JSON"
+
+
 def member_of(table: str) -> str:
     return f"tables/{table}.jsonl"
 
@@ -34,7 +43,7 @@ def member_of(table: str) -> str:
 def stored_type(column: Column[Any]) -> TypeEngine[Any]:
     """Values travel as they are stored: times in UTC with no zone, and JSON as text, so null is not NULL."""
     kind = column.type.impl_instance if isinstance(column.type, TypeDecorator) else column.type
-    return Text() if isinstance(kind, JSON) else kind
+    return JsonText() if isinstance(kind, JSON) else kind
 
 
 def encode(value: object) -> str:

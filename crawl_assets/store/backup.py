@@ -11,7 +11,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
-from sqlalchemy import JSON, Connection, LargeBinary, Table, cast, select, type_coerce
+from sqlalchemy import JSON, Connection, LargeBinary, Table, Text, cast, select, type_coerce
 
 from crawl_assets.store import archive
 from crawl_assets.store.archive import Manifest, TableEntry
@@ -60,7 +60,7 @@ def _written_whole(path: Path) -> Iterator[IO[bytes]]:
 
 def _write_table(connection: Connection, table: Table, packed: ZipFile) -> TableEntry:
     columns = [
-        (cast if isinstance(each.type, JSON) else type_coerce)(each, archive.stored_type(each))
+        cast(each, Text) if isinstance(each.type, JSON) else type_coerce(each, archive.stored_type(each))
         for each in table.c
     ]
     holds_files = any(isinstance(each.type, LargeBinary) for each in table.c)

@@ -1,16 +1,16 @@
-"""Bulk writes that go straight to the driver, a bounded number of values a statement.
+"""Bulk writes that go straight to the driver, binding one value a column however many the rows.
 
 SQLAlchemy's handling of each row costs five times what storing it does.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Dialect, Table
+import orjson
+from sqlalchemy import Connection, Dialect, LargeBinary, Table
 
-MOST_VALUES = 999
 ROWS_AT_ONCE = 1000  # in memory
 
 Rows = Iterable[Sequence[Any]]
@@ -51,17 +51,18 @@ def insert_rows(
 ) -> None:
     """On SQLite it takes a third of an upsert's time, since no row needs a journal of its own."""
     for given in _for_the_driver(connection.dialect, table, columns, rows):
-        # The drivers are slowest at nulls, and no column of ours has a default in the database.
+        # SQLite's driver is slowest at nulls, and no column of ours has a default in the database.
         filled = {name: values for name, values in given.items() if not _all_are(None, values)}
-        start = f"INSERT INTO {table.name} ({_listed(filled)}) VALUES "
+        start = f"INSERT INTO {table.name} ({_listed(filled)})"
         if connection.dialect.name == "sqlite":
-            _row_by_row(connection, f"{start}({', '.join('?' * len(filled))}) {conflict}", filled.values())
+            marks = ", ".join("?" * len(filled))
+            _row_by_row(connection, f"{start} VALUES ({marks}) {conflict}", filled.values())
         else:
-            _in_lists(connection, start, filled.values(), conflict)
+            _all_at_once(connection, table, f"{start} SELECT * FROM given {conflict}", filled)
 
 
 def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
-    """The first column finds each row, and the rest, none of them null, are set."""
+    """The first column finds each row, and the rest are set."""
     key, *changed = columns
     for given in _for_the_driver(connection.dialect, table, columns, rows):
         if connection.dialect.name == "sqlite":
@@ -69,9 +70,11 @@ def update_rows(connection: Connection, table: Table, columns: Sequence[str], ro
             statement = f'UPDATE {table.name} SET {changes} WHERE "{key}" = ?'
             _row_by_row(connection, statement, [given[name] for name in (*changed, key)])
         else:
-            changes = ", ".join(f'"{name}" = given.column{place}' for place, name in enumerate(changed, 2))
-            end = f') AS given WHERE {table.name}."{key}" = given.column1'
-            _in_lists(connection, f"UPDATE {table.name} SET {changes} FROM (VALUES ", given.values(), end)
+            changes = ", ".join(f'"{name}" = given."{name}"' for name in changed)
+            match = f'{table.name}."{key}" = given."{key}"'
+            _all_at_once(
+                connection, table, f"UPDATE {table.name} SET {changes} FROM given WHERE {match}", given
+            )
 
 
 def _row_by_row(connection: Connection, statement: str, columns: Iterable[Sequence[Any]]) -> None:
@@ -79,11 +82,17 @@ def _row_by_row(connection: Connection, statement: str, columns: Iterable[Sequen
     connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
 
 
-def _in_lists(connection: Connection, start: str, columns: Collection[Sequence[Any]], end: str) -> None:
-    """Postgres pays for each statement."""
-    one_row, rows = f"({', '.join(['%s'] * len(columns))})", zip(*columns, strict=True)
-    while some := list(islice(rows, MOST_VALUES // len(columns))):
-        connection.exec_driver_sql(f"{start}{', '.join([one_row] * len(some))} {end}", (*chain(*some),))
+def _all_at_once(connection: Connection, table: Table, statement: str, columns: Columns) -> None:
+    """Postgres pays for each statement and each bound value, so `given` arrives as a JSON array a column."""
+    arrays = tuple(orjson.dumps(values).decode() for values in columns.values())
+    connection.exec_driver_sql(f"{_given(connection.dialect, table, tuple(columns))} {statement}", arrays)
+
+
+@lru_cache
+def _given(dialect: Dialect, table: Table, names: Sequence[str]) -> str:
+    typed = ", ".join(f'CAST("{name}" AS {table.c[name].type.compile(dialect)})' for name in names)
+    arrays = ", ".join(["json_array_elements_text(%s)"] * len(names))
+    return f"WITH given AS (SELECT {typed} FROM ROWS FROM ({arrays}) AS texts ({_listed(names)}))"
 
 
 @lru_cache
@@ -114,8 +123,14 @@ def _for_the_driver(dialect: Dialect, table: Table, names: Sequence[str], rows: 
 
 @lru_cache
 def _converters(dialect: Dialect, table: Table) -> list[tuple[str, Callable[[Any], Any]]]:
-    found = ((each.name, each.type.dialect_impl(dialect).bind_processor(dialect)) for each in table.c)
-    return [(name, convert) for name, convert in found if convert]
+    found = {each.name: each.type.dialect_impl(dialect).bind_processor(dialect) for each in table.c}
+    if dialect.name == "postgresql":
+        found |= {each.name: _in_hex for each in table.c if isinstance(each.type, LargeBinary)}
+    return [(name, convert) for name, convert in found.items() if convert]
+
+
+def _in_hex(value: bytes | None) -> str | None:
+    return None if value is None else f"\\x{value.hex()}"
 
 
 def _converted(values: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:

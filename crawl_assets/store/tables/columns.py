@@ -42,7 +42,7 @@ class Moment(TypeDecorator[datetime]):
 
 
 def _to_text(moment: datetime | None) -> str | None:
-    return moment and moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00")
+    return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00") if moment else None
 
 
 @lru_cache
