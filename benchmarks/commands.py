@@ -7,12 +7,13 @@ import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.scale import year_old
 from benchmarks.timing import Cost, machine, positive, print_table
-from benchmarks.trial import OWN_SERVER, Trial
+from benchmarks.trial import OWN_SERVER, Trial, trial
 from crawl_assets.cli.main import COMMANDS
 from crawl_assets.practice.indexes import SITEMAP_PATHS
 from crawl_assets.practice.web import PracticeWeb
@@ -21,35 +22,26 @@ SERVICES = ("dev", "serve", "daemon", "ui", "worker")  # they run until stopped
 LIGHT_SECONDS = 0.5
 
 # In an order that leaves each what it needs. A word in capitals stands for something in the store.
+RESTORE = "restore BACKUP"  # which is how each database gets the store
 ON_A_STORE = (
-    *("sources list", "sources import SOURCES", "sources add NEW_SITE", "sources disable KEY"),
+    *(RESTORE, "sources list", "sources import SOURCES", "sources add NEW_SITE", "sources disable KEY"),
     *("sources enable KEY", "listings import STOCK --source feed", "status", "holds list"),
-    *(
-        "mute KEY --until 3d",
-        "watch add --make Toyota",
-        "watch list",
-        "explain URL",
-        "explain KEY",
-        "reread URL",
-    ),
-    *("run lapse", "run deep --source KEY", "run boards", "run health", "check"),
+    *("mute KEY --until 3d", "watch add --make Toyota", "watch list", "explain URL", "explain KEY"),
+    *("reread URL", "run lapse", "run deep --source KEY", "run boards", "run health", "check"),
     *("export sources --format csv", "export listings --format csv", "export events --format jsonl"),
     *("export board best_value --format csv", "value --year 2019 --make Toyota --model HiLux --km 90000"),
-    *("backup BACKUP", "sources remove KEY --yes", "restore BACKUP --replace"),
+    *("backup NEW_BACKUP", "sources remove KEY --yes"),
 )
 ON_NO_STORE = (
-    "--help",
-    "extract PAGE",
-    "sitemap SITEMAP",
-    "probe SITE",
-    "notify-test",
+    *("--help", "extract PAGE", "sitemap SITEMAP", "probe SITE", "notify-test"),
     "demo --days 1 --yards 6",
 )
 STATUSES = {"check": (0, 1), "notify-test": (0, 1, 2)}  # a rule may fail, and there is no channel to test
 
 
-def stand_ins(yardwatch: Trial, web: PracticeWeb) -> dict[str, object]:
-    yard, folder = web.market.yards[0], yardwatch.folder
+def stand_ins(original: Trial, web: PracticeWeb) -> dict[str, object]:
+    yard, folder = web.market.yards[0], original.folder
+    original.run("backup", folder / "backup.zip")
     cars = web.market.stock(yard, web.now)
     url = web.car_url(yard, cars[0])
     web.write_sources(folder / "sources.csv")
@@ -74,16 +66,32 @@ def _save(url: str, path: Path) -> Path:
     return path
 
 
-def time_lines(lines: list[str], sources: int, postgres: str | None) -> Iterator[tuple[str, Cost]]:
-    with year_old(sources, postgres) as (yardwatch, web):
-        words = stand_ins(yardwatch, web)
-        if any(line.startswith("run") for line in lines):
+def time_lines(yardwatch: Trial, lines: list[str], words: dict[str, object]) -> Iterator[tuple[str, Cost]]:
+    words = words | {"NEW_BACKUP": yardwatch.folder / "backup.zip"}
+    for line in lines:
+        arguments = [words.get(word, word) for word in line.split()]
+        if line.startswith("run") and not Path(yardwatch.environment["DAGSTER_HOME"]).exists():
             yardwatch.run("run", "lapse")  # Dagster makes its own tables on first use
-        for line in lines:
-            arguments = [words.get(word, word) for word in line.split()]
-            cost = yardwatch.run(*arguments, statuses=STATUSES.get(line, (0,)))
-            print(f"{line}: {cost}", file=sys.stderr)
-            yield line, cost
+        cost = yardwatch.run(*arguments, statuses=STATUSES.get(line, (0,)))
+        print(f"{line}: {cost}", file=sys.stderr)
+        yield line, cost
+
+
+def time_columns(options: argparse.Namespace, dagster_home: str) -> dict[str, dict[str, Cost]]:
+    def is_chosen(line: str) -> bool:
+        return not options.only or line == RESTORE or line.split()[0] in options.only
+
+    columns: dict[str, dict[str, Cost]] = {}
+    for sources in options.sources:
+        with year_old(sources, postgres=None) as (original, web):
+            words = stand_ins(original, web)
+            for database in dict.fromkeys(options.databases):
+                lines = list(filter(is_chosen, (*(() if columns else ON_NO_STORE), *ON_A_STORE)))
+                with trial(options.postgres if database == "postgres" else None) as yardwatch:
+                    yardwatch.set_time(original.settings.clock.now())
+                    yardwatch.environment["DAGSTER_HOME"] = dagster_home
+                    columns[f"{database}, {sources:,} sources"] = dict(time_lines(yardwatch, lines, words))
+    return columns
 
 
 def main() -> None:
@@ -94,14 +102,8 @@ def main() -> None:
     )
     parser.add_argument("--postgres", default=OWN_SERVER, metavar="URL", help="instead of a throwaway server")
     parser.add_argument("--only", nargs="+", choices=COMMANDS, metavar="COMMAND")
-    options = parser.parse_args()
-    columns: dict[str, dict[str, Cost]] = {}
-    for database in dict.fromkeys(options.databases):
-        for sources in options.sources:
-            lines = [*(() if columns else ON_NO_STORE), *ON_A_STORE]
-            chosen = [line for line in lines if not options.only or line.split()[0] in options.only]
-            postgres = options.postgres if database == "postgres" else None
-            columns[f"{database}, {sources:,} sources"] = dict(time_lines(chosen, sources, postgres))
+    with TemporaryDirectory() as folder:
+        columns = time_columns(parser.parse_args(), f"{folder}/dagster")
 
     print(f"Seconds (CPU seconds, peak MB), without the database server's own; {machine()}")
     first = next(iter(columns.values()))
