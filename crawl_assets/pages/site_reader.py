@@ -1,86 +1,66 @@
-"""Reads one site's pages, learning the markup that they share so as not to scan it again.
+"""Reads one site's pages by two shortcuts, and drops either when it gives another answer than the long way.
 
-The scanner is a pure function of a position and some bytes. So when a page has, at the same position, the
-very bytes that an earlier page had, the earlier result is the result, whichever site that page was on.
-Nothing is assumed about the rest: a sold banner is new bytes, and is scanned like any others.
+One passes over the middle of long lists. The other passes over "similar cars", once a page has shown that
+this site reads the same without them.
 """
 
-import weakref
-
-from crawl_assets.model import Reading
+from crawl_assets.model import Reading, Verdict
 from crawl_assets.pages.data.scripts import Script
+from crawl_assets.pages.judging.claims import IN_VIEW
 from crawl_assets.pages.judging.verdict import judge
-from crawl_assets.pages.markup.memory import LONG_TOKEN, OPENING, RUNS, STEPS, Passage, Share
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.markup.scanner import MOST_TOKENS, START, TOKEN, Piece, reach_of, scan_on, step
-from crawl_assets.pages.reader import as_utf8
+from crawl_assets.pages.markup.scanner import Piece
+from crawl_assets.pages.markup.site_scanner import SiteScanner
+from crawl_assets.pages.reader import as_utf8, read_page
 
-# After the first pages, a long token that is new is a page's own data, and will not come again.
-_PAGES_FOR_LONG_TOKENS = 3
-# By then little is new but each car's own values. Later pages learn in pairs: a step, then its run.
-_PAGES_TO_LEARN, _THEN_LEARN_EVERY = 8, 32
-_LONGEST_RUN = 128
-# Where a page has this many new tokens, it is bulk that never repeats. Looking it up would only add to its
-# cost, so it is scanned in stretches, with a look between them for the site's own markup to resume.
-_MANY_NEW_TOKENS, _STRETCH, _LOOK = 400, 160, 10
+_CHECK_OTHER_CARS_EVERY, _CHECK_LISTS_EVERY = 64, 256  # pages
 
 
 class SiteReader:
-    """Gives the same answers as `read_page`, sooner. Make one for each visit to a site."""
+    """Make one for each visit to a site."""
 
     def __init__(self) -> None:
-        self._share = Share()
-        weakref.finalize(self, self._share.give_back).atexit = False
+        self._scanner = SiteScanner()
+        self._pages = 0
+        # Whether each shortcut gives the right answer here, once that has been checked.
+        self._past_other_cars: bool | None = None
+        self._past_lists: bool | None = None
 
     def read(self, body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
+        if self._past_lists is False:
+            return read_page(body, url, charset)
+        self._pages += 1
         source = as_utf8(body, charset)
-        self._share.turn_page()
-        return judge(Outline(self._scan(source)), source, url)
+        if self._past_other_cars and self._pages % _CHECK_OTHER_CARS_EVERY:
+            reading = judge(Outline(self._scanner.scan(source, past_other_cars=True)), source, url)
+            if _is_plainly_for_sale(reading):
+                return reading
+        found = self._scanner.scan(source, past_other_cars=False)
+        reading = judge(Outline(found), source, url)
+        may_learn = self._past_other_cars is not False and _is_plainly_for_sale(reading)
+        if may_learn and len(own := _less_other_cars(found)) < len(found):
+            self._past_other_cars = judge(Outline(own), source, url) == reading
+        is_due = not self._pages % _CHECK_LISTS_EVERY or (self._past_lists is None and _lacks_a_fact(reading))
+        if is_due and any(isinstance(each, Piece) and not each.text for each in found):
+            skimmed, reading = reading, read_page(body, url, charset)
+            self._past_lists = skimmed == reading
+        return reading
 
-    def _scan(self, page: bytes) -> list[Piece | Script]:
-        found: list[Piece | Script] = []
-        share, size = self._share, len(page)
-        known: list[Passage] = []  # the latest passages, while all have been seen before
-        at, left, position, follows_long = 0, MOST_TOKENS, START, False
-        patience = MOST_TOKENS if share.pages == 1 and share.has_room else _MANY_NEW_TOKENS
-        learns = share.pages <= _PAGES_TO_LEARN or share.pages % _THEN_LEARN_EVERY < 2
-        learns |= share.is_short_of_room  # it learns a little on each page, as runs make room
-        while left and at < size:
-            if not patience:  # the last token was new, so no run is under way
-                at, position = scan_on(page, at, position, min(left, _STRETCH), found)
-                left, patience = max(0, left - _STRETCH), _LOOK
-                continue
-            for passage in RUNS.get((position, page[at : at + OPENING]), ()):
-                if passage.tokens <= left and page.startswith(passage.source, at):
-                    passage.used, joins = True, passage.length < LONG_TOKEN
-                    break
-            else:
-                token = TOKEN.match(page, at)
-                assert token  # any bytes begin with one
-                source = token[0]
-                if seen := STEPS.get((position, source)):
-                    # A token that the page's end cut short would run on in another page.
-                    passage, seen.used, joins = seen, True, at + seen.reach < size
-                else:
-                    after, more = step(position, token)
-                    passage = Passage(position, source, len(source), reach_of(token), 1, after, more)
-                    joins, patience = False, patience - 1
-                    if (
-                        learns
-                        and share.has_room
-                        and (len(source) < LONG_TOKEN or share.pages <= _PAGES_FOR_LONG_TOKENS)
-                    ):
-                        share.keep_step(passage)
-            # A long passage stays by itself, so that its bytes are held once whatever stands around it.
-            is_long = passage.length >= LONG_TOKEN
-            if known and (is_long or follows_long or not joins or len(known) == _LONGEST_RUN):
-                share.keep_run(known, page, at)
-                known = []
-            if joins and learns:
-                known.append(passage)
-                follows_long = is_long
-            at, left, position = at + passage.length, left - passage.tokens, passage.after
-            found += passage.found
-        if known:
-            share.keep_run(known, page, at)
-        return found
+
+def _lacks_a_fact(reading: Reading) -> bool:
+    car = reading.car
+    if car is None or reading.verdict is not Verdict.VEHICLE:
+        return False
+    return car.year is None or car.odometer_km is None or (car.price is None and not car.poa)
+
+
+def _is_plainly_for_sale(reading: Reading) -> bool:
+    """Other cars' cards are what tell a list from a car, except on a page that is as clear as this."""
+    if reading.verdict is not Verdict.VEHICLE or _lacks_a_fact(reading):
+        return False
+    origins = reading.origins
+    return "heading" in origins["year"] and any(seen in origins["odometer_km"] for seen in IN_VIEW)
+
+
+def _less_other_cars(found: list[Piece | Script]) -> list[Piece | Script]:
+    return [each for each in found if isinstance(each, Script) or not each.place.other_cars]

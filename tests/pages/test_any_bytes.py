@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawl_assets.pages.reader import read_page
+from crawl_assets.pages.site_reader import SiteReader
 from tests.pages.making import CAR, HILUX, card, five, json_ld
 from tests.pages.strategies import pages
 
@@ -45,6 +46,8 @@ HOSTILE = {
     "digits": "<p>$" + "1," * 10 * MANY,
     "an endless reference": "<p>&#" + "9" * MANY,
     "spaces": "<a b=" + " " * 50 * MANY,
+    "open frames": "<li data-a-" + "b-" * 10 * MANY + "<li><img " * MANY,
+    "a list of notices": "".join(f"<p>Found {number}: sold</p>" for number in range(MANY)),
     "cards": card() * 1500,
     "prices": '<meta itemprop="price" content="9000"><p>Was $9,000</p>' * 3000,
     "hidden notices": "<style>.a{display:none}</style>" + "<p class=a>Sold</p>" * 5000,
@@ -56,5 +59,8 @@ HOSTILE = {
 
 
 @pytest.mark.parametrize("name", HOSTILE)
-def test_hostile_markup_after_a_car_does_not_stall_the_reader(name):
-    assert five(read_page((CAR + HOSTILE[name]).encode()))[:3] == HILUX[:3]
+@pytest.mark.parametrize(
+    "read", [read_page, lambda body: SiteReader().read(body)], ids=["in full", "crawled"]
+)
+def test_hostile_markup_after_a_car_does_not_stall_the_reader(name, read):
+    assert five(read((CAR + HOSTILE[name]).encode()))[:3] == HILUX[:3]

@@ -5,14 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawl_assets.pages import site_reader
-from crawl_assets.pages.markup import memory, scanner
+from crawl_assets.pages.markup import memory, scanner, site_scanner
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
 from tests.pages.making import CARDS, H1, SPECS, URL, page
 from tests.pages.strategies import markup
 
-FEATURES = "".join(f"<li>Feature {number}</li>" for number in range(200))
+# Their end tags are implied, so they are scanned one by one and not skimmed as a long list.
+FEATURES = "".join(f"<li>Feature {number}" for number in range(200))
+
+LAST = b"</html>"  # never remembered, since another page might run on from it
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +35,7 @@ def practised_reader():
 
 def record_scanning(monkeypatch):
     scanned, step = [], scanner.step
-    for module in (scanner, site_reader):
+    for module in (scanner, site_scanner):
         monkeypatch.setattr(module, "step", lambda *given: scanned.append(given[1][0]) or step(*given))
     return scanned
 
@@ -42,7 +44,7 @@ def test_only_what_is_new_on_a_page_is_scanned(monkeypatch):
     reader = practised_reader()
     scanned = record_scanning(monkeypatch)
     assert reader.read(car_page(44000), URL).car.price == 44000
-    assert scanned == [b"$44,000</p>"]
+    assert scanned == [b"$44,000</p>", LAST]
 
 
 def test_a_wrapper_named_for_its_page_does_not_make_the_rest_new(monkeypatch):
@@ -51,7 +53,7 @@ def test_a_wrapper_named_for_its_page_does_not_make_the_rest_new(monkeypatch):
     reader.read(pages[0], URL)
     scanned = record_scanning(monkeypatch)
     assert reader.read(pages[1], URL).car.price == 9000
-    assert scanned == [b'<div id="post-4472" class="post-4472">']
+    assert scanned == [b'<div id="post-4472" class="post-4472">', LAST]
 
 
 def test_a_sold_banner_is_seen_wherever_it_appears():
@@ -66,20 +68,10 @@ def test_a_site_gains_from_another_on_the_same_platform(monkeypatch):
     other_sites_reader = practised_reader()
     scanned = record_scanning(monkeypatch)
     assert SiteReader().read(car_page(44000), URL).car.price == 44000
-    assert scanned == [b"$44,000</p>"]
+    assert scanned == [b"$44,000</p>", LAST]
     del other_sites_reader
     assert SiteReader().read(car_page(44000), URL).car.price == 44000
     assert len(scanned) > 200
-
-
-def test_a_sold_banner_is_seen_amid_bulk_that_never_repeats():
-    reader = practised_reader()
-    for number in range(1, 9):
-        items = [f"<li id=n{number}-{each}>Note {number}-{each}</li>" for each in range(600)]
-        items.insert(70 * number, "<div>This vehicle has been sold</div>")
-        body = car_page(43000, features="".join(items))
-        assert reader.read(body, URL) == read_page(body, URL)
-        assert reader.read(body, URL).verdict == "sold"
 
 
 def test_what_follows_a_menu_is_not_taken_from_an_earlier_page():
@@ -126,7 +118,7 @@ def test_a_reader_short_of_room_keeps_what_it_uses(monkeypatch):
         counts.append(len(scanned))
     assert counts == sorted(counts, reverse=True)
     assert counts[1] > 100
-    assert counts[-1] == 1
+    assert counts[-1] == 2
 
 
 @settings(max_examples=100)

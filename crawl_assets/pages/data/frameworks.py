@@ -23,7 +23,7 @@ def flight_chunk(script: bytes) -> bytes | None:
     return text.encode() if isinstance(text, str) else b""
 
 
-def flight_values(stream: bytes, car_keys: list[re.Pattern[bytes]]) -> list[object]:
+def flight_values(stream: bytes, has_car_keys: Callable[[bytes], bool]) -> list[object]:
     """The rows that hold a car's keys, with the rows that they refer to in place."""
     rows = _flight_rows(stream)
     resolved: dict[bytes, object] = {}
@@ -43,7 +43,7 @@ def flight_values(stream: bytes, car_keys: list[re.Pattern[bytes]]) -> list[obje
             return row(found[1].encode(), depth + 1)
         return value
 
-    wanted = {name: row(name, 0) for name, source in rows.items() if any(k.search(source) for k in car_keys)}
+    wanted = {name: row(name, 0) for name, source in rows.items() if has_car_keys(source)}
     return [value for name, value in wanted.items() if name not in referred_to]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import orjson
 
@@ -21,16 +22,20 @@ _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
 
 
 def holds_a_car(source: bytes) -> bool:
-    return any(key.search(source) for key in _CAR_KEYS) and any(key.search(source) for key in _OFFER_KEYS)
+    return _has_car_keys.__wrapped__(source) and any(key.search(source) for key in _OFFER_KEYS)
 
 
-def _has_car_keys(value: object) -> bool:
+@lru_cache(maxsize=16)  # a site's menus and settings come again on each page
+def _has_car_keys(source: bytes) -> bool:
+    return any(key.search(source) for key in _CAR_KEYS)
+
+
+def _may_hold_a_car(value: object) -> bool:
     """Writing a value out and searching the bytes is many times quicker than walking it."""
     try:
-        written = orjson.dumps(value)
+        return _has_car_keys(orjson.dumps(value))
     except orjson.JSONEncodeError:  # nested too deeply
         return False
-    return any(key.search(written) for key in _CAR_KEYS)
 
 
 class Script:
@@ -61,11 +66,11 @@ class Script:
         value = json_value(self.source) if "json" in self.media_type else None
         if value is None:
             return records_in(
-                literals_in(self.source.decode(errors="replace").replace("&q;", '"')), STATE, _has_car_keys
+                literals_in(self.source.decode(errors="replace").replace("&q;", '"')), STATE, _may_hold_a_car
             )
         if resolved := nuxt_values(value):
             return records_in(resolved, STATE)
-        return records_in([value], STATE, _has_car_keys)
+        return records_in([value], STATE, _may_hold_a_car)
 
     def _json_ld(self) -> list[object]:
         if (value := json_value(self.source)) is not None:
@@ -92,4 +97,4 @@ def records_of(scripts: list[Script]) -> Iterator[Record]:
         yield from script.records()
     stream = b"".join(script.flight for script in scripts if script.flight)
     if stream:
-        yield from records_in(flight_values(stream, _CAR_KEYS), STATE)
+        yield from records_in(flight_values(stream, _has_car_keys), STATE)

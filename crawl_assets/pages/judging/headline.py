@@ -12,7 +12,6 @@ from crawl_assets.pages.models import MAKE_OF_MODEL
 from crawl_assets.pages.wording.names import Name, name_in
 from crawl_assets.pages.wording.notices import Notice
 
-_MOST_MENTIONS = 400
 _LEADS_TO_ITS_PAGE = re.compile(
     r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE
 )
@@ -63,7 +62,7 @@ def mentions_in(page: Outline) -> list[Mention]:
                 name = name_in(text)
         if name and name.model and (name.leads or place.heading):
             mentions.append(Mention(at, name, text))
-    return mentions[:_MOST_MENTIONS]
+    return mentions
 
 
 def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:

@@ -162,9 +162,8 @@ def other_page(scope: Scope, records: list[Record]) -> Reading:
         name and name.year and not heading and not all(name.fits(each.name) for each in scope.mentions)
     )
     if (cars >= 2 and not names_one_car) or (heading and cars):
-        return _not_a_vehicle(
-            PageKind.STOCK_LIST, f"{cars} cars under “{headings[0][:120]}”" if headings else f"{cars} cars"
-        )
+        under = f" under “{headings[0][:120]}”" if headings else ""
+        return _not_a_vehicle(PageKind.STOCK_LIST, f"a list of cars{under}")
     lines = lines_in_view(page)
     links = sum(bool(page.pieces[mention.at].place.link) for mention in scope.mentions)
     if heading and (links >= 2 or _saying(_COUNT_OF_CARS, lines[:200]) or _names_the_stock(page, heading)):

@@ -11,22 +11,22 @@ from crawl_assets.pages.markup.scanner import Found, Piece, Position
 MOST_BYTES = 90 * 2**20  # for all readers together
 MOST_BYTES_EACH = 6 * 2**20
 LONG_TOKEN = 2000
-OPENING = 40  # the bytes by which a run is looked up
-_FEWEST_PARTS = 3
-_MOST_RUNS_WITH_AN_OPENING = 16
+_MOST_WITH_AN_OPENING = 16
 _PART_FOR_STEPS = 0.7  # the rest is kept for the runs that they will make
 _PART_FOR_LONG_TOKENS = 0.25  # byte for byte, remembering a script or a style sheet saves the least
 _COST_OF_A_PASSAGE, _COST_OF_A_PIECE = 550, 350  # bytes, roughly, with their places and senses
+
+Opening = tuple[Position, int]  # where a passage begins, and the hash of its first token
 
 
 @dataclass(slots=True, eq=False)
 class Passage:
     """What some bytes gave. A step is one token; a run is tokens that one comparison of bytes can pass."""
 
-    before: Position
-    source: bytes
+    opening: Opening
+    before: Position | None  # None once it is forgotten
+    source: bytes  # all that the scanner looked at, which may reach past its length
     length: int
-    reach: int  # how many bytes the scanner looked at
     tokens: int
     after: Position
     found: Found
@@ -37,8 +37,7 @@ class Passage:
         return self.length >= LONG_TOKEN and self.tokens == 1
 
 
-STEPS: dict[tuple[Position, bytes], Passage] = {}
-RUNS: dict[tuple[Position, bytes], tuple[Passage, ...]] = {}  # by their openings, longest first
+PASSAGES: dict[Opening, tuple[Passage, ...]] = {}  # longest first
 
 
 @dataclass(slots=True)
@@ -74,42 +73,30 @@ class Share:
         self._count(0)
 
     def keep_step(self, step: Passage) -> None:
-        if self._takes(step):
-            STEPS[step.before, step.source] = step
+        self._keep(step)
         self.is_short_of_room |= not self.has_room
 
-    def keep_run(self, parts: list[Passage], page: bytes, stop: int) -> None:
-        """Joins the passages that end at `stop`."""
-        first = parts[0]
-        if len(parts) < _FEWEST_PARTS and not first.is_long_token:
-            return
+    def keep_run(self, parts: list[Passage], page: bytes, stop: int) -> Passage | None:
+        """Joins the passages that end at `stop`, if there is room."""
         length = reach = tokens = 0
         for part in parts:
-            reach = max(reach, length + part.reach)
+            reach = max(reach, length + len(part.source))
             length, tokens = length + part.length, tokens + part.tokens
-        source = first.source if reach == len(first.source) else page[stop - length : stop - length + reach]
-        key = first.before, source[:OPENING]
-        if reach < OPENING:
-            return
-        if len(RUNS.get(key, ())) >= _MOST_RUNS_WITH_AN_OPENING:
-            if len(parts) > 1:  # what follows a crowded opening can still be a run
-                self.keep_run(parts[1:], page, stop)
-            return
+        first, source = parts[0], page[stop - length : stop - length + reach]
         found = tuple([each for part in parts for each in part.found])
-        run = Passage(first.before, source, length, reach, tokens, parts[-1].after, found, used=True)
-        if first.is_long_token or not self.has_room:  # the run stands in for its parts, and costs less
+        run = Passage(first.opening, first.before, source, length, tokens, parts[-1].after, found, used=True)
+        if not self.has_room:  # the run stands in for its parts, and costs less
             for part in self._kept.keys() & parts:
                 self._forget(part)
-        if self._takes(run):
-            RUNS[key] = tuple(sorted((*RUNS.get(key, ()), run), key=lambda each: -each.length))
+        return run if self._keep(run) else None
 
     def give_back(self) -> None:
         for passage in list(self._kept):
             self._forget(passage)
         _POOL.shares.discard(self)
 
-    def _takes(self, passage: Passage) -> bool:
-        cost = _COST_OF_A_PASSAGE + passage.reach
+    def _keep(self, passage: Passage) -> bool:
+        cost = _COST_OF_A_PASSAGE + len(passage.source)
         for each in passage.found:
             cost += _COST_OF_A_PIECE + (getsizeof(each.text) if isinstance(each, Piece) else each.size)
         if self.held + cost > self._most:
@@ -120,6 +107,12 @@ class Share:
             self._in_long_tokens += cost
         self._kept[passage] = cost
         self._count(cost)
+        if alike := PASSAGES.get(passage.opening):
+            # The longest make way, and stay known only to the reader that made them.
+            ranked = sorted((passage, *alike), key=lambda each: -each.length)
+            PASSAGES[passage.opening] = tuple(ranked[-_MOST_WITH_AN_OPENING:])
+        else:
+            PASSAGES[passage.opening] = (passage,)
         return True
 
     def _count(self, cost: int) -> None:
@@ -139,11 +132,6 @@ class Share:
         cost = self._kept.pop(passage)
         self._count(-cost)
         self._in_long_tokens -= cost if passage.is_long_token else 0
-        if STEPS.get((passage.before, passage.source)) is passage:
-            STEPS.pop((passage.before, passage.source), None)
-            return
-        key = passage.before, passage.source[:OPENING]
-        if rest := tuple(run for run in RUNS.get(key, ()) if run is not passage):
-            RUNS[key] = rest
-        else:
-            RUNS.pop(key, None)
+        if rest := tuple([each for each in PASSAGES.pop(passage.opening, ()) if each is not passage]):
+            PASSAGES[passage.opening] = rest
+        passage.before, passage.source, passage.found = None, b"", ()  # readers may still expect it

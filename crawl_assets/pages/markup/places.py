@@ -63,6 +63,7 @@ _SHOWN_WHEN_WIDE = re.compile(
     r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)"
 )
 _WHOLE_PAGE = {"html", "body", "main"}
+_ENDED_BY_NO_START_TAG = {"div", "section", "aside", "ul"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _NO_TRAITS: frozenset[Trait] = frozenset()
 # A wrapper named for one page ("post-4471") would make every place inside it new to a site's reader.
@@ -130,6 +131,7 @@ class Place:
             "link",
             "menu",
             "microdata",
+            "other_cars",
             "parent",
             "shape",
             "struck",
@@ -146,6 +148,7 @@ class Place:
         self.shape: int = hash((parent.shape, element.tag)) if parent else 0  # its ancestors' tags alone
         self.menu: int = parent.menu if parent else 0
         self.aside: int = parent.aside if parent else 0
+        self.other_cars: bool = parent.other_cars if parent else False
         self.hidden: int = parent.hidden if parent else 0
         self.finance: int = parent.finance if parent else 0
         self.fine_print: int = parent.fine_print if parent else 0
@@ -173,6 +176,7 @@ class Place:
             self.menu = self.aside = depth
         if Trait.OTHER_CARS in traits:
             self.aside = depth
+            self.other_cars |= self.element.tag in _ENDED_BY_NO_START_TAG
         if Trait.HIDDEN in traits:
             self.hidden = depth
         if Trait.FINANCE in traits:

@@ -1,7 +1,7 @@
 """Reads markup one token at a time.
 
 No tree is built. What a token gives depends only on its own bytes and on the position before it, so a site's
-repeated markup need be read only once: see `site_reader`.
+repeated markup need be read only once: see `site_scanner`.
 """
 
 import re
@@ -23,10 +23,17 @@ _LONGEST_TEXT = 1500
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
 # A menu says nothing of the car and can be most of a page's elements, so it is passed in one token.
 _MENU = rb"(?:[^<]++|<(?!/?nav|h1|main|script))*+"
-# So is a gallery, unless a picture in it stands for words.
-_PLAIN_PICTURES = (
-    rb'(?:\s*+<img (?![^<>]*?(?:itemprop|[Ss]old|SOLD|ometer"|ileage"|ometres"))' + _ATTRIBUTES + rb">)*+"
+# So is a gallery, unless a picture in it stands for words or its frame holds data.
+_PLAIN = rb"""(?=(?:[^<>mlL]++|m(?!prop|eter"|etres")|l(?!eage"|(?<=[Ss]ol)d)|L(?!(?<=SOL)D))*+(?![mlL]))"""
+_PICTURE = rb"img " + _PLAIN + _ATTRIBUTES + rb">"
+_FRAMED = (
+    rb"(?P<frame>li|div|a|figure)(?=[ >])(?=[^<>]*+>\s*+<img )(?!(?:[^<>-]*+-)+?(?<=data-))"
+    + _PLAIN
+    + _ATTRIBUTES
+    + rb">"
+    rb"\s*+<" + _PICTURE + rb"\s*+</(?P=frame)>"
 )
+_PLAIN_PICTURES = rb"(?:\s*+<(?:" + _PICTURE + rb"|" + _FRAMED + rb"))*+"
 TOKEN = re.compile(
     _PLAIN_PICTURES + rb"(?P<text>(?:[^<]++|<!-- ?-->|<(?![a-zA-Z/!?]))*+)(?:"
     rb"</(?P<end>[a-zA-Z][^\s>]*+)?[^>]*+>?"
@@ -36,24 +43,7 @@ TOKEN = re.compile(
     rb"(?(nav)" + _MENU + rb")"
     rb"|<!--(?:[^-]++|-(?!->))*+(?:-->)?|<[^>]*+>?|\Z)"
 )
-_VOID = frozenset(
-    (
-        "area",
-        "base",
-        "br",
-        "col",
-        "embed",
-        "hr",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "param",
-        "source",
-        "track",
-        "wbr",
-    )
-)
+VOID = frozenset(re.findall(r"\w+", "area base br col embed hr img input link meta param source track wbr"))
 _INLINE = frozenset(("a", "b", "i", "em", "strong", "span", "font", "small", "u", "sup", "s", "del", "p"))
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 # A start tag ends these elements, when they are open.
@@ -86,29 +76,25 @@ START: Position = Place(Element("")), 0
 
 def scan(page: bytes) -> list[Piece | Script]:
     found: list[Piece | Script] = []
-    scan_on(page, 0, START, MOST_TOKENS, found)
+    scan_into(found, page, START)
     return found
 
 
-def scan_on(
-    page: bytes, at: int, position: Position, tokens: int, found: list[Piece | Script]
-) -> tuple[int, Position]:
-    """Adds what so many tokens give to `found`, and says where that leaves the scanner."""
-    token = None
-    for token in islice(TOKEN.finditer(page, at), tokens):
+def scan_into(found: list[Piece | Script], markup: bytes, position: Position) -> Position:
+    for token in islice(TOKEN.finditer(markup), MOST_TOKENS):
         position, more = step(position, token)
         found += more
-    return token.end() if token else at, position
+    return position
 
 
-def reach_of(token: re.Match[bytes]) -> int:
-    """How many bytes settle where a token ends. A menu ends at the tag that follows it."""
-    return token.end() - token.start() + (len(b"<script") if token["nav"] else 0)
+def bytes_seen_past(token: re.Match[bytes]) -> int:
+    """A menu ends at the tag that follows it."""
+    return len(b"<script") if token["nav"] else 0
 
 
 def step(position: Position, token: re.Match[bytes]) -> tuple[Position, Found]:
     place, joint = position
-    text, end, raw, raw_attributes, content, start, _, attributes = token.groups()
+    _, text, end, raw, raw_attributes, content, start, _, attributes = token.groups()
     found: Found = ()
     if text and not text.isspace():
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and b"+" not in text
@@ -129,7 +115,7 @@ def _open(place: Place, joint: int, tag: str, attributes: bytes, found: Found) -
         joint = joint if joint < place.depth else place.depth
     opened = start_tag(tag, attributes)
     facts, data, shows = opened.facts, opened.data, opened.shows
-    empty = tag in _VOID or place.depth >= _DEEPEST
+    empty = tag in VOID or place.depth >= _DEEPEST
     if not (facts or data or shows):
         return (place if empty else place_in(place, opened.element), joint), found
     inside = place_in(place, opened.element)

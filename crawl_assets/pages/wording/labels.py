@@ -55,6 +55,7 @@ _LABELS = _by_key(
         "written_off": "wovr, wovr status, written off, write off, write off status, written off status",
     }
 )
+KEYS_OF_LABELS = frozenset(_LABELS)
 _NOT_KEYS = {"style", "build", "paint", "ez", "category", "chassis", "exterior"}
 _KEYS = {key: field for key, field in _LABELS.items() if key not in _NOT_KEYS} | _by_key(
     {

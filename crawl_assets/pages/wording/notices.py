@@ -129,6 +129,8 @@ _WORDS_OF_GOING = _words(
     "sold longer removed withdrawn expired ended found gone unavailable available exist find locate "
     "snapped verkauft verfügbar disponible vendu"
 )
+_WORDS_OF_DOUBT = _words("may might either probably likely been")
+_EVERYDAY_WORDS = {"sold": re.compile(rf"{_SOLD}|sold\W*(?:$|[|–-])"), "available": re.compile("t available")}
 _WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
 _WORDS_OF_HEADING_MARKS = _words("sold reserved deposit hold offer pending poa")
 _WORDS_OF_MARKS = _words(
@@ -138,7 +140,23 @@ _WORDS_OF_MARKS = _words(
     "arrivals arrived week month ähnliche weitere liknande verkocht venduto"
 )
 _WORDS_OF_RESERVING = _words("reserved hold under deposit pending progress agreed reserviert sold")
-WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS
+WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_DOUBT | _WORDS_OF_WRITE_OFFS
+# Any text that says that a car is gone, reserved or written off holds one of these.
+SIGNS_OF_NOTICES = (_WORDS_OF_GOING | _WORDS_OF_RESERVING | _WORDS_OF_WRITE_OFFS) - {
+    *("available", "under", "cat")
+} | {
+    "not available",
+    "n't available",
+    "’t available",
+    "under offer",
+    "under contract",
+    "cat ",
+    "out of stock",
+    "in stock",
+    "såld",
+    "verkocht",
+    "venduto",
+}
 _LONGEST_MARK = 90
 
 
@@ -149,9 +167,19 @@ def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
         notice = Notice[found.lastgroup or ""]
         if len(lower) <= _LONGEST_MARK or notice is Notice.RESERVED:
             return notice
-    if not _WORDS_OF_GOING.isdisjoint(words) and (going := _going_in(lower)):
+    if _may_tell_of_going(lower, words) and (going := _going_in(lower)):
         return going
     return Notice.WRITTEN_OFF if _says_written_off(lower, words) else None
+
+
+def _may_tell_of_going(lower: str, words: Iterable[str]) -> bool:
+    """The patterns are slow on long comments, where "sold" and "available" are everyday words."""
+    return any(
+        word not in _EVERYDAY_WORDS
+        or _EVERYDAY_WORDS[word].search(lower)
+        or not _WORDS_OF_DOUBT.isdisjoint(words)
+        for word in _WORDS_OF_GOING.intersection(words)
+    )
 
 
 def _going_in(lower: str) -> Notice | None:

@@ -14,9 +14,10 @@ from crawl_assets.pages.wording.distances import (
     distances_in_name,
 )
 from crawl_assets.pages.wording.labels import field_of_label, keys_of_labels
-from crawl_assets.pages.wording.money import HAS_SIGN, LONE_SIGN, Amount, amounts_in
+from crawl_assets.pages.wording.money import HAS_SIGN, LONE_SIGN, Amount, Role, amounts_in
 from crawl_assets.pages.wording.names import WORDS_OF_MAKES, Name, lower_words, name_in
 from crawl_assets.pages.wording.notices import WORDS_OF_NOTICES, Notice, notice_in
+from crawl_assets.pages.wording.numbers import whole
 
 LONGEST_NAME = 160
 LONGEST_LABEL = 32
@@ -39,6 +40,7 @@ class Sense:
 
 NO_SENSE = Sense()
 
+_LONE_FIGURE = re.compile(r"\$([0-9]{1,3}(?:,[0-9]{3})?)|([0-9]{1,3}(?:,[0-9]{3})?) kms?")
 _DIGIT = re.compile(r"\d")
 _CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
 _LABEL_THEN_NUMBER = re.compile(
@@ -70,6 +72,10 @@ def sense_of(text: str) -> Sense:
 
 @lru_cache(maxsize=16384)
 def _sense_of(text: str) -> Sense:
+    if figure := _LONE_FIGURE.fullmatch(text):  # most of what is new on a page
+        if figure[1]:
+            return Sense(amounts=(Amount(whole(figure[1]), None, Role.BARE),))
+        return Sense(distances=((Distance(whole(figure[2]), "km"), True),))
     lower = text.lower()
     words = _TELLING_WORDS.intersection(every_word := lower_words(lower))
     has_digits = _has_digits(text)

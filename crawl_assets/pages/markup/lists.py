@@ -1,0 +1,117 @@
+"""Passes over the middle of a long list: links, cards or paragraphs by the hundred, which are not one car.
+
+Only whole elements are left out, so the scanner goes on from where it would have been. Any item that may
+hold a notice is scanned, and so are the first few to hold each label, a price or a distance.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress, islice
+
+from crawl_assets.pages.data.scripts import Script
+from crawl_assets.pages.markup.scanner import VOID, Found, Piece, Position, scan_into
+from crawl_assets.pages.wording.labels import KEYS_OF_LABELS
+from crawl_assets.pages.wording.notices import SIGNS_OF_NOTICES
+
+_FEWEST_ITEMS, _FEWEST_TAGS = 30, 200
+_TAGS_IN_BULK = 1500  # so many are a long list, though they make few items
+_LONGEST_ITEM = 6000
+_DEEPEST_ITEM = 10
+_FIRST_ITEMS, _LAST_ITEMS, _EACH_SIGN = 3, 2, 4
+_MOST_LABELS = 200
+_PIECES_LEFT_OUT = 41  # blanks stand for them, so that what was far from the car's name stays far
+
+_ATTRIBUTES = rb"""[^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+"""
+_EMPTY = (
+    rb"(?:%s)(?=[\s/>])%s>" % ("|".join(VOID).encode(), _ATTRIBUTES)
+    + rb"|svg(?=[\s>])(?:[^<]++|<(?!/svg))*+</svg>|!--(?:[^-]++|-(?!->))*+-->"
+)
+
+
+def _element(depth: int) -> bytes:
+    """From after its "<" to the end of its own end tag."""
+    inner = rb"(?:<(?!/)(?:%s)[^<]*+)*+" % _element(depth - 1) if depth else b""
+    tag = rb"(?!h1|main|script|nav)(?P<t%d>[a-z][a-z\d-]*+)%s>" % (depth, _ATTRIBUTES)
+    return rb"%s|%s[^<]*+%s</(?P=t%d)>" % (_EMPTY, tag, inner, depth)
+
+
+_ITEM = re.compile(rb"[^<]*+<(?:%s)" % _element(_DEEPEST_ITEM))
+_TEXT = re.compile(rb">([^<]++)")
+_VALUE = re.compile(rb"(?<=[:#])[^<]++")
+_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "<")
+_LABELS = frozenset(key.encode() for key in KEYS_OF_LABELS)
+_SIGNS_OF_NOTICES = [sign.encode() for sign in SIGNS_OF_NOTICES]
+_SIGNS_OF_FACTS = (b"$", b"km", b"itemprop", b"vin=")
+
+
+def items_from(page: bytes, at: int) -> list[int]:
+    """Where each of the small elements that stand side by side here begins, and where the last ends."""
+    bounds = [at]
+    while item := _ITEM.match(page, at, at + _LONGEST_ITEM):
+        bounds.append(at := item.end())
+    return bounds
+
+
+def long_list_at(page: bytes, at: int) -> list[int] | None:
+    """The bounds of its items."""
+    bounds = items_from(page, at)
+    items = len(bounds) - 1
+    least = _FEWEST_TAGS if items >= _FEWEST_ITEMS else _TAGS_IN_BULK
+    return (
+        bounds
+        if items > 2 * (_FIRST_ITEMS + _LAST_ITEMS) and page.count(b"<", at, bounds[-1]) >= least
+        else None
+    )
+
+
+def skim(page: bytes, bounds: list[int], position: Position, most_tags: int) -> tuple[Position, Found, int]:
+    """What the items that may matter give, and how many tags those have."""
+    items = len(bounds) - 1
+    wanted = {*range(_FIRST_ITEMS), *range(items - _LAST_ITEMS, items)}
+    for at in _telling_spots(page[bounds[0] : bounds[-1]].lower()):
+        item = bisect_right(bounds, bounds[0] + at) - 1
+        wanted.update(range(max(0, item - 1), min(items, item + 2)))  # a label's value may be the next item
+    found: list[Piece | Script] = []
+    left_out, last, tags = _PIECES_LEFT_OUT, -1, 0
+    for item in sorted(wanted):
+        if blanks := min(left_out, item - last - 1):
+            if any(isinstance(each, Piece) and each.sense.name for each in found):
+                blanks = left_out = 1  # other cars' cards put no distance between things
+            place, joint = position
+            found += [Piece("", place, joint), *[Piece("", place, place.depth)] * (blanks - 1)]
+            position, left_out = (place, place.depth), left_out - blanks
+        markup = page[bounds[item] : bounds[item + 1]]
+        position, last, tags = scan_into(found, markup, position), item, tags + markup.count(b"<")
+        if tags >= most_tags:
+            break
+    return position, tuple(found), tags
+
+
+def _telling_spots(lower: bytes) -> Iterator[int]:
+    texts = b"<".join(set(_TEXT.findall(b">" + lower)))
+    for sign in (*_SIGNS_OF_FACTS, *_labels_among(texts)):
+        yield from islice(_spots_of(sign, lower), _EACH_SIGN)
+    said: Counter[bytes] = Counter()
+    for sign in _SIGNS_OF_NOTICES:
+        for at in (
+            _spots_of(sign, lower) if sign == b"sold" or sign in texts else ()
+        ):  # "sold" may be a picture
+            said[words := lower[lower.rfind(b"<", 0, at) : lower.find(b"<", at)]] += 1
+            if said[words] <= _EACH_SIGN:  # the same badge on card after card is the cards'
+                yield at
+
+
+def _labels_among(texts: bytes) -> Iterator[bytes]:
+    """Each with the marks that show it to be a text's whole, or to lead its value."""
+    leads = _VALUE.sub(b"", texts)
+    keys = leads.translate(None, _MARKS).split(b"<")
+    for label in sorted(set(compress(leads.split(b"<"), map(_LABELS.__contains__, keys))))[:_MOST_LABELS]:
+        yield b">" + label + (b"" if label.endswith((b":", b"#")) else b"<")
+
+
+def _spots_of(sign: bytes, lower: bytes) -> Iterator[int]:
+    at = -1
+    while (at := lower.find(sign, at + 1)) >= 0:
+        yield at
