@@ -10,7 +10,7 @@ import typer
 from crawl_assets.cli.output import say
 from crawl_assets.crawl.probe import Probe, probe_site
 from crawl_assets.model import Car, Outcome, PageKind, Source, Verdict
-from crawl_assets.sitemaps.pages_seen import Page
+from crawl_assets.sitemaps.pages_seen import SeenPage
 from resources.errors import BadInput
 from resources.fetcher.urls import target_of
 from resources.plain_text import plain
@@ -87,7 +87,7 @@ def _report(found: Probe) -> Iterator[str]:
         yield from ("", f"No more pages were read: {found.stopped}")
 
 
-def _page_in_words(page: Page) -> str:
+def _page_in_words(page: SeenPage) -> str:
     reading = page.reading
     if page.trouble:
         return page.trouble

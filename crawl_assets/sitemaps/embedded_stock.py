@@ -103,13 +103,10 @@ def _record(node: object) -> Record | None:
         and (_link_of(car) or _id_of(car))
     ):
         return car
-    link = _link_of(car)
-    return (
-        car
-        if link
-        and traits_of(link if "//" in link else f"//site/{link.lstrip('/')}").promise is Promise.LIKELY
-        else None
-    )
+    if not (link := _link_of(car)):
+        return None
+    url = link if "//" in link else f"//site/{link.lstrip('/')}"
+    return car if traits_of(url).promise is Promise.LIKELY else None
 
 
 def _read_paging(holder: Mapping[str, Any], cars: int, stock: EmbeddedStock) -> None:

@@ -83,9 +83,8 @@ def read_list_page(reply: Reply) -> ListPage:
 
 def absolute(base: str, link: str) -> str | None:
     link = link.strip()
-    from_root = (
-        link.startswith("/") and "//" not in link and "/." not in link
-    )  # most are, and urljoin is slow
+    # Most links are, and urljoin is slow.
+    from_root = link.startswith("/") and "//" not in link and "/." not in link
     try:
         url = without_tracking(origin_of(base) + link if from_root else urljoin(base, link))
     except ValueError:

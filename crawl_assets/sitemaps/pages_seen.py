@@ -21,7 +21,7 @@ class Abandoned(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class SeenPage:
     url: str
     reply: Reply | None = None
     reading: Reading | None = None
@@ -55,12 +55,12 @@ class PagesSeen:
     def __init__(self, fetcher: Fetcher, read: Reader = read_page) -> None:
         self._read = read
         self.fetcher = fetcher
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, SeenPage] = {}
         self.answered = False  # whether anything but robots.txt has been asked for
         self._timeouts = 0
         self._worked = 0.0
 
-    async def page(self, url: str) -> Page:
+    async def page(self, url: str) -> SeenPage:
         if url not in self.pages:
             if sum(len(each.reply.body) for each in self.pages.values() if each.reply) > MAX_HELD_BYTES:
                 raise Abandoned(
@@ -74,7 +74,9 @@ class PagesSeen:
             except AskedToWait:
                 raise
             except FetchError as error:
-                self.pages[url] = Page(url, trouble=not_read(error), forbidden=isinstance(error, Disallowed))
+                self.pages[url] = SeenPage(
+                    url, trouble=not_read(error), forbidden=isinstance(error, Disallowed)
+                )
                 self.count_timeout(error)
             self.answered = True
         return self.pages[url]
@@ -96,13 +98,13 @@ class PagesSeen:
             raise Abandoned(f"the walk stopped after {self._timeouts} timeouts: {error}")
 
 
-def page_of(url: str, reply: Reply, read: Reader = read_page) -> Page:
+def page_of(url: str, reply: Reply, read: Reader = read_page) -> SeenPage:
     if reply.status in MISSING:
-        return Page(url, reply)
+        return SeenPage(url, reply)
     if reply.status != 200:
-        return Page(url, reply, trouble=answered(reply.status))
+        return SeenPage(url, reply, trouble=answered(reply.status))
     reading = read(reply.body, reply.url, reply.charset)
-    return Page(url, reply, reading, _trouble_with(reading))
+    return SeenPage(url, reply, reading, _trouble_with(reading))
 
 
 def answered(status: int) -> str:

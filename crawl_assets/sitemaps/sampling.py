@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from crawl_assets.sitemaps.pages_seen import Page, PagesSeen
+from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.url_traits import Promise, traits_of
 
@@ -11,7 +11,7 @@ MOST_TROUBLES_RUNNING = 6
 
 class Sampler:
     def __init__(self, seen: PagesSeen, known: Mapping[str, bool], pattern: str | None) -> None:
-        self.samples: dict[str, Page] = {}
+        self.samples: dict[str, SeenPage] = {}
         self._troubles_running = 0
         self._seen, self._known, self.pattern = seen, known, pattern
 

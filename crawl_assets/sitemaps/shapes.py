@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
-from crawl_assets.sitemaps.url_traits import Promise, Traits, is_car_section, is_stock_list_url, traits_of
-
-__all__ = ["Shapes", "is_stock_list_url"]
+from crawl_assets.sitemaps.url_traits import Promise, Traits, is_car_section, traits_of
 
 NAMED_SECTIONS = 12  # smaller folders share one shape, so that a folder a suburb is not a sample a suburb
 EXPLORED_A_PASS = 2  # for each degree of promise, among the shapes given up on

@@ -7,7 +7,7 @@ from crawl_assets.model import PageKind
 from crawl_assets.sitemaps import paging
 from crawl_assets.sitemaps.car_links import car_links
 from crawl_assets.sitemaps.list_page import ListPage, absolute, read_list_page
-from crawl_assets.sitemaps.pages_seen import Abandoned, Page, PagesSeen
+from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen, SeenPage
 from crawl_assets.sitemaps.paging import Link
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope, site_name
@@ -60,7 +60,7 @@ class StockLists:
         if front.trouble and not self.lists:
             self.problems.append(f"{front.url} {front.trouble}")
 
-    async def _read(self, url: str) -> tuple[Page, ListPage | None]:
+    async def _read(self, url: str) -> tuple[SeenPage, ListPage | None]:
         """The page and, unless it is missing or in trouble, what it holds."""
         page = await self._seen.page(url)
         if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
@@ -103,7 +103,7 @@ class StockLists:
             if url and _identity(url) not in self._tried and not self.lists:
                 await self._walk_list(url, guessed=True)
 
-    async def _walk_front_page(self, front: Page, page: ListPage) -> None:
+    async def _walk_front_page(self, front: SeenPage, page: ListPage) -> None:
         """A small yard's stock may all be on its front page; a larger one's shows only a few."""
         cars = await self._take(page, Promise.POSSIBLE)
         if not cars:

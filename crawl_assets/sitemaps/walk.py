@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from crawl_assets.model import Outcome, Source, Traversal
 from crawl_assets.pages.reader import Reader, read_page
 from crawl_assets.sitemaps.index_files import IndexFile
-from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen
+from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen, SeenPage
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope, without_twins
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.sitemap_tree import SitemapTree
 from crawl_assets.sitemaps.stock_lists import StockLists
 from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url, traits_of
-from resources.fetcher import AskedToWait, Fetcher, FetchError, Reply
-
-__all__ = ["IndexFile", "Walk", "walk_index"]
+from resources.fetcher import AskedToWait, Fetcher, FetchError
 
 MAX_SECONDS = 600.0
 REASONS_IN_A_NOTE = 3
@@ -28,7 +26,7 @@ class Walk:
     traversal: Traversal
     entries: dict[str, str | None]  # every page of the index, in order, with its lastmod as written
     files: dict[str, IndexFile]  # all that should be remembered for the next walk
-    replies: dict[str, Reply]  # the entries that were fetched on the way
+    fetched: dict[str, SeenPage]  # the entries that answered on the way
     shapes: Shapes
     read_from: tuple[str, ...] = ()  # the sitemaps and stock lists
 
@@ -112,15 +110,14 @@ class _Walker:
             shown = cars or (tree.read and set(problems) <= {*tree.problems, *self.problems})
             outcome = Outcome.PARTIAL if shown else Outcome.FAILED
         note = _note(problems, [*self._remarks, *tree.remarks, *(lists.doubts if cars else [])])
-        if query := (self._source.sitemap_url or "").partition("?")[
-            2
-        ]:  # the operator may have put a token there
+        # The operator may have put a token there.
+        if query := (self._source.sitemap_url or "").partition("?")[2]:
             note = note.replace(f"?{query}", "?…")
         return Walk(
             Traversal(outcome, method, len(entries), cars, note),
             entries,
             tree.files if outcome is Outcome.COMPLETE else {**self._remembered, **tree.files},
-            {url: page.reply for url, page in self.seen.pages.items() if page.reply and url in entries},
+            {url: page for url, page in self.seen.pages.items() if page.reply and url in entries},
             shapes,
             (*tree.read, *lists.lists),
         )

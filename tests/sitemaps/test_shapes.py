@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from crawl_assets.sitemaps.shapes import Shapes, is_stock_list_url
-from crawl_assets.sitemaps.url_traits import Promise, traits_of
+from crawl_assets.sitemaps.shapes import Shapes
+from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, traits_of
 
 D = "https://dealer.example"
 WORDS = [

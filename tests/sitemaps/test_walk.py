@@ -19,7 +19,7 @@ def test_a_new_site_is_sampled_until_one_page_is_a_car(site, walk):
     found = walk()
     assert found.traversal == Traversal("complete", "sitemap", 6, 5)
     assert list(found.entries) == [f"{site.url}/about", *cars]
-    assert len(found.replies) == 1 and len(site.requests) == 3
+    assert len(found.fetched) == 1 and len(site.requests) == 3
 
 
 def test_a_known_site_costs_robots_and_its_sitemap_and_a_304_reuses_the_list(site, walk):

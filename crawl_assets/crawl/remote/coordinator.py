@@ -66,9 +66,8 @@ class Coordinator:
 
     def _follow(self, shard_id: int, assignment: Assignment, report: Report) -> None:
         while True:
-            alive = self._is_taken(
-                shard_id
-            )  # asked first, since a worker writes its last word and then lets go
+            # Asked first, since a worker writes its last word and then lets go.
+            alive = self._is_taken(shard_id)
             shard = self._shard(shard_id)
             report(TALLY_JSON.validate_json(shard.tally or "{}"))
             with self._one_thread:

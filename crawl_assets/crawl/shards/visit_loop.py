@@ -11,10 +11,10 @@ import uvloop
 from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
-from crawl_assets.crawl.plan import Assignment, Plan, Report, Stop, Tally
+from crawl_assets.crawl.plan import Assignment, Report, Stop, Tally
 from crawl_assets.crawl.shards.admission import Admission
 from crawl_assets.crawl.visits.context import VisitContext
-from crawl_assets.crawl.visits.site_visit import Visit
+from crawl_assets.crawl.visits.site_visit import SiteVisit
 from crawl_assets.crawl.visits.visit_log import file_fault
 from crawl_assets.listings import ledger
 from crawl_assets.listings.evidence import Evidence
@@ -62,16 +62,16 @@ async def _crawl(assignment: Assignment, database: Database, locks: Locks, repor
     # A redirect or a sitemap can lead to a host that the host map gave to another shard.
     with closing(Claims(settings.home / "hosts.lock", locks if settings.broker_url else None)) as claims:
         async with Fetcher(settings, not_before, claims) as fetcher:
-            context = VisitContext(database, fetcher, settings.clock, Evidence(settings))
-            await _Shard(context, assignment.plan, locks, report).run(assignment.stops)
+            context = VisitContext(assignment.plan, database, fetcher, settings.clock, Evidence(settings))
+            await _Shard(context, locks, report).run(assignment.stops)
     context.evidence.prune()
 
 
 class _Shard:
-    def __init__(self, context: VisitContext, plan: Plan, locks: Locks, report: Report) -> None:
-        self._context, self._plan, self._locks, self._report = context, plan, locks, report
+    def __init__(self, context: VisitContext, locks: Locks, report: Report) -> None:
+        self._context, self._locks, self._report = context, locks, report
         self._tally = Tally()
-        self._active: set[Visit] = set()
+        self._active: set[SiteVisit] = set()
         self._saved_waits = dict(context.fetcher.waits)
         self._admission = Admission(allow_open_files(FILES_A_VISIT * VISITS_AT_ONCE) // FILES_A_VISIT)
 
@@ -86,29 +86,31 @@ class _Shard:
         self._save()
 
     async def _call_at(self, stop: Stop) -> None:
-        database = self._context.database
+        context = self._context
         async with self._admission.turn(stop.hosts[0]):
             while not self._locks.try_acquire(ledger.SOURCE_LOCK, stop.source.id):
                 await asyncio.sleep(POLL_SECONDS)
             try:
-                with database.read() as connection:
-                    enabled = ledger.is_enabled(connection, stop.source)
-                tally = await self._visit(stop) if enabled else Tally(counts=Counter(done=1))
+                tally = await self._visit(stop)
             except _OUR_TROUBLE:
                 raise
             except Exception as error:
                 _log.exception("The visit to %s failed", stop.source.key)
-                with database.write() as connection:
-                    tally = file_fault(connection, self._plan, stop, error, self._context.clock.now())
+                with context.database.write() as connection:
+                    tally = file_fault(connection, context.plan, stop, error, context.clock.now())
             self._locks.release(ledger.SOURCE_LOCK, stop.source.id)
             self._tally.add(tally)
 
     async def _visit(self, stop: Stop) -> Tally:
-        if stop.source.kind is SourceKind.FEED:
+        with self._context.database.read() as connection:
+            if not ledger.is_enabled(connection, stop.source):
+                return Tally(counts=Counter(done=1))
+            is_feed = stop.source.kind is SourceKind.FEED
+            visit = None if is_feed else SiteVisit(self._context, stop, connection)
+        if visit is None:
             from crawl_assets.crawl.visits.feed_visit import visit_feed  # slow to load, and few have one
 
-            return await visit_feed(self._context, self._plan, stop)
-        visit = Visit(self._context, self._plan, stop)
+            return await visit_feed(self._context, stop)
         self._active.add(visit)
         try:
             return await visit.run()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from crawl_assets.crawl.plan import Plan
 from crawl_assets.listings.evidence import Evidence
 from resources.clock import Clock
 from resources.database import Database
@@ -10,6 +11,7 @@ from resources.fetcher import Fetcher
 
 @dataclass(frozen=True, slots=True)
 class VisitContext:
+    plan: Plan
     database: Database
     fetcher: Fetcher
     clock: Clock

@@ -3,7 +3,7 @@
 import asyncio
 from urllib.parse import urlsplit
 
-from crawl_assets.crawl.plan import Plan, Stop, Tally
+from crawl_assets.crawl.plan import Stop, Tally
 from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
 from crawl_assets.listings import ledger
@@ -28,8 +28,9 @@ async def fetch_stock(fetcher: Fetcher, url: str) -> StockRows:
     return await asyncio.to_thread(parse_stock, reply.body, name)
 
 
-async def visit_feed(context: VisitContext, plan: Plan, stop: Stop) -> Tally:
+async def visit_feed(context: VisitContext, stop: Stop) -> Tally:
     """Call it under the source's lock. All of the file is stored, or none of it."""
+    plan = context.plan
     log, stock = VisitLog(stop, context.clock.now()), Stock(stop.source)
     traversal = None
     try:

@@ -4,14 +4,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from crawl_assets.listings.answers import Answer, Said
 from crawl_assets.model import PageKind, Reading, Source, Verdict
-from crawl_assets.pages.site_reader import SiteReader
-from crawl_assets.sitemaps.shapes import is_stock_list_url
+from crawl_assets.pages.reader import Reader
+from crawl_assets.sitemaps.url_traits import is_stock_list_url
 from resources.fetcher import Disallowed, FetchError, Reply, host_of
 
 LONGEST_URL_BYTES = 2047
 
 
-def judge(source: Source, url: str, reply: Reply, reader: SiteReader) -> Answer:
+def judge(source: Source, url: str, reply: Reply, read: Reader) -> Answer:
     moved = bool(reply.redirects) and not _only_decorated(url, reply.url)
     redirect = _redirect_words(reply.redirects) if moved else ""
     status = f"{redirect}, then HTTP {reply.status}" if moved else f"HTTP {reply.status}"
@@ -19,7 +19,7 @@ def judge(source: Source, url: str, reply: Reply, reader: SiteReader) -> Answer:
         return Answer(Said.UNCHANGED)
     if reply.status not in (200, 203, 404, 410):
         return Answer(Said.UNKNOWN, status)
-    reading = reader.read(reply.body, reply.url, reply.charset)
+    reading = read(reply.body, reply.url, reply.charset)
     words = f"{status}: {reading.evidence}" if reading.evidence else status
     if reading.verdict is Verdict.BLOCKED:
         return Answer(Said.UNKNOWN, f"a bot challenge; {words}")

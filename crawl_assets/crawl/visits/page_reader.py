@@ -10,8 +10,9 @@ from crawl_assets.crawl.visits.judging import judge, judge_error
 from crawl_assets.listings import ledger
 from crawl_assets.listings.answers import Answer, Said, record, validators
 from crawl_assets.listings.stock import Page, PageVerdict, Stock
-from crawl_assets.model import Listing, Status
+from crawl_assets.model import Listing, Reading, Status
 from crawl_assets.pages.site_reader import SiteReader
+from crawl_assets.sitemaps.pages_seen import SeenPage
 from crawl_assets.sitemaps.shapes import Shapes
 from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply, TooSlow
 from resources.fetcher.turns import MOST_IN_FLIGHT
@@ -26,7 +27,7 @@ _log = logging.getLogger(__name__)
 class PageReader:
     def __init__(self, context: VisitContext, stock: Stock) -> None:
         self.shapes: Shapes | None = None
-        self.in_hand: dict[str, Reply] = {}  # fetched already, by the walk
+        self.in_hand: dict[str, SeenPage] = {}  # fetched and read already, by the walk
         self.tried: set[str] = set()
         self.unanswered = 0
         self.yields: Counter[str] = Counter()
@@ -46,12 +47,11 @@ class PageReader:
                 reader.cancel()
 
     async def read(self, page: Page) -> Said:
-        reply = None
+        seen = self.in_hand.pop(page.url, None)
+        reply, reading = (seen.reply, seen.reading) if seen else (None, None)
         try:
             etag, last_modified = validators(self._stock, page)
-            reply = self.in_hand.pop(page.url, None) or await self._context.fetcher.get(
-                page.url, etag=etag, last_modified=last_modified
-            )
+            reply = reply or await self._context.fetcher.get(page.url, etag=etag, last_modified=last_modified)
         except AskedToWait as error:
             self.stopped = str(error)
             if not error.asked:
@@ -61,7 +61,7 @@ class PageReader:
             answer = judge_error(page.url, error)
             cost = STRAIN_COST if isinstance(error, TooSlow) else int(not isinstance(error, Disallowed))
         else:
-            answer, cost = self._judge(page, reply), STRAIN_COST if reply.status == 429 else 1
+            answer, cost = self._judge(page, reply, reading), STRAIN_COST if reply.status == 429 else 1
         self._record(page, answer, reply)
         self._patience = self._patience - cost if answer.said is Said.UNKNOWN else PATIENCE
         if self._patience <= 0:
@@ -80,9 +80,10 @@ class PageReader:
         while not self.stopped and (page := next(queue, None)):
             await self.read(page)
 
-    def _judge(self, page: Page, reply: Reply) -> Answer:
+    def _judge(self, page: Page, reply: Reply, reading: Reading | None) -> Answer:
+        read = (lambda *_: reading) if reading else self.site.read
         try:
-            return judge(self._stock.source, page.url, reply, self.site)
+            return judge(self._stock.source, page.url, reply, read)
         except Exception as error:
             _log.exception("Could not read %s", page.url)
             return Answer(Said.UNKNOWN, f"a fault in Yardwatch while reading it: {error!r}")

@@ -10,17 +10,17 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from crawl_assets.crawl.plan import Plan, Stop, Tally
+from crawl_assets.crawl.plan import Stop, Tally
 from crawl_assets.crawl.visits.agenda import Agenda, is_unread
+from crawl_assets.crawl.visits.asking_around import ask_around
 from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.page_reader import PageReader
 from crawl_assets.crawl.visits.sitemap_copies import remember_files, remembered_files
 from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
 from crawl_assets.listings import due, ledger
-from crawl_assets.listings.answers import Said
 from crawl_assets.listings.indexing import known_verdicts, record_index
 from crawl_assets.listings.paperwork import Paperwork, corroborate_by_traversal, paperwork_of
-from crawl_assets.listings.settlement import WITNESSES, questions, settle, witnesses
+from crawl_assets.listings.settlement import settle
 from crawl_assets.listings.stock import Page
 from crawl_assets.model import EventKind, Outcome, SourceKind
 from crawl_assets.sitemaps.shapes import Shapes
@@ -28,15 +28,14 @@ from crawl_assets.sitemaps.walk import walk_index
 from resources.fetcher import AskedToWait, host_of
 
 
-class Visit:
+class SiteVisit:
     """Make it under the source's lock. Its stock may be saved at any `await`, and the next run carries on."""
 
-    def __init__(self, context: VisitContext, plan: Plan, stop: Stop) -> None:
-        self._context, self._plan, self._stop, self._source = context, plan, stop, stop.source
-        with context.database.read() as connection:
-            self.stock = ledger.load(
-                connection, stop.source, plan.pass_id, whole=stop.walk or bool(plan.work.urls)
-            )
+    def __init__(self, context: VisitContext, stop: Stop, connection: Connection) -> None:
+        """Loads what it needs through `connection`, and does not keep it."""
+        self._context, self._plan, self._stop, self._source = context, context.plan, stop, stop.source
+        whole = stop.walk or bool(self._plan.work.urls)
+        self.stock = ledger.load(connection, stop.source, self._plan.pass_id, whole=whole)
         self.reader = PageReader(context, self.stock)
         self._log = VisitLog(stop, context.clock.now())
         self._agenda: Agenda | None = None
@@ -103,7 +102,7 @@ class Visit:
         record_index(stock, walk.traversal, walk.entries, now, new_page=new_page)
         if walk.entries:
             due.want_second_looks(stock, now, walk.shapes.expects_car)
-            self.reader.shapes, self.reader.in_hand = walk.shapes, dict(walk.replies)
+            self.reader.shapes, self.reader.in_hand = walk.shapes, walk.fetched
         with ledger.saving(context.database, [stock]) as connection:
             file_traversal_of(connection, self._plan, self._log, walk.traversal, now)
             remember_files(connection, source.id, remembered, walk.files)
@@ -137,31 +136,14 @@ class Visit:
             paperwork = self._load_for_settling(connection)
         self._log.cut_short = self._log.cut_short or self.reader.stopped
         self.reader.try_again()
-        asked = await self._until(self._plan.ends_at, self._ask_around()) and not self.reader.stopped
+        asking = ask_around(self.stock, self.reader, self._context.clock)
+        asked = await self._until(self._plan.ends_at, asking) and not self.reader.stopped
         settle(self.stock, paperwork, self._context.clock.now(), asked_witnesses=asked)
-
-    async def _ask_around(self) -> None:
-        """Reads the other addresses of cars that may have moved, then other cars until one shows."""
-        stock, reader, now = self.stock, self.reader, self._context.clock.now
-        asked: set[str] = set()
-        called: set[str] = set()
-        while not reader.stopped:
-            if unasked := {page.url: page for page in questions(stock, now()) if page.url not in asked}:
-                asked |= unasked.keys()
-                await reader.read_all(unasked.values())
-                continue
-            witness = next((page for page in witnesses(stock, now()) if page.url not in called), None)
-            if witness is None or len(called) == WITNESSES:
-                return
-            called.add(witness.url)
-            if await reader.read(witness) in (Said.CAR, Said.UNCHANGED) and not witness.redirects_to:
-                return
 
     def _load_for_settling(self, connection: Connection) -> Paperwork:
         ledger.widen(connection, self.stock)
-        self._paperwork = self._paperwork or paperwork_of(
-            connection, self._source.id, self._context.clock.now()
-        )
+        if self._paperwork is None:
+            self._paperwork = paperwork_of(connection, self._source.id, self._context.clock.now())
         return self._paperwork
 
     def _finish(self) -> Tally:

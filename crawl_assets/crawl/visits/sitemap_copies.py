@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, bindparam, select
 
-from crawl_assets.sitemaps.walk import IndexFile
+from crawl_assets.sitemaps.index_files import IndexFile
 from crawl_assets.store.tables import index_files
 from crawl_assets.store.writing import upsert
 
