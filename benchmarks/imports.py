@@ -18,7 +18,7 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from crawl_assets.listings.stock_file import read_stock_file
+from crawl_assets.listings.stock_files.reading import read_stock_file
 
 LIMIT_SECONDS = 10
 YARDWATCH = Path(sys.executable).with_name("yardwatch")

@@ -27,9 +27,5 @@ def distance(car: Row) -> str | None:
     return None if car["odometer_km"] is None else f"{car['odometer_km']:,} km"
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def joined(separator: str, *parts: object) -> str:
     return separator.join(str(part) for part in parts if part)

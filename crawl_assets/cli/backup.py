@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crawl_assets.cli.output import say
+from resources.counts import counted
 from resources.errors import BadInput
 from resources.settings import Settings
 
@@ -40,5 +41,5 @@ def backup(
 
 
 def contents(manifest: "Manifest") -> str:
-    counts = (f"{manifest['tables'][name]['rows']:,} {name}" for name in ("sources", "listings", "events"))
-    return f"{', '.join(counts)} and {manifest['saved_pages']:,} saved pages"
+    rows = (counted(manifest["tables"][f"{noun}s"]["rows"], noun) for noun in ("source", "listing", "event"))
+    return f"{', '.join(rows)} and {counted(manifest['saved_pages'], 'saved page')}"

@@ -8,7 +8,7 @@ import typer
 
 from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.listings.evidence import Evidence
-from crawl_assets.listings.history import Entry, Story, stories
+from crawl_assets.listings.stories import Entry, Story, stories
 from crawl_assets.store.opening import open_store
 from resources.plain_text import plain
 from resources.settings import Settings

@@ -8,7 +8,7 @@ from crawl_assets.boards.catalogue import BOARDS, board_named
 from crawl_assets.boards.publishing import board_rows
 from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.listings.queries import EVENT_COLUMNS, LISTING_COLUMNS, event_rows, listing_rows
-from crawl_assets.sources.queries import SOURCE_COLUMNS, source_rows
+from crawl_assets.sources.health import SOURCE_COLUMNS, source_rows
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 

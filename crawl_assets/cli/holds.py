@@ -9,6 +9,7 @@ from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.listings.holds import HOLD_COLUMNS, dismiss_hold, hold_rows, release_hold
 from crawl_assets.sources.queries import get_source
 from crawl_assets.store.opening import open_store
+from resources.counts import counted
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False, help="See and answer the holds on cars that look gone.")
@@ -26,18 +27,19 @@ def list_holds(output: FormatOption = Format.TABLE) -> None:
 @app.command()
 def release(key: Key) -> None:
     """The cars really are gone: delist them now."""
-    say(f"Delisted {_answer(key, release_hold):,} held cars at {key}.")
+    say(f"Delisted {_answer(key, release_hold)} at {key}.")
 
 
 @app.command()
 def dismiss(key: Key) -> None:
     """The site was at fault: keep the cars, and read their pages again at its next visit."""
-    say(f"Kept {_answer(key, dismiss_hold):,} held cars at {key}. Their pages will be read again.")
+    say(f"Kept {_answer(key, dismiss_hold)} at {key}, to be read again.")
 
 
-def _answer(key: str, action: Callable[..., int]) -> int:
+def _answer(key: str, action: Callable[..., int]) -> str:
     settings = Settings.from_env()
     with open_store(settings) as database:
         with database.read() as connection:
             source = get_source(connection, key)
-        return action(database, settings.clock, source, lambda: say(f"{key} is being crawled. Waiting."))
+        cars = action(database, settings.clock, source, lambda: say(f"{key} is being crawled. Waiting."))
+    return counted(cars, "held car")

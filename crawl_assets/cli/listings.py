@@ -8,9 +8,10 @@ import typer
 
 from crawl_assets.cli.output import say
 from crawl_assets.listings.feeds import import_stock
-from crawl_assets.listings.stock_file import StockRows, read_stock_file
+from crawl_assets.listings.stock_files.reading import StockRows, read_stock_file
 from crawl_assets.sources.editing import ensure_feed
 from crawl_assets.store.opening import open_store
+from resources.counts import counted
 from resources.errors import BadInput
 from resources.settings import Settings
 
@@ -45,7 +46,7 @@ def _import(settings: Settings, origin: str, source: str) -> None:
     for note in rows.notes:
         say(note)
     changes = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in happened.items() if count)
-    say(f"{feed.key} has {len(rows):,} cars in its file: {changes or 'no changes'}.")
+    say(f"{feed.key} has {counted(len(rows), 'car')} in its file: {changes or 'no changes'}.")
     if happened["held"]:
         say(f"Over half of its cars are missing. If they really are gone: yardwatch holds release {feed.key}")
 

@@ -7,7 +7,7 @@ import typer
 
 from crawl_assets.cli.explain import explain
 from crawl_assets.cli.output import say
-from crawl_assets.listings.history import find_listings, find_pages, tidied
+from crawl_assets.listings.lookup import find_listings, find_pages, tidied
 from crawl_assets.model import SourceKind
 from crawl_assets.sources.crawlable import check_crawlable
 from crawl_assets.sources.queries import get_source

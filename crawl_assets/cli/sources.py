@@ -14,12 +14,16 @@ from crawl_assets.sources import editing
 from crawl_assets.sources.addresses import without_secrets
 from crawl_assets.sources.entries import read_entries
 from crawl_assets.sources.entry import to_entry
-from crawl_assets.sources.queries import SOURCE_COLUMNS, get_source, source_rows
+from crawl_assets.sources.health import SOURCE_COLUMNS, source_rows
+from crawl_assets.sources.queries import get_source
 from crawl_assets.store.opening import open_store
+from resources.counts import first_few
 from resources.database import Database
 from resources.errors import BadInput
 from resources.locks import Locks
 from resources.settings import Settings
+
+MOST_NAMED = 20
 
 app = typer.Typer(add_completion=False, help="Keep the list of dealers, marketplaces and feeds.")
 
@@ -39,6 +43,7 @@ def import_list(
     order: Annotated[
         str | None, typer.Option(help="The unique column to page a PostgREST list by. Default: id.")
     ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Name every source, however many.")] = False,
 ) -> None:
     """Add or update sources. The columns are url, and optionally name, kind, suburb, state and postcode."""
     settings = Settings.from_env()
@@ -62,8 +67,11 @@ def import_list(
             raise BadInput(f"{where}, {error}") from None
         if dry_run:
             connection.rollback()
-    added = [f"{'Would add' if dry_run else 'Added'} {key}." for key in report.added]
-    for line in [*added, *report.details, *entries.notes, report.summary]:
+    most = sys.maxsize if everything else MOST_NAMED
+    added = (
+        [f"{'Would add' if dry_run else 'Added'} {first_few(report.added, most)}."] if report.added else []
+    )
+    for line in [*added, *report.details(most), *entries.notes, report.summary]:
         say(line)
     if dry_run:
         say("This was a dry run: nothing was changed.")

@@ -20,7 +20,7 @@ def status(
     As CSV or JSON lines it gives a row for each concern with a source.
     """
     from crawl_assets.cli import status_screen
-    from crawl_assets.crawl.status import CONCERN_COLUMNS, sources_status
+    from crawl_assets.sources.concerns import Concern, sources_status
     from crawl_assets.store.opening import open_store
 
     settings = Settings.from_env()
@@ -31,4 +31,4 @@ def status(
         with database.read() as connection:
             now = settings.clock.now()
             say(status_screen.daemon_line(connection, settings))
-            print_rows(sources_status(connection, now).concerns, CONCERN_COLUMNS, output)
+            print_rows(sources_status(connection, now).concerns, Concern._fields, output)

@@ -5,18 +5,19 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from cronsim import CronSim
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from crawl_assets.cadence import timetable
 from crawl_assets.cli.output import Format, print_rows
-from crawl_assets.crawl.status import CONCERN_COLUMNS, recorded_runs, sources_status
 from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import load_incidents
 from crawl_assets.integrity.mutes import mutes_in_force
 from crawl_assets.integrity.rules import evaluate
 from crawl_assets.listings.queries import status_counts
+from crawl_assets.sources.concerns import Concern, sources_status
 from crawl_assets.store import pulses
-from crawl_assets.store.tables import job_states
+from crawl_assets.store.tables import job_states, passes, publications
+from resources.counts import first_few
 from resources.database import Database
 from resources.plain_text import plain
 from resources.settings import Settings
@@ -35,8 +36,8 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
         _table(_job_rows(connection, settings))
         sources = sources_status(connection, now)
         first_step = "none. `yardwatch sources import FILE` adds some"
-        print(f"\nSources: {_counted(sources.health) or first_step}.")
-        print(f"Listings: {_counted(status_counts(connection))}.")
+        print(f"\nSources: {_tally(sources.health) or first_step}.")
+        print(f"Listings: {_tally(status_counts(connection))}.")
         print(_headroom_line(findings), end="\n\n")
         for line in _alarm_lines(connection, settings, findings):
             print(plain(line))
@@ -63,7 +64,7 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
     states = {row.job: row for row in connection.execute(select(job_states))}
     heard = pulses.last_beat(connection, pulses.DAEMON)
     watched = heard is not None and _is_recent(heard, settings)
-    recorded = recorded_runs(connection)
+    recorded = _recorded_runs(connection)
     now, rows = settings.clock.now().astimezone(settings.timezone), []
     for job, cadence in timetable(settings).jobs.items():
         state, due = states.get(job), _local(next(CronSim(cadence.cron, now)), settings)
@@ -82,16 +83,29 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
     return rows
 
 
+def _recorded_runs(connection: Connection) -> dict[str, tuple[datetime, str]]:
+    """When each job's work last began, and how that stands, by the work's own record."""
+    latest = (
+        select(func.max(passes.c.id)).where(passes.c.job.in_(("deep", "rotation"))).group_by(passes.c.job)
+    )
+    found = {
+        row.job: (row.started_at, "succeeded" if row.finished_at else "running")
+        for row in connection.execute(select(passes).where(passes.c.id.in_(latest)))
+    }
+    published = connection.scalar(select(func.max(publications.c.at)))
+    return found | ({"boards": (published, "succeeded")} if published else {})
+
+
 def _headroom_line(findings: Sequence[Finding]) -> str:
     left = sorted((each.headroom_hours, each.rule) for each in findings if each.headroom_hours is not None)
-    return f"Least headroom: {_some([f'{rule} {hours:,.1f} h' for hours, rule in left], MOST_DEADLINES)}."
+    return f"Least headroom: {first_few([f'{rule} {hours:,.1f} h' for hours, rule in left], MOST_DEADLINES)}."
 
 
 def _alarm_lines(connection: Connection, settings: Settings, findings: Sequence[Finding]) -> list[str]:
     """Incidents are as of the last health run, and the rules as of now."""
     opened = [
         f"Incident {each.id}, open since {_local(each.opened_at, settings)}: "
-        f"{each.rule}, traced to {_some(each.culprits, MOST_CAUSES)}."
+        f"{each.rule}, traced to {first_few(each.culprits, MOST_CAUSES)}."
         for each in load_incidents(connection)
         if each.closed_at is None
     ]
@@ -104,12 +118,8 @@ def _alarm_lines(connection: Connection, settings: Settings, findings: Sequence[
     return [
         *(opened or ["No incident is open."]),
         *(failing or ["Every rule passes."]),
-        *([f"{_some(mutes, MOST_CAUSES, '; ')}."] if mutes else []),
+        *([f"{first_few(mutes, MOST_CAUSES, '; ')}."] if mutes else []),
     ]
-
-
-def _some(names: list[str], most: int, between: str = ", ") -> str:
-    return between.join(names[:most]) + (f" ({most} of {len(names):,})" if len(names) > most else "")
 
 
 def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
@@ -117,7 +127,7 @@ def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
         return
     print()
     if everything:
-        print_rows(concerns, CONCERN_COLUMNS, Format.TABLE)
+        print_rows(concerns, Concern._fields, Format.TABLE)
         return
     shown = concerns[:MOST_CONCERNS]
     _table([each | {"detail": _shortened(each["detail"])} for each in shown])
@@ -129,7 +139,7 @@ def _table(rows: list[dict[str, Any]]) -> None:
     print_rows(rows, list(rows[0]), Format.TABLE)
 
 
-def _counted(counts: Mapping[Any, int]) -> str:
+def _tally(counts: Mapping[Any, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 

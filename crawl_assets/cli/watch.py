@@ -10,11 +10,11 @@ from crawl_assets.boards.filters import CAR_FILTERS, MOST_KM, MOST_PRICE, plain_
 from crawl_assets.boards.names import divided_name
 from crawl_assets.boards.places import state_of
 from crawl_assets.boards.watches.saved import Filters, Watch, add_watch, remove_watch, saved_watches
-from crawl_assets.boards.wording import counted
 from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.pages import normalise
 from crawl_assets.store.opening import open_store
+from resources.counts import counted
 from resources.errors import BadInput
 from resources.settings import Settings
 

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Literal
 
+from crawl_assets.store.archive import EVIDENCE
 from crawl_assets.store.tables import evidence_in_transit
 from resources.database import Database
 from resources.settings import Settings
@@ -18,7 +19,7 @@ class Evidence:
     """With a broker a shard may be on any machine, so its copies wait in the database to be collected."""
 
     def __init__(self, settings: Settings) -> None:
-        self._folder = settings.home / "evidence"
+        self._folder = settings.home / EVIDENCE
         self._budget = int(settings.evidence_mb * 1_000_000)
         self._unpruned = 0
         self._transit = Database(settings) if settings.broker_url else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import Connection, RowMapping, func, select
+from sqlalchemy import Connection, RowMapping, select
 
 from crawl_assets.listings import ledger
 from crawl_assets.listings.lifecycle import Dismissed
@@ -11,7 +11,8 @@ from crawl_assets.listings.settlement import release
 from crawl_assets.listings.stock import Stock, Wanted
 from crawl_assets.listings.vehicles import link_unless_crawling
 from crawl_assets.model import EventKind, Listing, Source, SourceKind
-from crawl_assets.store.tables import listings, sources
+from crawl_assets.store import views
+from crawl_assets.store.tables import sources
 from resources.clock import Clock
 from resources.database import Database
 from resources.errors import BadInput
@@ -21,21 +22,10 @@ HOLD_COLUMNS = ("source", "cars", "held_since", "reason", "example")
 
 def hold_rows(connection: Connection) -> Sequence[RowMapping]:
     """A row for each source with a hold, by key."""
+    holds = views.holds()
     query = (
-        select(
-            sources.c.key.label("source"),
-            func.count().label("cars"),
-            func.min(listings.c.held_since).label("held_since"),
-            func.min(listings.c.hold_reason).label("reason"),
-            func.min(listings.c.gone_evidence).label("example"),
-        )
-        .join_from(listings, sources)
-        .where(
-            listings.c.held_since.is_not(None),
-            listings.c.merged_into.is_(None),
-            sources.c.removed_at.is_(None),
-        )
-        .group_by(sources.c.key)
+        select(sources.c.key.label("source"), *(holds.c[name] for name in HOLD_COLUMNS[1:]))
+        .join_from(holds, sources, sources.c.id == holds.c.source_id)
         .order_by(sources.c.key)
     )
     return connection.execute(query).mappings().all()

@@ -1,7 +1,6 @@
 """Changes to the source list. Each runs in its caller's transaction, so it is made whole or not at all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -12,47 +11,12 @@ from crawl_assets.sources.addresses import site_of, without_secrets
 from crawl_assets.sources.entry import DETAILS, Entry, key_of, to_entry
 from crawl_assets.sources.matching import Match, fold_repeats, match_entries
 from crawl_assets.sources.queries import Listed, get_source, whole_list
+from crawl_assets.sources.report import ImportReport
 from crawl_assets.sources.tombstones import Tombstones
 from crawl_assets.store.tables import sources
 from resources.errors import BadInput
 
 _LISTED_FIELDS = ("key", "name", "url", "kind", "enabled", *DETAILS)
-
-
-@dataclass
-class ImportReport:
-    """Every row of a list is in exactly one of the first five."""
-
-    added: list[str] = field(default_factory=list)
-    changed: dict[str, str] = field(default_factory=dict)  # what changed, by key
-    unchanged: list[str] = field(default_factory=list)
-    left_removed: list[str] = field(default_factory=list)
-    repeats: list[str] = field(default_factory=list)
-    left_disabled: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)
-
-    @property
-    def summary(self) -> str:
-        counts = {"added": len(self.added), "changed": len(self.changed), "unchanged": len(self.unchanged)}
-        if self.left_removed:
-            counts["left removed"] = len(self.left_removed)
-        if self.repeats:
-            counts["repeated"] = len(self.repeats)
-        rows = sum(counts.values())
-        listed = ", ".join(f"{count:,} {what}" for what, count in counts.items())
-        absent = f" Absent from the list and left as they are: {len(self.absent):,}." if self.absent else ""
-        return f"{rows:,} {'row' if rows == 1 else 'rows'}: {listed}.{absent}"
-
-    @property
-    def details(self) -> list[str]:
-        """A line for everything that the operator might not expect."""
-        return [
-            *(f"Changed {key}: {what}." for key, what in self.changed.items()),
-            *(f"Counted once: {repeat}." for repeat in self.repeats),
-            *(f"Left removed: {key}. Only `sources add` lists it again." for key in self.left_removed),
-            *(f"Left disabled: {key}. `sources enable` enables it." for key in self.left_disabled),
-            *(f"Absent from the list: {key}." for key in self.absent),
-        ]
 
 
 def import_sources(connection: Connection, entries: Sequence[Entry], now: datetime) -> ImportReport:
@@ -87,7 +51,7 @@ def add_source(
     report = _apply(connection, [match], now)
     done = f"Added {match.key}." if report.added else f"{match.key} is already listed as given."
     if report.changed:
-        done = report.details[0]
+        done = report.changes[0]
     if match.known and match.known.removed_at:
         _set(connection, match.known, removed_at=None, enabled=True, enabled_at=now)
         done = f"Added {match.key} again. Its history starts afresh. {done if report.changed else ''}".strip()

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, Table, delete, false, or_, select, update
 
 from crawl_assets.model import Source
+from crawl_assets.store.archive import EVIDENCE
 from crawl_assets.store.tables import listings, metadata, sources, unlinked
 from crawl_assets.store.tables.publishing import watch_cars, watch_news
 from resources.database import Database
@@ -40,7 +41,7 @@ def _erase_from_watches(connection: Connection, source: Source) -> None:
 
 
 def erase_saved_pages(home: Path, source: Source) -> None:
-    for folder in home.glob(f"evidence/*/{source.id}"):
+    for folder in home.glob(f"{EVIDENCE}/*/{source.id}"):
         try:
             shutil.rmtree(folder)
         except OSError as error:

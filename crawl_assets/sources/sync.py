@@ -10,6 +10,7 @@ from crawl_assets.sources.editing import import_sources
 from crawl_assets.sources.entries import LAYOUT, Entries, named_columns, to_entries
 from crawl_assets.store.tables import source_syncs
 from crawl_assets.tabular import quoted, unread_notes
+from resources.counts import first_few
 from resources.database import Database
 from resources.errors import BadInput, YardwatchError
 from resources.postgrest import IncompleteRead, read_whole
@@ -39,11 +40,8 @@ def sync_sources(database: Database, settings: Settings) -> SyncReport | None:
         with database.write() as connection:
             imported = import_sources(connection, entries, settings.clock.now())
             # Renames and moves go on record with the counts, since nobody watches a sync.
-            changes = imported.details[: min(len(imported.changed), CHANGES_IN_A_NOTE)]
-            if len(changes) < len(imported.changed):
-                changes.append(f"Those are {len(changes)} of {len(imported.changed):,} changes.")
-            note = " ".join([imported.summary, *changes])
-            return _record(connection, settings, SyncReport(True, note, tuple(imported.details)))
+            note = f"{imported.summary} {first_few(imported.changes, CHANGES_IN_A_NOTE, ' ')}".rstrip()
+            return _record(connection, settings, SyncReport(True, note, tuple(imported.details())))
     except YardwatchError as error:
         with database.write() as connection:
             return _record(connection, settings, SyncReport(False, str(error)))

@@ -12,7 +12,7 @@ from sqlalchemy import JSON, Column, DateTime, LargeBinary, TypeDecorator
 from sqlalchemy.types import TypeEngine, UserDefinedType
 
 MANIFEST = "yardwatch-backup.json"
-EVIDENCE = "evidence"
+EVIDENCE = "evidence"  # the saved pages' folder, here and in the data folder
 
 
 class TableEntry(TypedDict):

@@ -42,10 +42,8 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 def _is_from_database(error: BaseException) -> bool:
     if isinstance(error, sqlite3.Error):
         is_our_bug = getattr(error, "sqlite_errorname", "") == "SQLITE_ERROR"
-        return not is_our_bug and type(error) in (
-            sqlite3.OperationalError,
-            sqlite3.DatabaseError,
-        )  # the second is a damaged file
+        # A bare DatabaseError is a damaged file.
+        return not is_our_bug and type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
     # By name, so that SQLite's users never load the other driver. A dropped link may be a bare DatabaseError.
     names = [each.__name__ for each in type(error).__mro__ if each.__module__ == "psycopg2"]
     return "OperationalError" in names or names[:1] in (["InterfaceError"], ["DatabaseError"])

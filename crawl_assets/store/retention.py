@@ -45,9 +45,7 @@ def _forget(
     for start in range(0, len(ids), at_once):
         batch = [{"forgotten": each} for each in ids[start : start + at_once]]
         with database.write() as connection:
-            removed = connection.execute(
-                delete, batch
-            ).rowcount  # which Postgres gives for a batch of one only
+            removed = connection.execute(delete, batch).rowcount  # on Postgres, for a batch of one only
         yield key.table.name, max(removed, len(batch))
 
 
@@ -75,9 +73,7 @@ def _needed_traversals(before: datetime) -> list[Select[Any]]:
         .where(sources.c.enabled, traversals.c.at >= sources.c.enabled_at)
     )
     return [
-        of_each_source(
-            func.max, traversals.c.at < before
-        ),  # its last attempt, or the last before a long stop
+        of_each_source(func.max, traversals.c.at < before),  # its last attempt, or the last before a stop
         of_each_source(func.min, _STOCKED),  # these two tell opening stock from new arrivals
         of_each_source(func.min, _STOCKED, _COMPLETE),
         of_each_source(func.max, _COMPLETE),  # these two say what can corroborate a delisting

@@ -44,7 +44,7 @@ def test_the_data_moves_to_postgres_and_back_and_the_crawl_goes_on(
     ):
         there.setenv("YARDWATCH_DATABASE_URL", url)
         there.setenv("YARDWATCH_HOME", str(moved.home))
-        assert "5 listings, 7 events and 1 saved pages" in yardwatch("restore", file).err
+        assert "5 listings, 7 events and 1 saved page," in yardwatch("restore", file).err
         assert every_row(database) == every_row(watch.database)
         assert saved_pages(moved.home) == saved_pages(watch.settings.home)
         on_postgres.news()

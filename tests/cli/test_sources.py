@@ -142,10 +142,23 @@ def test_the_list_shows_each_sources_health(watch, yardwatch, listed):
     yardwatch("sources", "disable", off.key)
     watch.deep()
     yardwatch("sources", "add", "--kind", "feed", "--name", "z")
-    assert [row["health"] for row in listed().values()] == ["ok", "failed", "held", "disabled", "new"]
+    yardwatch("sources", "add", "zz.example")
+    healths = ["healthy", "failed", "held", "disabled", "imported by hand", "never crawled"]
+    assert [row["health"] for row in listed().values()] == healths
+    screen = yardwatch("status").out
+    assert [health for health in healths if f" 1 {health}" not in screen] == []
     assert "crawl_freshness" not in yardwatch("sources", "list").out
     watch.wait(hours=16)
     assert "crawl_freshness" in yardwatch("sources", "list").out.splitlines()[1]
+
+
+def test_a_long_import_names_a_few_of_each_kind_and_says_of_how_many(bring):
+    domains = [f"yard{number:03}.example\n" for number in range(100)]
+    assert "yard099" in bring("".join(domains), "--dry-run", "--all").err
+    added, summary = bring("".join(domains)).err.splitlines()
+    assert added.startswith("Added yard000-example, ") and added.endswith("yard019-example (20 of 100).")
+    assert summary == "100 rows: 100 added, 0 changed, 0 unchanged."
+    assert bring(domains[0]).err.splitlines()[0].endswith("yard020-example (20 of 99).")
 
 
 def test_postgrests_columns_and_order_can_be_named(yardwatch, listed):

@@ -79,3 +79,4 @@ def test_work_done_outside_its_job_shows_and_so_does_a_site_that_cannot_be_read(
     screen = yardwatch("status").out
     assert "succeeded" in line(screen, "rotation")
     assert line(screen, "Sources") == "Sources: 1 unreadable."
+    assert yardwatch("sources", "list", "--format", "jsonl").rows[0]["health"] == "unreadable"

@@ -20,7 +20,7 @@ from unittest.mock import patch
 from crawl_assets.crawl.plan import Work
 from crawl_assets.crawl.run_pass import crawl
 from crawl_assets.sitemaps import embedded_stock, list_page, pages_seen, parsing, sitemap_tree, stock_lists
-from crawl_assets.sources.queries import source_rows
+from crawl_assets.sources.health import source_rows
 from crawl_assets.store import tables
 from crawl_assets.store.opening import open_store
 from resources.fetcher import Fetcher, client

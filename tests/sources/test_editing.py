@@ -10,7 +10,8 @@ from sqlalchemy import event, select
 from crawl_assets.sources import editing
 from crawl_assets.sources.addresses import site_of, web_address
 from crawl_assets.sources.entry import key_of, to_entry
-from crawl_assets.sources.queries import get_source, source_rows
+from crawl_assets.sources.health import source_rows
+from crawl_assets.sources.queries import get_source
 from crawl_assets.sources.removal import erase_rows
 from crawl_assets.store.tables import sources
 from resources.errors import BadInput

@@ -5,7 +5,8 @@ import pytest
 from sqlalchemy import select
 
 from crawl_assets.sources.editing import disable_source
-from crawl_assets.sources.queries import get_source, source_rows
+from crawl_assets.sources.health import source_rows
+from crawl_assets.sources.queries import get_source
 from crawl_assets.sources.removal import erase_rows
 from crawl_assets.sources.sync import fetch_entries, sync_sources
 from crawl_assets.store.tables import source_syncs

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from sqlalchemy import func, select
 
-from crawl_assets.crawl.status import sources_status
 from crawl_assets.integrity.rules import evaluate
 from crawl_assets.listings.paperwork import file_traversal, finish_pass, paperwork_of, record_pass
 from crawl_assets.model import Outcome, Traversal
+from crawl_assets.sources.concerns import sources_status
 from crawl_assets.store import tables
 from crawl_assets.store.retention import forget_detail
 from resources.clock import Clock

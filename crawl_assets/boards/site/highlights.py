@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 
 from crawl_assets.boards import wording
 from crawl_assets.boards.catalogue import Row
-from crawl_assets.boards.wording import counted, joined
+from crawl_assets.boards.wording import joined
+from resources.counts import counted
 
 
 class Highlight(TypedDict):

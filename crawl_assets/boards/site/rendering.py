@@ -14,6 +14,7 @@ from crawl_assets.boards import wording
 from crawl_assets.boards.catalogue import BOARDS, TURNOVER_WINDOW
 from crawl_assets.boards.site.layouts import SEARCH
 from crawl_assets.boards.valuation import evidence
+from resources.counts import counted
 
 TEMPLATES = Path(__file__).with_name("templates")
 TABLE_SCRIPTS = ("cars", "plots", "market", "rows", "cells", "board")
@@ -55,7 +56,7 @@ def _environment() -> Environment:
     )
     style = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("site.css", "cars.css"))
     environment.globals |= {"boards": BOARDS, "pages": [SEARCH, *BOARDS.values()], "style": style}
-    environment.filters |= {"counted": wording.counted, "commas": "{:,}".format, "moment": _moment}
+    environment.filters |= {"counted": counted, "commas": "{:,}".format, "moment": _moment}
     return environment
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import Row, bindparam, select
 
 from crawl_assets.boards.watches.saved import Watch, saved_watches
-from crawl_assets.boards.wording import counted
 from crawl_assets.store.tables.publishing import watch_news
+from resources.counts import counted
 from resources.database import Database
 from resources.locks import Locks
 from resources.notifier import NotSent, channels, inert

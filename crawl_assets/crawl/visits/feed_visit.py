@@ -10,7 +10,7 @@ from crawl_assets.listings import ledger
 from crawl_assets.listings.feeds import take_stock
 from crawl_assets.listings.paperwork import paperwork_of
 from crawl_assets.listings.stock import Stock
-from crawl_assets.listings.stock_file import StockRows, parse_stock
+from crawl_assets.listings.stock_files.reading import StockRows, parse_stock
 from crawl_assets.model import Outcome, Traversal
 from resources.errors import BadInput
 from resources.fetcher import AskedToWait, Fetcher, FetchError

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from urllib.parse import unquote, urldefrag
 
-from sqlalchemy import ColumnElement, Connection, Row, func, or_, select
+from sqlalchemy import Connection, Row, func, or_, select
 
 from crawl_assets.cadence import HOLD_AT_LEAST
 from crawl_assets.listings.evidence import Evidence, Shelf
+from crawl_assets.listings.lookup import find_listings, find_pages, source_at, source_named, tidied
 from crawl_assets.listings.queries import select_events
 from crawl_assets.model import EventKind, SourceKind, Status
-from crawl_assets.store.tables import events, listings, pages, sources, traversals
+from crawl_assets.store.tables import events, listings, pages, traversals
+from crawl_assets.store.views import is_unreadable
 from resources.errors import BadInput
 
 
@@ -38,65 +39,15 @@ class Story:
 def stories(connection: Connection, evidence: Evidence, subject: str) -> list[Story]:
     """`subject` is a source's key, a URL, a VIN, a stock number, or a listing's or vehicle's id."""
     subject = tidied(subject)
-    named = or_(sources.c.key == subject.lower(), func.lower(sources.c.name) == subject.lower())
-    if source := connection.execute(select(sources).where(named).order_by(sources.c.id)).first():
+    if source := source_named(connection, subject):
         return [_source_story(connection, evidence, source)]
     if found := find_listings(connection, subject):
         return [_listing_story(connection, evidence, listing) for listing in found]
-    urls = _spellings(subject)
-    if source := connection.execute(
-        select(sources).where(sources.c.url.in_(urls)).order_by(sources.c.id)
-    ).first():
+    if source := source_at(connection, subject):
         return [_source_story(connection, evidence, source)]
     if unlisted := find_pages(connection, subject):
         return [_page_story(evidence, page) for page in unlisted]
     raise BadInput(f"No source, listing or VIN matches {subject!r}.")
-
-
-def tidied(subject: str) -> str:
-    """Without the characters that no stored value has, and that the drivers refuse."""
-    return "".join(filter(str.isprintable, subject)).strip()
-
-
-def find_listings(connection: Connection, subject: str) -> list[Row[Any]]:
-    """A URL finds each listing that has ever been at it; the rest find every listing of the vehicle."""
-    if ":" in subject:
-        urls = _spellings(subject)
-        redirected = select(pages.c.redirects_to).where(_any_source(), pages.c.url.in_(urls))
-        once_there = select(events.c.listing_id).where(
-            or_(events.c.url.in_(urls), events.c.url.in_(redirected))
-        )
-        survivors = select(func.coalesce(listings.c.merged_into, listings.c.id)).where(
-            listings.c.id.in_(once_there)
-        )
-        matches: ColumnElement[bool] = listings.c.id.in_(survivors.correlate(None))
-    else:
-        labelled = or_(
-            listings.c.vin == subject.upper(),
-            func.lower(listings.c.stock_number) == func.lower(subject),
-            listings.c.id == subject,
-            listings.c.vehicle_id == subject,
-        )
-        matches = listings.c.vehicle_id.in_(select(listings.c.vehicle_id).where(labelled).correlate(None))
-    query = select(listings, sources.c.key).join(sources).where(matches, listings.c.merged_into.is_(None))
-    return list(connection.execute(query.order_by(listings.c.first_seen, listings.c.id)))
-
-
-def find_pages(connection: Connection, url: str) -> list[Row[Any]]:
-    query = select(pages, sources.c.key).join(sources).where(_any_source(), pages.c.url.in_(_spellings(url)))
-    return list(connection.execute(query.order_by(sources.c.key, pages.c.url)))
-
-
-def _any_source() -> ColumnElement[bool]:
-    """Lets a look-up by URL use the pages' key, which starts with the source."""
-    return pages.c.source_id.in_(select(sources.c.id).correlate(None))
-
-
-def _spellings(url: str) -> list[str]:
-    """A URL as it arrives in a dealer's mail: with tracking parameters, a fragment, or another last slash."""
-    whole = urldefrag(url).url
-    forms = (whole, unquote(whole), whole.split("?utm_")[0].split("&utm_")[0])
-    return [url, *(form.rstrip("/") + end for form in forms for end in ("", "/"))]
 
 
 def _listing_story(connection: Connection, evidence: Evidence, listing: Row[Any]) -> Story:
@@ -176,6 +127,8 @@ def _page_story(evidence: Evidence, page: Row[Any]) -> Story:
 
 
 def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) -> Story:
+    if source.removed_at:
+        return Story(f"{source.name} ({source.key})", "Removed, and its history erased.", [])
     walks = select(traversals).where(traversals.c.source_id == source.id).order_by(traversals.c.id)
     entries = [
         Entry(walk.at, source.key, None, "traversal", _walk_words(walk)) for walk in connection.execute(walks)
@@ -189,9 +142,8 @@ def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) 
         Entry(each.held_since, source.key, each.url, "held", f"{each.gone_evidence}; {each.hold_reason}")
         for each in held
     ]
-    failing = select(pages).where(pages.c.source_id == source.id, pages.c.failures > 0)
     unread = connection.execute(
-        failing.where(or_(pages.c.verdict.is_(None), pages.c.listing_id.is_not(None))).order_by(pages.c.url)
+        select(pages).where(pages.c.source_id == source.id, is_unreadable()).order_by(pages.c.url)
     )
     tries = [
         Entry(
@@ -210,8 +162,6 @@ def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) 
     ]
     counts += [f"{len(some):,} {words}" for some, words in ((holds, "held"), (tries, "unreadable")) if some]
     address = "a feed" if source.kind == SourceKind.FEED else source.url  # a feed's URL may hold a token
-    if source.removed_at:
-        return Story(f"{source.name} ({source.key})", "Removed, and its history erased.", [])
     state = "Enabled" if source.enabled else "Disabled"
     standing = f"{state} {source.kind}. Listings: {', '.join(counts) or 'none'}."
     return Story(

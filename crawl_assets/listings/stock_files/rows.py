@@ -8,7 +8,7 @@ from itertools import compress, repeat
 from operator import itemgetter, not_
 from typing import Any, TypeVar
 
-from crawl_assets.listings import stock_cells, stock_words
+from crawl_assets.listings.stock_files import amounts, words
 from crawl_assets.model import CAR_FIELDS, Car
 from crawl_assets.pages import normalise
 from crawl_assets.pages.wording.names import Name, name_in
@@ -54,45 +54,45 @@ class RowReader:
 
     def sold(self) -> list[bool]:
         return _any(
-            self._each("price", stock_cells.says_sold),
+            self._each("price", amounts.says_sold),
             self._each("sold_on", re.compile("[1-9]").search),
             self._each("status", _GONE.search),
-            self._exact("sold", lambda cell: stock_cells.says_sold(cell) or stock_cells.flag(cell)),
+            self._exact("sold", lambda cell: amounts.says_sold(cell) or amounts.flag(cell)),
         )
 
     def rows(self) -> list[StockRow]:
         word, exact = self._word, self._exact
         titles = self._each("title", name_in)
         makes, models, variants = _columns(self._names(titles), 3)
-        amounts, currencies, bases, excl_charges, poas = _columns(self._prices(), 5)
+        prices, currencies, bases, excl_charges, poas = _columns(self._prices(), 5)
         fields: dict[str, Iterable[Any]] = {
-            "year": _first(exact("year", stock_cells.year), [title and title.year for title in titles]),
+            "year": _first(exact("year", amounts.year), [title and title.year for title in titles]),
             "make": makes,
             "model": models,
             "variant": variants,
             "condition": _first(
-                word("condition", stock_words.condition), self._each("status", normalise.condition)
+                word("condition", words.condition), self._each("status", normalise.condition)
             ),
-            "price": amounts,
+            "price": prices,
             "currency": currencies,
             "price_basis": bases,
             "price_excl_charges": excl_charges,
             "poa": poas,
             "odometer_km": self._odometers(currencies),
             "stock_number": self._stock_numbers(_first(makes, models)),
-            **{column: word(column, read) for column, read in stock_words.READERS.items()},
-            "reserved": _any(exact("reserved", stock_cells.flag), self._each("status", _RESERVED.search)),
+            **{column: word(column, read) for column, read in words.READERS.items()},
+            "reserved": _any(exact("reserved", amounts.flag), self._each("status", _RESERVED.search)),
             "written_off": _any(
-                exact("written_off", stock_cells.flag),
+                exact("written_off", amounts.flag),
                 *(self._each(column, _WRITTEN_OFF.search) for column in ("variant", "series", "title")),
             ),
         }
         cars = map(Car, *(fields[name] for name in CAR_FIELDS))
-        return list(map(StockRow, word("url", stock_words.address), cars, self._table.lines))
+        return list(map(StockRow, word("url", words.address), cars, self._table.lines))
 
-    def _names(self, titles: Sequence[Name | None]) -> list[stock_words.Naming]:
+    def _names(self, titles: Sequence[Name | None]) -> list[words.Naming]:
         self._word("make", normalise.make)
-        stated = map(cache(stock_words.naming), *map(self._cells, ("make", "model", "variant", "series")))
+        stated = map(cache(words.naming), *map(self._cells, ("make", "model", "variant", "series")))
         return [
             (title.make, title.model, name[2] or title.variant)
             if title and not name[1] and name[0] in (None, title.make)
@@ -100,34 +100,34 @@ class RowReader:
             for name, title in zip(stated, titles, strict=True)
         ]
 
-    def _prices(self) -> list[stock_cells.Asking]:
+    def _prices(self) -> list[amounts.Asking]:
         exact, headings = self._exact, self._table.headings
         titles = " ".join(headings.get(column, "") for column in ("price", "drive_away", "sale_price"))
-        basis, currency = stock_cells.basis_in(headings.get("price", "")), stock_cells.currency_in(titles)
+        basis, currency = amounts.basis_in(headings.get("price", "")), amounts.currency_in(titles)
         return list(
             map(
-                cache(stock_cells.asking),
-                exact("sale_price", stock_cells.price),
-                exact("price", stock_cells.price_unless_sold),
-                exact("drive_away", stock_cells.price_or_flag),
-                exact("price_excl_charges", stock_cells.price),
-                exact("poa", stock_cells.flag),
-                _first(self._word("price_basis", stock_cells.basis_in), repeat(basis)),
-                _first(exact("currency", stock_cells.currency), repeat(currency)),
+                cache(amounts.asking),
+                exact("sale_price", amounts.price),
+                exact("price", amounts.price_unless_sold),
+                exact("drive_away", amounts.price_or_flag),
+                exact("price_excl_charges", amounts.price),
+                exact("poa", amounts.flag),
+                _first(self._word("price_basis", amounts.basis_in), repeat(basis)),
+                _first(exact("currency", amounts.currency), repeat(currency)),
             )
         )
 
     def _odometers(self, currencies: Iterable[str | None]) -> list[int | None]:
-        headed = stock_cells.unit_in(self._table.headings.get("odometer", ""))
+        headed = amounts.unit_in(self._table.headings.get("odometer", ""))
         units = [
             unit or headed or (None if currency in _MILE_CURRENCIES else "km")
-            for unit, currency in zip(self._exact("odometer_unit", stock_cells.unit), currencies, strict=True)
+            for unit, currency in zip(self._exact("odometer_unit", amounts.unit), currencies, strict=True)
         ]
-        return self._exact("odometer", stock_cells.odometer_km, units)
+        return self._exact("odometer", amounts.odometer_km, units)
 
     def _stock_numbers(self, names: Iterable[str | None]) -> list[str | None]:
         # Beside a make or a model, whatever this column holds is the dealer's own number, however odd.
-        numbers = self._exact("stock_number", stock_words.stock_number)
+        numbers = self._exact("stock_number", words.stock_number)
         return [
             number or (normalise.text(cell) if name and cell else None)
             for number, cell, name in zip(numbers, self._cells("stock_number"), names, strict=True)
@@ -154,7 +154,7 @@ class RowReader:
             try:
                 if len(cell) > _LONGEST_VALUE:
                     raise ValueError("is too long to be one value")
-                return None if stock_cells.is_blank(cell) else read(cell, *given)
+                return None if amounts.is_blank(cell) else read(cell, *given)
             except ValueError as error:
                 asked = list(zip(self._cells(column), *context, strict=True))
                 line, heading = self._table.lines[asked.index((cell, *given))], self._table.headings[column]

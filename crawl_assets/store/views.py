@@ -1,0 +1,31 @@
+"""Parts of queries that several packages share, so that they count alike."""
+
+from sqlalchemy import ColumnElement, Subquery, func, literal_column, select
+
+from crawl_assets.store.tables import listings, pages
+
+
+def holds() -> Subquery:
+    """A row for each source that has cars held."""
+    return (
+        select(
+            unindexed(listings.c.source_id).label("source_id"),
+            func.count().label("cars"),
+            func.min(listings.c.held_since).label("held_since"),
+            func.min(listings.c.hold_reason).label("reason"),
+            func.min(listings.c.gone_evidence).label("example"),
+        )
+        .where(listings.c.held_since.is_not(None), listings.c.merged_into.is_(None))
+        .group_by(unindexed(listings.c.source_id))
+        .subquery()
+    )
+
+
+def is_unreadable() -> ColumnElement[bool]:
+    """A page whose last try gave no clear answer, and that is or may be a car's."""
+    return (pages.c.failures > 0) & (pages.c.verdict.is_(None) | pages.c.listing_id.is_not(None))
+
+
+def unindexed(number: ColumnElement[int]) -> ColumnElement[int]:
+    """To group by. Given the bare column, SQLite would jump about the whole table by its index."""
+    return number + literal_column("0")
