@@ -12,7 +12,8 @@ from subprocess import Popen
 from benchmarks.scale import year_old
 from benchmarks.timing import machine, positive, print_table
 from benchmarks.trial import add_postgres_option
-from tests.deploy.services import ask_ui, eventually, free_port, running
+from tests.deploy.services import ask_ui, eventually, running
+from tests.webserver import free_port
 
 JOBS = ("lapse", "health", "boards")
 LAUNCH = """mutation { launchRun(executionParams: {selector: {

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import closing, contextmanager
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import psycopg2
 import pytest
+
+from tests.webserver import free_port
 
 
 @dataclass
@@ -33,15 +34,9 @@ def _programs():
     pytest.skip("Postgres is not installed")
 
 
-def _free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
-
-
 @contextmanager
 def running_postgres():
-    programs, port = _programs(), _free_port()
+    programs, port = _programs(), free_port()
     user = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root
     with tempfile.TemporaryDirectory() as folder:
         if user:

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.postgres import _free_port
+from tests.webserver import free_port
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def running_redis():
         if os.environ.get("CI"):
             pytest.fail("CI must install Redis and the celery extra")
         pytest.skip("Redis or the celery extra is not installed")
-    port = _free_port()
+    port = free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -1,5 +1,6 @@
 """A small real HTTP server on loopback, for tests and the processes that they start."""
 
+import socket
 import sys
 import threading
 import time
@@ -34,6 +35,11 @@ class Request:
     time: float  # time.monotonic()
     method: str = "GET"
     body: bytes = b""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def redirect(target, status=302):

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tests.deploy.services import free_port
+from tests.webserver import free_port
 
 
 @pytest.mark.parametrize("command", ["dev", "ui"])

@@ -23,9 +23,8 @@ from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.store.opening import open_store
 from resources.errors import BadInput, YardwatchError
 from tests.dealers import Watch, advert
-from tests.postgres import _free_port
 from tests.redis import running_redis
-from tests.webserver import Response, serving
+from tests.webserver import Response, free_port, serving
 
 YARDWATCH = str(Path(sys.executable).with_name("yardwatch"))
 
@@ -226,7 +225,7 @@ def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_s
 def test_with_no_worker_or_no_broker_a_pass_runs_here_and_says_so(cluster):
     dealer = cluster.dealer(4)
     assert cluster.deep().problems == {"(workers)": "No worker answered. The pass ran on this machine alone"}
-    cluster.settings = replace(cluster.settings, broker_url=f"redis://:hunter2@127.0.0.1:{_free_port()}/0")
+    cluster.settings = replace(cluster.settings, broker_url=f"redis://:hunter2@127.0.0.1:{free_port()}/0")
     path = dealer.remove(1, Response(404, "<h1>No such car</h1>"))
     (problem,) = cluster.deep().problems.values()
     assert problem.startswith("The broker cannot be reached") and "hunter2" not in problem

@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 from tests.dealers import Dealer, advert
-from tests.deploy.services import eventually, free_port, running, succeeded_in_ui
-from tests.webserver import serving
+from tests.deploy.services import eventually, running, succeeded_in_ui
+from tests.webserver import free_port, serving
 
 ROOT = Path(__file__).parents[2]
 

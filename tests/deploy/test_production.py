@@ -16,9 +16,9 @@ from crawl_assets.cli.main import COMMANDS
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.tables import sources
 from tests.dealers import Watch
-from tests.deploy.services import ask_ui, eventually, free_port, running, succeeded_in_ui
+from tests.deploy.services import ask_ui, eventually, running, succeeded_in_ui
 from tests.endurance.kills import YARDWATCH
-from tests.webserver import Response, serving
+from tests.webserver import Response, free_port, serving
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"

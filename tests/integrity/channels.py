@@ -1,18 +1,16 @@
 """A real mail server and a real webhook on loopback, either of which a test can take down."""
 
 import json
-import socket
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
-from tests.webserver import Response
+from tests.webserver import Response, free_port
 
 
 class Mailbox:
     def __init__(self):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"mailto://127.0.0.1:{self.port}?from=yardwatch@ops.example&to=ops@ops.example"
         self.messages, self._server = [], None
 
