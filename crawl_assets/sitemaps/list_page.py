@@ -150,4 +150,4 @@ def _documents(scripts: list[bytes]) -> Iterator[object]:
         elif _CAR_KEY.search(script):
             value = json_value(script)
             yield from literals_in(script.decode()) if value is None else nuxt_values(value) or [value]
-    yield from flight_values(b"".join(flight), [_CAR_KEY])
+    yield from flight_values(b"".join(flight), lambda row: bool(_CAR_KEY.search(row)))
