@@ -25,7 +25,7 @@ app = typer.Typer(
 Words = Annotated[str | None, typer.Option()]
 Price = Annotated[int | None, amount_option(0, MOST_PRICE, "Such as 45000 or 45k.")]
 Distance = Annotated[int | None, amount_option(0, MOST_KM, "Such as 80000 or 80k.")]
-Year = Annotated[int | None, typer.Option(min=normalise.FIRST_YEAR, max=normalise.LAST_YEAR)]
+Year = Annotated[int | None, typer.Option(min=normalise.FIRST_YEAR, max=normalise.LAST_YEAR, metavar="YEAR")]
 
 _LONGEST_NAME = 80
 _SPELLINGS: dict[str, tuple[Callable[[str], str | None], str]] = {

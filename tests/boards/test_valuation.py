@@ -139,7 +139,8 @@ def test_cars_named_for_their_engines_are_one_model():
 
 def test_there_is_no_estimate_without_a_sound_basis_and_a_note_says_why():
     reasons = {
-        "too few of this model": [{"model": "Century"}, {"make": "Holden"}, {"year": 1985}],
+        "no priced listing of this make and model": [{"model": "Century"}, {"make": "Holden"}],
+        "too few of this model": [{"year": 1985}],
         "needs a year": [{"year": None}, {"model": None}, {"odometer_km": None}],
         "written off": [{"written_off": True}],
         "0 of the 20": [{"currency": "JPY"}],

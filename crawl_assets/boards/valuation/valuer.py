@@ -77,6 +77,7 @@ class Valuer:
         enough = result["comparables"] >= FEWEST_COMPARABLES
         result.loc[~enough, "note"] = f"too few of this model within {COMPARABLE_YEARS} years of its age"
         furthest = cars["model_key"].map(evidence.cars.groupby("model_key")["odometer_km"].max())
+        result.loc[furthest.isna(), "note"] = "no priced listing of this make and model is held"
         beyond = enough & (cars["odometer_km"] > furthest + KM_BEYOND_THE_EVIDENCE)
         result.loc[beyond, "note"] = "driven far more than any listed car of this model"
 
