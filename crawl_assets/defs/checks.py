@@ -48,6 +48,7 @@ def integrity_rules(
         yield from _results(keys, _evaluated(keys, installation))
         return
     report = run_health(installation.database, installation.settings)
+    context.log.info(f"Messages sent: {report.sent}.")
     yield from _results(keys, report.findings)
     if report.problems:
         raise dg.Failure(" ".join(report.problems))

@@ -2,8 +2,9 @@
 
 import fcntl
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import dagster as dg
@@ -38,8 +39,22 @@ def _opened(home: Path) -> dg.DagsterInstance:
     folder = os.open(home, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)  # two first uses at once would both create Dagster's tables
+        _discard_if_half_made(home / "event_log.db")
         return dg.DagsterInstance.from_config(str(home))
     except (dg.DagsterError, YAMLError) as error:
         raise BadInput(f"{home / 'dagster.yaml'} cannot be used: {error}") from None
     finally:
         os.close(folder)
+
+
+def _discard_if_half_made(event_log: Path) -> None:
+    """Dagster creates its tables only if the file is absent, so a kill just then would break it for good."""
+    if not event_log.exists():
+        return
+    with closing(sqlite3.connect(event_log)) as connection:
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        has_events = (
+            "event_logs" in tables and connection.execute("SELECT 1 FROM event_logs LIMIT 1").fetchall()
+        )
+    if not has_events and "alembic_version" not in tables:  # the last that it creates
+        event_log.unlink()

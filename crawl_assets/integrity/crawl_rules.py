@@ -133,6 +133,6 @@ def _after_host_waits(survey: Survey, since: dict[Watched, datetime]) -> dict[st
     """Staying away from a host that asked us to is not lateness."""
     if not since or not (waits := survey.host_waits):
         return {source.key: at for source, at in since.items()}
-    from resources.fetcher import host_of  # only now: the HTTP stack is slow to import
+    from resources.fetcher import host_of  # only now, since `check` is a light command
 
     return {source.key: max(at, waits.get(host_of(source.url or ""), at)) for source, at in since.items()}

@@ -1,4 +1,6 @@
+import sqlite3
 import threading
+from contextlib import closing
 
 import dagster as dg
 
@@ -26,3 +28,10 @@ def test_the_ui_follows_a_run_while_it_is_under_way_and_is_given_every_event(set
     with dagster_instance(settings) as instance:
         assert followed.execute_in_process(instance=instance).success
     assert {dg.DagsterEventType.RUN_START, dg.DagsterEventType.STEP_START} <= set(heard)
+
+
+def test_a_first_run_killed_while_dagster_made_its_tables_does_not_break_the_next(yardwatch, tmp_path):
+    (tmp_path / "dagster").mkdir()
+    with closing(sqlite3.connect(tmp_path / "dagster" / "event_log.db")) as connection:
+        connection.execute("CREATE TABLE secondary_indexes (id INTEGER)")
+    assert yardwatch("run", "lapse").status == 0
