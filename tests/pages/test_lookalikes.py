@@ -4,7 +4,7 @@ import pytest
 
 from crawl_assets.model import Verdict
 from crawl_assets.pages.reader import read_page
-from tests.pages.making import CAR, H1, HILUX, PRICE, SPECS, five, hilux, json_ld, page, read
+from tests.pages.making import CAR, H1, HILUX, PRICE, SPECS, VIN, five, hilux, json_ld, page, read
 
 STOCK = "<p>Stock No: U4471</p>"
 UNDATED = "<h1>Toyota HiLux SR5</h1>"
@@ -27,6 +27,7 @@ UNDATED = "<h1>Toyota HiLux SR5</h1>"
         CAR + "<p>This vehicle is no longer available for online reservation.</p>",
         CAR + "<p>We will let you know that the vehicle is no longer available.</p>",
         CAR + "<p>This business has been sold.</p>",
+        CAR + "<p>This vehicle was purchased new in Perth.</p>",
     ],
 )
 def test_the_word_sold_is_not_always_a_sale(body):
@@ -41,6 +42,11 @@ def test_the_word_sold_is_not_always_a_sale(body):
         "SOLD SOLD SOLD",
         "Sold &amp; delivered",
         "Sold out",
+        "S O L D",
+        "Another one SOLD!",
+        "Sold to a happy customer in Bunbury",
+        "This car has just been purchased.",
+        "This vehicle has left the yard and is no longer available",
         "Out of stock",
         "Too late, it's sold!",
         "Sorry, this one has been snapped up!",
@@ -80,6 +86,9 @@ def test_the_data_of_a_car_at_another_address_neither_sells_nor_prices_this_one(
         '<p class="sale-price"><del>$49,990</del><b>$45,990</b></p>',
         '<b class="slashed-price">$49,990</b><b>$45,990</b>',
         "<p>$49,990</p><p>Special $45,990</p>",
+        "<p>$41,809 ex GST</p><p>$45,990 inc GST</p>",
+        "<p>$45,990 + GST</p>",
+        "<p>$45,990</p><p>+ GST</p>",
         "<p>$57,240 RRP</p><p>$45,990</p>",
         "<p>$45,990 down from $49,990</p>",
         "<p>$45,990 trade-ins welcome</p>",
@@ -111,6 +120,7 @@ def test_a_page_with_only_another_amount_has_no_price(words):
         "<div><p>Make</p><p>Odometer</p></div><div><p>Toyota</p><p>84500</p></div>",
         "<p>✅ 84,500 KM’s</p>",
         "<p>84,500km with full service history</p>",
+        "<p>84,500 km - warranty included</p>",
         "<p>Chilometri: 84.500 km</p>",
     ],
 )
@@ -131,6 +141,8 @@ def test_an_odometer_is_read_however_it_is_labelled(specs):
         "<p><b>Odometer</b></p><p><b>2755</b><b>cc</b></p>",
         "<p>Odometer: 999999 km</p>",
         "<p>Odometer: 0 km</p><p>Condition: Used</p>",
+        '<p><i class="fa fa-map-marker"></i> 12 km</p>',
+        "<p>100,000 km - warranty included</p>",
         "<p>Less than 90,000 km</p>",
     ],
 )
@@ -160,7 +172,7 @@ def test_an_odometer_with_no_unit_is_in_miles_on_a_page_that_speaks_in_miles():
     ],
 )
 def test_a_number_like_a_year_is_not_always_the_cars(top, year):
-    reading = read(top + PRICE + SPECS, url="https://dealer.example/2025/03/toyota-hilux/")
+    reading = read(top + PRICE + SPECS, url="https://dealer.example/2025/03/toyota-hilux/2011")
     assert five(reading) == (year, *HILUX[1:])
 
 
@@ -189,6 +201,7 @@ def test_labels_that_run_on_in_one_text_are_read():
     [
         '<h1>2019 Toyota HiLux Bull Bar</h1><p class="price">$2,450</p>',
         f"<h1>2015 Ford Ranger Engine</h1><p>$6,500</p><p>Part number: P5AT</p>{SPECS}",
+        f"<h1>2019 Toyota HiLux recall notice</h1><p>VIN: {VIN}</p>",
         f"<h1>Wrecking 2012 Holden Commodore</h1>{SPECS}",
         '<h1>2026 Mazda BT-50 XT</h1><h2>$52,990 Drive Away</h2><a href="/b">Download brochure</a>',
     ],

@@ -1,12 +1,13 @@
 """A site's reader passes over long lists and other cars, and still answers as the full reading does."""
 
 import gc
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawl_assets.pages.markup import scanner, site_scanner
+from crawl_assets.pages.markup import lists, scanner, site_scanner
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
 from tests.pages.labelled import labelled_pages
@@ -40,6 +41,18 @@ def long_list(kind, amid="", at=100):
 def test_little_of_a_long_list_is_scanned(kind, scanned):
     assert five(SiteReader().read(page(long_list(kind) + CAR + long_list(kind)), URL)) == HILUX
     assert len(scanned) < 500
+
+
+def test_a_list_of_known_cards_in_a_new_order_is_skimmed_and_an_unchanged_one_is_remembered(monkeypatch):
+    skimmed, skim = [], lists.skim
+    monkeypatch.setattr(lists, "skim", lambda *given: skimmed.append(given[0]) or skim(*given))
+    reader, shuffled = SiteReader(), Random(1)
+    same = long_list("paragraphs")
+    for _ in range(8):
+        skimmed.clear()
+        cards = "".join(ITEMS["cards"](shuffled.randrange(5)) for _ in range(400))
+        assert five(reader.read(page(f"{CAR}{same}<h2>More stock</h2><div>{cards}</div>"), URL)) == HILUX
+    assert len(skimmed) == 1
 
 
 @pytest.mark.parametrize("kind", ITEMS)

@@ -8,12 +8,12 @@ from statistics import mean, median
 
 import httpx
 
-from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.practice.filler import Filler
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
 from tests.pages.labelled import labelled_pages
+from tests.pages.making import card
 
 PADDING = 190_000
 WORDS = "lorem ipsum dolor sit amet quality great drive family comfort service team our the with more"
@@ -30,8 +30,13 @@ def element():
     return f'<div class="c{number}" data-i="{number:x}">{link}<span>{words(5)} {number % 999}</span></div>'
 
 
+def other_car():
+    return card(f"{_random.randrange(2005, 2025)} Mazda CX-5", f"${_random.randrange(9, 60)},500")
+
+
 BULK = {
-    "one element repeated": lambda: '<div class="note"><p>Lorem ipsum dolor sit amet, and so on.</p></div>',
+    "the same cards on each page": card,
+    "cards that never repeat": other_car,
     "scripts that never repeat": lambda: Filler(words(9)).scripts(6000),
     "paragraphs that never repeat": lambda: f"<p>{words(80)}.</p>",
     "small elements that never repeat": element,
@@ -70,7 +75,7 @@ def main():
         print(f"{mean_over([[(padded(body, make), url) for body, url in small]]):6.1f} ms  {name}")
     for folder in sys.argv[1:]:
         cars = [page for page in labelled_pages(Path(folder)) if page.kind == "vehicle"]
-        times = [milliseconds(read_page, page.file.read_bytes(), page.url) for page in cars]
+        times = [milliseconds(SiteReader().read, page.file.read_bytes(), page.url) for page in cars]
         print(f"{median(times):6.1f} ms  median of {len(cars)} saved cars' pages, each read once")
 
 

@@ -21,7 +21,7 @@ _SIZE_OF_A_RECORD = 2000
 _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
 
 
-def holds_a_car(source: bytes) -> bool:
+def _holds_a_car(source: bytes) -> bool:
     return _has_car_keys.__wrapped__(source) and any(key.search(source) for key in _OFFER_KEYS)
 
 
@@ -61,7 +61,7 @@ class Script:
         if "ld+json" in self.media_type:
             return records_in(self._json_ld(), JSON_LD) if _SCHEMA_OF_CAR.search(self.source) else []
         is_markup = "template" in self.media_type or "html" in self.media_type
-        if is_markup or self.flight is not None or not holds_a_car(self.source):
+        if is_markup or self.flight is not None or not _holds_a_car(self.source):
             return []
         value = json_value(self.source) if "json" in self.media_type else None
         if value is None:

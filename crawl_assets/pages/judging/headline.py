@@ -15,7 +15,8 @@ from crawl_assets.pages.wording.notices import Notice
 _LEADS_TO_ITS_PAGE = re.compile(
     r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE
 )
-_HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)", re.IGNORECASE)  # a blog dates its posts
+# A blog dates its posts, and a number at the end is as likely an id as a year.
+_HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)|/\d+/?$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-/+?&=.]+")
 
 

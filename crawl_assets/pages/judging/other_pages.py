@@ -26,15 +26,8 @@ _CHALLENGE = re.compile(
     r"access to this \w+ has been limited|not available in your (?:country|region)"
 )
 _CHALLENGE_MARKS = (
-    *(
-        b"_Incapsula_Resource",
-        b"_cf_chl_opt",
-        b"captcha-delivery.com",
-        b"px-captcha",
-        b"KPSDK",
-        b"awsWafCookie",
-    ),
-    b"token.awswaf.com",
+    *(b"_Incapsula_Resource", b"_cf_chl_opt", b"captcha-delivery.com", b"px-captcha", b"KPSDK"),
+    *(b"awsWafCookie", b"token.awswaf.com"),
     *(b"sgcaptcha", b"cf-turnstile", b"g-recaptcha", b"h-captcha", b"sec-if-cpt", b"sucuri_cloudproxy"),
 )
 _ERROR = re.compile(

@@ -82,7 +82,7 @@ def _is_editorial(found: Description) -> bool:
     has_specs = "transmission" in fields or "fuel" in fields
     if offers_parts(scope, only_priced and not has_specs):
         return True
-    if "vin" in fields or ("stock_number" in fields and "odometer_km" in fields):
+    if ("vin" in fields and _facts(found) > 1) or ("stock_number" in fields and "odometer_km" in fields):
         return False
     if about_a_model(scope) or any(record.reviewed for record in found.records):
         return True

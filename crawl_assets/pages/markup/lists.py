@@ -38,6 +38,7 @@ def _element(depth: int) -> bytes:
 
 
 _ITEM = re.compile(rb"[^<]*+<(?:%s)" % _element(_DEEPEST_ITEM))
+_END_TAG = re.compile(rb"[^<]*+</[a-z][a-z\d-]*+>")
 _TEXT = re.compile(rb">([^<]++)")
 _VALUE = re.compile(rb"(?<=[:#])[^<]++")
 _MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "<")
@@ -46,32 +47,34 @@ _SIGNS_OF_NOTICES = [sign.encode() for sign in SIGNS_OF_NOTICES]
 _SIGNS_OF_FACTS = (b"$", b"km", b"itemprop", b"vin=")
 
 
-def items_from(page: bytes, at: int) -> list[int]:
-    """Where each of the small elements that stand side by side here begins, and where the last ends."""
-    bounds = [at]
-    while item := _ITEM.match(page, at, at + _LONGEST_ITEM):
-        bounds.append(at := item.end())
-    return bounds
+def end_of_items(page: bytes, at: int) -> int:
+    return max(_ends_of_items(page, at), default=at)
 
 
-def long_list_at(page: bytes, at: int) -> list[int] | None:
-    """The bounds of its items."""
-    bounds = items_from(page, at)
-    items = len(bounds) - 1
-    least = _FEWEST_TAGS if items >= _FEWEST_ITEMS else _TAGS_IN_BULK
-    return (
-        bounds
-        if items > 2 * (_FIRST_ITEMS + _LAST_ITEMS) and page.count(b"<", at, bounds[-1]) >= least
-        else None
-    )
+def start_near(page: bytes, at: int) -> int | None:
+    """Where the next item begins, if this is in a long list or just before one."""
+    furthest = at + _LONGEST_ITEM
+    for _ in range(_DEEPEST_ITEM):
+        end, tags = at, 0
+        for items, item_end in enumerate(_ends_of_items(page, at), 1):
+            end, tags = item_end, tags + page.count(b"<", end, item_end)
+            if items > _FIRST_ITEMS + _LAST_ITEMS and tags >= (
+                _FEWEST_TAGS if items >= _FEWEST_ITEMS else _TAGS_IN_BULK
+            ):
+                return at
+        if not (end_tag := _END_TAG.match(page, end, furthest)):
+            break
+        at = end_tag.end()
+    return None
 
 
-def skim(page: bytes, bounds: list[int], position: Position, most_tags: int) -> tuple[Position, Found, int]:
-    """What the items that may matter give, and how many tags those have."""
+def skim(page: bytes, start: int, position: Position, most_tags: int) -> tuple[int, Position, Found, int]:
+    """Where the list ends, what the items that may matter give, and how many tags those have."""
+    bounds = [start, *_ends_of_items(page, start)]
     items = len(bounds) - 1
     wanted = {*range(_FIRST_ITEMS), *range(items - _LAST_ITEMS, items)}
-    for at in _telling_spots(page[bounds[0] : bounds[-1]].lower()):
-        item = bisect_right(bounds, bounds[0] + at) - 1
+    for at in _telling_spots(page[start : bounds[-1]].lower()):
+        item = bisect_right(bounds, start + at) - 1
         wanted.update(range(max(0, item - 1), min(items, item + 2)))  # a label's value may be the next item
     found: list[Piece | Script] = []
     left_out, last, tags = _PIECES_LEFT_OUT, -1, 0
@@ -86,7 +89,13 @@ def skim(page: bytes, bounds: list[int], position: Position, most_tags: int) -> 
         position, last, tags = scan_into(found, markup, position), item, tags + markup.count(b"<")
         if tags >= most_tags:
             break
-    return position, tuple(found), tags
+    return bounds[-1], position, tuple(found), tags
+
+
+def _ends_of_items(page: bytes, at: int) -> Iterator[int]:
+    """For the small elements that stand side by side here."""
+    while item := _ITEM.match(page, at, at + _LONGEST_ITEM):
+        yield (at := item.end())
 
 
 def _telling_spots(lower: bytes) -> Iterator[int]:

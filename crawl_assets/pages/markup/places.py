@@ -123,21 +123,9 @@ class Place:
     """
 
     __slots__ = (
-        *("aside", "control", "current", "depth", "element", "field", "field_depth", "finance", "fine_print"),
-        *(
-            "heading",
-            "heading_depth",
-            "hidden",
-            "link",
-            "menu",
-            "microdata",
-            "other_cars",
-            "parent",
-            "shape",
-            "struck",
-            "title",
-            "__weakref__",
-        ),
+        *("element", "parent", "depth", "shape", "__weakref__"),
+        *("aside", "menu", "other_cars", "hidden", "finance", "fine_print", "link", "struck", "control"),
+        *("heading", "heading_depth", "title", "field", "field_depth", "microdata", "current"),
     )
 
     def __init__(self, element: Element, parent: "Place | None" = None) -> None:

@@ -11,7 +11,15 @@ from collections.abc import Iterator
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup import lists
 from crawl_assets.pages.markup.memory import LONG_TOKEN, PASSAGES, Passage, Share
-from crawl_assets.pages.markup.scanner import MOST_TOKENS, START, TOKEN, Piece, bytes_seen_past, step
+from crawl_assets.pages.markup.scanner import (
+    MOST_TOKENS,
+    START,
+    TOKEN,
+    Piece,
+    bytes_seen_past,
+    scan_into,
+    step,
+)
 
 # After the first pages, a long token that is new is a page's own data, and will not come again.
 _PAGES_FOR_LONG_TOKENS = 3
@@ -19,7 +27,7 @@ _PAGES_FOR_LONG_TOKENS = 3
 _PAGES_TO_LEARN, _THEN_LEARN_EVERY = 6, 32
 _LONGEST_RUN = 128
 _MOST_EXPECTED = 3
-_LOOK_FOR_LISTS_EVERY = 64  # new tokens; it then looks once at each depth, on its way outwards
+_LOOK_FOR_LISTS_EVERY = 48  # tokens that were not expected
 
 Met = list[tuple[int, Passage]]  # the known passages on a page, each with where it ends
 
@@ -41,33 +49,41 @@ class SiteScanner:
         learns |= share.is_short_of_room  # it learns a little on each page, as runs make room
         longest = size if share.pages <= _PAGES_FOR_LONG_TOKENS else LONG_TOKEN
         at, left, position, expected = 0, MOST_TOKENS, START, expected_after(None, ())
-        new_tokens = look_within = 0
+        surprises, list_start = 0, None
         while left > 0 and at < size:
+            passage: Passage | None
             for passage in expected:
                 if has(passage.source, at) and passage.before == position:
                     break
             else:
-                place = position[0]
                 token = TOKEN.match(page, at)
                 assert token  # any bytes begin with one
-                opening, bounds = (position, hash(token[0])), None
-                if place.depth < look_within:
-                    bounds, look_within = lists.long_list_at(page, at), place.depth
-                for passage in () if bounds else PASSAGES.get(opening, ()):
+                opening = position, hash(token[0])
+                for passage in PASSAGES.get(opening, ()):
                     if has(passage.source, at):
                         break
                 else:
-                    if place.other_cars and past_other_cars and (stop := lists.items_from(page, at)[-1]) > at:
+                    passage, among_other_cars = None, past_other_cars and position[0].other_cars
+                    if among_other_cars and (stop := lists.end_of_items(page, at)) > at:
                         at, left = stop, left - 1
                         continue
+                if passage is None or passage.tokens == 1:
+                    surprises += 1
+                    if not surprises % _LOOK_FOR_LISTS_EVERY:
+                        list_start = lists.start_near(page, at)
+                        if list_start and list_start > at:  # a run might overshoot it
+                            at, position = list_start, scan_into(found, page[at:list_start], position)
+                            continue
+                    if at == list_start:
+                        passage = None
+                if passage is None:
                     before, start = position, at
-                    if bounds:
-                        at, (position, more, tokens) = bounds[-1], lists.skim(page, bounds, position, left)
+                    if at == list_start:
+                        at, position, more, tokens = lists.skim(page, at, position, left)
                     else:
                         at, (position, more), tokens = token.end(), step(position, token), 1
                     found += more
-                    left, new_tokens = left - tokens, new_tokens + 1
-                    look_within = look_within if new_tokens % _LOOK_FOR_LISTS_EVERY else size
+                    left -= tokens
                     keeps = learns and share.has_room and left > 0 and at - start < longest
                     # A token that the page's end cut short would run on in another page.
                     if keeps and (reach := at + bytes_seen_past(token)) < size:

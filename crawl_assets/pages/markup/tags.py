@@ -42,42 +42,17 @@ _BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
 _GIVE_TRAITS = _CONDITIONS | {"style", "hidden", "role", "data-bind"}
 _ODOMETER_WORDS = frozenset(("odometer", "mileage", "kilometres", "kilometers"))
 ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
+_MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
 _PLAIN = frozenset(
-    (
-        "name",
-        "content",
-        "property",
-        "class",
-        "id",
-        "href",
-        "src",
-        "alt",
-        "style",
-        "title",
-        "target",
-        "rel",
-        "role",
-        "type",
-    )
+    re.findall(r"\w+", "name content property class id href src alt style title target rel role type")
 )
 _PAGE_FACTS = {
     **{"og:title": "page_title", "twitter:title": "page_title", "og:url": "page_url"},
     **{"description": "summary", "og:description": "summary", "og:locale": "language"},
     **{"og:image": "image_url", "twitter:image": "image_url"},
 }
-_NOT_FROM_ATTRIBUTES = {
-    "seller",
-    "description",
-    "id",
-    "url",
-    "name",
-    "image_url",
-    "location",
-    "status",
-    "variant",
-    "sku",
-    "is_sold",
-}
+_NOT_FROM_MICRODATA_TEXT = {"seller", "description", "url", "name", "image_url", "location"}
+_NOT_FROM_ATTRIBUTES = _NOT_FROM_MICRODATA_TEXT | {"id", "status", "variant", "sku", "is_sold"}
 _LONGEST_VALUE = 2000
 _LONGEST_CACHED = 500
 
@@ -133,16 +108,7 @@ def _with_microdata(element: Element, attributes: dict[str, str], facts: list[Fa
     value = get("content") or (get("href") or get("src") if element.tag in ("link", "img") else None)
     if field and value:
         facts.append(Fact(field, value, "microdata"))
-    elif field and field not in (
-        "location",
-        "seller",
-        "name",
-        "description",
-        "url",
-        "image_url",
-        "value",
-        "unit",
-    ):
+    elif field and field not in _NOT_FROM_MICRODATA_TEXT and field not in ("value", "unit"):
         return element._replace(field=field, microdata=True)
     return element
 
@@ -155,7 +121,9 @@ def _words_of_picture(element: Element, attributes: dict[str, str]) -> str:
             return "Sold"
         return words if words in _ODOMETER_WORDS else ""
     is_named = "icon" in element.selectors and element.field in ("odometer", "km")
-    return "odometer" if is_named or ODOMETER_ICON.search(element.selectors) else ""
+    if is_named or ODOMETER_ICON.search(element.selectors):
+        return "odometer"
+    return "distance" if _MAP_PIN.search(element.selectors) else ""
 
 
 def attributes_of(source: bytes) -> dict[str, str]:

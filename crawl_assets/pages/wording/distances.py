@@ -35,6 +35,7 @@ _PART_OF_THE_WAY = re.compile(
 )
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new)")
+_THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
 _CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—] ")
 NOT_AN_ODOMETER = re.compile(
     r"warrant|range|servic|interval|away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
@@ -73,9 +74,9 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         number = whole(found[1])
         alone = not _MORE_THAN_A_BULLET.search(before) and not after.strip(" .*")
         if alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
-            said = not NOT_AN_ODOMETER.search(
-                _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]
-            )
+            label = _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]
+            is_cover = number % 10_000 == 0 and _THEN_A_WARRANTY.match(lower, found.end())
+            said = not NOT_AN_ODOMETER.search(label) and not is_cover
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
             clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
             said = not NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)

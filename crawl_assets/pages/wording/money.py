@@ -90,6 +90,7 @@ _PRICE = re.compile(
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
 _BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
+_BEFORE_TAX = re.compile(r"(?:ex|excl|excluding|plus|\+)\.? ?gst\b")
 _CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _MARKS = " *^#†~()[],.:¹²³"
 _MOST_AMOUNTS = 8
@@ -135,6 +136,8 @@ def role_after(words: str) -> tuple[Role | None, str]:
     words = words[:80].lower().lstrip(_MARKS + "-–")
     if found := _OTHER_AFTER.match(words):
         return Role.OTHER, words[found.end() :]
+    if found := _BEFORE_TAX.match(words):
+        return Role.LIST, words[found.end() :]
     if found := _BASIS_AFTER.match(words):
         role = Role.DRIVE_AWAY if found[1] else Role.EXCL_CHARGES
         return role, words[found.end(1) :] if found[1] else words[found.end() :]

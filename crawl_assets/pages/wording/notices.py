@@ -40,8 +40,10 @@ _SOLD = rf"sold(?: out| to another \w+| (?:on|for) [$£€]?\d[\w ,/]{{0,20}})?{
 _TAKEN_DOWN = rf"(?:removed|withdrawn|expired|ended|gone)(?: by the \w+| from (?:sale|our \w+|stock))?{_ENDS}"
 _ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
 _GONE = re.compile(
-    rf"{_THIS_CAR}(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
-    rf"(?:{_SOLD}|{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|snapped up{_ENDS}|"
+    rf"{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?"
+    rf"(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
+    rf"(?:{_SOLD}|(?<=been )purchased{_ENDS}|"
+    rf"{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|snapped up{_ENDS}|"
     rf"(?:currently )?(?:unavailable|not available){_ENDS}|not found|"
     r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
     rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
@@ -64,8 +66,9 @@ _SUPPOSING = re.compile(
     r"\b(?:for|on|of|with|to|about) $"
 )
 _SOLD_MARK = (
-    r"(?:(?:just|now|already|sorry|status|availability|price|has been)\W+)?"
-    r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered)?|out of stock|verkauft|såld|vendu|verkocht|venduto)"
+    r"(?:(?:just|now|already|another one|sorry|status|availability|price|has been)\W+)?"
+    r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| to a happy \w+[\w ]*)?|"
+    r"s o l d|out of stock|verkauft|såld|vendu|verkocht|venduto)"
     r"(?:\W*$|(?: for| after for|:)? [$£€]| on \d"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
 )
@@ -127,35 +130,25 @@ def _words(listed: str) -> frozenset[str]:
 # Each pattern needs one of its words, so most texts meet no pattern at all.
 _WORDS_OF_GOING = _words(
     "sold longer removed withdrawn expired ended found gone unavailable available exist find locate "
-    "snapped verkauft verfügbar disponible vendu"
+    "snapped purchased verkauft verfügbar disponible vendu"
 )
 _WORDS_OF_DOUBT = _words("may might either probably likely been")
 _EVERYDAY_WORDS = {"sold": re.compile(rf"{_SOLD}|sold\W*(?:$|[|–-])"), "available": re.compile("t available")}
 _WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
 _WORDS_OF_HEADING_MARKS = _words("sold reserved deposit hold offer pending poa")
 _WORDS_OF_MARKS = _words(
-    "sold verkauft såld vendu reserved hold under deposit pending progress agreed reserviert stock available "
-    "sale poa p application request asking price pricing anfrage similar related recommended featured other "
-    "more recent latest comparable popular suggested alternative newest nearby also may might recently like "
-    "arrivals arrived week month ähnliche weitere liknande verkocht venduto"
+    "sold o verkauft såld vendu reserved hold under deposit pending progress agreed reserviert stock "
+    "available sale poa p application request asking price pricing anfrage similar related recommended "
+    "featured other more recent latest comparable popular suggested alternative newest nearby also may "
+    "might recently like arrivals arrived week month ähnliche weitere liknande verkocht venduto"
 )
 _WORDS_OF_RESERVING = _words("reserved hold under deposit pending progress agreed reserviert sold")
 WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_DOUBT | _WORDS_OF_WRITE_OFFS
+_TOO_COMMON = {"available", "under", "cat"}
 # Any text that says that a car is gone, reserved or written off holds one of these.
-SIGNS_OF_NOTICES = (_WORDS_OF_GOING | _WORDS_OF_RESERVING | _WORDS_OF_WRITE_OFFS) - {
-    *("available", "under", "cat")
-} | {
-    "not available",
-    "n't available",
-    "’t available",
-    "under offer",
-    "under contract",
-    "cat ",
-    "out of stock",
-    "in stock",
-    "såld",
-    "verkocht",
-    "venduto",
+SIGNS_OF_NOTICES = (_WORDS_OF_GOING | _WORDS_OF_RESERVING | _WORDS_OF_WRITE_OFFS) - _TOO_COMMON | {
+    *("not available", "n't available", "’t available", "under offer", "under contract", "cat "),
+    *("out of stock", "in stock", "s o l d", "såld", "verkocht", "venduto"),
 }
 _LONGEST_MARK = 90
 
