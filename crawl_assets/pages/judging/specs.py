@@ -152,6 +152,13 @@ def _value_for_label(page: Outline, at: int) -> int | None:
 
 def _value_in_next_row(page: Outline, at: int) -> int | None:
     """For a table whose first row holds the labels, or a column of labels beside one of values."""
+    place, earlier, later = (
+        page.pieces[at].place,
+        page.pieces[at - 1],
+        page.pieces[(at + 1) % len(page.pieces)],
+    )
+    if not (earlier.sense.label or later.sense.label or place is earlier.place or place is later.place):
+        return None  # the usual label, beside its value
     row = page.row_of(at)[0]
     labels = sum(bool(page.pieces[other].sense.label) for other in row)
     return page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
