@@ -1,5 +1,7 @@
 """Budgets, fair order, and what one source's trouble costs the others."""
 
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import replace
@@ -10,6 +12,7 @@ from crawl_assets.crawl.queue import divide, source_queue
 from crawl_assets.crawl.shards import visit_loop
 from crawl_assets.crawl.visits import site_visit
 from crawl_assets.model import Source
+from crawl_assets.pages.site_reader import SiteReader
 from resources.locks import CRAWL_LOCK, Locks
 from tests.dealers import advert
 from tests.webserver import Raw, Response, serving
@@ -210,3 +213,16 @@ def test_a_site_that_blocks_us_is_soon_left_alone(watch):
     dealer.everything = Response(403)
     watch.daily_rotation()
     assert 8 <= len(dealer.car_requests()) <= 9
+
+
+def test_the_process_that_runs_a_pass_leaves_loading_the_crawler_to_its_workers():
+    program = "import sys, crawl_assets.crawl.run_pass; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert {"aiohttp", "uvloop", "crawl_assets.pages.site_reader"}.isdisjoint(loaded.stdout.split())
+
+
+def test_the_page_that_a_walk_sampled_is_neither_fetched_nor_read_again(watch, monkeypatch):
+    dealer, read, urls = watch.dealer(3), SiteReader.read, []
+    monkeypatch.setattr(SiteReader, "read", lambda *page: urls.append(page[2]) or read(*page))
+    watch.deep()
+    assert len(urls) == len(dealer.car_requests()) == len(watch.listings()) == 3

@@ -39,12 +39,8 @@ class Supervisor:
         self._counting = threading.Lock()
 
     def run(self, elsewhere: Elsewhere | None = None) -> Tally:
-        """Without `elsewhere`, the workers are processes on this machine. A lone shard needs none."""
-        if len(self._assignments) == 1 and not elsewhere:
-            from crawl_assets.crawl.shards.visit_loop import run_shard  # slow to load
-
-            run_shard(self._assignments[0], self._reporter())
-            return self._total()
+        """Without `elsewhere`, the workers are processes on this machine."""
+        # Dagster raises Ctrl-C and Terminate in this thread, where an event loop would swallow them.
         with ThreadPoolExecutor(len(self._assignments)) as threads:
             try:
                 finished = list(threads.map(partial(self._see_through, elsewhere), self._assignments))
@@ -85,6 +81,11 @@ class Supervisor:
             if elsewhere(assignment, report):
                 return
             self._untaken.append(assignment)
+        elif len(self._assignments) == 1 and not self._losses:  # a lone shard needs no process of its own
+            from crawl_assets.crawl.shards.visit_loop import run_shard  # slow to load
+
+            run_shard(assignment, report)
+            return
         with closing(take_worker()) as worker:
             self._workers.append(worker)
             worker.run(assignment, report)

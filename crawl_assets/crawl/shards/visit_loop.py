@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import uvloop
@@ -36,22 +34,9 @@ _log = logging.getLogger(__name__)
 
 
 def run_shard(assignment: Assignment, report: Report) -> None:
-    """`report` hears the shard's running total, twice a second and at the end."""
-    interrupted = threading.Event()
-
-    def report_or_stop(tally: Tally) -> None:
-        if interrupted.is_set():
-            raise InterruptedError
-        report(tally)
-
+    """`report` hears the shard's running total, twice a second and at the end. It may raise, to stop it."""
     with collecting_seldom(), Database(assignment.settings) as database, Locks(database) as locks:
-        # Dagster raises Ctrl-C and Terminate in this thread, where an event loop would swallow them.
-        thread = ThreadPoolExecutor(1)
-        try:
-            thread.submit(uvloop.run, _crawl(assignment, database, locks, report_or_stop)).result()
-        finally:
-            interrupted.set()
-            thread.shutdown()
+        uvloop.run(_crawl(assignment, database, locks, report))
 
 
 async def _crawl(assignment: Assignment, database: Database, locks: Locks, report: Report) -> None:
