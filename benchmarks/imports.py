@@ -1,6 +1,6 @@
 """Times large imports through the real commands, into an empty installation and then again.
 
-    uv run python benchmarks/imports.py [--sources 20000] [--rows 100000] [--database-url URL]
+    uv run python -m benchmarks.imports [--sources 20000] [--rows 100000] [--postgres [URL]]
 
 Every car has its own VIN, stock number, URL, photo and odometer, so little of the work can be shared.
 Exits with status 1 if an import loses a row or takes over ten seconds.
@@ -8,20 +8,15 @@ Exits with status 1 if an import loses a row or takes over ten seconds.
 
 import argparse
 import csv
-import os
 import random
-import resource
-import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from crawl_assets.listings.stock_files.reading import read_stock_file
+from benchmarks.timing import COST_HEADINGS, Cost, machine, positive, print_table, verdict
+from benchmarks.trial import Trial, add_postgres_option, trial
 
 LIMIT_SECONDS = 10
-YARDWATCH = Path(sys.executable).with_name("yardwatch")
 MODELS = (("Toyota", "Hilux"), ("MAZDA", "CX-5"), ("Ford", "Ranger"), ("Kia", "Cerato"), ("Hyundai", "i30"))
 
 
@@ -60,50 +55,34 @@ def save(path: Path, rows: Iterable[tuple[object, ...]]) -> Path:
     return path
 
 
-def yardwatch(*arguments: object) -> str:
-    done = subprocess.run([YARDWATCH, *map(str, arguments)], capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout
-
-
-def timed(label: str, *arguments: object) -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    cpu, started = spent(), time.perf_counter()
-    yardwatch(*arguments)
-    wall = time.perf_counter() - started
-    print(f"{label:<32}{wall:6.1f} s wall{spent() - cpu:6.1f} s CPU", flush=True)
-    return wall
+def time_imports(yardwatch: Trial, sources: int, rows: int) -> Iterator[tuple[str, Cost]]:
+    dealers = save(yardwatch.folder / "dealers.csv", source_list(sources))
+    stock = save(yardwatch.folder / "stock.csv", stock_list(rows))
+    for what, count, arguments in (
+        ("sources", sources, [dealers]),
+        ("listings", rows, [stock, "--source", "market"]),
+    ):
+        for turn in ("first", "again"):
+            yield f"{count:,} {what}, {turn}", yardwatch.run(what, "import", *arguments)
+        yardwatch.run("export", what, "--format", "jsonl")
+        if (held := yardwatch.out.read_bytes().count(b"\n")) != count:
+            sys.exit(f"{held:,} of {count:,} {what} arrived.")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sources", type=int, default=20_000)
-    parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--database-url", default="", help="an empty Postgres database; default: SQLite")
+    parser.add_argument("--sources", type=positive, default=20_000)
+    parser.add_argument("--rows", type=positive, default=100_000)
+    add_postgres_option(parser)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        os.environ.update(YARDWATCH_HOME=folder, YARDWATCH_DATABASE_URL=options.database_url)
-        dealers = save(home / "dealers.csv", source_list(options.sources))
-        stock = save(home / "stock.csv", stock_list(options.rows))
-        imports = (
-            ("sources", options.sources, ("sources", "import", dealers)),
-            ("listings", options.rows, ("listings", "import", stock, "--source", "market")),
-        )
-        slowest = 0.0
-        for what, count, command in imports:
-            for turn in ("first", "repeat"):
-                slowest = max(slowest, timed(f"{count:,} {what}, {turn}", *command))
-            if (held := yardwatch("export", what, "--format", "jsonl").count("\n")) != count:
-                sys.exit(f"{held:,} of {count:,} {what} arrived.")
-        started = time.process_time()
-        read_stock_file(stock)
-        print(f"{'reading the stock file alone':<45}{time.process_time() - started:6.1f} s CPU")
-    return int(slowest > LIMIT_SECONDS)
+    with trial(options.postgres) as yardwatch:
+        costs = dict(time_imports(yardwatch, options.sources, options.rows))
+    print(f"{'Postgres' if options.postgres else 'SQLite'}; {machine()}")
+    print_table(
+        ("Import", *COST_HEADINGS, f"Under {LIMIT_SECONDS} s"),
+        ([name, *cost.cells, verdict(cost.seconds < LIMIT_SECONDS)] for name, cost in costs.items()),
+    )
+    return int(any(cost.seconds >= LIMIT_SECONDS for cost in costs.values()))
 
 
 if __name__ == "__main__":

@@ -132,15 +132,18 @@ def _begin(new: Newcomer, seen: ForSale, now: datetime) -> tuple[Listing, list[E
 
 
 def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, list[Event]]:
-    listing = replace(
-        known,
+    listing = Listing(  # which leaves out its end, and every doubt
+        id=known.id,
+        source_id=known.source_id,
         url=seen.url,
         status=Status.LIVE,
         car=_updated(known.car, seen.car),
+        first_seen=known.first_seen,
         last_seen=now,
         last_read_at=now,
-        ended_at=None,
-        **_NO_DOUBT,
+        found_in_pass=known.found_in_pass,
+        opening_stock=known.opening_stock,
+        merged_into=known.merged_into,
     )
     events = []
     if seen.url != known.url:
@@ -180,10 +183,14 @@ def _updated(old: Car, new: Car) -> Car:
     """What could not be read this time keeps its last good value."""
     if new == old:
         return old
-    kept = {name: getattr(old, name) for name in CAR_FIELDS if getattr(new, name) is None}
+    kept = {
+        name: was
+        for name in CAR_FIELDS
+        if getattr(new, name) is None and (was := getattr(old, name)) is not None
+    }
     if new.price is None and not new.poa:
         kept |= {name: getattr(old, name) for name in _PRICE_FIELDS}
     elif new.price != old.price:
         # A price's basis and its twin figure belong to that price alone.
         kept = {name: value for name, value in kept.items() if name not in _PRICE_FIELDS}
-    return replace(new, **kept)
+    return replace(new, **kept) if kept else new

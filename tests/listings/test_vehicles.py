@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
+from sqlalchemy import select
 
 from crawl_assets.listings import vehicles
+from crawl_assets.store.tables import unlinked
 from tests.dealers import advert
 
 
@@ -33,3 +37,17 @@ def test_listings_left_unlinked_by_a_dead_pass_are_linked_by_the_next(either_wat
     assert vehicles_in(either_watch) == 2
     either_watch.deep()
     assert vehicles_in(either_watch) == 1
+
+
+@pytest.mark.parametrize("either_settings", ["postgres"], indirect=True)  # SQLite's writers take turns
+def test_a_listing_saved_during_linking_waits_for_the_next(either_store, monkeypatch):
+    def save(listing_id):
+        with either_store.write() as connection:
+            vehicles.link_later(connection, [SimpleNamespace(id=listing_id)], is_new=True)
+        return []
+
+    save("before")
+    monkeypatch.setattr(vehicles, "_candidates", lambda _: save("during"))
+    vehicles.link_vehicles(either_store)
+    with either_store.read() as connection:
+        assert connection.scalars(select(unlinked.c.listing_id)).all() == ["during"]

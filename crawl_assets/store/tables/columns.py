@@ -28,7 +28,7 @@ metadata = MetaData(
 class Moment(TypeDecorator[datetime]):
     """A time, stored in UTC and read back aware, whatever zone the database is in.
 
-    Rows share most of their times, so the latest that were read are remembered.
+    Rows share most of their times, so the latest conversions are remembered.
     """
 
     impl = DateTime
@@ -42,7 +42,12 @@ class Moment(TypeDecorator[datetime]):
 
 
 def _to_text(moment: datetime | None) -> str | None:
-    return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00") if moment else None
+    return _utc_text(moment.astimezone(UTC)) if moment else None
+
+
+@lru_cache(maxsize=4096)  # a save converts a column at a time
+def _utc_text(moment: datetime) -> str:
+    return moment.isoformat(" ", "microseconds").removesuffix("+00:00")
 
 
 @lru_cache
