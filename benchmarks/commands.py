@@ -27,10 +27,10 @@ ON_A_STORE = (
     *(RESTORE, "sources list", "sources import SOURCES", "sources add NEW_SITE", "sources disable KEY"),
     *("sources enable KEY", "listings import STOCK --source feed", "status", "holds list"),
     *("mute KEY --until 3d", "watch add --make Toyota", "watch list", "explain URL", "explain KEY"),
-    *("reread URL", "run lapse", "run deep --source KEY", "run boards", "run health", "check"),
+    *("reread URL", "run lapse", "run deep --source KEY", "sources remove KEY --yes"),
+    *("run boards", "run health", "check", "backup NEW_BACKUP"),
     *("export sources --format csv", "export listings --format csv", "export events --format jsonl"),
     *("export board best_value --format csv", "value --year 2019 --make Toyota --model HiLux --km 90000"),
-    *("backup NEW_BACKUP", "sources remove KEY --yes"),
 )
 ON_NO_STORE = (
     *("--help", "extract PAGE", "sitemap SITEMAP", "probe SITE", "notify-test"),
@@ -113,6 +113,7 @@ def main() -> None:
     )
     quick = sum(cost.seconds < LIGHT_SECONDS for cost in first.values())
     print(f"\n{quick} of {len(first)} took under {LIGHT_SECONDS} s in the first column.")
+    print("Once there is a site, `sources remove` also publishes it, as `run boards` does.")
     untimed = set(COMMANDS) - {line.split()[0] for line in (*ON_A_STORE, *ON_NO_STORE)} - set(SERVICES)
     if untimed:
         sys.exit(f"This benchmark has no line for: {', '.join(sorted(untimed))}.")

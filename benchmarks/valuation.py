@@ -1,6 +1,6 @@
 """Measures the valuation on listings that it has not seen.
 
-    uv run python benchmarks/valuation.py PRICES.csv
+    uv run python -m benchmarks.valuation PRICES.csv
 
 The file is a stock file with prices. Each tenth of it is valued from the other nine, with its prices hidden.
 """
