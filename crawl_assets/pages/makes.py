@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-MAKES = tuple(
+MAKES = frozenset(
     """Abarth, Acura, Alfa Romeo, Alpina, Alpine, AMC, Aston Martin, Audi, Austin, Austin-Healey, BAIC,
     Bentley, BMW, Bugatti, Buick, BYD, Cadillac, Caterham, Chery, Chevrolet, Chrysler, Citroen, Cupra, Dacia,
     Daewoo, Daihatsu, Daimler, Datsun, Deepal, DeLorean, Denza, Dodge, DS, Ferrari, Fiat, Fisker, Ford, Foton,

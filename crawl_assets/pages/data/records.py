@@ -38,7 +38,7 @@ _MOST_OBJECTS = 100_000
 _MOST_KEYS = 600
 _MOST_PARTS = 6
 _LONG_LIST = 6
-_MOST_RECORDS = 500
+MOST_RECORDS = 500
 _LONGEST_DESCRIPTION = 1500
 _LONGEST_VALUE = 300
 _ASIDE = re.compile(
@@ -63,7 +63,6 @@ _ANCHORS = {"make", "model", "vin", "odometer", "km", "miles"}
 _DESCRIBE_A_THING = {"@type", "specs", "specifications"}
 _FACTS = ("price", "drive_away", "excl_charges", "list_price", "odometer", "vin", "stock_number", "status")
 _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
-_KNOWN_MAKES = frozenset(MAKES)
 
 
 def records_in(
@@ -75,7 +74,7 @@ def records_in(
     waiting: list[tuple[Any, bool, bool]] = [
         (each, False, False) for each in reversed(values) if type(each) in _NESTED
     ]
-    while waiting and len(seen) < _MOST_OBJECTS and len(records) < _MOST_RECORDS:
+    while waiting and len(seen) < _MOST_OBJECTS and len(records) < MOST_RECORDS:
         node, listed, reviewed = waiting.pop()
         if (id(node), reviewed) in seen:
             continue
@@ -140,11 +139,7 @@ def _record(node: dict[str, Any], origin: str, listed: bool, reviewed: bool) -> 
         return None
     name = _name(values)
     has_odometer_or_vin = "odometer" in values or "vin" in values
-    if (
-        not typed_as_car
-        and not has_odometer_or_vin
-        and not (name and name.make in _KNOWN_MAKES and name.model)
-    ):
+    if not typed_as_car and not has_odometer_or_vin and not (name and name.make in MAKES and name.model):
         return None
     if "odometer" in values and not values["odometer"].unit:
         values["odometer"] = Distance(values["odometer"].number, values.get("unit"))
@@ -154,7 +149,7 @@ def _record(node: dict[str, Any], origin: str, listed: bool, reviewed: bool) -> 
 def _name(values: dict[str, Any]) -> Name | None:
     written = name_in(values["name"]) if "name" in values else None
     make = values.get("make")
-    if written and make not in _KNOWN_MAKES:  # `brand` is sometimes the dealer
+    if written and make not in MAKES:  # `brand` is sometimes the dealer
         make = written.make
     if make is None:
         return None

@@ -6,7 +6,7 @@ from typing import Any
 
 from crawl_assets.model import Car
 from crawl_assets.pages import normalise
-from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.data.records import MOST_RECORDS, Record
 from crawl_assets.pages.data.scripts import records_of
 from crawl_assets.pages.judging.claims import IN_VIEW, Claim, Claims
 from crawl_assets.pages.judging.figures import figures_in
@@ -23,7 +23,6 @@ _BY_VOTE = (
     *("vin", "stock_number", "body", "transmission", "fuel"),
     *("drivetrain", "engine", "colour", "location"),
 )
-_MOST_RECORDS = 500
 
 
 @dataclass(slots=True)
@@ -56,7 +55,7 @@ def describe(page: Outline, source: bytes, url: str | None) -> Description:
     urls = [each for each in (url, *page.stated("page_url")) if each]
     scope = Scope(page, urls[0] if urls else None)
     claims, figures = claims_in_text(scope), figures_in(scope, source)
-    records = list(islice(records_of(page.scripts), _MOST_RECORDS))
+    records = list(islice(records_of(page.scripts), MOST_RECORDS))
     possible_prices = {figure.value for figure in figures if figure.strength}
     own = own_records(records, scope.name, claims, possible_prices, urls)
     add_records(claims, own)

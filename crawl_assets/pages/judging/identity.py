@@ -6,8 +6,6 @@ from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.makes import MAKES, name_key
 from crawl_assets.pages.wording.names import name_in, split_model, unlisted_name_in
 
-_KNOWN_MAKES = frozenset(MAKES)
-
 
 def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:
     addressed = scope.addressed
@@ -46,7 +44,7 @@ def _unlisted_name(scope: Scope, claims: Claims) -> list[Claim]:
 def _make(names: list[Claim], claims: Claims) -> Claim | None:
     if names:
         return vote([Claim(name.make, weight, origin) for name, weight, origin in names])
-    labelled = [claim for claim in claims.of("make") if claim.value in _KNOWN_MAKES or claim.weight >= 2.5]
+    labelled = [claim for claim in claims.of("make") if claim.value in MAKES or claim.weight >= 2.5]
     make, model = vote(labelled), claims.first("model")
     if make and model and (joined := name_in(f"{make.value} {model.value}")):  # "Land", "Rover Defender"
         return make._replace(value=joined.make)

@@ -6,6 +6,7 @@ from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.status import LONGEST_EVIDENCE
 from crawl_assets.pages.markup.outline import Outline
 
 _CHALLENGE = re.compile(
@@ -80,7 +81,6 @@ _NEEDS_SCRIPTS = re.compile(
 _LINKING_WORDS = {"for", "sale", "in", "at", "from", "near", "with", "and", "used", "auto", "manual", "door"}
 _FEW_PIECES = 40
 _BARE_PAGE = 12
-_LONGEST_EVIDENCE = 200
 
 
 def fault(page: Outline, source: bytes) -> Reading | None:
@@ -192,7 +192,7 @@ def lines_in_view(page: Outline) -> list[str]:
 
 def _saying(pattern: re.Pattern[str], texts: list[str]) -> str | None:
     said = (text for text in texts if len(text) < 300 and pattern.search(text.lower().replace("’", "'")))
-    return next((text[:_LONGEST_EVIDENCE] for text in said), None)
+    return next((text[:LONGEST_EVIDENCE] for text in said), None)
 
 
 def _not_a_vehicle(kind: PageKind, evidence: str) -> Reading:

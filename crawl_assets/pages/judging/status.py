@@ -19,7 +19,7 @@ _TALLY = re.compile(r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|no|false|cars|
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 _MOST_NOTICES = 40
 _LONGEST_NOTICE = 320
-_LONGEST_EVIDENCE = 200
+LONGEST_EVIDENCE = 200
 
 
 @dataclass(slots=True)
@@ -47,7 +47,7 @@ def status_of(scope: Scope, claims: Claims, records: list[Record], source: bytes
     status = Status()
     for notice, words in (*_notices_in_view(scope, source), *_notices_in_data(claims, records)):
         if notice in _FIELDS and not getattr(status, _FIELDS[notice]):
-            setattr(status, _FIELDS[notice], words[:_LONGEST_EVIDENCE])
+            setattr(status, _FIELDS[notice], words[:LONGEST_EVIDENCE])
     status.sold_in_data = next(_sales_in_data(claims, records), "")
     return status
 

@@ -27,7 +27,7 @@ _SOUGHT = (
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|"
-    rf"this (?:(?:19|20)\d\d|{'|'.join(MAKES).lower()}) [^!?]{{1,60}}?|"
+    rf"this (?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) [^!?]{{1,60}}?|"
     r"the (?:19|20)\d\d [^!?.]{1,50}? you(?:'re| are| were) looking for|stock (?:number|no\.?|#) ?\w+)"
 )
 _NO_LONGER = (
