@@ -174,8 +174,8 @@ def _text_records(origin: str, data: bytes, layout: Layout) -> list[_Record]:
 
 
 def _split(origin: str, text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    # Spaces after a closing quote are harmless, and would trip the check for a quote left open.
-    text = re.sub(rf'"(?<!"") +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
+    if '" ' in text:  # spaces after a closing quote are harmless, and would trip the check for one left open
+        text = re.sub(rf'"(?<!"") +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
     )

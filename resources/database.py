@@ -39,6 +39,7 @@ class Database:
                 executemany_mode="values_plus_batch",
                 pool_pre_ping=True,
             )
+            event.listen(self.engine, "connect", _prepare_postgres)
 
     @property
     def name(self) -> str:
@@ -96,6 +97,12 @@ def database_url(settings: Settings) -> URL:
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url.set(drivername="sqlite")
     raise wrong
+
+
+def _prepare_postgres(connection: Any, _record: object) -> None:
+    # We read every cursor to its end. A plan for its first rows can pair every listing with every source.
+    connection.cursor().execute("SET cursor_tuple_fraction = 1")
+    connection.commit()
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:

@@ -35,6 +35,13 @@ def test_a_time_comes_back_as_the_same_moment_in_utc(either_store):
         )
 
 
+@pytest.mark.parametrize("either_settings", ["postgres"], indirect=True)
+def test_postgres_plans_a_streamed_read_for_all_of_its_rows(either_store):
+    for _ in range(2):  # the first read ends in a rollback
+        with either_store.read() as connection:
+            assert connection.scalar(text("SHOW cursor_tuple_fraction")) == "1"
+
+
 def test_a_database_from_a_newer_release_is_refused(settings, store):
     with store.write() as connection:
         connection.execute(text(f"UPDATE {VERSION_TABLE} SET version_num = '9999'"))

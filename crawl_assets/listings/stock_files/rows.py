@@ -178,7 +178,7 @@ class RowReader:
 
 
 def _narrowed(cells: list[str]) -> list[str]:
-    if all(map(str.isascii, cells)):
+    if "".join(cells).isascii():
         return cells
     return [cell if cell.isascii() else cell.translate(_FULL_WIDTH_TO_PLAIN) for cell in cells]
 
