@@ -31,14 +31,15 @@ class SiteReader:
             return read_page(body, url, charset)
         self._pages += 1
         source = as_utf8(body, charset)
-        if self._past_other_cars and self._pages % _CHECK_OTHER_CARS_EVERY:
-            reading = judge(Outline(self._scanner.scan(source, past_other_cars=True)), source, url)
-            if _is_plainly_for_sale(reading):
-                return reading
-        found = self._scanner.scan(source, past_other_cars=False)
+        passes = bool(self._past_other_cars and self._pages % _CHECK_OTHER_CARS_EVERY)
+        is_a_check = not passes and self._past_other_cars is not False
+        found = self._scanner.scan(source, past_other_cars=passes)
         reading = judge(Outline(found), source, url)
-        may_learn = self._past_other_cars is not False and _is_plainly_for_sale(reading)
-        if may_learn and len(own := _less_other_cars(found)) < len(found):
+        if not _is_plainly_for_sale(reading):
+            if self._scanner.passed_other_cars:
+                found = self._scanner.scan(source, past_other_cars=False)
+                reading = judge(Outline(found), source, url)
+        elif is_a_check and len(own := _less_other_cars(found)) < len(found):
             self._past_other_cars = judge(Outline(own), source, url) == reading
         is_due = not self._pages % _CHECK_LISTS_EVERY or (self._past_lists is None and _lacks_a_fact(reading))
         if is_due and any(isinstance(each, Piece) and not each.text for each in found):

@@ -1,6 +1,5 @@
 """A site's reader passes over long lists and other cars, and still answers as the full reading does."""
 
-import gc
 from random import Random
 
 import pytest
@@ -24,7 +23,6 @@ ITEMS = {
 
 @pytest.fixture
 def scanned(monkeypatch):
-    gc.collect()  # earlier readers
     tokens, step = [], scanner.step
     for module in (scanner, site_scanner):
         monkeypatch.setattr(module, "step", lambda *given: tokens.append(given[1][0]) or step(*given))

@@ -1,7 +1,6 @@
 import gc
 import tracemalloc
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,11 +14,6 @@ from tests.pages.strategies import markup
 FEATURES = "".join(f"<li>Feature {number}" for number in range(200))
 
 LAST = b"</html>"  # never remembered, since another page might run on from it
-
-
-@pytest.fixture(autouse=True)
-def _no_earlier_readers():
-    gc.collect()
 
 
 def car_page(price, banner="", features=FEATURES):
@@ -64,14 +58,11 @@ def test_a_sold_banner_is_seen_wherever_it_appears():
     assert reader.read(car_page(43000), URL).verdict == "vehicle"
 
 
-def test_a_site_gains_from_another_on_the_same_platform(monkeypatch):
-    other_sites_reader = practised_reader()
+def test_a_site_gains_from_an_earlier_one_on_the_same_platform(monkeypatch):
+    practised_reader()
     scanned = record_scanning(monkeypatch)
     assert SiteReader().read(car_page(44000), URL).car.price == 44000
     assert scanned == [b"$44,000</p>", LAST]
-    del other_sites_reader
-    assert SiteReader().read(car_page(44000), URL).car.price == 44000
-    assert len(scanned) > 200
 
 
 def test_what_follows_a_menu_is_not_taken_from_an_earlier_page():
@@ -87,38 +78,42 @@ def site_page(site, price):
     return car_page(price, script, FEATURES.replace("<li>", f"<li class=site{site}>"))
 
 
-def test_readers_together_keep_to_one_limit_and_give_their_memory_back(monkeypatch):
+def test_readers_together_keep_to_one_limit(monkeypatch):
     monkeypatch.setattr(memory, "MOST_BYTES", 2**20)
     for site in range(20):  # fills the caches of words and tags, which have limits of their own
         read_page(site_page(site, 41000), URL)
     tracemalloc.start()
     try:
-        readers = []
-        for site in range(20):
-            readers.append(SiteReader())
-            for price in (41000, 42000):
-                assert readers[-1].read(site_page(site, price), URL).car.price == price
+        readers = [SiteReader() for _ in range(20)]
+        for price in (41000, 42000, 43000):
+            for site, reader in enumerate(readers):
+                assert reader.read(site_page(site, price), URL).car.price == price
         gc.collect()
         held = tracemalloc.get_traced_memory()[0]
-        readers.clear()
-        gc.collect()
-        left = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert 2**18 < held < 2**20
-    assert left < held / 3
+    assert 2**18 < held < 1.25 * 2**20
 
 
-def test_a_reader_short_of_room_keeps_what_it_uses(monkeypatch):
-    monkeypatch.setattr(memory, "MOST_BYTES_EACH", 200_000)
+def test_a_full_memory_makes_room_for_a_new_site_by_forgetting_the_finished_ones(monkeypatch):
+    monkeypatch.setattr(memory, "MOST_BYTES", 2**20)
+    for site in range(20):
+        SiteReader().read(site_page(site, 41000), URL)
     reader, scanned, counts = SiteReader(), record_scanning(monkeypatch), []
-    for price in range(41000, 41024):
+    for price in range(41000, 41012):
         scanned.clear()
-        assert reader.read(site_page(1, price), URL).car.price == price
+        assert reader.read(site_page(99, price), URL).car.price == price
         counts.append(len(scanned))
-    assert counts == sorted(counts, reverse=True)
-    assert counts[1] > 100
-    assert counts[-1] == 2
+    assert counts[0] > 200
+    assert counts[-1] <= 3
+
+
+def test_one_site_cannot_take_the_whole_memory(monkeypatch):
+    monkeypatch.setattr(site_scanner, "MOST_BYTES_EACH", 50_000)
+    reader = practised_reader()
+    scanned = record_scanning(monkeypatch)
+    assert reader.read(car_page(44000), URL).car.price == 44000
+    assert 100 < len(scanned) < 220
 
 
 @settings(max_examples=100)

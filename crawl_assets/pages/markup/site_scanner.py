@@ -5,12 +5,11 @@ very bytes that an earlier page had, the earlier result is the result, whichever
 Nothing is assumed about the rest: a sold banner is new bytes, and is scanned like any others.
 """
 
-import weakref
 from collections.abc import Iterator
 
 from crawl_assets.pages.data.scripts import Script
-from crawl_assets.pages.markup import lists
-from crawl_assets.pages.markup.memory import LONG_TOKEN, PASSAGES, Passage, Share
+from crawl_assets.pages.markup import lists, memory
+from crawl_assets.pages.markup.memory import LONG_TOKEN, Passage, run_of
 from crawl_assets.pages.markup.scanner import (
     MOST_TOKENS,
     START,
@@ -21,10 +20,10 @@ from crawl_assets.pages.markup.scanner import (
     step,
 )
 
-# After the first pages, a long token that is new is a page's own data, and will not come again.
-_PAGES_FOR_LONG_TOKENS = 3
-# By then little is new but each car's own values. Later pages learn in pairs: a step, then its run.
-_PAGES_TO_LEARN, _THEN_LEARN_EVERY = 6, 32
+MOST_BYTES_EACH = 6 * 2**20
+# A lesson is a page learnt with room to spare. After a few, a new long token is a page's own data, and then
+# little is new but each car's own values. Later pages are learnt in pairs: a step, then its run.
+_LESSONS_WITH_LONG_TOKENS, _LESSONS, _THEN_LEARN_EVERY = 3, 5, 32
 _LONGEST_RUN = 128
 _MOST_EXPECTED = 3
 _LOOK_FOR_LISTS_EVERY = 48  # tokens that were not expected
@@ -34,20 +33,23 @@ Met = list[tuple[int, Passage]]  # the known passages on a page, each with where
 
 class SiteScanner:
     def __init__(self) -> None:
-        self._share = Share()
+        self._memory = memory.MEMORY
+        self._memory.readers.add(self)
+        self.passed_other_cars = False  # on the latest page
+        self._pages = self._lessons = self._bytes_added = 0
         # What has come next on this site, past any values of the page's own. It spares looking that up.
         self._expected: dict[Passage | None, tuple[Passage, ...]] = {}
-        weakref.finalize(self, self._share.give_back).atexit = False
 
     def scan(self, page: bytes, *, past_other_cars: bool) -> list[Piece | Script]:
         """What `scanner.scan` gives, less the middles of long lists. It is one loop because calls cost."""
         found: list[Piece | Script] = []
         met: Met = []
-        share, size, has, expected_after = self._share, len(page), page.startswith, self._expected.get
-        share.turn_page()
-        learns = share.pages <= _PAGES_TO_LEARN or share.pages % _THEN_LEARN_EVERY < 2
-        learns |= share.is_short_of_room  # it learns a little on each page, as runs make room
-        longest = size if share.pages <= _PAGES_FOR_LONG_TOKENS else LONG_TOKEN
+        size, has, expected_after = len(page), page.startswith, self._expected.get
+        self._memory.turn_page()
+        self._pages, self.passed_other_cars = self._pages + 1, False
+        learns = self._lessons < _LESSONS or self._pages % _THEN_LEARN_EVERY < 2
+        longest = size if self._lessons < _LESSONS_WITH_LONG_TOKENS else LONG_TOKEN
+        keeps_steps = learns and self._memory.has_room_for_steps
         at, left, position, expected = 0, MOST_TOKENS, START, expected_after(None, ())
         surprises, list_start = 0, None
         while left > 0 and at < size:
@@ -59,13 +61,13 @@ class SiteScanner:
                 token = TOKEN.match(page, at)
                 assert token  # any bytes begin with one
                 opening = position, hash(token[0])
-                for passage in PASSAGES.get(opening, ()):
+                for passage in self._memory.passages.get(opening, ()):
                     if has(passage.source, at):
                         break
                 else:
                     passage, among_other_cars = None, past_other_cars and position[0].other_cars
                     if among_other_cars and (stop := lists.end_of_items(page, at)) > at:
-                        at, left = stop, left - 1
+                        at, left, self.passed_other_cars = stop, left - 1, True
                         continue
                 if passage is None or passage.tokens == 1:
                     surprises += 1
@@ -84,20 +86,26 @@ class SiteScanner:
                         at, (position, more), tokens = token.end(), step(position, token), 1
                     found += more
                     left -= tokens
-                    keeps = learns and share.has_room and left > 0 and at - start < longest
+                    keeps = keeps_steps and left > 0 and at - start < longest
                     # A token that the page's end cut short would run on in another page.
                     if keeps and (reach := at + bytes_seen_past(token)) < size:
                         source = page[start:reach]
-                        share.keep_step(Passage(opening, before, source, at - start, tokens, position, more))
+                        self._keep(Passage(opening, before, source, at - start, tokens, position, more))
                     continue
             at, left, position = at + passage.length, left - passage.tokens, passage.after
             found += passage.found
             passage.used, expected = True, expected_after(passage, expected)
             if learns:
                 met.append((at, passage))
-        if learns and share.pages > 1:
+        if learns and self._pages > 1:  # a first page's steps have not yet been seen to come again
             self._expect(self._joined(met, page))
+        self._lessons += self._memory.has_room_for_steps
         return found
+
+    def _keep(self, passage: Passage) -> bool:
+        added = self._memory.keep(passage) if self._bytes_added < MOST_BYTES_EACH else 0
+        self._bytes_added += added
+        return bool(added)
 
     def _joined(self, met: Met, page: bytes) -> Iterator[Passage]:
         """Makes runs of the steps that stand together. A step by itself is one of the page's own values."""
@@ -117,7 +125,7 @@ class SiteScanner:
         yield from self._run_of(steps, page, stop)
 
     def _run_of(self, steps: list[Passage], page: bytes, stop: int) -> Iterator[Passage]:
-        if len(steps) > 1 and (run := self._share.keep_run(steps, page, stop)):
+        if len(steps) > 1 and self._keep(run := run_of(steps, page, stop)):
             yield run
         elif len(steps) == 1 and not steps[0].found:
             yield steps[0]
