@@ -84,7 +84,9 @@ class Traversal:
     note: str = ""  # in plain words, why it is not complete, with "N of M" for any cap
 
 
-@dataclass(frozen=True, slots=True)
+# Cars, listings and events are replaced, never changed. They are not frozen because that makes each several
+# times slower to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Car:
     """What a page or a feed says of one car. None is unknown, never a guess."""
 
@@ -127,7 +129,7 @@ class Reading:
     origins: dict[str, str] = field(default_factory=dict)  # where each field of the car was read
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Listing:
     """One car on offer at one source, over its whole life there."""
 
@@ -150,7 +152,7 @@ class Listing:
     merged_into: str | None = None  # it proved to be the new address of an older listing
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Event:
     listing_id: str
     url: str
