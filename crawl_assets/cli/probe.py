@@ -9,6 +9,7 @@ import typer
 
 from crawl_assets.cli.output import say
 from crawl_assets.crawl.probe import Probe, probe_site
+from crawl_assets.listings.lifecycle import BASIS_WORDS
 from crawl_assets.model import Car, Outcome, PageKind, Source, Verdict
 from crawl_assets.sitemaps.pages_seen import SeenPage
 from resources.errors import BadInput
@@ -24,7 +25,6 @@ _OUTCOMES = {
     Outcome.PARTIAL: "partial (it shows that a car is there, never that one is gone)",
     Outcome.FAILED: "failed",
 }
-_BASES = {"drive_away": " drive away", "excl_charges": " excluding government charges"}
 
 
 @app.command()
@@ -104,7 +104,7 @@ def _car_in_words(car: Car) -> str:
     name = " ".join(str(word) for word in (car.year, car.make, car.model, car.variant) if word)
     price = "price on application" if car.poa else "price not read"
     if car.price is not None:
-        price = f"{car.price:,} {car.currency or ''}".strip() + _BASES.get(car.price_basis or "", "")
+        price = f"{car.price:,} {car.currency or ''}".strip() + BASIS_WORDS.get(car.price_basis or "", "")
     facts = (
         name or "name not read",
         price,

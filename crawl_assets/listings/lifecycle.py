@@ -76,7 +76,7 @@ _FIELDS = [each.name for each in fields(Listing)]
 _before_the_times = attrgetter(*_FIELDS[: _FIELDS.index("last_seen")])
 _after_the_times = attrgetter(*_FIELDS[_FIELDS.index("last_read_at") + 1 :])
 _PRICE_FIELDS = ("price", "price_basis", "price_excl_charges", "poa")
-_BASIS_WORDS = {"drive_away": " drive away", "excl_charges": " excluding government charges"}
+BASIS_WORDS = {"drive_away": " drive away", "excl_charges": " excluding government charges"}
 
 
 def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[Listing, list[Event]]:
@@ -152,7 +152,7 @@ def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, li
     if known.status is not Status.LIVE:
         events.append(_event(listing, EventKind.RELISTED, now, seen.evidence))
     if _price_changed(known.car, seen.car):
-        basis = _BASIS_WORDS.get(seen.car.price_basis or "", "")
+        basis = BASIS_WORDS.get(seen.car.price_basis or "", "")
         evidence = f"the asking price went from {known.car.price:,} to {seen.car.price:,}{basis}"
         events.append(_event(listing, EventKind.PRICE_CHANGED, now, evidence, previous_price=known.car.price))
     return listing, events

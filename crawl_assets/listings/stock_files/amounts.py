@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawl_assets.pages import normalise
+from crawl_assets.pages.wording.distances import KM_IN
+from crawl_assets.pages.wording.money import CODES, CURRENCY_OF_SIGN
 
-KM_IN_A_MILE = 1.609344
 HIGHEST_PRICE = 10**10
 HIGHEST_ODOMETER_KM = 5_000_000
 
@@ -20,18 +21,7 @@ _GROUPED = re.compile(r"(\d{1,3}(?:([.,'’\s])\d{3})(?:\2\d{3})*|\d\d?(?:,\d\d)
 _UNGROUPED = re.compile(r"(\d+)(?:[.,](\d+))?")
 _DOT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
-_SIGNS = {
-    "a$": "AUD",
-    "au$": "AUD",
-    "nz$": "NZD",
-    "us$": "USD",
-    "c$": "CAD",
-    "ca$": "CAD",
-    "£": "GBP",
-    "€": "EUR",
-}
-_CODES = "aud|nzd|usd|cad|gbp|eur|chf|sek|nok|dkk|zar|pln|czk|aed|sgd|inr|jpy"
-_CURRENCY = re.compile(rf"(?<![a-z])(?:{_CODES})(?![a-z])|(?<![a-z])(?:au?|nz|us|ca?)\$|[£€]")
+_CURRENCY = re.compile(rf"(?<![a-z])(?:{CODES.lower()})(?![a-z])|(?<![a-z])(?:au?|nz|us|ca?)\$|[£€]")
 _BASES = {
     "drive_away": re.compile(r"drive.?away|\bd/?a\b|\bdap\b"),
     "excl_charges": re.compile(
@@ -148,7 +138,7 @@ def asking(
 
 def currency_in(text: str) -> str | None:
     found = _CURRENCY.search(text.lower())
-    return _SIGNS.get(found[0], found[0].upper()) if found else None
+    return CURRENCY_OF_SIGN[found[0].upper()] if found else None
 
 
 def currency(cell: str) -> str:
@@ -186,7 +176,7 @@ def odometer_km(cell: str, unit: str | None) -> int:
         raise ValueError("is not a distance, such as 85000, 85,000 km or 52000 miles")
     if not (unit := unit_in(found[2]) if found[2] else unit):
         raise ValueError("could be miles or kilometres: add the unit to it or to its heading")
-    if (km := number(found[1]) * (KM_IN_A_MILE if unit == "miles" else 1)) > HIGHEST_ODOMETER_KM:
+    if (km := number(found[1]) * KM_IN[unit]) > HIGHEST_ODOMETER_KM:
         raise ValueError("is too high for an odometer")
     return round(km)
 

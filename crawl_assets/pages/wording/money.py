@@ -31,7 +31,7 @@ class Amount(NamedTuple):
 
 
 CODES = "AUD|NZD|USD|CAD|GBP|EUR|CHF|SEK|NOK|DKK|ZAR|PLN|CZK|AED|SGD|INR|JPY"
-_SIGNS = {
+CURRENCY_OF_SIGN = {
     **{"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "CA$": "CAD"},
     **{"£": "GBP", "€": "EUR", "₹": "INR", "R": "ZAR", "zł": "PLN", "Kč": "CZK"},
     **{code: code for code in CODES.split("|")},
@@ -167,6 +167,7 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         elif suffix and not (following and leads and not rest.strip(_MARKS)):
             role, after = role if role is Role.OTHER else suffix, rest
         sign = (each[3] or each[1] or each[5]).replace(" ", "")
-        amounts.append(Amount(whole(each[2] or each[4]), _SIGNS.get(sign) or _SIGNS.get(sign[:3]), role))
+        currency = CURRENCY_OF_SIGN.get(sign) or CURRENCY_OF_SIGN.get(sign[:3])
+        amounts.append(Amount(whole(each[2] or each[4]), currency, role))
         before = after
     return tuple(amounts)
