@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
+from crawl_assets.pages.data import records, scripts
 from tests.pages.making import CAR, H1, HILUX, OTHER_VIN, VIN, five, hilux, json_ld, read
 
 STATE = {"year": 2019, "make": "Toyota", "model": "Hilux", "price": 45990, "odometer": 84500, "vin": VIN}
@@ -195,3 +196,17 @@ def test_state_gives_both_prices_and_the_flags():
 def test_a_second_price_equal_to_the_drive_away_price_says_nothing():
     car = read(next_data({"car": STATE | {"priceQualifier": "Drive Away", "egcPrice": 45990}})).car
     assert (car.price_basis, car.price_excl_charges) == ("drive_away", None)
+
+
+def test_a_car_is_found_among_a_sites_settings_which_are_not_walked(monkeypatch):
+    walked, may_be_a_car = [], records._may_be_a_car
+    monkeypatch.setattr(records, "_may_be_a_car", lambda keys: walked.append(keys) or may_be_a_car(keys))
+    menu = {f"link{number}": {"label": "Home", "style": {"width": number}} for number in range(50)}
+    settings = {f"menu{number}": menu for number in range(40)}
+    assert five(read(next_data({"before": settings, "page": {"car": STATE}, "after": settings}))) == HILUX
+    assert len(walked) < 400
+
+
+def test_code_that_only_names_a_cars_fields_is_not_parsed(monkeypatch):
+    monkeypatch.setattr(scripts, "literals_in", lambda _: pytest.fail("it was parsed"))
+    assert five(read(CAR + script("function card(e){return {model:e.model,price:e.price}}"))) == HILUX

@@ -10,7 +10,7 @@ from crawl_assets.pages.markup import lists, scanner, site_scanner
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
 from tests.pages.labelled import labelled_pages
-from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, URL, VIN, card, five, page
+from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, URL, VIN, card, five, hilux, json_ld, page
 
 BANNER = "<div>This vehicle has been sold</div>"
 ITEMS = {
@@ -77,6 +77,7 @@ def test_a_sold_notice_is_seen_amid_a_long_list(kind, notice):
         (f"<dt>VIN</dt><dd>{VIN}</dd>", "vin", VIN),
         ("<p>\n Colour: Red</p>", "colour", "Red"),
         ('<meta itemprop="fuelType" content="Diesel">', "fuel", "Diesel"),
+        (json_ld(hilux(color="Red")), "colour", "Red"),
         ('<div class="status">Deposit taken</div>', "reserved", True),
         ("<p>This is a repairable write-off.</p>", "written_off", True),
     ],
@@ -111,6 +112,13 @@ def test_other_cars_are_passed_over_once_the_site_reads_the_same_without_them(sc
         assert five(reader.read(with_similar_cars(number), URL)) == HILUX
         assert any(b"Kia Rio" in token for token in scanned) == (number == 1)
     assert reader.read(with_similar_cars(4, BANNER), URL).verdict == "sold"
+
+
+def test_the_cars_data_is_read_though_it_stands_among_other_cars():
+    reader = SiteReader()
+    for number, colour in enumerate(("Red", "Blue", "Green")):
+        data = f"<div>{json_ld(hilux(color=colour))}</div></section>".encode()
+        assert reader.read(with_similar_cars(number).replace(b"</section>", data), URL).car.colour == colour
 
 
 def test_other_cars_are_read_where_they_change_the_answer():

@@ -37,7 +37,7 @@ _NESTED = (dict, list)
 _MOST_OBJECTS = 100_000
 _MOST_KEYS = 600
 _MOST_PARTS = 6
-_LONG_LIST = 6
+_LONG_LIST, _MANY_KEYS, _MANY_OBJECTS = 6, 60, 150
 MOST_RECORDS = 500
 _LONGEST_DESCRIPTION = 1500
 _LONGEST_VALUE = 300
@@ -68,7 +68,7 @@ _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
 def records_in(
     values: list[object], origin: str, worth_searching: Callable[[object], bool] | None = None
 ) -> list[Record]:
-    """`worth_searching` is asked of long lists, so that a site's menus and settings are not walked."""
+    """`worth_searching` is asked of the large parts, so that a site's menus and settings are not walked."""
     records: list[Record] = []
     seen: set[tuple[int, bool]] = set()  # frameworks' references let one object stand in many places
     waiting: list[tuple[Any, bool, bool]] = [
@@ -90,6 +90,9 @@ def records_in(
             and (record := _record(node, origin, listed, reviewed))
         ):
             records.append(record)
+        is_bulk = len(node) >= _MANY_KEYS or len(seen) > _MANY_OBJECTS
+        if is_bulk and worth_searching and not worth_searching(node):
+            continue
         for key, each in node.items():
             if type(each) in _NESTED and each and (key == "itemReviewed" or not _key_meaning(key).aside):
                 is_list = type(each) is list and _key_meaning(key).lists

@@ -14,20 +14,30 @@ from crawl_assets.pages.wording.entities import unescaped
 JSON_LD, STATE = "JSON-LD", "embedded state"
 
 # Each begins with a literal, which `re` finds at the speed of a plain search.
-_ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?!function)[\\"'&{\w])"""
+_ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?:[\\"'&{\d]|null))"""
 _CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer", rb"ilomet")]
 _OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
+_WORTH_REMEMBERING = 2000  # bytes
 _SIZE_OF_A_RECORD = 2000
 _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
 
 
 def _holds_a_car(source: bytes) -> bool:
-    return _has_car_keys.__wrapped__(source) and any(key.search(source) for key in _OFFER_KEYS)
+    """Keys with values written beside them, as against code. Nuxt 2 alone passes values in by name."""
+    if b"__NUXT__" in source and b"odel" in source:
+        return True
+    return _search_for_car_keys(source) and any(key.search(source) for key in _OFFER_KEYS)
 
 
-@lru_cache(maxsize=16)  # a site's menus and settings come again on each page
-def _has_car_keys(source: bytes) -> bool:
+def _search_for_car_keys(source: bytes) -> bool:
     return any(key.search(source) for key in _CAR_KEYS)
+
+
+_recall_car_keys = lru_cache(maxsize=16)(_search_for_car_keys)  # menus and settings come again on each page
+
+
+def _has_car_keys(source: bytes) -> bool:
+    return (_recall_car_keys if len(source) > _WORTH_REMEMBERING else _search_for_car_keys)(source)
 
 
 def _may_hold_a_car(value: object) -> bool:

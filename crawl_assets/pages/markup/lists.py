@@ -1,7 +1,7 @@
 """Passes over the middle of a long list: links, cards or paragraphs by the hundred, which are not one car.
 
 Only whole elements are left out, so the scanner goes on from where it would have been. Any item that may
-hold a notice is scanned, and so are the first few to hold each label, a price or a distance.
+hold a notice or a script is scanned, and so are the first few with each label, a price or a distance.
 """
 
 import re
@@ -16,6 +16,7 @@ from crawl_assets.pages.wording.labels import KEYS_OF_LABELS
 from crawl_assets.pages.wording.notices import SIGNS_OF_NOTICES
 
 _FEWEST_ITEMS, _FEWEST_TAGS = 30, 200
+_FEWEST_LINKS, _FEWEST_TAGS_WITH_LINKS = 14, 100  # items that lead to other pages are seldom about this one
 _TAGS_IN_BULK = 1500  # so many are a long list, though they make few items
 _LONGEST_ITEM = 6000
 _DEEPEST_ITEM = 10
@@ -25,7 +26,8 @@ _PIECES_LEFT_OUT = 41  # blanks stand for them, so that what was far from the ca
 
 _ATTRIBUTES = rb"""[^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+"""
 _EMPTY = (
-    rb"(?:%s)(?=[\s/>])%s>" % ("|".join(VOID).encode(), _ATTRIBUTES)
+    rb"(?i:%s)(?=[\s/>])%s>" % ("|".join(VOID).encode(), _ATTRIBUTES)
+    + rb"|script(?=[\s>])(?:[^<]++|<(?!/(?i:script)))*+</script>"
     + rb"|svg(?=[\s>])(?:[^<]++|<(?!/svg))*+</svg>|!--(?:[^-]++|-(?!->))*+-->"
 )
 
@@ -33,12 +35,12 @@ _EMPTY = (
 def _element(depth: int) -> bytes:
     """From after its "<" to the end of its own end tag."""
     inner = rb"(?:<(?!/)(?:%s)[^<]*+)*+" % _element(depth - 1) if depth else b""
-    tag = rb"(?!h1|main|script|nav)(?P<t%d>[a-z][a-z\d-]*+)%s>" % (depth, _ATTRIBUTES)
+    tag = rb"(?!(?i:h1|main|script|nav))(?P<t%d>[a-zA-Z][\w-]*+)%s>" % (depth, _ATTRIBUTES)
     return rb"%s|%s[^<]*+%s</(?P=t%d)>" % (_EMPTY, tag, inner, depth)
 
 
 _ITEM = re.compile(rb"[^<]*+<(?:%s)" % _element(_DEEPEST_ITEM))
-_END_TAG = re.compile(rb"[^<]*+</[a-z][a-z\d-]*+>")
+_END_TAG = re.compile(rb"[^<]*+</[a-zA-Z][\w-]*+>")
 _TEXT = re.compile(rb">([^<]++)")
 _VALUE = re.compile(rb"(?<=[:#])[^<]++")
 _MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "<")
@@ -48,19 +50,23 @@ _SIGNS_OF_FACTS = (b"$", b"km", b"itemprop", b"vin=")
 
 
 def end_of_items(page: bytes, at: int) -> int:
-    return max(_ends_of_items(page, at), default=at)
+    """Up to the first that holds a script."""
+    for end in _ends_of_items(page, at):
+        if b"<script" in page[at:end]:
+            break
+        at = end
+    return at
 
 
 def start_near(page: bytes, at: int) -> int | None:
     """Where the next item begins, if this is in a long list or just before one."""
     furthest = at + _LONGEST_ITEM
     for _ in range(_DEEPEST_ITEM):
-        end, tags = at, 0
+        end, tags, links = at, 0, 0
         for items, item_end in enumerate(_ends_of_items(page, at), 1):
-            end, tags = item_end, tags + page.count(b"<", end, item_end)
-            if items > _FIRST_ITEMS + _LAST_ITEMS and tags >= (
-                _FEWEST_TAGS if items >= _FEWEST_ITEMS else _TAGS_IN_BULK
-            ):
+            item, end = page[end:item_end], item_end
+            tags, links = tags + item.count(b"<"), links + (b"<a " in item)
+            if _is_long(items, links, tags):
                 return at
         if not (end_tag := _END_TAG.match(page, end, furthest)):
             break
@@ -73,7 +79,9 @@ def skim(page: bytes, start: int, position: Position, most_tags: int) -> tuple[i
     bounds = [start, *_ends_of_items(page, start)]
     items = len(bounds) - 1
     wanted = {*range(_FIRST_ITEMS), *range(items - _LAST_ITEMS, items)}
-    for at in _telling_spots(page[start : bounds[-1]].lower()):
+    lower = page[start : bounds[-1]].lower()
+    wanted.update(bisect_right(bounds, start + at) - 1 for at in _spots_of(b"<script", lower))
+    for at in _telling_spots(lower):
         item = bisect_right(bounds, start + at) - 1
         wanted.update(range(max(0, item - 1), min(items, item + 2)))  # a label's value may be the next item
     found: list[Piece | Script] = []
@@ -90,6 +98,14 @@ def skim(page: bytes, start: int, position: Position, most_tags: int) -> tuple[i
         if tags >= most_tags:
             break
     return bounds[-1], position, tuple(found), tags
+
+
+def _is_long(items: int, links: int, tags: int) -> bool:
+    return (
+        (items >= _FEWEST_ITEMS and tags >= _FEWEST_TAGS)
+        or (links >= _FEWEST_LINKS and tags >= _FEWEST_TAGS_WITH_LINKS)
+        or (items > _FIRST_ITEMS + _LAST_ITEMS and tags >= _TAGS_IN_BULK)
+    )
 
 
 def _ends_of_items(page: bytes, at: int) -> Iterator[int]:
