@@ -41,7 +41,10 @@ def upsert_rows(
     keep: Collection[str] = (),
     add: Collection[str] = (),
 ) -> None:
-    """Inserts rows, or updates them by primary key; `keep` columns stay, and `add` columns are summed."""
+    """Inserts rows, or updates them by primary key; `keep` columns stay, and `add` columns are summed.
+
+    No key may come twice: Postgres refuses that.
+    """
     conflict = _on_conflict(table, tuple(columns), tuple(keep), tuple(add))
     insert_rows(connection, table, columns, rows, conflict)
 
@@ -49,7 +52,7 @@ def upsert_rows(
 def insert_rows(
     connection: Connection, table: Table, columns: Sequence[str], rows: Rows, conflict: str = ""
 ) -> None:
-    """On SQLite it takes a third of an upsert's time, since no row needs a journal of its own."""
+    """For new rows, in a third of an upsert's time on SQLite. `conflict` is `upsert_rows`' SQL clause."""
     for given in _for_the_driver(connection.dialect, table, columns, rows):
         # SQLite's driver is slowest at nulls, and no column of ours has a default in the database.
         filled = {name: values for name, values in given.items() if not _all_are(None, values)}

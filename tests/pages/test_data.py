@@ -207,6 +207,19 @@ def test_a_car_is_found_among_a_sites_settings_which_are_not_walked(monkeypatch)
     assert len(walked) < 400
 
 
+@pytest.mark.parametrize(
+    "car",
+    [
+        STATE | {"comments": "Half an emoji \ud83d"},
+        {"title": "2019 Toyota HiLux", "price": 45990, "kms": 84500, "vin": VIN},
+    ],
+)
+def test_a_car_is_found_late_in_a_large_state(car):
+    settings = {f"link{number}": {"style": {"width": number}, "model": "page"} for number in range(200)}
+    late = {f"setting{number}": number for number in range(60)} | {"page": {"car": car}}
+    assert five(read(next_data({"late": late, "settings": settings}))) == HILUX
+
+
 def test_code_that_only_names_a_cars_fields_is_not_parsed(monkeypatch):
     monkeypatch.setattr(scripts, "literals_in", lambda _: pytest.fail("it was parsed"))
     assert five(read(CAR + script("function card(e){return {model:e.model,price:e.price}}"))) == HILUX

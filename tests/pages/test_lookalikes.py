@@ -4,6 +4,7 @@ import pytest
 
 from crawl_assets.model import Verdict
 from crawl_assets.pages.reader import read_page
+from crawl_assets.pages.site_reader import SiteReader
 from tests.pages.making import CAR, H1, HILUX, PRICE, SPECS, VIN, five, hilux, json_ld, page, read
 
 STOCK = "<p>Stock No: U4471</p>"
@@ -26,6 +27,8 @@ UNDATED = "<h1>Toyota HiLux SR5</h1>"
         CAR + '<div class="sold" style="opacity: 0">Sold</div>',
         CAR + "<p>This vehicle is no longer available for online reservation.</p>",
         CAR + "<p>We will let you know that the vehicle is no longer available.</p>",
+        CAR + "<p>This 2019 Toyota HiLux must be sold!</p>",
+        CAR + "<p>This Toyota HiLux is not yet sold.</p>",
         CAR + "<p>This business has been sold.</p>",
         CAR + "<p>This vehicle was purchased new in Perth.</p>",
     ],
@@ -43,6 +46,8 @@ def test_the_word_sold_is_not_always_a_sale(body):
         "Sold &amp; delivered",
         "Sold out",
         "S O L D",
+        "This vehicle is not currently available.",
+        "This vehicle is sold and no longer listed",
         "Another one SOLD!",
         "Sold to a happy customer in Bunbury",
         "This car has just been purchased.",
@@ -59,6 +64,9 @@ def test_the_word_sold_is_not_always_a_sale(body):
 )
 def test_a_sale_is_read_in_many_wordings(notice):
     assert read(f'{H1}<p class="collapse show">{notice}</p>{SPECS}').verdict is Verdict.SOLD
+    alike = [f'<p class="status">Note {number}</p>' for number in range(400)]
+    alike[300] = f'<p class="status">{notice}</p>'
+    assert SiteReader().read(page(CAR + "".join(alike))).verdict is Verdict.SOLD  # which skims them
 
 
 def test_the_data_of_a_car_at_another_address_neither_sells_nor_prices_this_one():

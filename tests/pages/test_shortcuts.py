@@ -91,12 +91,50 @@ def test_the_thousandth_card_is_still_another_cars():
     assert read_page(page(CAR + cards), URL) == read_page(page(CAR), URL)
 
 
-def test_a_site_whose_long_list_hides_a_fact_is_read_in_full():
-    def car_page(odometer):
-        return page(H1 + PRICE + long_list("paragraphs", f"<p>It has covered {odometer:,} miles.</p>"))
+def amid_its_like(text):
+    """In markup that gives no sign of it."""
+    items = [f'<div class="status"><p>Note {number}</p></div>' for number in range(200)]
+    items[150] = f'<div class="status"><p>{text}</p></div>'
+    return "".join(items)
 
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This vehicle isn&#8217;t available anymore.",
+        "This vehicle is not\n  available.",
+        "Out&nbsp;of&nbsp;stock",
+        "Under\n  Offer",
+        "SÅLD",
+        "This <!-- -->vehicle<!-- --> is no longer available.",
+        "POA",
+        "Call for price",
+        "Now &#36;22,490",
+        "Now £22,490",
+        "Now AUD 22,490",
+    ],
+)
+def test_a_notice_or_a_price_is_seen_in_any_spelling(text):
+    body = page(H1 + SPECS + amid_its_like(text), head=json_ld(hilux()))
+    plain = page(H1 + SPECS + amid_its_like("Note"), head=json_ld(hilux()))
+    assert SiteReader().read(body, URL) == read_page(body, URL) != read_page(plain, URL)
+
+
+def test_an_item_unlike_the_rest_is_read_whatever_it_says():
+    body = page(H1 + SPECS + long_list("cards", '<div class="price">22,490</div>'), head=json_ld(hilux()))
+    assert SiteReader().read(body, URL).car.price == 22490
+
+
+def test_a_sale_in_the_data_alone_is_checked_against_the_whole_page():
+    stale = json_ld(hilux(offers={"price": 45990, "availability": "SoldOut"}))
+    assert SiteReader().read(page(CAR + amid_its_like("For sale"), head=stale), URL).verdict == "vehicle"
+
+
+def test_a_missing_fact_is_looked_for_in_the_whole_page_each_time():
     reader = SiteReader()
-    assert [reader.read(car_page(miles), URL).car.odometer_km for miles in (1000, 2000)] == [1609, 3219]
+    texts = ("Note", "It has covered 1,000 mi.", "It has covered 2,000 mi.")
+    cars = [reader.read(page(H1 + PRICE + amid_its_like(text)), URL).car for text in texts]
+    assert [car.odometer_km for car in cars] == [None, 1609, 3219]
 
 
 def with_similar_cars(number, after="", car=CAR):
@@ -119,6 +157,13 @@ def test_the_cars_data_is_read_though_it_stands_among_other_cars():
     for number, colour in enumerate(("Red", "Blue", "Green")):
         data = f"<div>{json_ld(hilux(color=colour))}</div></section>".encode()
         assert reader.read(with_similar_cars(number).replace(b"</section>", data), URL).car.colour == colour
+
+
+def test_a_ribbon_is_seen_where_the_cars_own_wrapper_is_named_like_other_cars():
+    reader = SiteReader()
+    reader.read(with_similar_cars(1), URL)
+    own = f'<div class="recently-sold">{H1}<div class="ribbon new">SOLD</div></div>{SPECS}{json_ld(hilux())}'
+    assert reader.read(with_similar_cars(2, car=own), URL).verdict == "sold"
 
 
 def test_other_cars_are_read_where_they_change_the_answer():

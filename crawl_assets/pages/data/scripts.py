@@ -17,6 +17,11 @@ JSON_LD, STATE = "JSON-LD", "embedded state"
 _ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?:[\\"'&{\d]|null))"""
 _CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer", rb"ilomet")]
 _OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
+_KEYS_IN_JSON = [
+    re.compile(stem + rb'\w{0,16}+\\?":')
+    for stem in (b"model", b"mileage", b"odo", b"kilomet", b"km", b"miles", b"vin", b"make", b"offers")
+]
+_MOST_TIMES_WRITTEN = 8  # each part of a state is written again with every part that holds it
 _WORTH_REMEMBERING = 2000  # bytes
 _SIZE_OF_A_RECORD = 2000
 _SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
@@ -26,26 +31,38 @@ def _holds_a_car(source: bytes) -> bool:
     """Keys with values written beside them, as against code. Nuxt 2 alone passes values in by name."""
     if b"__NUXT__" in source and b"odel" in source:
         return True
-    return _search_for_car_keys(source) and any(key.search(source) for key in _OFFER_KEYS)
+    return any(key.search(source) for key in _CAR_KEYS) and any(key.search(source) for key in _OFFER_KEYS)
 
 
-def _search_for_car_keys(source: bytes) -> bool:
-    return any(key.search(source) for key in _CAR_KEYS)
+def _search_json(written: bytes) -> bool:
+    lower = written.lower()
+    return any(key.search(lower) for key in _KEYS_IN_JSON)
 
 
-_recall_car_keys = lru_cache(maxsize=16)(_search_for_car_keys)  # menus and settings come again on each page
+_recall_json = lru_cache(maxsize=16)(_search_json)  # a site's menus and settings come again on each page
 
 
-def _has_car_keys(source: bytes) -> bool:
-    return (_recall_car_keys if len(source) > _WORTH_REMEMBERING else _search_for_car_keys)(source)
+def _has_car_keys(written: bytes) -> bool:
+    return (_recall_json if len(written) > _WORTH_REMEMBERING else _search_json)(written)
 
 
-def _may_hold_a_car(value: object) -> bool:
+def _records_in_state(values: list[object], size: int) -> list[Record]:
     """Writing a value out and searching the bytes is many times quicker than walking it."""
-    try:
-        return _has_car_keys(orjson.dumps(value))
-    except orjson.JSONEncodeError:  # nested too deeply
-        return False
+    bytes_left = _MOST_TIMES_WRITTEN * size
+
+    def may_hold_a_car(value: object) -> bool:
+        nonlocal bytes_left
+        if bytes_left < 0:
+            return True
+        try:
+            written = orjson.dumps(value)
+        except orjson.JSONEncodeError:  # it holds half an emoji, say
+            bytes_left -= size
+            return True
+        bytes_left -= len(written)
+        return _has_car_keys(written)
+
+    return records_in(values, STATE, may_hold_a_car)
 
 
 class Script:
@@ -74,13 +91,12 @@ class Script:
         if is_markup or self.flight is not None or not _holds_a_car(self.source):
             return []
         value = json_value(self.source) if "json" in self.media_type else None
-        if value is None:
-            return records_in(
-                literals_in(self.source.decode(errors="replace").replace("&q;", '"')), STATE, _may_hold_a_car
-            )
         if resolved := nuxt_values(value):
             return records_in(resolved, STATE)
-        return records_in([value], STATE, _may_hold_a_car)
+        if value is not None:
+            return _records_in_state([value], len(self.source))
+        literals = literals_in(self.source.decode(errors="replace").replace("&q;", '"'))
+        return _records_in_state(literals, len(self.source))
 
     def _json_ld(self) -> list[object]:
         if (value := json_value(self.source)) is not None:

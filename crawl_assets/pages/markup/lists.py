@@ -1,32 +1,24 @@
 """Passes over the middle of a long list: links, cards or paragraphs by the hundred, which are not one car.
 
-Only whole elements are left out, so the scanner goes on from where it would have been. Any item that may
-hold a notice or a script is scanned, and so are the first few with each label, a price or a distance.
+Only whole elements are left out, so the scanner goes on from where it would have been.
 """
 
 import re
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
-from itertools import compress, islice
 
 from crawl_assets.pages.data.scripts import Script
-from crawl_assets.pages.markup.scanner import VOID, Found, Piece, Position, scan_into
-from crawl_assets.pages.wording.labels import KEYS_OF_LABELS
-from crawl_assets.pages.wording.notices import SIGNS_OF_NOTICES
+from crawl_assets.pages.markup.scanner import ATTRIBUTES, VOID, Found, Piece, Position, scan_into
+from crawl_assets.pages.markup.telling_items import telling_items
 
 _FEWEST_ITEMS, _FEWEST_TAGS = 30, 200
 _FEWEST_LINKS, _FEWEST_TAGS_WITH_LINKS = 14, 100  # items that lead to other pages are seldom about this one
-_TAGS_IN_BULK = 1500  # so many are a long list, though they make few items
+_FEWEST_IN_BULK, _TAGS_IN_BULK = 6, 1500  # so many tags are a long list, though they make few items
 _LONGEST_ITEM = 6000
 _DEEPEST_ITEM = 10
-_FIRST_ITEMS, _LAST_ITEMS, _EACH_SIGN = 3, 2, 4
-_MOST_LABELS = 200
 _PIECES_LEFT_OUT = 41  # blanks stand for them, so that what was far from the car's name stays far
 
-_ATTRIBUTES = rb"""[^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+"""
 _EMPTY = (
-    rb"(?i:%s)(?=[\s/>])%s>" % ("|".join(VOID).encode(), _ATTRIBUTES)
+    rb"(?i:%s)(?=[\s/>])%s>" % ("|".join(VOID).encode(), ATTRIBUTES)
     + rb"|script(?=[\s>])(?:[^<]++|<(?!/(?i:script)))*+</script>"
     + rb"|svg(?=[\s>])(?:[^<]++|<(?!/svg))*+</svg>|!--(?:[^-]++|-(?!->))*+-->"
 )
@@ -35,18 +27,12 @@ _EMPTY = (
 def _element(depth: int) -> bytes:
     """From after its "<" to the end of its own end tag."""
     inner = rb"(?:<(?!/)(?:%s)[^<]*+)*+" % _element(depth - 1) if depth else b""
-    tag = rb"(?!(?i:h1|main|script|nav))(?P<t%d>[a-zA-Z][\w-]*+)%s>" % (depth, _ATTRIBUTES)
+    tag = rb"(?!(?i:h1|main|script|nav))(?P<t%d>[a-zA-Z][\w-]*+)%s>" % (depth, ATTRIBUTES)
     return rb"%s|%s[^<]*+%s</(?P=t%d)>" % (_EMPTY, tag, inner, depth)
 
 
 _ITEM = re.compile(rb"[^<]*+<(?:%s)" % _element(_DEEPEST_ITEM))
 _END_TAG = re.compile(rb"[^<]*+</[a-zA-Z][\w-]*+>")
-_TEXT = re.compile(rb">([^<]++)")
-_VALUE = re.compile(rb"(?<=[:#])[^<]++")
-_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "<")
-_LABELS = frozenset(key.encode() for key in KEYS_OF_LABELS)
-_SIGNS_OF_NOTICES = [sign.encode() for sign in SIGNS_OF_NOTICES]
-_SIGNS_OF_FACTS = (b"$", b"km", b"itemprop", b"vin=")
 
 
 def end_of_items(page: bytes, at: int) -> int:
@@ -77,16 +63,9 @@ def start_near(page: bytes, at: int) -> int | None:
 def skim(page: bytes, start: int, position: Position, most_tags: int) -> tuple[int, Position, Found, int]:
     """Where the list ends, what the items that may matter give, and how many tags those have."""
     bounds = [start, *_ends_of_items(page, start)]
-    items = len(bounds) - 1
-    wanted = {*range(_FIRST_ITEMS), *range(items - _LAST_ITEMS, items)}
-    lower = page[start : bounds[-1]].lower()
-    wanted.update(bisect_right(bounds, start + at) - 1 for at in _spots_of(b"<script", lower))
-    for at in _telling_spots(lower):
-        item = bisect_right(bounds, start + at) - 1
-        wanted.update(range(max(0, item - 1), min(items, item + 2)))  # a label's value may be the next item
     found: list[Piece | Script] = []
     left_out, last, tags = _PIECES_LEFT_OUT, -1, 0
-    for item in sorted(wanted):
+    for item in sorted(telling_items(page, bounds)):
         if blanks := min(left_out, item - last - 1):
             if any(isinstance(each, Piece) and each.sense.name for each in found):
                 blanks = left_out = 1  # other cars' cards put no distance between things
@@ -104,7 +83,7 @@ def _is_long(items: int, links: int, tags: int) -> bool:
     return (
         (items >= _FEWEST_ITEMS and tags >= _FEWEST_TAGS)
         or (links >= _FEWEST_LINKS and tags >= _FEWEST_TAGS_WITH_LINKS)
-        or (items > _FIRST_ITEMS + _LAST_ITEMS and tags >= _TAGS_IN_BULK)
+        or (items >= _FEWEST_IN_BULK and tags >= _TAGS_IN_BULK)
     )
 
 
@@ -112,31 +91,3 @@ def _ends_of_items(page: bytes, at: int) -> Iterator[int]:
     """For the small elements that stand side by side here."""
     while item := _ITEM.match(page, at, at + _LONGEST_ITEM):
         yield (at := item.end())
-
-
-def _telling_spots(lower: bytes) -> Iterator[int]:
-    texts = b"<".join(set(_TEXT.findall(b">" + lower)))
-    for sign in (*_SIGNS_OF_FACTS, *_labels_among(texts)):
-        yield from islice(_spots_of(sign, lower), _EACH_SIGN)
-    said: Counter[bytes] = Counter()
-    for sign in _SIGNS_OF_NOTICES:
-        for at in (
-            _spots_of(sign, lower) if sign == b"sold" or sign in texts else ()
-        ):  # "sold" may be a picture
-            said[words := lower[lower.rfind(b"<", 0, at) : lower.find(b"<", at)]] += 1
-            if said[words] <= _EACH_SIGN:  # the same badge on card after card is the cards'
-                yield at
-
-
-def _labels_among(texts: bytes) -> Iterator[bytes]:
-    """Each with the marks that show it to be a text's whole, or to lead its value."""
-    leads = _VALUE.sub(b"", texts)
-    keys = leads.translate(None, _MARKS).split(b"<")
-    for label in sorted(set(compress(leads.split(b"<"), map(_LABELS.__contains__, keys))))[:_MOST_LABELS]:
-        yield b">" + label + (b"" if label.endswith((b":", b"#")) else b"<")
-
-
-def _spots_of(sign: bytes, lower: bytes) -> Iterator[int]:
-    at = -1
-    while (at := lower.find(sign, at + 1)) >= 0:
-        yield at

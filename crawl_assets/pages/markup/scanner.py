@@ -20,16 +20,16 @@ _DEEPEST = 200
 _LONGEST_TEXT = 1500
 
 # Every part is possessive and none can fail, so the time is linear whatever the bytes.
-_ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
+ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
 # A menu says nothing of the car and can be most of a page's elements, so it is passed in one token.
 _MENU = rb"(?:[^<]++|<(?!/?nav|h1|main|script))*+"
 # So is a gallery, unless a picture in it stands for words or its frame holds data.
 _PLAIN = rb"""(?=(?:[^<>mlL]++|m(?!prop|eter"|etres")|l(?!eage"|(?<=[Ss]ol)d)|L(?!(?<=SOL)D))*+(?![mlL]))"""
-_PICTURE = rb"img " + _PLAIN + _ATTRIBUTES + rb">"
+_PICTURE = rb"img " + _PLAIN + ATTRIBUTES + rb">"
 _FRAMED = (
     rb"(?P<frame>li|div|a|figure)(?=[ >])(?=[^<>]*+>\s*+<img )(?!(?:[^<>-]*+-)+?(?<=data-))"
     + _PLAIN
-    + _ATTRIBUTES
+    + ATTRIBUTES
     + rb">"
     rb"\s*+<" + _PICTURE + rb"\s*+</(?P=frame)>"
 )
@@ -37,9 +37,9 @@ _PLAIN_PICTURES = rb"(?:\s*+<(?:" + _PICTURE + rb"|" + _FRAMED + rb"))*+"
 TOKEN = re.compile(
     _PLAIN_PICTURES + rb"(?P<text>(?:[^<]++|<!-- ?-->|<(?![a-zA-Z/!?]))*+)(?:"
     rb"</(?P<end>[a-zA-Z][^\s>]*+)?[^>]*+>?"
-    rb"|<(?P<raw>(?i:script|style|title|textarea|select|svg|iframe))(?=[\s/>])(?P<its>" + _ATTRIBUTES + rb")"
+    rb"|<(?P<raw>(?i:script|style|title|textarea|select|svg|iframe))(?=[\s/>])(?P<its>" + ATTRIBUTES + rb")"
     rb"(?:(?<=/)>|>?(?P<content>(?:[^<]++|<(?!/(?i:(?P=raw))))*+)[^>]*+>?)"
-    rb"|<(?P<start>(?P<nav>nav(?=[\s>]))|[a-zA-Z][^\s/>]*+)(?P<attributes>" + _ATTRIBUTES + rb")>?"
+    rb"|<(?P<start>(?P<nav>nav(?=[\s>]))|[a-zA-Z][^\s/>]*+)(?P<attributes>" + ATTRIBUTES + rb")>?"
     rb"(?(nav)" + _MENU + rb")"
     rb"|<!--(?:[^-]++|-(?!->))*+(?:-->)?|<[^>]*+>?|\Z)"
 )
@@ -98,7 +98,7 @@ def step(position: Position, token: re.Match[bytes]) -> tuple[Position, Found]:
     found: Found = ()
     if text and not text.isspace():
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and b"+" not in text
-        if not in_menu_link and (words := _words_of(text)):
+        if not in_menu_link and (words := words_of(text)):
             found, joint = (Piece(words, place, joint, sense_of(words)),), place.depth
     if start:
         return _open(place, joint, start.decode("latin-1").lower(), attributes, found)
@@ -128,7 +128,7 @@ def _open(place: Place, joint: int, tag: str, attributes: bytes, found: Found) -
     return ((place, min(joint, place.depth)) if empty else (inside, joint)), found
 
 
-def _words_of(source: bytes) -> str:
+def words_of(source: bytes) -> str:
     try:
         text = source.decode()
     except UnicodeDecodeError:  # an older database's text in a page that claims to be UTF-8
@@ -144,7 +144,7 @@ def _raw_content(tag: bytes, attributes: bytes, content: bytes, place: Place, jo
     if tag == b"script":
         named = attributes_of(attributes)
         return (Script(named.get("type", "").lower(), content),)
-    if tag == b"title" and (title := _words_of(content)):
+    if tag == b"title" and (title := words_of(content)):
         return (Piece(title, place, joint, field="page_title", origin="title"),)
     return ()
 

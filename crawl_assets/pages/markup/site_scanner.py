@@ -35,18 +35,18 @@ class SiteScanner:
     def __init__(self) -> None:
         self._memory = memory.MEMORY
         self._memory.readers.add(self)
-        self.passed_other_cars = False  # on the latest page
+        self.skipped_other_cars = False  # on the latest page
         self._pages = self._lessons = self._bytes_added = 0
         # What has come next on this site, past any values of the page's own. It spares looking that up.
         self._expected: dict[Passage | None, tuple[Passage, ...]] = {}
 
-    def scan(self, page: bytes, *, past_other_cars: bool) -> list[Piece | Script]:
+    def scan(self, page: bytes, *, skip_other_cars: bool) -> list[Piece | Script]:
         """What `scanner.scan` gives, less the middles of long lists. It is one loop because calls cost."""
         found: list[Piece | Script] = []
         met: Met = []
         size, has, expected_after = len(page), page.startswith, self._expected.get
         self._memory.turn_page()
-        self._pages, self.passed_other_cars = self._pages + 1, False
+        self._pages, self.skipped_other_cars = self._pages + 1, False
         learns = self._lessons < _LESSONS or self._pages % _THEN_LEARN_EVERY < 2
         longest = size if self._lessons < _LESSONS_WITH_LONG_TOKENS else LONG_TOKEN
         keeps_steps = learns and self._memory.has_room_for_steps
@@ -65,9 +65,9 @@ class SiteScanner:
                     if has(passage.source, at):
                         break
                 else:
-                    passage, among_other_cars = None, past_other_cars and position[0].other_cars
+                    passage, among_other_cars = None, skip_other_cars and position[0].other_cars
                     if among_other_cars and (stop := lists.end_of_items(page, at)) > at:
-                        at, left, self.passed_other_cars = stop, left - 1, True
+                        at, left, self.skipped_other_cars = stop, left - 1, True
                         continue
                 if passage is None or passage.tokens == 1:
                     surprises += 1

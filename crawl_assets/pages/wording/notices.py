@@ -35,16 +35,16 @@ _NO_LONGER = (
     r"on (?:sale|the market|our))(?! (?:for (?!sale|purchase)|with|new\b))"
 )
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
-_ENDS = r"(?= ?$| ?[.!,;:|–-](?! ?as.is)| (?:but|however|please|or|already|recently|and is no)\b)"
+_ENDS = r"(?= ?$| ?[.!,;:|–-](?! ?as.is)| (?:but|however|please|or|already|recently|and (?:is )?no)\b)"
 _SOLD = rf"sold(?: out| to another \w+| (?:on|for) [$£€]?\d[\w ,/]{{0,20}})?{_ENDS}"
 _TAKEN_DOWN = rf"(?:removed|withdrawn|expired|ended|gone)(?: by the \w+| from (?:sale|our \w+|stock))?{_ENDS}"
 _ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
 _GONE = re.compile(
     rf"{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?"
     rf"(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
-    rf"(?:{_SOLD}|(?<=been )purchased{_ENDS}|"
+    rf"(?<! be )(?<! not )(?<! yet )(?<!n't )(?<! get )(?:{_SOLD}|(?<=been )purchased{_ENDS}|"
     rf"{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|snapped up{_ENDS}|"
-    rf"(?:currently )?(?:unavailable|not available){_ENDS}|not found|"
+    rf"(?:currently )?(?:unavailable|not (?:currently )?available){_ENDS}|not found|"
     r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
     rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
     r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
@@ -133,7 +133,10 @@ _WORDS_OF_GOING = _words(
     "snapped purchased verkauft verfügbar disponible vendu"
 )
 _WORDS_OF_DOUBT = _words("may might either probably likely been")
-_EVERYDAY_WORDS = {"sold": re.compile(rf"{_SOLD}|sold\W*(?:$|[|–-])"), "available": re.compile("t available")}
+_EVERYDAY_WORDS = {
+    "sold": re.compile(rf"{_SOLD}|sold\W*(?:$|[|–-])"),
+    "available": re.compile("[ty] available"),
+}
 _WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
 _WORDS_OF_HEADING_MARKS = _words("sold reserved deposit hold offer pending poa")
 _WORDS_OF_MARKS = _words(
@@ -145,10 +148,12 @@ _WORDS_OF_MARKS = _words(
 _WORDS_OF_RESERVING = _words("reserved hold under deposit pending progress agreed reserviert sold")
 WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_DOUBT | _WORDS_OF_WRITE_OFFS
 _TOO_COMMON = {"available", "under", "cat"}
-# Any text that says that a car is gone, reserved or written off holds one of these.
+_GAP = r"(?:\s|&#?\w+;|\xc2\xa0)+"
+# Any notice of a car's own status matches one of these, in a page's raw bytes with ASCII in lower case.
 SIGNS_OF_NOTICES = (_WORDS_OF_GOING | _WORDS_OF_RESERVING | _WORDS_OF_WRITE_OFFS) - _TOO_COMMON | {
-    *("not available", "n't available", "’t available", "under offer", "under contract", "cat "),
-    *("out of stock", "in stock", "s o l d", "såld", "verkocht", "venduto"),
+    *(r"available(?! (?!any|now)[a-z])", r"stock(?! (?!now)[a-z])", rf"under{_GAP}(?:offer|contract)"),
+    *(rf"cat{_GAP}[cdns]\b", "s o l d", "s(?:å|Å|&aring;)ld", "verkocht", "venduto"),
+    *(r"poa\b", r"p\.o\.a", "application", "request", "asking", "anfrage", rf"for{_GAP}(?:\w+ ){{0,2}}pric"),
 }
 _LONGEST_MARK = 90
 
