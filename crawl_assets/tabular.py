@@ -161,7 +161,10 @@ def _text_records(origin: str, data: bytes, layout: Layout) -> list[_Record]:
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\x00" in text:
-        raise BadInput(f"{origin} is neither text nor a workbook. Save it as CSV (UTF-8) or .xlsx.")
+        line = (text or "").partition("\x00")[0].count("\n") + 1
+        raise BadInput(
+            f"{origin} is neither text nor a workbook (see line {line}). Save it as CSV (UTF-8) or .xlsx."
+        )
     if _MARKUP.match(text):
         raise BadInput(f"{origin} holds a web page, XML or JSON, not rows of CSV or a workbook.")
 

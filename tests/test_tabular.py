@@ -117,6 +117,7 @@ def test_a_stray_cell_far_out_does_not_exhaust_memory(read):
     [
         (b"", "is empty"),
         (b"\x89PNG\r\n\x1a\n\x00\x00", "neither text nor a workbook"),
+        (b"name,url\nA,a.example\nB\x00,b.example\n", "see line 3"),
         (b"PK\x03\x04broken", "cannot be read as a workbook"),
         (b"\xd0\xcf\x11\xe0broken", "cannot be read as a workbook"),
         ("name,phone\nA,1\n", "no header with a column named url"),

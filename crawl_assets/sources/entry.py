@@ -62,7 +62,7 @@ def key_of(name: str, site: str | None) -> str:
     """The slug of the name, or of the site for a name with no letter or digit."""
     if _PLAIN_NAME.fullmatch(name):  # as slugify would, which takes a third of a long list's time
         return "-".join(name.lower().split())
-    return slugify(name) or slugify(site or "")
+    return slugify(name.replace("’", "'")) or slugify(site or "")
 
 
 def to_entry(place: str, cells: Mapping[str, str]) -> Entry:

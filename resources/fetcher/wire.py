@@ -5,6 +5,7 @@ Its ClientSession would double the CPU time, for cookies, redirects and repeats 
 
 import asyncio
 import os
+import re
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -29,8 +30,10 @@ CONNECT_SECONDS = 15.0
 SILENCE_SECONDS = 20.0
 IDLE_SECONDS = 5.0  # then a connection is closed, or those of finished visits would use up the open files
 LONGEST_HEADER = 64 * 1024  # content security policies outgrow aiohttp's 8 KB
+MOST_HEADERS = 512
 LONGEST_VALIDATOR = 512
 
+_PARSERS_WORDS = re.compile(r"[A-Za-z][A-Za-z /,-]{0,80}")  # before it quotes the site
 _TO_CONNECT = aiohttp.ClientTimeout(connect=CONNECT_SECONDS)
 
 
@@ -125,6 +128,7 @@ async def _ask(
         read_timeout=SILENCE_SECONDS if seconds > SILENCE_SECONDS else None,
         max_line_size=LONGEST_HEADER,
         max_field_size=LONGEST_HEADER,
+        max_headers=MOST_HEADERS,
     )
     transport.write(request)
     while True:
@@ -193,4 +197,6 @@ def _in_plain_words(error: BaseException) -> FetchError:
             )
         case aiohttp.InvalidURL():
             return Unreachable("the URL is not a usable web address")
+        case HttpProcessingError() if cause := _PARSERS_WORDS.search(error.message):
+            return BadReply(f"the reply is not valid HTTP ({cause[0].strip()})")
     return BadReply("the reply is not valid HTTP")

@@ -279,7 +279,10 @@ def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watc
 
     monkeypatch.setattr(worker_process.Worker, "run", noting_run)
 
-    def watcher(_):
+    heard = []
+
+    def watcher(tally):
+        heard.append(tally)
         if serving_hung and len(hired) == 2 and len({row["source"] for row in watch.listings()}) > 7:
             serving_hung[0].kill()
         if len(hired) == 3:
@@ -287,6 +290,7 @@ def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watc
 
     with watched_by(Watcher(watcher)):
         tally = watch.deep()
+    assert heard[-1].problems == tally.problems  # which `yardwatch run` prints
     assert tally.problems == {
         "(workers)": "a worker process ended with status -9, and its sources were taken over"
     }

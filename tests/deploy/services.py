@@ -20,6 +20,9 @@ def running(command, log, **options):
     ):
         try:
             yield process
+        except Exception as error:
+            error.add_note(log.read_text()[-4000:])
+            raise
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -37,6 +40,7 @@ def eventually(question, *processes):
 
 def ask_ui(port, query):
     reply = httpx.post(f"http://127.0.0.1:{port}/graphql", json={"query": query}, timeout=60, trust_env=False)
+    assert reply.status_code == 200, f"{reply.status_code}: {reply.text[:2000]}"
     return reply.json()["data"]
 
 

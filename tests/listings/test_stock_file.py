@@ -26,6 +26,11 @@ def car(saved):
     )
 
 
+def test_a_badge_too_long_to_keep_is_reported(saved):
+    [note] = read_stock_file(saved("stock,make,model,badge", f"1,Kia,Rio,{'long ' * 100}")).notes
+    assert note.startswith("1 of 1 values of") and "badge" in note
+
+
 def test_a_google_vehicle_feed_is_read_as_it_is(saved):
     [row] = read_stock_file(
         saved(

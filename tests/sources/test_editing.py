@@ -195,6 +195,10 @@ def test_a_feed_takes_a_url_that_is_nobody_elses(store):
             editing.ensure_feed(connection, "b", NOW, "https://f.example/s.csv?token=2")
 
 
+def test_a_word_processors_apostrophe_gives_the_same_key():
+    assert key_of("O’Brien Cars", None) == key_of("O'Brien Cars", None)
+
+
 @given(st.text("aZ09 ,-'&é", max_size=8))
 def test_a_key_is_the_slug_of_the_name(name):
     assert key_of(name, None) == slugify(name)

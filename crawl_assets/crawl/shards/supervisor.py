@@ -53,7 +53,8 @@ class Supervisor:
                 f"{finished.count(False)} of {len(self._assignments)} shards lost {MOST_ATTEMPTS} workers "
                 f"each ({self._losses[-1]}). What was read is saved, and the next run carries on."
             )
-        return self._final_total()
+        self._on_progress(total := self._final_total())
+        return total
 
     def _see_through(self, elsewhere: Elsewhere | None, assignment: Assignment) -> bool:
         try:

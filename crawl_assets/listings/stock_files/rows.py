@@ -91,7 +91,8 @@ class RowReader:
         return list(map(StockRow, word("url", words.address), cars, self._table.lines))
 
     def _names(self, titles: Sequence[Name | None]) -> list[words.Naming]:
-        self._word("make", normalise.make)
+        self._word("make", normalise.make)  # for the notes alone
+        self._word("variant", words.long_text)
         stated = map(cache(words.naming), *map(self._cells, ("make", "model", "variant", "series")))
         return [
             (title.make, title.model, name[2] or title.variant)

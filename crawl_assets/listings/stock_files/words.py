@@ -20,7 +20,7 @@ _MAKES = frozenset(map(name_key, MAKES))
 
 def naming(make: str, model: str, variant: str, series: str) -> Naming:
     """Make, model and variant, wherever the file divides them: "Land", "Rover", "Defender 110"."""
-    badge = " ".join(filter(None, map(_long_text, (variant, series)))).split()
+    badge = " ".join(filter(None, map(long_text, (variant, series)))).split()
     if make and name_key(model) and name_key(f"{make}{model}") in _MAKES:
         make, model, badge = f"{make} {model}", " ".join(badge[:1]), badge[1:]
     our_make = normalise.make(make)
@@ -55,7 +55,7 @@ def _first_address(cell: str) -> str | None:
     return address(_NEXT_ADDRESS.split(cell)[0] if cell.count("://") > 1 else cell)
 
 
-def _long_text(cell: str) -> str | None:
+def long_text(cell: str) -> str | None:
     return normalise.text(cell, 200)
 
 
@@ -68,6 +68,6 @@ READERS: dict[str, Callable[[str], str | None]] = {
     "drivetrain": normalise.drivetrain,
     "engine": normalise.text,
     "colour": normalise.colour,
-    "location": _long_text,
+    "location": long_text,
     "image_url": _first_address,
 }

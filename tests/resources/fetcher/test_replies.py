@@ -178,6 +178,24 @@ def test_a_connection_serves_the_next_request_only_after_a_whole_reply(site, fet
     assert connections[0] is connections[1] is not connections[2]
 
 
+def test_a_reply_may_set_many_cookies(site, get):
+    site.routes["/"] = Raw(
+        b"HTTP/1.1 200 OK\r\n%bContent-Length: 2\r\n\r\nhi" % (b"Set-Cookie: a=b\r\n" * 300)
+    )
+    assert get(site.url).body == b"hi"
+
+
+@pytest.mark.parametrize(
+    ("headers", "cause"),
+    [(b"Content-Length: 2\r\n" * 2, "Duplicate Content-Length"), (b"A: b\r\n" * 600, "Too many headers")],
+    ids=["two lengths", "too many"],
+)
+def test_a_reply_that_breaks_http_is_refused_with_the_cause(site, get, headers, cause):
+    site.routes["/"] = Raw(b"HTTP/1.1 200 OK\r\n%b\r\nhi" % headers)
+    with pytest.raises(BadReply, match=cause):
+        get(site.url)
+
+
 def test_odd_but_common_headers_do_no_harm(site, get):
     policy = b"Content-Security-Policy: " + b"a" * 20_000
     site.routes["/"] = Raw(
