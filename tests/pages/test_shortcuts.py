@@ -53,6 +53,27 @@ def test_a_list_of_known_cards_in_a_new_order_is_skimmed_and_an_unchanged_one_is
     assert len(skimmed) == 1
 
 
+def test_a_list_is_skimmed_though_each_item_begins_with_markup_known_from_short_lists(scanned):
+    reader = SiteReader()
+    for first, count in [*((number, 3) for number in range(5)), (100, 300)]:
+        scanned.clear()
+        cards = "".join(map(ITEMS["cards"], range(3 * first, 3 * first + count)))
+        assert five(reader.read(page(f"{CAR}<div>{cards}</div>"), URL)) == HILUX
+    assert len(scanned) < 300
+
+
+def test_a_list_is_remembered_though_each_pages_own_data_follows_it(monkeypatch):
+    skimmed, skim = [], lists.skim
+    monkeypatch.setattr(lists, "skim", lambda *given: skimmed.append(given[0]) or skim(*given))
+    reader, cards = SiteReader(), "".join(map(ITEMS["cards"], range(200)))
+    for colour in ("Red", "Blue", "Green", "White", "Black"):
+        skimmed.clear()
+        assert (
+            reader.read(page(f"<main>{CAR}</main>{cards}{json_ld(hilux(color=colour))}")).car.colour == colour
+        )
+    assert not skimmed
+
+
 @pytest.mark.parametrize("kind", ITEMS)
 @pytest.mark.parametrize(
     "notice",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.scanner import ATTRIBUTES, VOID, Found, Piece, Position, scan_into
-from crawl_assets.pages.markup.telling_items import telling_items
+from crawl_assets.pages.markup.telling_items import odd_items, telling_items
 
 _FEWEST_ITEMS, _FEWEST_TAGS = 30, 200
 _FEWEST_LINKS, _FEWEST_TAGS_WITH_LINKS = 14, 100  # items that lead to other pages are seldom about this one
@@ -63,9 +63,14 @@ def start_near(page: bytes, at: int) -> int | None:
 def skim(page: bytes, start: int, position: Position, most_tags: int) -> tuple[int, Position, Found, int]:
     """Where the list ends, what the items that may matter give, and how many tags those have."""
     bounds = [start, *_ends_of_items(page, start)]
+    odd = odd_items(page, bounds)
+    # A footer or the page's own data may stand beside the list, and would keep it from being remembered.
+    while len(bounds) - 1 > len(odd) and len(bounds) - 2 in odd:
+        bounds.pop()
+        odd.remove(len(bounds) - 1)
     found: list[Piece | Script] = []
     left_out, last, tags = _PIECES_LEFT_OUT, -1, 0
-    for item in sorted(telling_items(page, bounds)):
+    for item in sorted(odd | telling_items(page, bounds)):
         if blanks := min(left_out, item - last - 1):
             if any(isinstance(each, Piece) and each.sense.name for each in found):
                 blanks = left_out = 1  # other cars' cards put no distance between things

@@ -74,11 +74,10 @@ class SiteScanner:
                     if not surprises % _LOOK_FOR_LISTS_EVERY:
                         list_start = lists.start_near(page, at)
                         if list_start and list_start > at:  # a run might overshoot it
-                            at, position = list_start, scan_into(found, page[at:list_start], position)
+                            position = scan_into(found, page[at:list_start], position)
+                            at, expected = list_start, ()
                             continue
-                    if at == list_start:
-                        passage = None
-                if passage is None:
+                if passage is None or (at == list_start and passage.length < LONG_TOKEN):
                     before, start = position, at
                     if at == list_start:
                         at, position, more, tokens = lists.skim(page, at, position, left)

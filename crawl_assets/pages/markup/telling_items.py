@@ -27,27 +27,29 @@ _FIGURES = [sign.encode() for sign in ("$", "£", "€", "&#36;", "&#036;", "&do
 _FACTS_IN_TAGS = (b"itemprop", b"vin=")
 
 
-def telling_items(page: bytes, bounds: list[int]) -> set[int]:
-    """`bounds` are where each item begins, and where the last ends."""
-    start, items = bounds[0], len(bounds) - 1
-    lower = page[start : bounds[-1]].lower()
-    telling = {*range(_FIRST_ITEMS), *range(items - _LAST_ITEMS, items), *_odd_ones(page, bounds)}
-    telling.update(bisect_right(bounds, start + at) - 1 for at in _spots_of(b"<script", lower))
-    for at in _telling_spots(lower):
-        item = bisect_right(bounds, start + at) - 1
-        telling.update(range(max(0, item - 1), min(items, item + 2)))  # a label's value may be the next item
-    return telling
+def odd_items(page: bytes, bounds: list[int]) -> set[int]:
+    """Those with a script, and those whose markup is unlike the others', whatever they say.
 
-
-def _odd_ones(page: bytes, bounds: list[int]) -> list[int]:
-    """Those whose markup is unlike the others', whatever they say: a banner, a price, the car's specs."""
+    `bounds` are where each item begins, and where the last ends.
+    """
     shapes = []
     for start, stop in pairwise(bounds):
         opening = _OPENING.search(item := page[start:stop])
         tag, classes = opening.groups(b"") if opening else (b"", b"")
-        shapes.append((tag, classes.translate(None, b"0123456789"), item.translate(None, _ALL_BUT_MARKUP)))
+        shape = tag, classes.translate(None, b"0123456789"), item.translate(None, _ALL_BUT_MARKUP)
+        shapes.append(None if b"<script" in item else shape)
     counts = Counter(shapes)
-    return [item for item, shape in enumerate(shapes) if counts[shape] <= _FEW]
+    return {item for item, shape in enumerate(shapes) if shape is None or counts[shape] <= _FEW}
+
+
+def telling_items(page: bytes, bounds: list[int]) -> set[int]:
+    """The first and last few, and those whose words may matter."""
+    start, items = bounds[0], len(bounds) - 1
+    telling = {*range(min(items, _FIRST_ITEMS)), *range(max(0, items - _LAST_ITEMS), items)}
+    for at in _telling_spots(page[start : bounds[-1]].lower()):
+        item = bisect_right(bounds, start + at) - 1
+        telling.update(range(max(0, item - 1), min(items, item + 2)))  # a label's value may be the next item
+    return telling
 
 
 def _telling_spots(lower: bytes) -> Iterator[int]:
