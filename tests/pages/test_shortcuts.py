@@ -53,12 +53,13 @@ def test_a_list_of_known_cards_in_a_new_order_is_skimmed_and_an_unchanged_one_is
     assert len(skimmed) == 1
 
 
-def test_a_list_is_skimmed_though_each_item_begins_with_markup_known_from_short_lists(scanned):
+def test_a_list_is_skimmed_though_each_item_begins_with_a_known_run(scanned):
     reader = SiteReader()
-    for first, count in [*((number, 3) for number in range(5)), (100, 300)]:
-        scanned.clear()
-        cards = "".join(map(ITEMS["cards"], range(3 * first, 3 * first + count)))
-        assert five(reader.read(page(f"{CAR}<div>{cards}</div>"), URL)) == HILUX
+    for number in range(5):  # a lone card after new markup, so that a run begins with it
+        reader.read(page(f"{CAR}<div><p>More</p><!-- {number} -->{ITEMS['cards'](number)}</div>"), URL)
+    scanned.clear()
+    cards = "".join(ITEMS["cards"](number) for number in range(300))
+    assert five(reader.read(page(f"{CAR}<div>{cards}</div>"), URL)) == HILUX
     assert len(scanned) < 300
 
 
