@@ -7,15 +7,13 @@ import argparse
 import signal
 import time
 from collections import Counter
-from dataclasses import replace
 from datetime import timedelta
-from itertools import cycle
 from pathlib import Path
 from types import FrameType
 
 import resources.fetcher.wire  # noqa: F401  (or loading it would be sampled)
 from benchmarks import real_pages
-from benchmarks.crawl_speed import CHANGED_SHARE, REAL_BULK_ONE_IN
+from benchmarks.crawl_speed import CHANGED_SHARE, bulk_by_yard, market_with_etags
 from benchmarks.timing import machine, positive, print_table
 from benchmarks.trial import add_postgres_option, trial
 from benchmarks.truth import moment_when_changed
@@ -24,13 +22,11 @@ from crawl_assets.crawl.pass_records import begin_pass
 from crawl_assets.crawl.plan import Assignment, Plan, Work
 from crawl_assets.crawl.queue import source_queue
 from crawl_assets.crawl.shards.visit_loop import run_shard
-from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
-from crawl_assets.practice.yards import SITEMAP_STYLES
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 
-CARS = 50
+CARS, PAGE_KB = 50, 200
 BUDGET = timedelta(hours=1)
 SAMPLE_SECONDS = 0.001
 THE_REST = "The visit's own logic, and the event loop"
@@ -75,12 +71,10 @@ def main() -> None:
     parser.add_argument("--real-pages", type=Path, metavar="FOLDER", help="as for crawl_speed")
     add_postgres_option(parser)
     options = parser.parse_args()
-    market = Market(1, options.yards, CARS, even=True, index_styles=SITEMAP_STYLES)
-    market.yards = [replace(yard, has_etags=True) for yard in market.yards]
+    market = market_with_etags(1, options.yards, CARS)
     saved = real_pages.car_pages(options.real_pages) if options.real_pages else []
-    bulks = [real_pages.bulk_of(page, 180_000) for page in saved]
-    bulk = dict(zip(range(0, options.yards, REAL_BULK_ONE_IN), cycle(bulks), strict=False))
-    with PracticeWeb(market, bulk=bulk) as web, trial(options.postgres) as yardwatch:
+    bulk = bulk_by_yard(saved, options.yards, PAGE_KB)
+    with PracticeWeb(market, page_kb=PAGE_KB, bulk=bulk) as web, trial(options.postgres) as yardwatch:
         yardwatch.follow(web)
         first = profile(yardwatch.settings, Work(BUDGET))
         yardwatch.set_time(market.start + REREAD_AFTER + timedelta(minutes=30))

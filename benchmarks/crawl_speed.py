@@ -30,8 +30,9 @@ from benchmarks.truth import Score, moment_when_changed, score
 from crawl_assets.cadence import REREAD_AFTER
 from crawl_assets.practice.indexes import SITEMAP_PATHS
 from crawl_assets.practice.market import Market
-from crawl_assets.practice.web import PracticeWeb
+from crawl_assets.practice.web import Bulk, PracticeWeb
 from crawl_assets.practice.yards import SITEMAP_STYLES
+from tests.pages.labelled import LabelledPage
 
 PEERS = {"scrapy": "Scrapy", "crawlee": "Crawlee"}
 FIRST, ROTATION, NEXT = "Yardwatch: first crawl", "Yardwatch: rotation", "Yardwatch: next deep pass"
@@ -156,13 +157,22 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
+def market_with_etags(seed: int, yards: int, cars: int) -> Market:
+    market = Market(seed, yards, cars, even=True, index_styles=SITEMAP_STYLES)
+    market.yards = [replace(yard, has_etags=True) for yard in market.yards]
+    return market
+
+
+def bulk_by_yard(saved: list[LabelledPage], yards: int, page_kb: int) -> dict[int, Bulk]:
+    bulks = [real_pages.bulk_of(page, 900 * page_kb) for page in saved]
+    return dict(zip(range(0, yards, REAL_BULK_ONE_IN), cycle(bulks), strict=False))
+
+
 def main() -> None:
     options = parse_arguments()
-    market = Market(options.seed, options.yards, options.cars, even=True, index_styles=SITEMAP_STYLES)
-    market.yards = [replace(yard, has_etags=True) for yard in market.yards]
+    market = market_with_etags(options.seed, options.yards, options.cars)
     saved = real_pages.car_pages(options.real_pages) if options.real_pages else []
-    bulks = [real_pages.bulk_of(page, 900 * options.page_kb) for page in saved]
-    bulk = dict(zip(range(0, options.yards, REAL_BULK_ONE_IN), cycle(bulks), strict=False))
+    bulk = bulk_by_yard(saved, options.yards, options.page_kb)
     rounds: dict[str, list[Result]] = {}
     with PracticeWeb(market, page_kb=options.page_kb, bulk=bulk) as web:
         web.warm()

@@ -37,7 +37,7 @@ ALIASES = {
     "vw": "Volkswagen",
 }
 
-_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
@@ -45,7 +45,7 @@ _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 def name_key(name: str) -> str:
     """What two spellings of one name share: "Citroën" and "CITROEN", "CX-5" and "cx_5"."""
     if name.isascii():  # several times quicker
-        return name.encode().translate(None, _ASCII_MARKS).decode().lower()
+        return name.encode().translate(None, ASCII_MARKS).decode().lower()
     return _NOT_A_LETTER_OR_DIGIT.sub("", unicodedata.normalize("NFKD", name)).lower()
 
 

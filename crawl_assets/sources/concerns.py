@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, func, select
 
 from crawl_assets.sources.health import Health, health_of, health_of_crawl, standings
-from crawl_assets.store.tables import host_waits, passes, visits
+from crawl_assets.store.tables import passes, visits
+from crawl_assets.store.views import waits_in_force
 from resources.counts import counted
 
 _AILING = (Health.HELD, Health.FAILED, Health.UNREADABLE, Health.EMPTY, Health.PARTIAL)
@@ -68,8 +69,7 @@ def _last_deferrals(connection: Connection) -> dict[int, Row[Any]]:
 
 
 def _waits(connection: Connection, rows: Sequence[Row[Any]], now: datetime) -> list[Concern]:
-    waiting = connection.execute(select(host_waits).where(host_waits.c.not_before > now))
-    if not (waits := {row.host: row.not_before for row in waiting}):
+    if not (waits := waits_in_force(connection, now)):
         return []
     from resources.fetcher import host_of  # only now: the fetcher is slow to import
 

@@ -1,8 +1,10 @@
 """Parts of queries that several packages share, so that they count alike."""
 
-from sqlalchemy import ColumnElement, Subquery, func, literal_column, select
+from datetime import datetime
 
-from crawl_assets.store.tables import listings, pages
+from sqlalchemy import ColumnElement, Connection, Subquery, func, literal_column, select
+
+from crawl_assets.store.tables import host_waits, listings, pages
 
 
 def holds() -> Subquery:
@@ -19,6 +21,12 @@ def holds() -> Subquery:
         .group_by(unindexed(listings.c.source_id))
         .subquery()
     )
+
+
+def waits_in_force(connection: Connection, now: datetime) -> dict[str, datetime]:
+    """The hosts that have asked to be left alone, and until when."""
+    waiting = connection.execute(select(host_waits).where(host_waits.c.not_before > now))
+    return {row.host: row.not_before for row in waiting}
 
 
 def is_unreadable() -> ColumnElement[bool]:

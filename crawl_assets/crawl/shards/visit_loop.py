@@ -6,7 +6,6 @@ from collections import Counter
 from contextlib import closing, suppress
 
 import uvloop
-from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from crawl_assets.crawl.plan import Assignment, Report, Stop, Tally
@@ -18,6 +17,7 @@ from crawl_assets.listings import ledger
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.model import SourceKind
 from crawl_assets.store.tables import host_waits
+from crawl_assets.store.views import waits_in_force
 from crawl_assets.store.writing import upsert
 from resources.database import Database
 from resources.fetcher import Fetcher
@@ -42,8 +42,7 @@ def run_shard(assignment: Assignment, report: Report) -> None:
 async def _crawl(assignment: Assignment, database: Database, locks: Locks, report: Report) -> None:
     settings = assignment.settings
     with database.read() as connection:
-        waiting = connection.execute(select(host_waits).where(host_waits.c.not_before > settings.clock.now()))
-        not_before = {row.host: row.not_before for row in waiting}
+        not_before = waits_in_force(connection, settings.clock.now())
     # A redirect or a sitemap can lead to a host that the host map gave to another shard.
     with closing(Claims(settings.home / "hosts.lock", locks if settings.broker_url else None)) as claims:
         async with Fetcher(settings, not_before, claims) as fetcher:

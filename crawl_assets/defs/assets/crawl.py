@@ -15,7 +15,7 @@ from crawl_assets.crawl.plan import Work
 from crawl_assets.defs import metadata
 from crawl_assets.defs.checks import report_planned_checks
 from crawl_assets.defs.freshness import freshness
-from crawl_assets.defs.installation import Installation
+from crawl_assets.defs.installation import Installation, is_rerun
 from crawl_assets.listings.queries import status_counts
 from crawl_assets.sources.crawlable import check_crawlable
 from resources.errors import BadInput
@@ -94,13 +94,13 @@ def crawl_sites(
         held = status_counts(connection)
     totals = {"dagster/row_count": sum(held.values()), **{f"total_{name}": held[name] for name in held}}
     # Crawling some of the sources must not make the whole look fresh.
-    is_rerun = bool(work.keys or work.only_new)
-    report = dg.AssetObservation if is_rerun else dg.MaterializeResult
+    rerun = is_rerun(context.run)
+    report = dg.AssetObservation if rerun else dg.MaterializeResult
     for key, facts in (
         (SITEMAPS, metadata.of_walks(tally)),
         (LISTINGS, metadata.of_readings(tally) | totals),
     ):
         if key in context.selected_asset_keys:
             yield report(asset_key=key, metadata=facts)
-    if is_rerun:
+    if rerun:
         report_planned_checks(context, installation)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise
 
+from crawl_assets.pages.makes import ASCII_MARKS
 from crawl_assets.pages.markup.scanner import words_of
 from crawl_assets.pages.wording.labels import KEYS_OF_LABELS
 from crawl_assets.pages.wording.names import lower_words
@@ -19,7 +20,7 @@ _OPENING = re.compile(rb"<([^\s>]++)(?:[^>]*? class=.([^\"'>]*+))?")
 _ALL_BUT_MARKUP = bytes(code for code in range(256) if code not in b"<>=")
 _TEXT = re.compile(rb">([^<]++)")
 _VALUE = re.compile(rb"(?<=[:#])[^<]++")
-_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "<")
+_MARKS = ASCII_MARKS.replace(b"<", b"")  # as `name_key` drops them, less the one that parts the texts
 _LABELS = frozenset(key.encode() for key in KEYS_OF_LABELS)
 _NOTICES = [re.compile(sign.encode()) for sign in SIGNS_OF_NOTICES]
 _SOLD = re.compile(b"sold")
