@@ -14,10 +14,10 @@ from typing import Any
 import extruct
 from w3lib.encoding import html_to_unicode
 
-from crawl_assets.pages import normalise
 from crawl_assets.pages.reader import read_page
-from crawl_assets.pages.wording.distances import KM_IN
-from crawl_assets.pages.wording.values import value_of
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.distances import KM_IN
+from crawl_assets.vocabulary.values import value_of
 from tests.pages.labelled import FIELDS, MAIN_FIELDS, LabelledPage, labelled_pages
 
 SAVED_PAGES = Path(__file__).parents[2] / "shared" / "data" / "pages"

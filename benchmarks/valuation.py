@@ -15,7 +15,7 @@ import pandas as pd
 from crawl_assets.boards.valuation.evidence import car_frame
 from crawl_assets.boards.valuation.features import SPECS
 from crawl_assets.boards.valuation.valuer import Valuer
-from crawl_assets.listings.stock_files.reading import read_cars
+from crawl_assets.feeds.reading import read_cars
 
 FOLDS = 10
 LARGE_MARKET = 100_000

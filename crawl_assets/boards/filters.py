@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from crawl_assets.pages.makes import name_key
+from crawl_assets.vocabulary.makes import name_key
 
 MOST_KM, MOST_PRICE = 1_000_000, 10**9  # beyond these, a figure is a slip
 

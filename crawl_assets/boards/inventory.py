@@ -18,8 +18,8 @@ from crawl_assets.boards.prices import usual_currency
 from crawl_assets.boards.query_frames import read_frame
 from crawl_assets.listings.queries import select_listings
 from crawl_assets.model import SourceKind, Status
-from crawl_assets.pages import normalise
 from crawl_assets.store.tables import listings, sources, traversals
+from crawl_assets.vocabulary import normalise
 
 _DRIVE_IN_A_BADGE = re.compile(r"\b(?:4x[24]|[24afr]wd)\b", re.IGNORECASE)
 # What the order and the added columns are worked out from.

@@ -1,8 +1,8 @@
 """A model and a badge as people type them."""
 
-from crawl_assets.pages import normalise
-from crawl_assets.pages.makes import name_key
-from crawl_assets.pages.models import MAKE_OF_MODEL, known_model
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.makes import name_key
+from crawl_assets.vocabulary.models import MAKE_OF_MODEL, known_model
 
 
 def divided_name(make: str | None, model: str | None, badge: str | None) -> tuple[str, str | None] | None:

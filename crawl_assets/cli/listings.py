@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from crawl_assets.cli.output import say
+from crawl_assets.feeds.reading import StockRows, read_stock_file
 from crawl_assets.listings.feeds import import_stock
-from crawl_assets.listings.stock_files.reading import StockRows, read_stock_file
 from crawl_assets.sources.editing import ensure_feed
 from crawl_assets.store.opening import open_store
 from resources.counts import counted

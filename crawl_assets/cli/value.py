@@ -11,9 +11,9 @@ from crawl_assets.boards.names import divided_name
 from crawl_assets.boards.places import state_of
 from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
-from crawl_assets.listings.stock_files.reading import read_cars
+from crawl_assets.feeds.reading import read_cars
 from crawl_assets.model import Car
-from crawl_assets.pages import normalise
+from crawl_assets.vocabulary import normalise
 from resources.errors import BadInput
 from resources.settings import Settings
 

@@ -12,8 +12,8 @@ from crawl_assets.boards.places import state_of
 from crawl_assets.boards.watches.saved import Filters, Watch, add_watch, remove_watch, saved_watches
 from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
-from crawl_assets.pages import normalise
 from crawl_assets.store.opening import open_store
+from crawl_assets.vocabulary import normalise
 from resources.counts import counted
 from resources.errors import BadInput
 from resources.settings import Settings

@@ -4,13 +4,13 @@ from collections import Counter
 from datetime import datetime
 from urllib.parse import quote
 
+from crawl_assets.feeds.reading import StockRow, StockRows
 from crawl_assets.listings import ledger
 from crawl_assets.listings.answers import Answer, Said, record
 from crawl_assets.listings.lifecycle import Unchanged
 from crawl_assets.listings.paperwork import Paperwork, file_traversal, finish_pass, paperwork_of, record_pass
 from crawl_assets.listings.settlement import settle
 from crawl_assets.listings.stock import Page, Stock
-from crawl_assets.listings.stock_files.reading import StockRow, StockRows
 from crawl_assets.listings.vehicles import link_unless_crawling
 from crawl_assets.model import Outcome, Source, Status, Traversal
 from resources.clock import Clock

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawl_assets.pages.makes import ALIASES, MAKES
+from crawl_assets.vocabulary.makes import ALIASES, MAKES
 
 
 class Promise(IntEnum):

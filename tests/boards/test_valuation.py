@@ -8,7 +8,7 @@ from crawl_assets.boards.valuation.families import family_key
 from crawl_assets.boards.valuation.features import Term
 from crawl_assets.boards.valuation.ridge import Ridge
 from crawl_assets.boards.valuation.valuer import Valuer
-from crawl_assets.listings.stock_files.reading import read_cars
+from crawl_assets.feeds.reading import read_cars
 from crawl_assets.model import Car
 from tests.boards.market import fair_price, ordinary_cars
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawl_assets.pages.makes import name_key
+from crawl_assets.vocabulary.makes import name_key
 
 KM_IN_A_MILE = 1.609344
 MAIN_FIELDS = ("year", "make", "model", "price", "odometer_km")

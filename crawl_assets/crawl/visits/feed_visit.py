@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 from crawl_assets.crawl.plan import Stop, Tally
 from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
+from crawl_assets.feeds.reading import StockRows, parse_stock
 from crawl_assets.listings import ledger
 from crawl_assets.listings.feeds import take_stock
 from crawl_assets.listings.paperwork import paperwork_of
 from crawl_assets.listings.stock import Stock
-from crawl_assets.listings.stock_files.reading import StockRows, parse_stock
 from crawl_assets.model import Outcome, Traversal
 from resources.errors import BadInput
 from resources.fetcher import AskedToWait, Fetcher, FetchError

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from crawl_assets.pages.makes import MAKES, name_key
-from crawl_assets.pages.normalise import storable
-from crawl_assets.pages.wording.distances import Distance, unit_named
-from crawl_assets.pages.wording.labels import field_of_key, field_of_label
-from crawl_assets.pages.wording.names import Name, name_in, split_model
-from crawl_assets.pages.wording.values import value_of
+from crawl_assets.vocabulary.distances import Distance, unit_named
+from crawl_assets.vocabulary.labels import field_of_key, field_of_label
+from crawl_assets.vocabulary.makes import MAKES, name_key
+from crawl_assets.vocabulary.names import Name, name_in, split_model
+from crawl_assets.vocabulary.normalise import storable
+from crawl_assets.vocabulary.values import value_of
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ import orjson
 from crawl_assets.pages.data.frameworks import flight_chunk, flight_values, nuxt_values
 from crawl_assets.pages.data.literals import json_value, literals_in
 from crawl_assets.pages.data.records import Record, records_in
-from crawl_assets.pages.wording.entities import unescaped
+from crawl_assets.vocabulary.entities import unescaped
 
 JSON_LD, STATE = "JSON-LD", "embedded state"
 

@@ -6,8 +6,8 @@ that they share the deeper element with. In a flat run, a label leads and a note
 
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.wording.money import BASES, Role, role_after, role_before
-from crawl_assets.pages.wording.sense import NO_SENSE
+from crawl_assets.pages.sense import NO_SENSE
+from crawl_assets.vocabulary.money import BASES, Role, role_after, role_before
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24

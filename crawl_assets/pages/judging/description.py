@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any
 
 from crawl_assets.model import Car
-from crawl_assets.pages import normalise
 from crawl_assets.pages.data.records import MOST_RECORDS, Record
 from crawl_assets.pages.data.scripts import records_of
 from crawl_assets.pages.judging.claims import IN_VIEW, Claim, Claims
@@ -18,6 +17,7 @@ from crawl_assets.pages.judging.specs import claims_in_text
 from crawl_assets.pages.judging.status import Status, status_of
 from crawl_assets.pages.judging.units import currency_of, odometer_km
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.vocabulary import normalise
 
 _BY_VOTE = (
     *("vin", "stock_number", "body", "transmission", "fuel"),

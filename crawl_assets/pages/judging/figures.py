@@ -8,8 +8,8 @@ from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.judging.sections import section_of
 from crawl_assets.pages.markup.scanner import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
-from crawl_assets.pages.wording.money import BASES, Amount, Role
-from crawl_assets.pages.wording.values import may_be_a_price, value_of
+from crawl_assets.vocabulary.money import BASES, Amount, Role
+from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 # How plainly a figure is shown as the asking price.
 NAMED = 3.0  # "Now", "Our price", "Drive away"

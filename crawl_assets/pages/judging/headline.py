@@ -6,11 +6,11 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from crawl_assets.pages.makes import name_key
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.models import MAKE_OF_MODEL
-from crawl_assets.pages.wording.names import Name, name_in
-from crawl_assets.pages.wording.notices import Notice
+from crawl_assets.vocabulary.makes import name_key
+from crawl_assets.vocabulary.models import MAKE_OF_MODEL
+from crawl_assets.vocabulary.names import Name, name_in
+from crawl_assets.vocabulary.notices import Notice
 
 _LEADS_TO_ITS_PAGE = re.compile(
     r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE

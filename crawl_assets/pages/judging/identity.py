@@ -1,10 +1,10 @@
 """Settles a car's year, make, model and variant."""
 
-from crawl_assets.pages import normalise
 from crawl_assets.pages.judging.claims import Claim, Claims, vote
 from crawl_assets.pages.judging.scope import Scope
-from crawl_assets.pages.makes import MAKES, name_key
-from crawl_assets.pages.wording.names import name_in, split_model, unlisted_name_in
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.makes import MAKES, name_key
+from crawl_assets.vocabulary.names import name_in, split_model, unlisted_name_in
 
 
 def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:

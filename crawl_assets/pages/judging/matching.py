@@ -6,8 +6,8 @@ from typing import Any
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.data.scripts import JSON_LD
 from crawl_assets.pages.judging.claims import Claims
-from crawl_assets.pages.wording.distances import distances_in
-from crawl_assets.pages.wording.names import Name
+from crawl_assets.vocabulary.distances import distances_in
+from crawl_assets.vocabulary.names import Name
 
 _HOST = re.compile(r"^(?:[a-z]+:)?//[^/]*")
 _ADDRESS_WORDS = re.compile(r"[a-z0-9]+")

@@ -13,8 +13,8 @@ from crawl_assets.pages.judging.figures import (
     Figure,
 )
 from crawl_assets.pages.judging.scope import Scope
-from crawl_assets.pages.wording.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
-from crawl_assets.pages.wording.values import MOST_PRICE
+from crawl_assets.vocabulary.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
+from crawl_assets.vocabulary.values import MOST_PRICE
 
 _LISTED = (Role.LIST, Role.RECOMMENDED)
 _AGREEMENT = 1.6  # what the data's agreement adds to a figure's strength

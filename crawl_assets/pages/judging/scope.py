@@ -10,7 +10,7 @@ from crawl_assets.pages.judging.headline import (
     repeated,
 )
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.wording.notices import Notice
+from crawl_assets.vocabulary.notices import Notice
 
 _LARGEST_CARD = 30
 _NEAR = 25

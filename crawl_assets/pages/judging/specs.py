@@ -7,9 +7,9 @@ from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.judging.sections import Section, section_of
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.tags import ODOMETER_ICON
-from crawl_assets.pages.wording.distances import NOT_AN_ODOMETER
-from crawl_assets.pages.wording.sense import NO_SENSE, sense_of_summary
-from crawl_assets.pages.wording.values import value_of
+from crawl_assets.pages.sense import NO_SENSE, sense_of_summary
+from crawl_assets.vocabulary.distances import NOT_AN_ODOMETER
+from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
 _NOT_THE_CARS_YEAR = re.compile(

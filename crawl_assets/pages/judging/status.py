@@ -9,9 +9,9 @@ from crawl_assets.pages.judging.claims import IN_VIEW, Claims
 from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.judging.sections import Section, section_of
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
-from crawl_assets.pages.wording.names import lower_words
-from crawl_assets.pages.wording.notices import Notice, notices_in_title
-from crawl_assets.pages.wording.sense import sense_of
+from crawl_assets.pages.sense import sense_of
+from crawl_assets.vocabulary.names import lower_words
+from crawl_assets.vocabulary.notices import Notice, notices_in_title
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 # "2,400 Sold" is a boast and "Sold: No" an answer. A year, or a count of photos, may stand beside a ribbon.

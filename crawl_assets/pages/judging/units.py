@@ -6,9 +6,9 @@ from collections import Counter
 from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, Claim, Claims, vote
 from crawl_assets.pages.judging.price import Price
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.wording.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
-from crawl_assets.pages.wording.distances import KM_IN, MOST
-from crawl_assets.pages.wording.numbers import PLACEHOLDERS
+from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
+from crawl_assets.vocabulary.distances import KM_IN, MOST
+from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 
 _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")

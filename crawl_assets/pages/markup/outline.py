@@ -4,9 +4,9 @@ import re
 
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.scanner import Piece
-from crawl_assets.pages.wording.distances import LONE_UNIT
-from crawl_assets.pages.wording.money import Amount
-from crawl_assets.pages.wording.sense import NO_SENSE, sense_of
+from crawl_assets.pages.sense import NO_SENSE, sense_of
+from crawl_assets.vocabulary.distances import LONE_UNIT
+from crawl_assets.vocabulary.money import Amount
 
 MOST_NOTABLE = 6000
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from crawl_assets.pages.wording.labels import class_words, field_of_class
+from crawl_assets.vocabulary.labels import class_words, field_of_class
 
 
 class Trait(IntEnum):

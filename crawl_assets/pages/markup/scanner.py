@@ -11,9 +11,9 @@ from itertools import islice
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.places import Element, Place, place_in
 from crawl_assets.pages.markup.tags import attributes_of, start_tag
-from crawl_assets.pages.normalise import one_line
-from crawl_assets.pages.wording.entities import unescaped
-from crawl_assets.pages.wording.sense import NO_SENSE, Sense, sense_of
+from crawl_assets.pages.sense import NO_SENSE, Sense, sense_of
+from crawl_assets.vocabulary.entities import unescaped
+from crawl_assets.vocabulary.normalise import one_line
 
 MOST_TOKENS = 60_000
 _DEEPEST = 200

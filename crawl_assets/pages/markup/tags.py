@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawl_assets.pages.markup.places import Element, Trait, element_of
-from crawl_assets.pages.normalise import one_line
-from crawl_assets.pages.wording.entities import unescaped
-from crawl_assets.pages.wording.labels import field_of_key
+from crawl_assets.vocabulary.entities import unescaped
+from crawl_assets.vocabulary.labels import field_of_key
+from crawl_assets.vocabulary.normalise import one_line
 
 
 class Fact(NamedTuple):

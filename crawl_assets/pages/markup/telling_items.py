@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise
 
-from crawl_assets.pages.makes import ASCII_MARKS
 from crawl_assets.pages.markup.scanner import words_of
-from crawl_assets.pages.wording.labels import KEYS_OF_LABELS
-from crawl_assets.pages.wording.names import lower_words
-from crawl_assets.pages.wording.notices import SIGNS_OF_NOTICES, Notice, notice_in
+from crawl_assets.vocabulary.labels import KEYS_OF_LABELS
+from crawl_assets.vocabulary.makes import ASCII_MARKS
+from crawl_assets.vocabulary.names import lower_words
+from crawl_assets.vocabulary.notices import SIGNS_OF_NOTICES, Notice, notice_in
 
 _FIRST_ITEMS, _LAST_ITEMS = 3, 2
 _FEW = 4  # what comes more often than this, item after item, is the list's and not one car's

@@ -6,7 +6,7 @@ those with a spelling of their own.
 
 import re
 
-from crawl_assets.pages.makes import MAKES, name_key
+from crawl_assets.vocabulary.makes import MAKES, name_key
 
 # "A=B" reads A as the model B.
 _SPELLINGS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
-from crawl_assets.pages.makes import MAKES
+from crawl_assets.vocabulary.makes import MAKES
 
 
 class Notice(Enum):

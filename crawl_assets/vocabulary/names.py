@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from crawl_assets.pages import normalise
-from crawl_assets.pages.makes import ALIASES, MAKE_BY_KEY, MAKES, name_key
-from crawl_assets.pages.models import MAKE_OF_MODEL, known_model, spell
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.makes import ALIASES, MAKE_BY_KEY, MAKES, name_key
+from crawl_assets.vocabulary.models import MAKE_OF_MODEL, known_model, spell
 
 
 class Name(NamedTuple):

@@ -7,8 +7,8 @@ from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
-from crawl_assets.listings.stock_files.headings import LAYOUT
-from crawl_assets.listings.stock_files.rows import RowReader, StockRow
+from crawl_assets.feeds.headings import LAYOUT
+from crawl_assets.feeds.rows import RowReader, StockRow
 from crawl_assets.model import Car
 from crawl_assets.tabular import Table, parse_table, quoted, read_table
 from resources.errors import BadInput

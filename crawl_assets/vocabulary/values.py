@@ -5,11 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from crawl_assets.pages import normalise
-from crawl_assets.pages.wording import distances
-from crawl_assets.pages.wording.entities import unescaped
-from crawl_assets.pages.wording.money import CODES, amounts_in, basis_in
-from crawl_assets.pages.wording.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
+from crawl_assets.vocabulary import distances, normalise
+from crawl_assets.vocabulary.entities import unescaped
+from crawl_assets.vocabulary.money import CODES, amounts_in, basis_in
+from crawl_assets.vocabulary.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
 
 LEAST_PRICE, MOST_PRICE = 200, 10**9
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from crawl_assets.pages import normalise
-from crawl_assets.pages.makes import MAKES, name_key
-from crawl_assets.pages.models import known_model
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.makes import MAKES, name_key
+from crawl_assets.vocabulary.models import known_model
 
 Naming = tuple[str | None, str | None, str | None]
 

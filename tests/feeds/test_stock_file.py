@@ -3,7 +3,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from crawl_assets.listings.stock_files.reading import parse_stock, read_cars, read_stock_file
+from crawl_assets.feeds.reading import parse_stock, read_cars, read_stock_file
 from crawl_assets.model import Car
 from resources.errors import BadInput
 

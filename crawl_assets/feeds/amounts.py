@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawl_assets.pages import normalise
-from crawl_assets.pages.wording.distances import KM_IN
-from crawl_assets.pages.wording.money import CODES, CURRENCY_OF_SIGN
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.distances import KM_IN
+from crawl_assets.vocabulary.money import CODES, CURRENCY_OF_SIGN
 
 HIGHEST_PRICE = 10**10
 HIGHEST_ODOMETER_KM = 5_000_000

@@ -1,6 +1,6 @@
 import pytest
 
-from crawl_assets.pages import normalise
+from crawl_assets.vocabulary import normalise
 
 SPELLINGS = [
     (

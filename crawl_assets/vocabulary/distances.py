@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from crawl_assets.pages.wording.numbers import NUMBER, machine_number, whole
+from crawl_assets.vocabulary.numbers import NUMBER, machine_number, whole
 
 KM_IN = {"km": 1, "miles": 1.609344, "mil": 10}  # a Scandinavian mil is 10 km
 MOST = 2_000_000

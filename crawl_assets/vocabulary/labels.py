@@ -7,7 +7,7 @@ the label gives, and `built` and `registered` are years that count for less than
 import re
 from functools import lru_cache
 
-from crawl_assets.pages.makes import name_key
+from crawl_assets.vocabulary.makes import name_key
 
 
 def _by_key(names: dict[str, str]) -> dict[str, str]:

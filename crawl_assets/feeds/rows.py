@@ -8,11 +8,11 @@ from itertools import compress, repeat
 from operator import itemgetter, not_
 from typing import Any, TypeVar
 
-from crawl_assets.listings.stock_files import amounts, words
+from crawl_assets.feeds import amounts, words
 from crawl_assets.model import CAR_FIELDS, Car
-from crawl_assets.pages import normalise
-from crawl_assets.pages.wording.names import Name, name_in
 from crawl_assets.tabular import Table, quoted, unread_notes
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.names import Name, name_in
 from resources.errors import BadInput
 
 _Value = TypeVar("_Value")

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import urljoin, urlsplit
 
-from crawl_assets.pages.makes import MAKE_BY_KEY, name_key
-from crawl_assets.pages.models import known_model, spell
+from crawl_assets.vocabulary.makes import MAKE_BY_KEY, name_key
+from crawl_assets.vocabulary.models import known_model, spell
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,200}(?::\d{1,5})?/[!-~]{0,1700}")

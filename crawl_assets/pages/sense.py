@@ -4,20 +4,20 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from crawl_assets.pages import normalise
-from crawl_assets.pages.wording.countries import AUSTRALIAN_WORDS, country_in
-from crawl_assets.pages.wording.distances import (
+from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.countries import AUSTRALIAN_WORDS, country_in
+from crawl_assets.vocabulary.distances import (
     HAS_UNIT,
     LONE_UNIT,
     Distance,
     distances_in,
     distances_in_name,
 )
-from crawl_assets.pages.wording.labels import field_of_label, keys_of_labels
-from crawl_assets.pages.wording.money import HAS_SIGN, LONE_SIGN, Amount, Role, amounts_in
-from crawl_assets.pages.wording.names import WORDS_OF_MAKES, Name, lower_words, name_in
-from crawl_assets.pages.wording.notices import WORDS_OF_NOTICES, Notice, notice_in
-from crawl_assets.pages.wording.numbers import whole
+from crawl_assets.vocabulary.labels import field_of_label, keys_of_labels
+from crawl_assets.vocabulary.money import HAS_SIGN, LONE_SIGN, Amount, Role, amounts_in
+from crawl_assets.vocabulary.names import WORDS_OF_MAKES, Name, lower_words, name_in
+from crawl_assets.vocabulary.notices import WORDS_OF_NOTICES, Notice, notice_in
+from crawl_assets.vocabulary.numbers import whole
 
 LONGEST_NAME = 160
 LONGEST_LABEL = 32

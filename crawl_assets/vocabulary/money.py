@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from crawl_assets.pages.wording.numbers import NUMBER, whole
+from crawl_assets.vocabulary.numbers import NUMBER, whole
 
 
 class Role(Enum):

@@ -1,0 +1,1 @@
+"""The trade's words, declared once for pages, feeds and search."""
