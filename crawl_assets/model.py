@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from enum import StrEnum
 
+from crawl_assets.reasons import Reason
+
 BOARD_NAMES = (
     "new_arrivals",
     "price_drops",
@@ -42,6 +44,7 @@ class EventKind(StrEnum):
     LAPSED = "lapsed"
     RELISTED = "relisted"
     MOVED = "moved"
+    CORRECTED = "corrected"  # an identifier was mended, or our own reading changed
 
 
 class Verdict(StrEnum):
@@ -71,6 +74,8 @@ class Source:
     enabled: bool = True
     sitemap_url: str | None = None
     url_pattern: str | None = None  # a regular expression that cars' URLs contain
+    stock_url: str | None = None  # a stock list, a stock file or a paged JSON call
+    group: str | None = None  # dealers of one group may list each other's cars
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +87,8 @@ class Traversal:
     urls: int = 0
     car_urls: int = 0  # those taken for cars' pages; 0 is an empty index
     note: str = ""  # in plain words, why it is not complete, with "N of M" for any cap
+    stated_cars: int | None = None  # how many the site says it has
+    reason: Reason | None = None  # the chief cause in the note
 
 
 # Cars, listings and events are replaced, never changed. They are not frozen because that makes each several
@@ -113,6 +120,7 @@ class Car:
     image_url: str | None = None
     reserved: bool = False
     written_off: bool = False
+    category: str = "car"  # or "motorcycle", "truck", "caravan", "boat" or "other"
 
 
 CAR_FIELDS = tuple(each.name for each in fields(Car))
@@ -127,6 +135,8 @@ class Reading:
     kind: PageKind | None = None  # set when the verdict is not_vehicle
     evidence: str = ""  # the page's own words, or the reason, for any verdict but vehicle
     origins: dict[str, str] = field(default_factory=dict)  # where each field of the car was read
+    canonical_url: str | None = None  # what the page says its address is
+    edition: str = ""  # of the rules that read it: a change under another edition is our own correction
 
 
 @dataclass(slots=True)
@@ -150,6 +160,7 @@ class Listing:
     held_since: datetime | None = None
     hold_reason: str | None = None  # stays once a held listing is delisted, to show that it was vetted
     merged_into: str | None = None  # it proved to be the new address of an older listing
+    doubt: str | None = None  # why its page and its index disagree
 
 
 @dataclass(slots=True)

@@ -73,6 +73,7 @@ class RowReader:
             "condition": _first(
                 word("condition", words.condition), self._each("status", normalise.condition)
             ),
+            "category": ["car"] * len(makes),
             "price": prices,
             "currency": currencies,
             "price_basis": bases,

@@ -9,7 +9,7 @@ from crawl_assets.model import CAR_FIELDS, Status
 from crawl_assets.store.tables import corroborations, events, listings, sources
 
 _TIMES = ("first_seen", "last_seen", "ended_at")
-LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, "vehicle_id", "listing_id")
+LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, "doubt", "vehicle_id", "listing_id")
 _EVENT_FIELDS = ("url", "kind", "at", "evidence", "price", "previous_price", "previous_url", "last_alive_at")
 EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id")
 

@@ -85,8 +85,7 @@ class Market:
         name = fields.get("id") or f"car-{next(self._numbers)}"
         self._source_of[name] = self.source(source)
         return {
-            **dict.fromkeys(listings.c.keys()),
-            **dict.fromkeys(("poa", "reserved", "written_off", "opening_stock"), False),
+            **{column.name: getattr(column.default, "arg", None) for column in listings.c},
             **{"id": name, "vehicle_id": name, "source_id": self._source_of[name], "found_in_pass": 0},
             **{"url": f"https://{source}.example/{name}", "status": "live", "first_seen": self.ago(age)},
             **{"last_seen": self.now, "last_read_at": self.now, "currency": "AUD", "price": 30_000},

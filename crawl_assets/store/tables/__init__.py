@@ -3,18 +3,18 @@
 from crawl_assets.store.tables.columns import Moment, metadata
 from crawl_assets.store.tables.crawling import (
     host_waits,
-    index_files,
     pages,
     passes,
-    traversals,
     visits,
     yields,
 )
 from crawl_assets.store.tables.health import incidents
 from crawl_assets.store.tables.history import corroborations, events, listings, unlinked
+from crawl_assets.store.tables.indexes import index_files, traversals
 from crawl_assets.store.tables.publishing import publications
 from crawl_assets.store.tables.shards import evidence_in_transit, shards
 from crawl_assets.store.tables.source_list import source_syncs, sources
+from crawl_assets.store.tables.templates import templates
 from crawl_assets.store.tables.upkeep import job_states, pulses
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "shards",
     "source_syncs",
     "sources",
+    "templates",
     "traversals",
     "unlinked",
     "visits",

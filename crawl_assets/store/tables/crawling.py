@@ -1,6 +1,6 @@
 """What the crawl has asked for, and what it has left."""
 
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required, source_id
 
@@ -32,32 +32,6 @@ visits = Table(
     Column("deferred", Text),  # why work was left, with "N of M"; null when none was
     required("pages_read", Integer),
     required("pages_left", Integer),
-)
-
-traversals = Table(
-    "traversals",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    source_id(),
-    required("pass_id", Integer, ForeignKey("passes.id"), index=True),
-    required("at", Moment),
-    required("outcome", Text),
-    required("method", Text),
-    required("urls", Integer),
-    required("car_urls", Integer),
-    required("note", Text),
-    Index(None, "source_id", "id"),
-)
-
-# The last good copy of each sitemap file, for when it answers 304.
-index_files = Table(
-    "index_files",
-    metadata,
-    source_id(primary_key=True),
-    Column("url", Text, primary_key=True),
-    Column("etag", Text),
-    Column("last_modified", Text),
-    required("contents", LargeBinary),
 )
 
 # Every URL that a source's index has named, and what came of asking for it.

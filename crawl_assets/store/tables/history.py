@@ -35,6 +35,7 @@ listings = Table(
     Column("image_url", Text),
     required("reserved", Boolean, default=False),
     required("written_off", Boolean, default=False),
+    required("category", Text, default="car", server_default="car"),
     required("first_seen", Moment),
     required("last_seen", Moment),
     required("last_read_at", Moment),
@@ -47,6 +48,7 @@ listings = Table(
     Column("held_since", Moment),
     Column("hold_reason", Text),
     Column("merged_into", Text),
+    Column("doubt", Text),
     required("vehicle_id", Text, index=True),
     Index("ix_listings_stock_number", text("lower(stock_number)"), "year"),
     # Few are ever held. It is partial on Postgres too, but saying so would load that dialect for all.

@@ -15,6 +15,8 @@ sources = Table(
     required("enabled", Boolean, default=True),
     Column("sitemap_url", Text),
     Column("url_pattern", Text),
+    Column("stock_url", Text),
+    Column("group", Text),
     Column("suburb", Text),
     Column("state", Text),
     Column("postcode", Text),
