@@ -2,15 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
-from crawl_assets.model import Outcome, Source, Traversal
+from crawl_assets.model import Car, Outcome, Source, Traversal
 from crawl_assets.pages.reader import Reader, read_page
 from crawl_assets.sitemaps.index_files import IndexFile
 from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen, SeenPage
 from crawl_assets.sitemaps.sampling import Sampler
-from crawl_assets.sitemaps.scope import Scope, without_twins
+from crawl_assets.sitemaps.scope import Scope, without_tracking, without_twins
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.sitemap_tree import SitemapTree
 from crawl_assets.sitemaps.stock_lists import StockLists
@@ -29,6 +29,12 @@ class Walk:
     fetched: dict[str, SeenPage]  # the entries that answered on the way
     shapes: Shapes
     read_from: tuple[str, ...] = ()  # the sitemaps and stock lists
+    on_lists: frozenset[str] = frozenset()  # the cars that a stock list showed in this visit
+    withdrawn: frozenset[str] = frozenset()  # still in a sitemap, but gone from a whole list that showed them
+    unasked: frozenset[str] = frozenset()  # only a list named them, and it was not read to its end this time
+    records: dict[str, Car] = field(default_factory=dict)  # what a stock call or file says of each car
+    moved_to: str | None = None  # the origin that the source's domain now redirects to
+    steady: Callable[[str], str] = without_tracking  # a URL less the site's session and tracking values
 
 
 async def walk_index(
@@ -120,6 +126,7 @@ class _Walker:
             {url: page for url, page in self.seen.pages.items() if page.reply and url in entries},
             shapes,
             (*tree.read, *lists.lists),
+            frozenset(filter(shapes.taken_for_car, lists.entries)),
         )
 
     def _own_entries(self) -> dict[str, str | None]:
