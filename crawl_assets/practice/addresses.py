@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from crawl_assets.practice.cars import PracticeCar
+from crawl_assets.practice.habits import Loading
 from crawl_assets.practice.yards import IndexStyle, Style, Yard
 
 STOCK_LIST_PATH = "/used-cars"
@@ -26,6 +27,8 @@ def ad_number(yard: Yard, car: PracticeCar) -> int:
 
 def car_path(yard: Yard, car: PracticeCar, redesigns: int = 0) -> str:
     number, make, model = ad_number(yard, car), slug(car.make), slug(car.model)
+    if yard.loading is Loading.SINGLE_PAGE_APP:
+        return f"/cars/{number}"
     if redesigns:
         edition = "" if redesigns == 1 else f"-{redesigns}"
         return f"/showroom{edition}/{car.year}-{make}-{model}/{number}"

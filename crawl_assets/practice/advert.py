@@ -6,8 +6,9 @@ from datetime import datetime
 
 import orjson
 
-from crawl_assets.practice.addresses import STOCK_LIST_PATH, ad_number, car_path
+from crawl_assets.practice.addresses import STOCK_LIST_PATH, ad_number
 from crawl_assets.practice.cars import PracticeCar
+from crawl_assets.practice.habits import Habit
 from crawl_assets.practice.yards import WhenSold, Yard
 
 ENQUIRY_FORM = (
@@ -25,15 +26,15 @@ _GALLERY = "".join(
 class Advert:
     __slots__ = ("car", "marked_sold", "number", "path", "price", "reserved", "sold", "was", "yard")
 
-    def __init__(self, yard: Yard, car: PracticeCar, moment: datetime, redesigns: int) -> None:
+    def __init__(self, yard: Yard, car: PracticeCar, moment: datetime, path: str) -> None:
         self.yard = yard
         self.car = car
         self.number = ad_number(yard, car)
-        self.path = car_path(yard, car, redesigns)
-        self.price = car.price_at(moment)
-        self.was = car.first_price if car.first_price != self.price else None
+        self.path = path
+        self.price = car.price_shown_at(moment)
+        self.was = car.first_price if car.first_price != car.price_at(moment) else None
         self.reserved = car.is_reserved_at(moment)
-        self.sold = car.sold_at <= moment
+        self.sold = car.sold_at <= moment and yard.habit is not Habit.PAGES_LEFT_UP
         self.marked_sold = self.sold and yard.when_sold is not WhenSold.STALE_SOLD_PAGE  # in embedded data
 
     @property

@@ -1,6 +1,6 @@
 """One practice car: what it is, what it costs, and when it comes and goes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import accumulate
 from math import exp
@@ -23,10 +23,17 @@ class PriceCut(NamedTuple):
     price: int
 
 
+class Slip(NamedTuple):
+    start: datetime
+    end: datetime
+    price: int
+
+
 @dataclass(frozen=True, slots=True)
 class PracticeCar:
     serial: int  # its place in the yard that lists it
-    stock_number: str  # the same wherever this physical car is listed, and no other car's
+    identity: str  # the same wherever this physical car is listed, and no other car's
+    stock_number: str
     vin: str | None
     year: int
     make: str
@@ -47,6 +54,7 @@ class PracticeCar:
     arrived_at: datetime
     reserved_at: datetime | None
     sold_at: datetime
+    slip: Slip | None = None
 
     @property
     def title(self) -> str:
@@ -69,10 +77,14 @@ class PracticeCar:
                 price = cut.price
         return price
 
+    def price_shown_at(self, moment: datetime) -> int | None:
+        slip = self.slip
+        return slip.price if slip and slip.start <= moment < slip.end else self.price_at(moment)
+
     def last_changed(self, moment: datetime) -> datetime:
         """When its page last changed, as seen at that moment."""
-        changed = self.arrived_at
-        for change in (*(cut.at for cut in self.cuts), self.reserved_at, self.sold_at):
+        changed, slip = self.arrived_at, (self.slip.start, self.slip.end) if self.slip else ()
+        for change in (*(cut.at for cut in self.cuts), *slip, self.reserved_at, self.sold_at):
             if change is not None and changed < change <= moment:
                 changed = change
         return changed
@@ -85,7 +97,7 @@ class PracticeCar:
             model=self.model,
             variant=self.variant,
             condition="used",
-            price=self.price_at(moment),
+            price=self.price_shown_at(moment),
             currency=None if self.poa else "AUD",
             price_basis=None if self.poa else self.price_basis,
             poa=self.poa,
@@ -121,7 +133,8 @@ def invent_car(
     manual = model.body in ("Ute", "Hatchback") and rng.random() < 0.12
     return PracticeCar(
         serial=serial,
-        stock_number=f"{yard.stock_prefix}{yard.first_ad_number % 9000 + 1000 + serial}",
+        identity=stock_number(yard, serial),
+        stock_number=stock_number(yard, serial),
         vin="".join(rng.choices(_VIN_CHARACTERS, k=11)) + str(rng.randrange(100_000, 1_000_000)),
         year=arrived_at.year - age,
         make=model.make,
@@ -143,6 +156,19 @@ def invent_car(
         reserved_at=arrived_at + _days(stay - reserved_for) if reserved_for else None,
         sold_at=arrived_at + _days(stay),
     )
+
+
+def stock_number(yard: Yard, serial: int) -> str:
+    return f"{yard.stock_prefix}{yard.first_ad_number % 9000 + 1000 + serial}"
+
+
+def with_a_slip(rng: Random, car: PracticeCar) -> PracticeCar:
+    """Its price is typed with a digit more or less, or as a stand-in, on arrival or later."""
+    start = car.arrived_at + (car.sold_at - car.arrived_at) * rng.choice((0, rng.random()))
+    if (price := car.price_at(start)) is None:
+        return car
+    typed = rng.choice((price * 10, price // 10, 99_999 if price < 30_000 else 999_999))
+    return replace(car, slip=Slip(start, start + _days(rng.uniform(0.5, 2.5)), typed))
 
 
 def _worth(model: Model, badge: int, age: int, odometer_km: int) -> float:

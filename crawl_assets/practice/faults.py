@@ -22,3 +22,5 @@ class Fault(StrEnum):
     DROPPED = "dropped"  # the connection closes half way through the reply
     CUT_SITEMAP = "cut_sitemap"  # ends inside a URL; with no sitemap, the stock list sticks on page 1
     EMPTY_SITEMAP = "empty_sitemap"  # well formed, with no URLs; with no sitemap, an empty stock list
+    SOLD_RIBBON = "sold_ribbon"  # every car's page gains one, which an outside style sheet hides
+    GATE = "gate"  # cars' pages redirect to the home page, with a `returnUrl`

@@ -2,14 +2,16 @@
 
 import gzip
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from zlib import crc32
 
-from crawl_assets.practice.addresses import STOCK_LIST_PATH, car_path
+from crawl_assets.practice.addresses import STOCK_LIST_PATH
 from crawl_assets.practice.articles import ARTICLES
+from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.faults import Fault
+from crawl_assets.practice.habits import SITEMAP_REBUILT_EVERY, Habit
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.replies import Reply
 from crawl_assets.practice.yards import IndexStyle, Yard
@@ -36,7 +38,7 @@ class Index:
     yard: Yard
     origin: str
     now: datetime
-    redesigns: int
+    link_to: Callable[[PracticeCar], str]
     fault: Fault | None
 
     def reply(self, path: str) -> Reply | None:
@@ -77,12 +79,26 @@ class Index:
     def _cars(self, bays: range) -> list[str]:
         yard = self.yard
         listed = self.market.stock if yard.sold_urls_leave_index else self.market.cars
+        cars = listed(yard, self._built_at, bays)
         return [
-            f"<url><loc>{self.origin}{car_path(yard, car, self.redesigns)}</loc>"
-            + (f"<lastmod>{car.last_changed(self.now).isoformat()}</lastmod>" if yard.has_lastmod else "")
+            f"<url><loc>{self.origin}{self.link_to(car)}</loc>"
+            + (f"<lastmod>{self._lastmod(car).isoformat()}</lastmod>" if yard.has_lastmod else "")
             + "</url>\n"
-            for car in listed(yard, self.now, bays)
+            for car in (cars[: len(bays) // 2] if yard.habit is Habit.CAPPED_SITEMAP else cars)
         ]
+
+    @property
+    def _built_at(self) -> datetime:
+        is_stale = self.yard.habit is Habit.STALE_SITEMAP
+        return self.now - (self.now - self.market.start) % SITEMAP_REBUILT_EVERY if is_stale else self.now
+
+    def _lastmod(self, car: PracticeCar) -> datetime:
+        match self.yard.habit:
+            case Habit.STUCK_VALIDATORS:
+                return car.arrived_at
+            case Habit.RESTLESS_LASTMOD:
+                return self.now
+        return car.last_changed(self._built_at)
 
     def _urlset(self, urls: list[str]) -> bytes:
         if self.fault is Fault.CUT_SITEMAP:
@@ -91,7 +107,8 @@ class Index:
         return _document("urlset", [] if self.fault is Fault.EMPTY_SITEMAP else urls)
 
     def _file(self, content: bytes, content_type: str) -> Reply:
-        return Reply(200, content, content_type, f'"{crc32(content):08x}"' if self.yard.has_etags else None)
+        version = 0 if self.yard.habit is Habit.STUCK_VALIDATORS else crc32(content)
+        return Reply(200, content, content_type, f'"{version:08x}"' if self.yard.has_etags else None)
 
 
 def _document(root: str, entries: Iterable[str]) -> bytes:

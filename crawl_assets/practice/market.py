@@ -11,7 +11,8 @@ from functools import cached_property
 from random import Random
 
 from crawl_assets.model import SourceKind
-from crawl_assets.practice.cars import PracticeCar, invent_car
+from crawl_assets.practice.cars import PracticeCar, invent_car, stock_number, with_a_slip
+from crawl_assets.practice.habits import Habit, Loading
 from crawl_assets.practice.yards import IndexStyle, Style, WhenSold, Yard, dealer, marketplace
 
 DEFAULT_START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -37,6 +38,8 @@ class Market:
         styles: Sequence[Style] = tuple(Style),
         index_styles: Sequence[IndexStyle] = tuple(IndexStyle),
         when_sold: Sequence[WhenSold] = tuple(WhenSold),
+        habits: Sequence[Habit | None] = (None,),
+        loadings: Sequence[Loading | None] = (None,),
     ) -> None:
         """`cars` is a dealer's typical stock, or exact stock if `even`. A marketplace is one yard more."""
         if start.tzinfo is None:
@@ -44,7 +47,13 @@ class Market:
         self.seed = seed
         self.start = start.astimezone(UTC)
         self.mean_stay_days = mean_stay_days
-        self.yards = [dealer(seed, n, cars, even, styles, index_styles, when_sold) for n in range(yards)]
+        decks = (styles, index_styles, when_sold, habits, loadings)
+        self.yards = [dealer(seed, n, cars, even, *decks) for n in range(yards)]
+        for branch in self.yards[1:]:
+            if branch.habit is Habit.BRANCH:
+                head = self.yards[branch.index - 1]
+                for yard in (head, branch):
+                    self.yards[yard.index] = replace(yard, group=head.group or f"{head.name} Group")
         if marketplace_cars:
             self.yards.append(marketplace(yards, marketplace_cars))
         self._occupants: dict[tuple[int, int], list[PracticeCar]] = {}
@@ -83,9 +92,11 @@ class Market:
         serial = turn * yard.size + bay
         if original := self._original(yard, bay):
             car = self._bay(self.yards[original.yard], original.number, after)[turn]
-            return replace(car, serial=serial)
+            label = stock_number(yard, serial) if yard.habit is Habit.BRANCH else car.stock_number
+            return replace(car, serial=serial, stock_number=label)
         rng = Random(f"{self.seed}/car/{yard.index}/{serial}")
-        return invent_car(rng, yard, serial, after, self.mean_stay_days, opening_stock=turn == 0)
+        car = invent_car(rng, yard, serial, after, self.mean_stay_days, opening_stock=turn == 0)
+        return with_a_slip(rng, car) if yard.habit is Habit.SLIPS and rng.random() < 0.6 else car
 
     def _original(self, yard: Yard, bay: int) -> _Bay | None:
         """The bay of another yard whose cars this one lists again."""
@@ -94,7 +105,9 @@ class Market:
             return relisted[bay // 3] if bay % 3 == 0 and bay // 3 < len(relisted) else None
         if yard.shares_stock_of is None:
             return None
-        shared = min(yard.size, self.yards[yard.shares_stock_of].size) // 4
+        shared = min(yard.size, self.yards[yard.shares_stock_of].size) // (
+            2 if yard.habit is Habit.BRANCH else 4
+        )
         return _Bay(yard.shares_stock_of, bay) if bay < shared else None
 
     @cached_property

@@ -37,49 +37,50 @@ CHALLENGE = bare_page(
 )
 
 
+def list_markup(shown: Sequence[Advert], total: int, number: int, link: str) -> str:
+    """Page `number` of a list. `link` becomes another page's address when its number is added."""
+    first, last_page = (number - 1) * CARS_A_LIST_PAGE, -(-total // CARS_A_LIST_PAGE)
+    count = f"Showing {first + 1}–{first + len(shown)} of {total} vehicles" if shown else "0 vehicles found"
+    nearby = range(max(number - 2, 1), min(number + 2, last_page) + 1)
+    links = "".join(f'<a href="{link}{page}">{page}</a> ' for page in nearby if page != number)
+    if number < last_page:
+        links += f'<a rel="next" href="{link}{number + 1}">Next</a>'
+    return (
+        f'<p class="results-count">{count}</p><div class="results">'
+        f'{"".join(advert.card() for advert in shown)}</div><nav class="pagination">{links}</nav>'
+    )
+
+
 class Pages:
     def __init__(self, yard: Yard, page_kb: int, bulk: Bulk) -> None:
         self._yard = yard
         self._platform = _PLATFORMS[yard.style]
         self._theme = theme(yard.style, page_kb, self._platform.write_state, bulk)
 
-    def car(self, page: CarPage) -> Body:
+    def car(self, page: CarPage, ribbon: str = "") -> Body:
         main, head, state = self._platform.write_car(page)
         title = f"Used {page.advert.car.title} for sale"
+        main = main.replace("</h1>", f"</h1>{ribbon}", 1)
         return self._theme.page(self._yard, title, main, page.meta_tags() + head, state)
 
     def home(self, featured: Sequence[Advert]) -> Body:
-        return self._page(
+        return self.titled(
             f"Quality used cars in {self._yard.suburb}",
             f'<a class="button" href="{STOCK_LIST_PATH}">View our stock</a>'
             f"<section><h2>Featured vehicles</h2>{''.join(advert.card() for advert in featured)}</section>",
         )
 
-    def stock_list(self, shown: Sequence[Advert], total: int, number: int, link: str) -> Body:
-        """Page `number` of a list. `link` becomes another page's address when its number is added."""
-        first, last_page = (number - 1) * CARS_A_LIST_PAGE, -(-total // CARS_A_LIST_PAGE)
-        count = (
-            f"Showing {first + 1}–{first + len(shown)} of {total} vehicles" if shown else "0 vehicles found"
-        )
-        nearby = range(max(number - 2, 1), min(number + 2, last_page) + 1)
-        links = "".join(f'<a href="{link}{page}">{page}</a> ' for page in nearby if page != number)
-        if number < last_page:
-            links += f'<a rel="next" href="{link}{number + 1}">Next</a>'
-        return self._page(
-            "Used cars for sale",
-            f'<p class="results-count">{count}</p><div class="results">'
-            f'{"".join(advert.card() for advert in shown)}</div><nav class="pagination">{links}</nav>',
-        )
-
     def article(self, article: Article) -> Body:
-        return self._page(article.title, f"<article><p>{article.text}</p></article>")
+        return self.titled(article.title, f"<article><p>{article.text}</p></article>")
 
     def not_found(self) -> Body:
-        return self._page("Page not found", "<p>Sorry, we could not find that page.</p>")
+        return self.titled("Page not found", "<p>Sorry, we could not find that page.</p>")
 
     def maintenance(self) -> Body:
-        return self._page("Down for maintenance", "<p>We are updating our site and will be back shortly.</p>")
+        return self.titled(
+            "Down for maintenance", "<p>We are updating our site and will be back shortly.</p>"
+        )
 
-    def _page(self, title: str, content: str) -> Body:
+    def titled(self, title: str, content: str) -> Body:
         main = f"<h1>{title}</h1>{content}"
         return self._theme.page(self._yard, title, main, state=self._platform.empty_state)

@@ -18,13 +18,16 @@ import uvloop
 from crawl_assets.practice.addresses import STOCK_LIST_PATH
 from crawl_assets.practice.faults import SLOW_SECONDS, Fault
 from crawl_assets.practice.market import Market
+from crawl_assets.practice.requests import Request
 from crawl_assets.practice.site import Site
 from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.traffic import Traffic
 from resources.process import allow_open_files
 
-_REQUEST_LINE = re.compile(rb"(GET|HEAD) (/[!-~]*) HTTP/1\.[01]\r\n")
+_REQUEST_LINE = re.compile(rb"(GET|HEAD|POST) (/[!-~]*) HTTP/1\.[01]\r\n")
 _KNOWN_ETAG = re.compile(rb"\r\nif-none-match: *([^\r]*)", re.IGNORECASE)
+_AUTHORIZATION = re.compile(rb"\r\nauthorization: *([^\r]*)", re.IGNORECASE)
+_LENGTH = re.compile(rb"\r\ncontent-length: *(\d{1,9})", re.IGNORECASE)
 _ACCEPTS_GZIP = re.compile(rb"\r\naccept-encoding:[^\r]*gzip", re.IGNORECASE)
 _WANTS_CLOSE = re.compile(rb"\r\nconnection: *close|HTTP/1\.0\r\n", re.IGNORECASE)
 _BAD_REQUEST = b"HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
@@ -37,6 +40,7 @@ class _Host:
     site: Site
     traffic: Traffic
     latency: float
+    origin: str
     in_flight: int = 0
 
 
@@ -46,6 +50,30 @@ class _Web:
     def __init__(self, market: Market) -> None:
         self.now = market.start
         self.hosts: list[_Host] = []
+        self._opening: set[asyncio.Task[asyncio.Server]] = set()
+
+    def _listen(self, yard: int) -> str:
+        # Made here because uvloop, when out of files, gives a server with no socket and no error.
+        listener = socket.create_server(("127.0.0.1", 0))
+        origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        visitor = partial(_Visitor, self, yard, origin)
+        serving = asyncio.get_running_loop().create_server(visitor, sock=listener)
+        self._opening.add(asyncio.create_task(serving))
+        return origin
+
+    def open(self, market: Market, page_kb: int, latency: float, bulk: dict[int, Bulk]) -> list[str]:
+        allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
+        for yard in market.yards:
+            origin = self._listen(yard.index)
+            site = Site(market, yard, origin, page_kb, bulk.get(yard.index, Bulk()))
+            self.hosts.append(_Host(site, Traffic(), latency, origin))
+        return [host.origin for host in self.hosts]
+
+    def move_domain(self, yard: int, keeps_paths: bool) -> str:
+        host = self.hosts[yard]
+        host.origin = self._listen(yard)
+        host.site.move_domain(host.origin, keeps_paths)
+        return host.origin
 
     def set_time(self, moment: datetime) -> None:
         self.now = moment
@@ -58,7 +86,7 @@ class _Web:
 
     def warm(self) -> None:
         for host in self.hosts:
-            host.site.reply(STOCK_LIST_PATH, None, self.now)
+            host.site.reply(host.origin, Request(STOCK_LIST_PATH), self.now)
 
     def redesign(self, yard: int, redirects: bool) -> None:
         self.hosts[yard].site.redesign(redirects)
@@ -75,10 +103,10 @@ class _Web:
 
 
 class _Visitor(asyncio.Protocol):
-    """One connection. Requests have no bodies, and are answered one at a time."""
+    """One connection. Its requests are answered one at a time."""
 
-    def __init__(self, web: _Web, yard: int) -> None:
-        self._web = web
+    def __init__(self, web: _Web, yard: int, origin: str) -> None:
+        self._web, self._origin = web, origin
         self._host = web.hosts[yard]
         self._loop = asyncio.get_running_loop()
         self._received = b""
@@ -99,9 +127,10 @@ class _Visitor(asyncio.Protocol):
 
     def _take_request(self) -> None:
         head, end, rest = self._received.partition(b"\r\n\r\n")
-        if not end:
+        length = int(_header(_LENGTH, head) or 0)
+        if not end or len(rest) < length:
             return
-        self._received, head = rest, head + b"\r\n"
+        self._received, head = rest[length:], head + b"\r\n"
         line = _REQUEST_LINE.match(head)
         if not line:
             self._transport.write(_BAD_REQUEST)
@@ -116,14 +145,16 @@ class _Visitor(asyncio.Protocol):
         if fault is not Fault.HANGING:
             # Never answered at once, so that requests which arrive together count as in flight together.
             delay = host.latency + (SLOW_SECONDS if fault is Fault.SLOW else 0)
-            self._loop.call_later(delay, self._answer, head, target, fault)
+            request = Request(
+                target, _header(_KNOWN_ETAG, head), _header(_AUTHORIZATION, head), rest[:length]
+            )
+            self._loop.call_later(delay, self._answer, head, request, fault)
 
-    def _answer(self, head: bytes, target: str, fault: Fault | None) -> None:
+    def _answer(self, head: bytes, request: Request, fault: Fault | None) -> None:
         self._settle()
         if self._transport.is_closing():
             return
-        known = _KNOWN_ETAG.search(head)
-        reply = self._host.site.reply(target, known[1].decode("latin-1") if known else None, self._web.now)
+        reply = self._host.site.reply(self._origin, request, self._web.now)
         self._host.traffic.not_modified += reply.status == 304
         data = reply.encode(bool(_ACCEPTS_GZIP.search(head)), head_only=head.startswith(b"HEAD"))
         self._transport.write(data[: len(data) // 2] if fault is Fault.DROPPED else data)
@@ -137,29 +168,16 @@ class _Visitor(asyncio.Protocol):
         self._waiting = False
 
 
-async def _listen(
-    web: _Web, market: Market, page_kb: int, latency: float, bulk: dict[int, Bulk]
-) -> tuple[list[asyncio.Server], list[str]]:
-    allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
-    loop = asyncio.get_running_loop()
-    servers, origins = [], []
-    for yard in market.yards:
-        # Made here because uvloop, when out of files, gives a server with no socket and no error.
-        listener = socket.socket()
-        listener.bind(("127.0.0.1", 0))
-        origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        site = Site(market, yard, origin, page_kb, bulk.get(yard.index, Bulk()))
-        web.hosts.append(_Host(site, Traffic(), latency))
-        servers.append(await loop.create_server(partial(_Visitor, web, yard.index), sock=listener))
-        origins.append(origin)
-    return servers, origins
+def _header(pattern: re.Pattern[bytes], head: bytes) -> str | None:
+    found = pattern.search(head)
+    return found[1].decode("latin-1") if found else None
 
 
 async def _serve(pipe: Connection, parent: int) -> None:
     market, *setup = pipe.recv()
     web = _Web(market)
     try:
-        _servers, origins = await _listen(web, market, *setup)
+        origins = web.open(market, *setup)
     except (OSError, ValueError) as error:
         pipe.send(error)
         return

@@ -2,7 +2,9 @@
 
 from datetime import datetime
 from functools import cached_property
-from urllib.parse import parse_qsl, urlencode
+from random import Random
+from string import ascii_letters
+from urllib.parse import quote, urlencode
 
 from crawl_assets.practice.addresses import STOCK_LIST_PATH, car_path, serial_in, slug
 from crawl_assets.practice.advert import Advert, CarPage
@@ -10,14 +12,20 @@ from crawl_assets.practice.articles import ARTICLES
 from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.catalogue import MODELS
 from crawl_assets.practice.faults import FLAKY_ONE_IN, LONG_RETRY_AFTER, SHORT_RETRY_AFTER, Fault
+from crawl_assets.practice.habits import Habit
 from crawl_assets.practice.indexes import Index
 from crawl_assets.practice.market import Market
-from crawl_assets.practice.pages import CARS_A_LIST_PAGE, CHALLENGE, Pages, bare_page
+from crawl_assets.practice.pages import CARS_A_LIST_PAGE, CHALLENGE, Pages, bare_page, list_markup
 from crawl_assets.practice.replies import Reply
+from crawl_assets.practice.requests import Request, whole_number
+from crawl_assets.practice.scripted import scripted_reply
 from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.yards import IndexStyle, WhenSold, Yard
 
 _SIMILAR_CARS = 3
+_SESSION_MARKS = (";jsessionid=", "?PHPSESSID=", "?utm_campaign=", "?vk=")
+_HIDDEN_RIBBON = '<link rel="stylesheet" href="/ribbons.css"><div class="ribbon">SOLD</div>'
+_DRAWN_RIBBON = '<link rel="stylesheet" href="/ribbons.css"><div class="ribbon ribbon--3"></div>'
 _MODEL_LISTS = {f"{STOCK_LIST_PATH}/{slug(model.make)}/{slug(model.name)}": model.name for model in MODELS}
 _UNAVAILABLE = Reply(503, bare_page("503 Service Unavailable", "No server is available for this request."))
 _TOO_MANY = bare_page("429 Too Many Requests", "Please slow down.")
@@ -35,6 +43,9 @@ class Site:
         self._market = market
         self._yard = yard
         self._origin = origin
+        self._keeps_paths = False  # at its old domains
+        self._sessions = Random(yard.index)
+        self._session = ""
         self._page_kb = page_kb
         self._bulk = bulk
         self._fault: Fault | None = None
@@ -48,26 +59,36 @@ class Site:
     def redesign(self, redirects: bool) -> None:
         self._old_urls_redirect.append(redirects)
 
+    def move_domain(self, origin: str, keeps_paths: bool) -> None:
+        self._origin, self._keeps_paths = origin, keeps_paths
+
     def fault_for(self, target: str) -> Fault | None:
         spared = self._car_pages_only and serial_in(self._yard, target) is None
         return None if spared else self._fault
 
-    def reply(self, target: str, known_etag: str | None, now: datetime) -> Reply:
-        fault = self.fault_for(target)
+    def reply(self, origin: str, request: Request, now: datetime) -> Reply:
+        if origin != self._origin:
+            return Reply(301, location=self._origin + (request.target if self._keeps_paths else "/"))
+        path, known_etag, fault = request.path, request.known_etag, self.fault_for(request.target)
         if fault and (refusal := self._refusal(fault)):
             return refusal
-        path, _, query = target.partition("?")
+        if self._yard.habit is Habit.SESSION_IDS:
+            mark = _SESSION_MARKS[self._yard.index % len(_SESSION_MARKS)]
+            self._session = mark + "".join(self._sessions.choices(ascii_letters, k=20))
+        if file := Index(self._market, self._yard, self._origin, now, self._link_to, fault).reply(path):
+            return Reply(304, etag=file.etag) if file.etag and file.etag == known_etag else file
+        if self._yard.loading:
+            stock = [self._advert(car, now) for car in self._market.stock(self._yard, now)]
+            if scripted := scripted_reply(self._yard.loading, request, stock, self._pages):
+                return scripted
         serial = serial_in(self._yard, path)
         if serial is not None and (car := self._market.find(self._yard, serial, now)):
             return self._at_car_address(path, car, known_etag, now)
-        index = Index(self._market, self._yard, self._origin, now, self._redesigns, fault)
-        if file := index.reply(path):
-            return Reply(304, etag=file.etag) if file.etag and file.etag == known_etag else file
         if path == "/":
             featured = self._market.stock(self._yard, now, range(min(self._yard.size, 4)))
             return Reply(200, self._pages.home([self._advert(car, now) for car in featured]))
         if path.rstrip("/") == STOCK_LIST_PATH or path in _MODEL_LISTS:
-            return self._stock_list(path, dict(parse_qsl(query)), fault, now)
+            return self._stock_list(path, request.query, fault, now)
         if path in ARTICLES:
             return Reply(200, self._pages.article(ARTICLES[path]))
         return Reply(404, self._pages.not_found())
@@ -80,8 +101,11 @@ class Site:
     def _redesigns(self) -> int:
         return len(self._old_urls_redirect)
 
+    def _link_to(self, car: PracticeCar) -> str:
+        return car_path(self._yard, car, self._redesigns) + self._session
+
     def _advert(self, car: PracticeCar, moment: datetime) -> Advert:
-        return Advert(self._yard, car, moment, self._redesigns)
+        return Advert(self._yard, car, moment, self._link_to(car))
 
     def _refusal(self, fault: Fault) -> Reply | None:
         if fault is Fault.FLAKY:
@@ -95,6 +119,8 @@ class Site:
 
     def _at_car_address(self, path: str, car: PracticeCar, known_etag: str | None, now: datetime) -> Reply:
         current = car_path(self._yard, car, self._redesigns)
+        if self._fault is Fault.GATE:
+            return Reply(302, location=f"/?returnUrl={quote(path, safe='')}")
         if path == current:
             return (car.sold_at <= now and self._in_place_of_sold_car()) or self._car(car, known_etag, now)
         for design, redirects in enumerate(self._old_urls_redirect):
@@ -103,6 +129,8 @@ class Site:
         return Reply(404, self._pages.not_found())
 
     def _in_place_of_sold_car(self) -> Reply | None:
+        if self._yard.habit is Habit.PAGES_LEFT_UP:
+            return None
         match self._yard.when_sold:
             case WhenSold.NOT_FOUND:
                 return Reply(404, self._pages.not_found())
@@ -118,6 +146,8 @@ class Site:
     def _car(self, car: PracticeCar, known_etag: str | None, now: datetime) -> Reply:
         # The page is as it was built at its car's last change, other cars' cards too, so its ETag is honest.
         built, etag = page_built(self._market, car, now), page_etag(self._market, self._yard, car, now)
+        ribbon = self._ribbon(car, now)
+        etag = None if self._fault is Fault.SOLD_RIBBON else etag
         if etag and etag == known_etag:
             return Reply(304, etag=etag)
         size = self._yard.size
@@ -126,24 +156,30 @@ class Site:
             for step in range(1, min(_SIMILAR_CARS + 1, size))
             if (neighbours := self._market.cars(self._yard, built, [(car.serial + step) % size]))
         ]
-        return Reply(
-            200, self._pages.car(CarPage(self._origin, self._advert(car, built), similar)), etag=etag
-        )
+        advert = Advert(self._yard, car, built, car_path(self._yard, car, self._redesigns))
+        return Reply(200, self._pages.car(CarPage(self._origin, advert, similar), ribbon), etag=etag)
+
+    def _ribbon(self, car: PracticeCar, now: datetime) -> str:
+        if self._fault is Fault.SOLD_RIBBON:
+            return _HIDDEN_RIBBON
+        return _DRAWN_RIBBON if self._yard.habit is Habit.PAGES_LEFT_UP and car.sold_at <= now else ""
 
     def _stock_list(self, path: str, query: dict[str, str], fault: Fault | None, now: datetime) -> Reply:
         cars = self._market.stock(self._yard, now)
         if path in _MODEL_LISTS:
             cars = [car for car in cars if car.model == _MODEL_LISTS[path]]
-        if most := _number(query.get("max_price")):
+        if most := whole_number(query.get("max_price")):
             cars = [car for car in cars if 0 < (car.price_at(now) or 0) <= most]
-        number = _number(query.pop("page", None)) or 1
+        number = whole_number(query.pop("page", None)) or 1
         if self._yard.index_style is IndexStyle.STOCK_LIST:
             cars = [] if fault is Fault.EMPTY_SITEMAP else cars
             number = 1 if fault is Fault.CUT_SITEMAP else number
         first = (number - 1) * CARS_A_LIST_PAGE
         shown = [self._advert(car, now) for car in cars[first : first + CARS_A_LIST_PAGE]]
         link = f"{path}?{urlencode(query | {'page': ''})}".replace("&", "&amp;")
-        return Reply(200, self._pages.stock_list(shown, len(cars), number, link))
+        return Reply(
+            200, self._pages.titled("Used cars for sale", list_markup(shown, len(cars), number, link))
+        )
 
 
 def page_built(market: Market, car: PracticeCar, now: datetime) -> datetime:
@@ -151,8 +187,5 @@ def page_built(market: Market, car: PracticeCar, now: datetime) -> datetime:
 
 
 def page_etag(market: Market, yard: Yard, car: PracticeCar, now: datetime) -> str | None:
-    return f'W/"{car.serial:x}-{int(page_built(market, car, now).timestamp()):x}"' if yard.has_etags else None
-
-
-def _number(text: str | None) -> int | None:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else None
+    version = 0 if yard.habit is Habit.STUCK_VALIDATORS else int(page_built(market, car, now).timestamp())
+    return f'W/"{car.serial:x}-{version:x}"' if yard.has_etags else None

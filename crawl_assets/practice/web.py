@@ -92,12 +92,16 @@ class PracticeWeb:
         self._ask("redesign", yard.index, redirects)
         self._redesigns[yard.index] += 1
 
+    def move_domain(self, yard: Yard, keeps_paths: bool) -> None:
+        """Gives the site a new port for good. The old one redirects to the same path, or to the home page."""
+        self._origins[yard.index] = self._ask("move_domain", yard.index, keeps_paths)
+
     def write_sources(self, path: Path) -> None:
         """Writes a file for `yardwatch sources import`."""
         with path.open("w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file)
-            writer.writerow(("name", "url", "kind"))
-            writer.writerows((yard.name, self.url(yard), yard.kind) for yard in self.market.yards)
+            writer.writerow(("name", "url", "kind", "group"))
+            writer.writerows((yard.name, self.url(yard), yard.kind, yard.group) for yard in self.market.yards)
 
     def stats(self, reset: bool = False) -> dict[int, Traffic]:
         """Each yard's traffic since the last reset, by the yard's index."""

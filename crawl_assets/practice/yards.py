@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from crawl_assets.model import SourceKind
+from crawl_assets.practice.habits import Habit, Loading
 
 T = TypeVar("T")
 
@@ -65,7 +66,10 @@ class Yard:
     price_basis: str
     markup: float  # its prices against the market's
     first_ad_number: int
-    shares_stock_of: int | None = None  # the other yard of its dealer group
+    shares_stock_of: int | None = None  # the yard whose cars it lists too
+    group: str | None = None  # as the source list declares it
+    habit: Habit | None = None
+    loading: Loading | None = None
 
     @property
     def key(self) -> str:
@@ -106,13 +110,18 @@ def dealer(
     styles: Sequence[Style],
     index_styles: Sequence[IndexStyle],
     when_sold: Sequence[WhenSold],
+    habits: Sequence[Habit | None],
+    loadings: Sequence[Loading | None],
 ) -> Yard:
     rng = Random(f"{seed}/yard/{index}")
     spread = min(rng.lognormvariate(-0.1, 0.45), 3)
-    index_style = _dealt(index_styles, f"{seed}/index", index)
+    habit, loading = _dealt(habits, f"{seed}/habit", index), _dealt(loadings, f"{seed}/loading", index)
+    index_style = IndexStyle.STOCK_LIST if loading else _dealt(index_styles, f"{seed}/index", index)
+    shares_stock = index % _YARDS_PER_GROUP == _YARDS_PER_GROUP - 1 or (habit is Habit.BRANCH and index > 0)
     sold = _dealt(when_sold, f"{seed}/sold", index)
     keeps_sold_urls = (
         sold in _SOLD_PAGES
+        and habit is not Habit.PAGES_LEFT_UP
         and index_style is not IndexStyle.STOCK_LIST
         and index // len(when_sold) % 2 == _SOLD_PAGES.index(sold)
     )
@@ -128,13 +137,16 @@ def dealer(
         index_style=index_style,
         when_sold=sold,
         sold_urls_leave_index=not keeps_sold_urls,
-        has_lastmod=_dealt((True, False), f"{seed}/lastmod", index),
-        has_etags=_dealt((True, True, True, True, False), f"{seed}/etags", index),
-        shows_vins=_dealt((True, True, True, False), f"{seed}/vins", index),
+        has_lastmod=_dealt((True, False), f"{seed}/lastmod", index) or habit is Habit.RESTLESS_LASTMOD,
+        has_etags=_dealt((True, True, True, True, False), f"{seed}/etags", index)
+        or habit is Habit.STUCK_VALIDATORS,
+        shows_vins=_dealt((True, True, True, False), f"{seed}/vins", index) and habit is not Habit.BRANCH,
         price_basis=_dealt(("drive_away", "drive_away", "excl_charges"), f"{seed}/basis", index),
         markup=rng.gauss(1, 0.02),
         first_ad_number=rng.randrange(1_000_000, 3_000_000),
-        shares_stock_of=index - 1 if index % _YARDS_PER_GROUP == _YARDS_PER_GROUP - 1 else None,
+        shares_stock_of=index - 1 if shares_stock else None,
+        habit=habit,
+        loading=loading,
     )
 
 
