@@ -1,6 +1,6 @@
 """The sources, and the tries at syncing them."""
 
-from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Float, Integer, Table, Text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required
 
@@ -27,6 +27,7 @@ sources = Table(
     required("walk_owed", Boolean, default=False),  # a deep pass deferred its traversal
     required("pages_owed", Integer, default=0),  # pages that its last visit had to leave
     Column("hosts", JSON),  # every host that its visits have reached, for the host map
+    Column("crawl_delay", Float),  # the seconds between requests that its robots.txt last asked for
 )
 
 # Each try at reading the configured PostgREST list.
