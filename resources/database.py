@@ -8,19 +8,11 @@ from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from resources.errors import BadInput
+from resources.postgres import postgres_engine
 from resources.settings import Settings
 
 SQLITE_BUSY_SECONDS = 120
 SQLITE_LOG_BYTES = 64 * 1024 * 1024  # what the write-ahead log shrinks to after a large transaction
-
-# A server that vanishes without closing its connections is given up in a minute, not waited on for hours.
-_POSTGRES_PATIENCE = {
-    "connect_timeout": "10",
-    "keepalives_idle": "30",
-    "keepalives_interval": "10",
-    "keepalives_count": "3",
-    "tcp_user_timeout": "60000",
-}
 
 
 class Database:
@@ -33,13 +25,7 @@ class Database:
             )
             event.listen(self.engine, "connect", _prepare_sqlite)
         else:
-            self.engine = create_engine(
-                self.url.set(query={**_POSTGRES_PATIENCE, **self.url.query}),
-                hide_parameters=True,
-                executemany_mode="values_plus_batch",
-                pool_pre_ping=True,
-            )
-            event.listen(self.engine, "connect", _prepare_postgres)
+            self.engine = postgres_engine(self.url)
 
     @property
     def name(self) -> str:
@@ -97,12 +83,6 @@ def database_url(settings: Settings) -> URL:
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url.set(drivername="sqlite")
     raise wrong
-
-
-def _prepare_postgres(connection: Any, _record: object) -> None:
-    # We read every cursor to its end. A plan for its first rows can pair every listing with every source.
-    connection.cursor().execute("SET cursor_tuple_fraction = 1")
-    connection.commit()
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:

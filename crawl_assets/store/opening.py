@@ -6,6 +6,7 @@ from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
 from crawl_assets.store.outages import database_trouble
+from crawl_assets.store.schemas import move_in
 from resources.database import Database
 from resources.errors import BadInput, YardwatchError
 from resources.locks import Locks
@@ -71,4 +72,6 @@ def _create_or_upgrade(database: Database) -> None:
             with database.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         with database.write() as connection:
+            if not database.is_sqlite:
+                move_in(connection)
             migrate(connection)

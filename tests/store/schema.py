@@ -14,7 +14,7 @@ from crawl_assets.store.tables import metadata
 
 _INDEXES = {
     "sqlite": "SELECT sql FROM sqlite_master WHERE name LIKE 'ix%'",
-    "postgresql": "SELECT indexdef FROM pg_indexes WHERE indexname LIKE 'ix%'",
+    "postgresql": "SELECT indexdef FROM pg_indexes WHERE indexname ~ '^ix' AND schemaname = 'yardwatch'",
 }
 
 
@@ -30,4 +30,4 @@ def differences(database):
 
 
 def _bare(sql):
-    return re.sub(r'USING btree|public\.|[\s"()]', "", str(sql))
+    return re.sub(r'USING btree|yardwatch\.|[\s"()]', "", str(sql))
