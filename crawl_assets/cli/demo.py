@@ -15,6 +15,7 @@ from crawl_assets.cli.jobs import job_runner
 from crawl_assets.cli.output import say
 from crawl_assets.cli.progress import progress_bar
 from crawl_assets.cli.serve import serve_site
+from crawl_assets.practice.habits import MIXED_HABITS
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import Fault, PracticeWeb
 from crawl_assets.sources.editing import import_sources
@@ -43,7 +44,9 @@ def demo(
     usual = Settings.from_env()
     home = _emptied(usual.home / "demo")
     runs = _timetable(days, datetime.now(usual.timezone))
-    market = Market(seed, yards, cars=20, start=runs[0][0] - timedelta(hours=1), mean_stay_days=20)
+    market = Market(
+        seed, yards, cars=20, start=runs[0][0] - timedelta(hours=1), mean_stay_days=20, habits=MIXED_HABITS
+    )
     with _environment(home, usual), PracticeWeb(market) as web:
         _simulate(web, runs, home)
     say(f"The boards: {(home / 'site' / 'index.html').as_uri()}")

@@ -5,79 +5,72 @@ python -m tests.endurance.soak --yards 200 --days 30
 
 import argparse
 import tempfile
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from ipaddress import ip_network
-from itertools import cycle, takewhile
+from itertools import takewhile
 from pathlib import Path
 from random import Random
 
 from cronsim import CronSim
+from sqlalchemy import select
 
 from crawl_assets.cadence import CADENCES, DEEP, ROTATION, hours
 from crawl_assets.crawl.plan import Work
 from crawl_assets.crawl.run_pass import crawl
 from crawl_assets.integrity.rules import RULES, evaluate
 from crawl_assets.listings.lapse import lapse
+from crawl_assets.practice.habits import MIXED_HABITS, Habit
 from crawl_assets.practice.market import Market
-from crawl_assets.practice.web import Fault, PracticeWeb
+from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.sources.editing import import_sources
 from crawl_assets.sources.entries import read_entries
+from crawl_assets.store import tables
 from crawl_assets.store.opening import open_store
 from resources.clock import Clock
 from resources.settings import Settings
-from tests.endurance.truth import cars_by_stock, false_events, stored
+from tests.endurance.mishaps import plan_spells, play, troubled
+from tests.endurance.truth import cars_by_stock, false_events, stored, wrong_vehicles
 
-FAULTS = [each for each in Fault if each not in (Fault.HANGING, Fault.SLOW)]  # those cost real time
-MISHAPS = ["redesign", "redesign with redirects", *FAULTS]
 WORK = {"deep": Work(DEEP.budget), "rotation": Work(ROTATION.budget, walk=False, rotate=True)}
-WITHIN_ROTATION = hours(28)
 RULES_OF_THE_CRAWL = [rule for rule in RULES if rule.asset != "boards"]
-
-
-@dataclass
-class Spell:
-    mishap: object
-    start: datetime
-    end: datetime
-    car_pages_only: bool
+NOTICE_WITHIN = {"sound index": hours(24), "stale index": hours(72)}
+_STALE = (Habit.STALE_SITEMAP, Habit.CAPPED_SITEMAP, Habit.STUCK_VALIDATORS)
 
 
 @dataclass
 class Report:
     events: Counter = field(default_factory=Counter)
     mishaps: int = 0
-    false: dict = field(default_factory=dict)
     sales: Counter = field(default_factory=Counter)
-    late_sales: list = field(default_factory=list)
-    missed_cars: list = field(default_factory=list)
-    false_alarms: list = field(default_factory=list)
-    longest_notice: timedelta = timedelta(0)
+    longest_notice: dict = field(default_factory=dict)
+    faults: dict = field(default_factory=lambda: defaultdict(list))
 
 
 def soak(settings, *, yards, days, seed=1, cars=15, page_kb=30, mean_stay_days=25, say=lambda words: None):
-    market = Market(seed, yards, cars, mean_stay_days=mean_stay_days)
-    end = market.start + timedelta(days=days)
-    runs = _timetable(market.start.astimezone(settings.timezone), end)
-    spells = _spells(market, days, Random(seed))
-    report = Report(mishaps=sum(map(len, spells.values())))
+    market = Market(seed, yards, cars, mean_stay_days=mean_stay_days, habits=MIXED_HABITS)
+    runs = _timetable(market.start.astimezone(settings.timezone), market.start + timedelta(days=days))
+    spells = plan_spells(market, days, Random(seed))
+    report, doubted_since = Report(mishaps=sum(map(len, spells.values()))), {}
     with PracticeWeb(market, page_kb) as web, open_store(settings) as database:
         web.write_sources(settings.home / "sources.csv")
         with database.write() as connection:
             import_sources(connection, read_entries(settings.home / "sources.csv"), market.start)
         before = market.start
         for moment, job in runs:
-            _play(web, spells, before, before := moment)
+            play(web, spells, before, before := moment)
             now = replace(settings, clock_offset=Clock.showing(moment).offset)
             # Just before a run is when a deadline with too little slack would ring.
-            report.false_alarms += _false_alarms(evaluate(database, now, RULES_OF_THE_CRAWL), spells, moment)
+            for alarm in _false_alarms(evaluate(database, now, RULES_OF_THE_CRAWL), market, spells, moment):
+                report.faults["false alarm"].append(alarm)
             if job == "lapse":
                 lapse(database, now.clock)
             elif (tally := crawl(database, now, WORK[job])) and job == "deep":
                 say(f"{moment:%d %H:%M} {' '.join(tally.lines())}")
-        _judge(report, market, runs, spells, *stored(database))
+            doubted_since |= {each: moment for each in _in_doubt(database) if each not in doubted_since}
+        _judge(report, market, [moment for moment, _ in runs], spells, doubted_since, *stored(database))
     return report
 
 
@@ -88,90 +81,68 @@ def _timetable(start, end):
     return sorted((moment, job) for job in ("deep", "rotation", "lapse") for moment in ticks(job))
 
 
-def _spells(market, days, rng):
-    """One yard in five is never troubled. Each of the rest meets a mishap about every ten days."""
-    spells, mishaps = defaultdict(list), cycle(MISHAPS)
-    turns = max(1, days // 10)
-    for yard in market.yards:
-        for turn in range(turns if yard.index % 5 else 0):
-            span = (days - 2) / turns
-            start = market.start + timedelta(days=0.5 + span * turn + rng.uniform(0, max(span - 2, 0.5)))
-            mishap = next(mishaps)
-            length = hours(rng.choice((3, 13, 13, 30)) if isinstance(mishap, Fault) else 0)
-            # Cars' pages that all answer 404 for hours, under a healthy sitemap, are rightly delisted.
-            pages_only = rng.random() < 0.3 and mishap not in (
-                Fault.NOT_FOUND,
-                Fault.CUT_SITEMAP,
-                Fault.EMPTY_SITEMAP,
-            )
-            spells[yard.key].append(Spell(mishap, start, start + length, pages_only))
-    return spells
+def _in_doubt(database):
+    with database.read() as connection:
+        return connection.scalars(
+            select(tables.listings.c.id).where(tables.listings.c.doubt.is_not(None))
+        ).all()
 
 
-def _play(web, spells, before, now):
-    web.set_time(now)
-    for yard in web.market.yards:
-        for spell in spells[yard.key]:
-            if before < spell.start <= now and not isinstance(spell.mishap, Fault):
-                web.redesign(yard, redirects="redirects" in spell.mishap)
-            elif before < spell.start <= now:
-                web.set_fault(yard, spell.mishap, car_pages_only=spell.car_pages_only)
-            elif before < spell.end <= now:
-                web.set_fault(yard, None)
-
-
-def _troubled(spells, start, end):
-    """A Retry-After can keep us away for an hour after the fault itself has ended."""
-    return [
-        each
-        for each in spells
-        if isinstance(each.mishap, Fault) and each.start <= end and start <= each.end + hours(1)
-    ]
-
-
-def _false_alarms(findings, spells, now):
+def _false_alarms(findings, market, spells, now):
+    """A yard that leaves its sold cars' pages up does have many in doubt, which is worth a warning."""
+    true = {("source_coverage", yard.key) for yard in market.yards if yard.habit is Habit.PAGES_LEFT_UP}
     return [
         (now, finding.rule, key)
         for finding in findings
         for key in finding.subjects
-        if finding.severity == "error" or not _troubled(spells[key], now - hours(15), now)
+        if (finding.rule, key) not in true
+        and (finding.severity == "error" or not troubled(spells[key], now - hours(15), now))
     ]
 
 
-def _judge(report, market, runs, spells, listings, events):
-    moments = [moment for moment, _ in runs]
-    deep_passes = [moment for moment, job in runs if job == "deep"]
-
+def _judge(report, market, moments, spells, doubted_since, listings, events):
     def run_at(at):
         return moments[bisect_right(moments, at) - 1]
 
-    def noticed_by(yard, since):
-        if not yard.sold_urls_leave_index:
-            return since + WITHIN_ROTATION
-        return [*deep_passes, since + DEEP.period][bisect_left(deep_passes, since)]
-
+    end, faults = moments[-1], report.faults
     report.events = Counter(event["kind"] for event in events)
-    report.false = false_events(market, run_at, listings, events)
-    cars, yards = cars_by_stock(market, moments[-1]), {yard.key: yard for yard in market.yards}
-    by_stock = {(row["source"], row["stock_number"]): row for row in listings}
-    for (key, stock), car in cars.items():
-        row, yard = by_stock.get((key, stock)), yards[key]
-        if row is None:
-            chances = [each for each in deep_passes if car.for_sale_at(each)]
-            if any(not _troubled(spells[key], each, each) for each in chances):
-                report.missed_cars.append((key, stock))
-            continue
-        due = noticed_by(yard, car.sold_at)
-        trouble = _troubled(spells[key], car.sold_at, due)
-        if trouble:  # then it is owed once the yard is back, and any hold has run its course
-            due = max(each.end for each in trouble) + WITHIN_ROTATION
-        if due > moments[-1]:
-            continue
-        report.sales["on a yard in trouble" if trouble else "on a reachable yard"] += 1
-        if row["status"] != "delisted" or run_at(row["ended_at"]) > due:
-            report.late_sales.append((key, stock, car.sold_at, due, row["ended_at"], spells[key]))
-        elif not trouble:
-            report.longest_notice = max(report.longest_notice, row["ended_at"] - car.sold_at)
+    for kind, found in false_events(market, run_at, listings, events).items():
+        faults[f"false {kind}"] = found
+    if wrong := wrong_vehicles(market, end, listings):
+        faults["wrong vehicle"] = wrong
+    yards, by_stock = {yard.key: yard for yard in market.yards}, defaultdict(list)
+    for row in listings:
+        by_stock[row["source"], row["stock_number"]].append(row)
+    for (key, stock), car in cars_by_stock(market, end).items():
+        yard, rows = yards[key], by_stock[key, stock]
+        index = "stale index" if yard.habit in _STALE or not yard.sold_urls_leave_index else "sound index"
+        about = (key, stock, yard.habit, [each.mishap for each in spells[key]])
+        is_owed = _due(max(car.arrived_at, market.start), index, spells[key]) <= min(car.sold_at, end)
+        if len(rows) > 1:
+            faults["duplicate"].append(about)
+        elif is_owed and (not rows or (car.sold_at > end and rows[0]["status"] != "live")):
+            faults["missing car"].append(about)
+        elif rows and (due := _due(car.sold_at, index, spells[key])) <= end:
+            noticed = rows[0]["ended_at"] and run_at(rows[0]["ended_at"])
+            if yard.habit is Habit.PAGES_LEFT_UP:  # no evidence of its sale is to be had
+                noticed = doubted_since.get(rows[0]["listing_id"], noticed)
+            kind = index if due == car.sold_at + NOTICE_WITHIN[index] else "yard in trouble"
+            report.sales[kind] += 1
+            if not noticed or noticed > due:
+                faults["late sale"].append((*about, car.sold_at, due, noticed))
+            else:
+                longest = report.longest_notice.get(kind, timedelta(0))
+                report.longest_notice[kind] = max(longest, noticed - car.sold_at)
+
+
+def _due(change, index, spells):
+    """A change that meets a mishap is owed once the yard is back, and any hold has run its course."""
+    within = NOTICE_WITHIN[index]
+    due = change + within
+    for spell in spells:
+        if troubled([spell], change, due):
+            due = max(change, spell.end) + within + hours(7)
+    return due
 
 
 def main():
@@ -184,9 +155,12 @@ def main():
         home = options.pop("home") or Path(folder)
         settings = Settings(home=home, allow_networks=(ip_network("127.0.0.1/32"),), host_delay=0)
         report = soak(settings, **options, say=lambda words: print(words, flush=True))
-    for name, value in vars(report).items():
-        print(f"{name}: {value}")
-    raise SystemExit(bool(report.false or report.late_sales or report.missed_cars or report.false_alarms))
+    print(f"{report.mishaps} mishaps. Events: {dict(report.events)}")
+    for kind, sales in report.sales.items():
+        print(f"{kind}: {sales:,} sales, the slowest noticed after {report.longest_notice.get(kind)}")
+    for kind, found in report.faults.items():
+        print(f"{kind}: {len(found):,}", *found[:30], sep="\n  ")
+    raise SystemExit(bool(report.faults))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from crawl_assets.listings.queries import event_rows, listing_rows
+from crawl_assets.practice.habits import Habit
 
 
 def stored(database):
@@ -33,12 +34,23 @@ def wrong_listings(market, at, listings):
     ]
 
 
+def wrong_vehicles(market, at, listings):
+    """Physical cars whose live listings have several `vehicle_id`s, and ids that stand for several cars."""
+    cars, linked = cars_by_stock(market, at), defaultdict(set)
+    for row in listings:
+        if row["status"] == "live":
+            identity = cars[row["source"], row["stock_number"]].identity
+            linked[identity].add(row["vehicle_id"])
+            linked[row["vehicle_id"]].add(identity)
+    return [(one, others) for one, others in linked.items() if len(others) > 1]
+
+
 def false_events(market, moments, listings, events):
     """`moments` gives the market's time during the run in which an event was stored."""
     cars = cars_by_stock(market, max(event["at"] for event in events))
     car_of = {row["listing_id"]: cars[row["source"], row["stock_number"]] for row in listings}
     false = defaultdict(list)
-    listed = set()
+    listed, habits = set(), {yard.key: yard.habit for yard in market.yards}
     for event in events:
         car, moment = car_of[event["listing_id"]], moments(event["at"])
         if event["kind"] == "listed":
@@ -49,8 +61,10 @@ def false_events(market, moments, listings, events):
         elif event["kind"] == "price_changed":
             prices = [car.first_price, *(cut.price for cut in car.cuts)]
             true = event["price"] == car.price_at(moment) and event["previous_price"] in prices
+        elif event["kind"] == "lapsed":  # no fault lasts 14 days
+            true = car.sold_at <= moment and habits[event["source"]] is Habit.PAGES_LEFT_UP
         else:
-            true = event["kind"] == "moved"  # no practice car comes back, and no fault lasts 14 days
+            true = event["kind"] != "relisted"  # no practice car comes back
         if not true:
             false[event["kind"]].append(event)
     return dict(false)
