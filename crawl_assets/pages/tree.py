@@ -1,0 +1,146 @@
+"""A page's bytes as one lxml tree, for cars and stock lists alike, and which of its elements are hidden."""
+
+import re
+from collections.abc import Sized
+from dataclasses import dataclass
+from itertools import islice
+
+from lxml import etree
+from w3lib.encoding import html_encoding, to_unicode
+
+Element = etree._Element
+
+MAX_TAGS = 400_000  # twenty times the largest list that we have seen
+MAX_ATTRIBUTES = 1000  # of one tag: libxml2 adds them to a tree in quadratic time
+UNCHECKED_BYTES = 64 * 1024  # too few to hold enough attributes to matter
+_MOST_UNCLOSED = 200  # only a page's first menus and drawings stand before its car
+
+WITHOUT_TEXT = frozenset(("script", "style", "title", "textarea", "select", "svg", "iframe"))
+_HIDDEN_TAGS = frozenset(("template", "noscript"))
+# Whether these show is decided by a script that we do not run.
+_CONDITIONS = frozenset(
+    ("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show", "ng-hide")
+)
+HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open"}
+_BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_CLEAR_STYLE = re.compile(r"opacity\s*:\s*0(?![.\d])")
+_HIDING_CLASSES = {
+    *("hidden", "hide", "d-none", "invisible", "is-hidden", "ng-hide", "uk-hidden", "popup", "tooltip"),
+    *("template", "w-form-fail", "w-condition-invisible", "elementor-hidden-desktop"),
+}
+_OPEN_CLASSES = {"show", "in", "open", "is-open", "active", "is-active"}
+_SHOWN_WHEN_WIDE = re.compile(
+    r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """Readers share it, so none changes it."""
+
+    root: Element
+    source: bytes  # in UTF-8
+    problem: str = ""  # why some or all of the page is not in the tree, in words that follow its address
+
+
+def load(body: bytes, charset: str | None = None) -> Tree:
+    """`charset` is the Content-Type header's, if any. No bytes make it raise."""
+    source = as_utf8(body, charset)
+    problem = _excess_in(source)
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, collect_ids=False)
+    root = None if problem else etree.fromstring(source, parser)
+    if root is None:
+        return Tree(etree.Element("html"), source, problem)
+    root.extend(list(root.itersiblings()))  # libxml2 puts what follows </html> in a root of its own
+    _free_what_unclosed_tags_hold(root, source)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals()):
+        problem = "is nested too deep to be read to its end"
+    return Tree(root, source, problem)
+
+
+def as_utf8(body: bytes, charset: str | None) -> bytes:
+    encoding = html_encoding(f"text/html; charset={charset}" if charset else None, body)
+    if encoding == "utf-8" or (encoding == "cp1252" and _is_utf8(body)):  # servers say Latin-1 by default
+        return body
+    return to_unicode(body, encoding).encode(errors="replace")
+
+
+def is_hidden(element: Element) -> bool:
+    """By its own tag and attributes. What it holds is hidden with it."""
+    tag, get = element.tag, element.get
+    if tag in ("html", "body"):  # hidden only until the page has loaded
+        return False
+    classes, style = get("class", ""), get("style", "")
+    names = classes.split()
+    return bool(
+        tag in _HIDDEN_TAGS
+        or not _CONDITIONS.isdisjoint(element.keys())
+        # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
+        or (get("hidden") is not None and not get("id", "").startswith("S:"))
+        or (tag == "dialog" and get("open") is None)
+        or (get("role") == "dialog" and get("aria-hidden") == "true")
+        or ("modal" in names and _OPEN_CLASSES.isdisjoint(names))
+        or not (_HIDING_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes))
+        or _HIDING_STYLE.search(style)
+        or ("sold" in classes and _CLEAR_STYLE.search(style))  # any other clear element is about to fade in
+        or _BOUND_CONDITION.search(get("data-bind", ""))
+    )
+
+
+def lines_in_view(tree: Tree) -> list[str]:
+    """Each run of text that a visitor would see."""
+    texts = []
+    walk = etree.iterwalk(tree.root, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            texts.append(element.tail)
+        elif element.tag in WITHOUT_TEXT or is_hidden(element):
+            walk.skip_subtree()
+        else:
+            texts.append(element.text)
+    return [line for text in texts if text and (line := " ".join(text.split()))]
+
+
+def _is_utf8(body: bytes) -> bool:
+    return body.decode(errors="replace").encode() == body
+
+
+def _free_what_unclosed_tags_hold(root: Element, source: bytes) -> None:
+    """A menu, a drawing or a list of choices that lacks its end tag swallows the page that follows it."""
+    for holder in list(islice(root.iter("nav", "svg", "select"), _MOST_UNCLOSED)):
+        swallowed = next(holder.iter("h1", "h2", "main", "table", "dl"), None) is not None
+        if swallowed and (holder.tag != "nav" or source.count(b"<nav") > source.count(b"</nav")):
+            holder.tag = "div"
+
+
+class _AttributeCount:
+    """A parser's target that builds no tree."""
+
+    most = 0
+
+    def start(self, _tag: str, attributes: Sized) -> None:
+        self.most = max(self.most, len(attributes))
+
+    def close(self) -> None:
+        pass
+
+
+def _excess_in(source: bytes) -> str:
+    if len(source) > MAX_TAGS and (tags := source.count(b"<")) > MAX_TAGS:
+        return f"has {tags:,} tags, and our limit is {MAX_TAGS:,}"
+    count = _AttributeCount()
+    stretches = range(0, len(source) - UNCHECKED_BYTES, UNCHECKED_BYTES)
+    if not all(_a_tag_ends_soon(source, start) for start in stretches):
+        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=count)  # type: ignore[call-overload]
+        etree.fromstring(source, parser)
+    if count.most > MAX_ATTRIBUTES:
+        return f"has a tag with {count.most:,} attributes, and our limit is {MAX_ATTRIBUTES:,}"
+    return ""
+
+
+def _a_tag_ends_soon(source: bytes, start: int) -> bool:
+    """At a ">" that is in no quoted value. Where tags keep ending, none is long enough to need counting."""
+    end = source.find(b">", start, start + UNCHECKED_BYTES)
+    quotes = (source.rfind(quote, 0, end) for quote in (b'"', b"'"))
+    return end >= 0 and not any(source[at - 1] in b"= \t\r\n\f" for at in quotes if at > 0)
