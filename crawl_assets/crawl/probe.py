@@ -1,13 +1,22 @@
 """A dry run on one site: its index, and a few of its cars. Nothing is stored."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from crawl_assets.model import Source
+from crawl_assets.listings.lifecycle import BASIS_WORDS
+from crawl_assets.model import Car, Outcome, PageKind, Source, Verdict
 from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen, SeenPage
 from crawl_assets.sitemaps.walk import Walk, walk_index
 from resources.fetcher import AskedToWait, Fetcher
 from resources.settings import Settings
+
+FILES_SHOWN = 5
+_OUTCOMES = {
+    Outcome.COMPLETE: "complete",
+    Outcome.PARTIAL: "partial (it shows that a car is there, never that one is gone)",
+    Outcome.FAILED: "failed",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +41,51 @@ async def probe_site(settings: Settings, source: Source, cars: int) -> Probe:
         except (AskedToWait, Abandoned) as error:
             stopped = str(error)
         return Probe(walk, pages, stopped, fetcher.requests_sent)
+
+
+def probe_lines(found: Probe) -> Iterator[str]:
+    traversal, files = found.walk.traversal, found.walk.read_from
+    yield f"Traversal: {_OUTCOMES[traversal.outcome]}"
+    if files:
+        yield f"Method:    {traversal.method.replace('_', ' ')}"
+        yield from (f"Read:      {url}" for url in files[:FILES_SHOWN])
+        if len(files) > FILES_SHOWN:
+            yield f"           ({FILES_SHOWN} of {len(files):,} shown)"
+    yield f"Found:     {traversal.urls:,} URLs, {traversal.car_urls:,} of them taken for cars"
+    if traversal.note:
+        yield f"{'Note:' if traversal.car_urls else 'Why:':<11}{traversal.note}"
+    yield f"Requests:  {found.requests:,}"
+    for page in found.pages:
+        yield from ("", page.url, f"  {_page_in_words(page)}")
+    if found.stopped:
+        yield from ("", f"No more pages were read: {found.stopped}")
+
+
+def _page_in_words(page: SeenPage) -> str:
+    reading = page.reading
+    if page.trouble:
+        return page.trouble
+    if page.missing or reading is None:
+        return "does not exist"
+    if reading.verdict is Verdict.VEHICLE and reading.car:
+        return _car_in_words(reading.car)
+    if reading.verdict is Verdict.SOLD:
+        return f"is a sold car: {reading.evidence}"
+    return f"is {'a stock list' if reading.kind is PageKind.STOCK_LIST else 'not a car'}: {reading.evidence}"
+
+
+def _car_in_words(car: Car) -> str:
+    name = " ".join(str(word) for word in (car.year, car.make, car.model, car.variant) if word)
+    price = "price on application" if car.poa else "price not read"
+    if car.price is not None:
+        price = f"{car.price:,} {car.currency or ''}".strip() + BASIS_WORDS.get(car.price_basis or "", "")
+    facts = (
+        name or "name not read",
+        price,
+        "odometer not read" if car.odometer_km is None else f"{car.odometer_km:,} km",
+        car.vin and f"VIN {car.vin}",
+        car.stock_number and f"stock number {car.stock_number}",
+        "reserved" if car.reserved else None,
+        "written off" if car.written_off else None,
+    )
+    return ", ".join(filter(None, facts))
