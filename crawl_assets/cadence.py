@@ -92,7 +92,12 @@ CADENCES = {"deep": DEEP, "rotation": ROTATION, "lapse": LAPSE, "boards": BOARDS
 
 ROTATION_TURNS = 24  # a rotation re-reads this fraction of a dealer's pages
 REREAD_AFTER = hours(23)
+FRESH_READ_AFTER = timedelta(days=6)  # without validators; the rotation comes round within a day of that
+DELISTED_PAGE_WATCHED_FOR = timedelta(days=3)  # at each pass, while the index still names it
 SOLD_PAGE_REREAD_AFTER = timedelta(days=7)
+GONE_FOR = hours(24)  # how long a page must look gone to outweigh an index that names it
+DOUBT_PATIENCE = hours(48)  # after which a car in doubt is no longer offered to buyers
+FLAP_WINDOW = hours(48)
 LAPSE_AFTER = timedelta(days=14)
 HOLD_AT_LEAST = hours(6)
 SECOND_READING_AFTER = hours(6)

@@ -39,7 +39,10 @@ class Status(StrEnum):
 
 class EventKind(StrEnum):
     LISTED = "listed"
-    PRICE_CHANGED = "price_changed"
+    PRICE_CHANGED = "price_changed"  # a seller's cut or rise
+    PRICE_FLAPPED = "price_flapped"  # a return to the price before, within two days
+    PRICE_SLIPPED = "price_slipped"  # a digit more or less, a stand-in, or the mending of one
+    TERMS_CHANGED = "terms_changed"  # to or from POA, another basis or another currency
     DELISTED = "delisted"
     LAPSED = "lapsed"
     RELISTED = "relisted"
@@ -91,9 +94,7 @@ class Traversal:
     reason: Reason | None = None  # the chief cause in the note
 
 
-# Cars, listings and events are replaced, never changed. They are not frozen because that makes each several
-# times slower to build.
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(frozen=True, slots=True)
 class Car:
     """What a page or a feed says of one car. None is unknown, never a guess."""
 
@@ -139,7 +140,18 @@ class Reading:
     edition: str = ""  # of the rules that read it: a change under another edition is our own correction
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """What a seller asked for a car, from one moment on."""
+
+    since: datetime
+    price: int | None
+    price_basis: str | None = None
+    currency: str | None = None
+    poa: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Listing:
     """One car on offer at one source, over its whole life there."""
 
@@ -157,14 +169,22 @@ class Listing:
     gone_since: datetime | None = None  # its page looks gone, and that is not settled yet
     gone_read_at: datetime | None = None
     gone_evidence: str | None = None
+    gone_readings: int = 0
+    says_sold: bool = False  # its page speaks of this very car, or shows another, as against being gone
+    unindexed_since: datetime | None = None  # the index named it once, and is complete without it
     held_since: datetime | None = None
     hold_reason: str | None = None  # stays once a held listing is delisted, to show that it was vetted
     merged_into: str | None = None  # it proved to be the new address of an older listing
     doubt: str | None = None  # why its page and its index disagree
+    doubt_since: datetime | None = None
+    edition: str = ""  # of the rules that last read it
+    asks: tuple[Ask, ...] = ()  # its latest few, oldest first, once its price has changed
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Event:
+    """Every event carries what was asked for the car just after it."""
+
     listing_id: str
     url: str
     kind: EventKind
@@ -174,3 +194,6 @@ class Event:
     previous_price: int | None = None
     previous_url: str | None = None
     last_alive_at: datetime | None = None  # a delisting happened between this and `at`
+    price_basis: str | None = None
+    currency: str | None = None
+    poa: bool = False

@@ -1,14 +1,13 @@
 """`yardwatch explain`."""
 
 from dataclasses import asdict, fields
-from datetime import tzinfo
 from typing import Annotated
 
 import typer
 
 from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.listings.evidence import Evidence
-from crawl_assets.listings.stories import Entry, Story, stories
+from crawl_assets.listings.stories import Entry, stories, story_lines
 from crawl_assets.store.opening import open_store
 from resources.plain_text import plain
 from resources.settings import Settings
@@ -28,25 +27,7 @@ def explain(
     with open_store(settings) as database, database.read() as connection:
         found = stories(connection, Evidence(settings), subject)
     if output is Format.TABLE:
-        print("\n\n".join("\n".join(map(plain, _lines(story, settings.timezone))) for story in found))
+        print("\n\n".join("\n".join(map(plain, story_lines(story, settings.timezone))) for story in found))
     else:
         rows = (asdict(entry) for story in found for entry in story.entries)
         print_rows(rows, [each.name for each in fields(Entry)], output)
-
-
-def _lines(story: Story, zone: tzinfo) -> list[str]:
-    lines = [story.title, story.standing]
-    for entry in story.entries:
-        price = (
-            f" ({entry.price:,})" if entry.price and entry.kind in ("listed", "relisted", "last_read") else ""
-        )
-        lines.append(
-            f"  {entry.at.astimezone(zone):%Y-%m-%d %H:%M %Z}  {entry.kind:<13}  {entry.evidence}{price}"
-        )
-        details = {
-            "at": entry.url if entry.url and not story.title.endswith(entry.url) else None,
-            "corroboration": entry.corroboration,
-            "saved page": entry.saved_page,
-        }
-        lines += [f"{'':40}{label}: {text}" for label, text in details.items() if text]
-    return lines

@@ -9,9 +9,11 @@ from crawl_assets.model import CAR_FIELDS, Status
 from crawl_assets.store.tables import corroborations, events, listings, sources
 
 _TIMES = ("first_seen", "last_seen", "ended_at")
-LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, "doubt", "vehicle_id", "listing_id")
+_DOUBT = ("doubt", "doubt_since")
+LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, *_DOUBT, "vehicle_id", "listing_id")
 _EVENT_FIELDS = ("url", "kind", "at", "evidence", "price", "previous_price", "previous_url", "last_alive_at")
-EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id")
+_TERMS = ("price_basis", "currency", "poa")
+EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id", *_TERMS)
 
 
 def select_listings() -> Select[Any]:
@@ -33,6 +35,7 @@ def select_events() -> Select[Any]:
             corroborations.c.at.label("corroborated_at"),
             corroborations.c.how.label("corroboration"),
             func.coalesce(listings.c.merged_into, listings.c.id).label("listing_id"),
+            *(events.c[name] for name in _TERMS),
         )
         .join_from(events, sources)
         .join(listings, listings.c.id == events.c.listing_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, or_, select
@@ -48,6 +48,24 @@ def stories(connection: Connection, evidence: Evidence, subject: str) -> list[St
     if unlisted := find_pages(connection, subject):
         return [_page_story(evidence, page) for page in unlisted]
     raise BadInput(f"No source, listing or VIN matches {subject!r}.")
+
+
+def story_lines(story: Story, zone: tzinfo) -> list[str]:
+    lines = [story.title, story.standing]
+    for entry in story.entries:
+        price = (
+            f" ({entry.price:,})" if entry.price and entry.kind in ("listed", "relisted", "last_read") else ""
+        )
+        lines.append(
+            f"  {entry.at.astimezone(zone):%Y-%m-%d %H:%M %Z}  {entry.kind:<13}  {entry.evidence}{price}"
+        )
+        details = {
+            "at": entry.url if entry.url and not story.title.endswith(entry.url) else None,
+            "corroboration": entry.corroboration,
+            "saved page": entry.saved_page,
+        }
+        lines += [f"{'':40}{label}: {text}" for label, text in details.items() if text]
+    return lines
 
 
 def _listing_story(connection: Connection, evidence: Evidence, listing: Row[Any]) -> Story:

@@ -45,7 +45,9 @@ pages = Table(
     required("in_index", Boolean),
     Column("lastmod", Text),
     Column("wanted", Text),  # why it is waiting to be read
-    Column("verdict", Text),  # its last clear answer: "car", "gone", "missing", "other" or "redirect"
+    Column(
+        "verdict", Text
+    ),  # its last clear answer: "car", "gone", "missing", "other", "redirect" or "shell"
     Column("tried_at", Moment),
     required("failures", Integer),  # tries running that gave neither a car nor a sale
     Column("note", Text),  # what the last try gave, unless that was a car
@@ -56,7 +58,19 @@ pages = Table(
     Column("arrival", JSON(none_as_null=True)),  # a car read here that may be a known one that has moved
     Column("arrival_at", Moment),
     Column("confirm_after", Moment),  # when a second reading may corroborate a delisting here
+    Column("fresh_at", Moment),  # when it was last fetched without validators
+    Column("canonical_url", Text),  # what it says its address is, if that is another
+    Column("position", Integer),  # of its row in the last stock file
     sqlite_with_rowid=False,  # a source's pages then lie side by side, and each URL is stored once
+)
+
+# How far each site's validators and lastmods can be trusted. A row is added at the first fault.
+hints = Table(
+    "hints",
+    metadata,
+    source_id(primary_key=True, autoincrement=False),
+    required("stuck_validators", Boolean),
+    required("restamps", Integer),
 )
 
 # How well cars' pages read, a row for each visit. A reading is a 200 or 304 from a page that gives a

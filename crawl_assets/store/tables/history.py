@@ -1,6 +1,6 @@
 """Listings and their events, which are kept for good."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, false, text
 
 from crawl_assets.store.tables.columns import Moment, metadata, required, source_id
 
@@ -49,6 +49,12 @@ listings = Table(
     Column("hold_reason", Text),
     Column("merged_into", Text),
     Column("doubt", Text),
+    Column("doubt_since", Moment),
+    required("gone_readings", Integer, default=0, server_default="0"),
+    required("says_sold", Boolean, default=False, server_default=false()),
+    Column("unindexed_since", Moment),
+    required("edition", Text, default="", server_default=""),
+    Column("asks", JSON(none_as_null=True)),
     required("vehicle_id", Text, index=True),
     Index("ix_listings_stock_number", text("lower(stock_number)"), "year"),
     # Few are ever held. It is partial on Postgres too, but saying so would load that dialect for all.
@@ -81,10 +87,13 @@ events = Table(
     Column("previous_url", Text),
     Column("last_alive_at", Moment),
     Column("pass_id", Integer, ForeignKey("passes.id"), index=True),  # or forgetting a pass would scan these
+    Column("price_basis", Text),
+    Column("currency", Text),
+    required("poa", Boolean, default=False, server_default=false()),
     Index(None, "kind", "at"),
 )
 
-# The paperwork of a `delisted` event, which may be filed after it.
+# The second witness of a `delisted` event, which may be filed after it.
 corroborations = Table(
     "corroborations",
     metadata,

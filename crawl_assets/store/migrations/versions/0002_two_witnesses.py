@@ -1,4 +1,4 @@
-"""Doubt between a listing's page and its index."""
+"""Doubt between a page and its index, the terms of each price, and a second look at old verdicts."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,6 +6,52 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
+_NEW_COLUMNS = {
+    "listings": lambda: [
+        sa.Column("doubt", sa.Text()),
+        sa.Column("doubt_since", sa.DateTime()),
+        sa.Column("gone_readings", sa.Integer(), nullable=False, server_default="0"),
+        sa.Column("says_sold", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("unindexed_since", sa.DateTime()),
+        sa.Column("edition", sa.Text(), nullable=False, server_default=""),
+        sa.Column("asks", sa.JSON(none_as_null=True)),
+    ],
+    "events": lambda: [
+        sa.Column("price_basis", sa.Text()),
+        sa.Column("currency", sa.Text()),
+        sa.Column("poa", sa.Boolean(), nullable=False, server_default=sa.false()),
+    ],
+    "pages": lambda: [
+        sa.Column("fresh_at", sa.DateTime()),
+        sa.Column("canonical_url", sa.Text()),
+        sa.Column("position", sa.Integer()),
+    ],
+}
+
+_SECOND_LOOKS = (
+    # The pages were read by other rules, so what reads differently now may be our own correction.
+    "UPDATE listings SET edition = '0001' WHERE source_id IN (SELECT id FROM sources WHERE kind != 'feed')",
+    # A car that was delisted while the index still named it had one witness only.
+    """UPDATE pages SET wanted = 'retry', failures = 0
+    WHERE in_index AND listing_id IN (SELECT id FROM listings WHERE status = 'delisted')
+    AND source_id IN (SELECT id FROM sources WHERE kind != 'feed')""",
+    # Leaving the index meant nothing, so the next complete traversal must find these cars missing again.
+    """UPDATE pages SET in_index = TRUE
+    WHERE NOT in_index AND listing_id IN (SELECT id FROM listings WHERE status = 'live')""",
+)
+
 
 def upgrade() -> None:
-    op.add_column("listings", sa.Column("doubt", sa.Text()))
+    for table, columns in _NEW_COLUMNS.items():
+        for column in columns():
+            op.add_column(table, column)
+    op.create_table(
+        "hints",
+        sa.Column("source_id", sa.Integer(), nullable=False, autoincrement=False),
+        sa.Column("stuck_validators", sa.Boolean(), nullable=False),
+        sa.Column("restamps", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_hints_source_id"),
+        sa.PrimaryKeyConstraint("source_id", name="pk_hints"),
+    )
+    for statement in _SECOND_LOOKS:
+        op.execute(statement)

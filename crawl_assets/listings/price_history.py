@@ -1,0 +1,145 @@
+"""Each listing's asking prices over time, and its real cuts and rises, rebuilt from its events."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, func, select
+
+from crawl_assets.listings.asks import PriceChange, are_a_slip_apart, is_placeholder, real_changes
+from crawl_assets.model import Ask, EventKind, Status
+from crawl_assets.store.tables import events, listings
+
+_ENDINGS = {EventKind.DELISTED: Status.DELISTED, EventKind.LAPSED: Status.LAPSED}
+_BEGINNINGS = (EventKind.LISTED, EventKind.RELISTED)
+_REPRICINGS = (EventKind.PRICE_CHANGED, EventKind.PRICE_FLAPPED, EventKind.TERMS_CHANGED)
+_TERMS = ("price", "price_basis", "currency", "poa")
+_SURVIVOR = func.coalesce(listings.c.merged_into, listings.c.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Spell:
+    """A stretch of time in which a listing's status and asking price stood still."""
+
+    status: Status
+    ask: Ask
+    until: datetime | None = None  # None while it lasts
+    corrected: bool = False  # it began with a change in our own reading, and not in the seller's price
+
+    @property
+    def since(self) -> datetime:
+        return self.ask.since
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    listing_id: str
+    spells: list[Spell]  # oldest first, with no gaps
+
+    def at(self, moment: datetime) -> Spell | None:
+        """None before the listing began."""
+        return next((each for each in reversed(self.spells) if each.since <= moment), None)
+
+    def changes(self, now: datetime) -> list[PriceChange]:
+        """The seller's cuts and rises up to `now`. Figures from before a correction of ours prove none."""
+        asks: list[Ask] = []
+        for spell in self.spells:
+            if spell.since > now:
+                break
+            if spell.corrected:
+                asks = [spell.ask]
+            elif not asks or not _continues(asks[-1], spell.ask):
+                asks.append(spell.ask)
+        return real_changes(asks, now)
+
+    def is_slip(self, spell: Spell) -> bool:
+        """A stand-in, or a slip away from at least half of its prices. Leave it out of statistics."""
+        if (price := spell.ask.price) is None or is_placeholder(price):
+            return price is not None
+        prices = [
+            each.ask.price for each in self.spells if each.ask.price and not is_placeholder(each.ask.price)
+        ]
+        return 2 * sum(are_a_slip_apart(price, each) for each in prices) >= len(prices)
+
+
+def histories(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[History]:
+    """By listing id, streamed. `conditions` are on `listings`; merged listings' events go to the survivor."""
+    survivor = listings.alias("survivor")
+    query = (
+        select(
+            survivor.c.id,
+            *(events.c[name] for name in ("kind", "at", "pass_id", "previous_price", *_TERMS)),
+            survivor.c.last_read_at,
+            *(survivor.c[name].label(f"last_{name}") for name in _TERMS),
+        )
+        .join_from(events, listings, listings.c.id == events.c.listing_id)
+        .join(survivor, survivor.c.id == _SURVIVOR)
+        .order_by(survivor.c.id, events.c.id)
+    )
+    if conditions:
+        query = query.where(survivor.c.id.in_(select(listings.c.id).where(*conditions).correlate(None)))
+    rows = connection.execute(query.execution_options(yield_per=5000))
+    for listing_id, happened in groupby(rows, key=lambda row: row.id):
+        yield History(listing_id, _spells(list(happened)))
+
+
+def price_changes(
+    connection: Connection, now: datetime, *conditions: ColumnElement[bool]
+) -> dict[str, list[PriceChange]]:
+    """By listing id, for those that have any. It reads only the listings whose price has ever changed."""
+    repriced = (
+        select(_SURVIVOR)
+        .join_from(events, listings, listings.c.id == events.c.listing_id)
+        .where(events.c.kind.in_(_REPRICINGS))
+        .correlate(None)
+    )
+    found = histories(connection, listings.c.id.in_(repriced), *conditions)
+    return {each.listing_id: changes for each in found if (changes := each.changes(now))}
+
+
+def _spells(happened: list[Row[Any]]) -> list[Spell]:
+    spells: list[Spell] = []
+    status = Status.LIVE
+    for at, event in _in_time_order(happened):
+        status = Status.LIVE if event.kind in _BEGINNINGS else _ENDINGS.get(event.kind, status)
+        ask = Ask(at, event.price, event.price_basis, event.currency, event.poa)
+        ours = event.kind == EventKind.CORRECTED and event.previous_price is not None
+        _extend(spells, Spell(status, ask, corrected=ours))
+    # Events from the first store format hold no terms, and none was written when only those changed.
+    last = happened[-1]
+    since = spells[-1].since if status is not Status.LIVE else max(last.last_read_at, spells[-1].since)
+    ask = Ask(since, last.last_price, last.last_price_basis, last.last_currency, last.last_poa)
+    _extend(spells, Spell(status, ask))
+    return spells
+
+
+def _in_time_order(happened: list[Row[Any]]) -> list[tuple[datetime, Row[Any]]]:
+    """No event is later than one that a pass wrote after it, whatever a wrong clock stamped on it."""
+    timed, latest = [], max(each.at for each in happened)
+    for event in reversed(happened):
+        timed.append((at := min(event.at, latest), event))
+        if event.pass_id is not None:
+            latest = at
+    timed.reverse()
+    return sorted(timed, key=lambda each: each[0])
+
+
+def _extend(spells: list[Spell], new: Spell) -> None:
+    last = spells[-1] if spells else None
+    if last and last.since == new.since:
+        spells[-1] = replace(new, corrected=new.corrected or last.corrected)
+    elif last and last.status is new.status and _continues(last.ask, new.ask):
+        spells[-1] = replace(last, ask=replace(new.ask, since=last.since))
+    else:
+        spells[-1:] = [replace(last, until=new.since), new] if last else [new]
+
+
+def _continues(old: Ask, new: Ask) -> bool:
+    """The same ask, of which more may be known now."""
+    return (
+        (old.price, old.poa) == (new.price, new.poa)
+        and old.price_basis in (None, new.price_basis)
+        and old.currency in (None, new.currency)
+    )
