@@ -2,6 +2,7 @@
 
 from crawl_assets.store.tables.columns import Moment, metadata
 from crawl_assets.store.tables.crawling import (
+    hints,
     host_waits,
     pages,
     passes,
@@ -22,6 +23,7 @@ __all__ = [
     "corroborations",
     "events",
     "evidence_in_transit",
+    "hints",
     "host_waits",
     "incidents",
     "index_files",
