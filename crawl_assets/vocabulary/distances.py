@@ -16,25 +16,25 @@ class Distance(NamedTuple):
     unit: str | None
 
 
-_UNIT = r"(?:kilomet(?:re|er)s?|km['’]?s?|klms?|км|miles?|mi|mls)"
+UNIT = r"(?:kilomet(?:re|er)s?|kl?m['’]?s?|км|miles?|mi|mls)"
 _READING = re.compile(
-    rf"(?:only |approx\.? |showing )?({NUMBER}) ?({_UNIT}|ks?)?\.?\*?"
-    r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new)| ?\([^()]{1,40}\))?"
+    rf"(?:only |approx(?:\.|imately)? |about |circa |showing |[~≈] ?)?({NUMBER}) ?({UNIT}|ks?)?\.?\*?"
+    r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new|odo|odometer)| ?\([^()]{1,40}\))?"
 )
-_IN_PROSE = re.compile(rf"({NUMBER}) ?({_UNIT})\b(?! ?/)")
+_IN_PROSE = re.compile(rf"({NUMBER}) ?({UNIT})\b(?! ?/)")
 _SAYS_ODOMETER_BEFORE = re.compile(
     r"(?:travell?ed|done|covered|odometer|odo|mileage|showing)"
-    r"(?: (?:of|is|reads|only|just|a|low|genuine))*:? $"
+    r"(?: (?:of|is|reads|only|just|a|low|genuine|about|approx))*:? [~≈]?$"
 )
-_HINTS_BEFORE = re.compile(r"\b(?:with|has|only|just|low|genuine) $")
+_HINTS_BEFORE = re.compile(r"\b(?:with|has|only|just|low|genuine) [~≈]?$")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
-_MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥~±+/$£€(]")
+_MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
 _PART_OF_THE_WAY = re.compile(
     r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
     r"(?:done|travell?ed|covered)| since (?!new)"
 )
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
-_SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new)")
+_SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
 _THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
 _CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—] ")
 NOT_AN_ODOMETER = re.compile(
@@ -43,7 +43,7 @@ NOT_AN_ODOMETER = re.compile(
     r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|\byears?/|guarantee|"
     r"whichever|roadside|\bmax|cover\b|location|nearest"
 )
-LONE_UNIT = re.compile(_UNIT, re.IGNORECASE)
+LONE_UNIT = re.compile(UNIT, re.IGNORECASE)
 HAS_UNIT = re.compile(r"\d ?(?:k[mli]|км|mi|mls)")
 
 
@@ -73,7 +73,11 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
         number = whole(found[1])
         alone = not _MORE_THAN_A_BULLET.search(before) and not after.strip(" .*")
-        if alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
+        if alone and before.rstrip().endswith(
+            ("~", "≈")
+        ):  # a small round figure is a range, or the way there
+            said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
+        elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
             label = _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]
             is_cover = number % 10_000 == 0 and _THEN_A_WARRANTY.match(lower, found.end())
             said = not NOT_AN_ODOMETER.search(label) and not is_cover

@@ -5,6 +5,7 @@ those with a spelling of their own.
 """
 
 import re
+from collections.abc import Iterator
 
 from crawl_assets.vocabulary.makes import MAKES, name_key
 
@@ -34,7 +35,8 @@ _SPELLINGS = {
     "F-450, Five Hundred, Grand C-Max, Ka, Mustang Mach-E, S-Max, Tourneo Custom, Transit Connect, "
     "Transit Custom, Super Duty F-250=F-250, Super Duty F-350=F-350",
     "GMC": "Sierra 1500, Sierra 2500, Sierra 2500HD, Sierra 3500, Sierra 3500HD, Yukon XL",
-    "GWM": "Cannon Alpha, Haval H6, Haval H6GT, Haval H7, Haval Jolion, Ora, Tank 300, Tank 500",
+    "GWM": "Cannon, Cannon Alpha, Haval H2, Haval H6, Haval H6GT, Haval H7, Haval H8, Haval H9, "
+    "Haval Jolion, Jolion=Haval Jolion, Ora, Tank 300, Tank 500",
     "Holden": "One Tonner",
     "Honda": "CR-V, CR-Z, HR-V, ZR-V, Fit",
     "HSV": "ClubSport, GTSR",
@@ -80,6 +82,7 @@ _SPELLINGS = {
 _FAMILIAR = {
     "Ford": "Everest, Falcon, Fiesta, Mondeo, Mustang, Ranger, Territory",
     "Genesis": "G70, G80, GV60, GV70, GV80",
+    "GWM": "Jolion",
     "Holden": "Barina, Calais, Commodore, Monaro, Torana",
     "Hyundai": "Elantra, Getz, i30, iLoad, Kona, Tucson",
     "Isuzu": "D-Max, MU-X",
@@ -108,6 +111,11 @@ def _spellings(listed: str) -> dict[str, str]:
 
 _KNOWN = {make: _spellings(f"{_FAMILIAR.get(make, '')}, {_SPELLINGS.get(make, '')}") for make in MAKES}
 MAKE_OF_MODEL = {name_key(model): make for make, listed in _FAMILIAR.items() for model in listed.split(", ")}
+
+
+def listed_models() -> Iterator[tuple[str, str, str]]:
+    """Each make, with the key of a spelling and the model that it means."""
+    return ((make, key, model) for make in sorted(_KNOWN) for key, model in _KNOWN[make].items())
 
 
 def known_model(make: str | None, words: list[str]) -> tuple[str, int] | None:

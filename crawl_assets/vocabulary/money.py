@@ -37,7 +37,7 @@ CURRENCY_OF_SIGN = {
     **{code: code for code in CODES.split("|")},
 }
 _BEFORE = rf"\b(?:AU?|NZ|US|CA?) ?\$|\b(?:{CODES})(?: ?\$)?|[$£€₹]|\bR(?= ?\d{{2,3}}[ ,]\d{{3}})"
-_AFTER = rf"(?:[€$]|(?:{CODES}|kr|zł|Kč)\b|:-)(?! ?\$?\d)"
+_AFTER = rf"(?:[€$]|(?:AU?|NZ|US|CA?)\$|(?:{CODES}|kr|zł|Kč)\b|:-)(?! ?\$?\d)"
 _AMOUNT = re.compile(
     rf"(?=[\dA-Z$£€₹])(?:({_BEFORE}) ?({NUMBER})(?![kKmM]\b)(?: ?({CODES})\b)?"
     rf"|({NUMBER})(?:[.,]-{{1,2}})? ?({_AFTER}))"
@@ -50,7 +50,7 @@ _DRIVE_AWAY = (
 )
 _EXCL_CHARGES = (
     r"e\.?g\.?c\b|(?:ex|excl|exc|excludes?|excluding|exclusive of|plus|before|\+)\.? ?"
-    r"(?:all |est\w*\.? )?(?:gov|on.?road|orc|stamp|statutory)"
+    r"(?:all |est\w*\.? )?(?:gov|on.?road|orc|stamp|statutory|charges)"
 )
 _PERIODIC = (
     r"(?:per|a|an|each|every|/|p/?) ?(?:week|wk|month|mth|mo|fortnight|fn|day|year|yr|annum|litre)\b|"
@@ -74,7 +74,8 @@ _OTHER_AFTER = re.compile(
     r"spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
-    r"(?:rrp )?when new|reduction"
+    r"(?:rrp )?when new|reduction|"
+    r"(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+(?!(?:.ins?)? (?:available|welcome|option))"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
 _LIST = re.compile(r"\b(?:retail|list price|regular|total price)")
@@ -89,6 +90,9 @@ _PRICE = re.compile(
 )
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
+BASIS_PHRASE = re.compile(
+    rf"(?<![a-z])(?:{_DRIVE_AWAY}|{_EXCL_CHARGES})[a-z]*\.?(?: (?:charges?|costs?|duty|price))*"
+)
 _BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
 _BEFORE_TAX = re.compile(r"(?:ex|excl|excluding|plus|\+)\.? ?gst\b")
 _CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")

@@ -37,7 +37,7 @@ _CONDITIONS = _vocabulary(
     {
         "demo": r"demo",
         "used": r"used|pre.?owned|second.?hand|certified|cpo\b|(?:near|nearly|as|like).new|refurbished|"
-        r"gebraucht",
+        r"damagedcondition|gebraucht",
         "new": r"new(?:condition)?\b|neuwagen",
     }
 )
@@ -77,11 +77,11 @@ _FUELS = _vocabulary(
 )
 _DRIVETRAINS = _vocabulary(
     {
-        "AWD": r"awd|all.?wheel|4x4 (?:constant|on demand)|quattro|xdrive|4matic|4motion|allrad",
-        "4WD": r"4wd|4x4|(?:four|4).?wheel",
+        "AWD": r"awd|all.?wheel|4 ?[x×] ?4 (?:constant|on demand)|quattro|xdrive|4matic|4motion|allrad",
+        "4WD": r"4 ?wd|4 ?[x×] ?4|four.?wd|4.by.4|(?:four|4).?wheel",
         "FWD": r"fwd|front",
         "RWD": r"rwd|rear",
-        "2WD": r"2wd|4x2|(?:two|2).?wheel",
+        "2WD": r"2 ?wd|4 ?[x×] ?2|two.?wd|(?:two|2).?wheel",
     }
 )
 

@@ -16,12 +16,6 @@ _MACHINE_NUMBER = re.compile(r"\d{1,10}(?:\.\d{1,2}|\.\d{4,12})?|\d{4,10}\.\d{3}
 
 def whole(number: str) -> int:
     """The whole units of a match of NUMBER."""
-    if (
-        number[-4:-3] in ("", ",")
-        and (digits := number.replace(",", "")).isdigit()
-        and "," not in number[-3:]
-    ):
-        return int(digits)  # the usual spelling, several times quicker
     return int(_NOT_A_DIGIT.sub("", _FRACTION.sub("", number)))
 
 

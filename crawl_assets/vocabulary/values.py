@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from crawl_assets.vocabulary import distances, normalise
+from crawl_assets.vocabulary.availability import status_named, yes_or_no
+from crawl_assets.vocabulary.categories import category_named
 from crawl_assets.vocabulary.entities import unescaped
 from crawl_assets.vocabulary.money import CODES, amounts_in, basis_in
 from crawl_assets.vocabulary.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
@@ -17,12 +19,6 @@ _CURRENCY = re.compile(CODES)
 _DATE = re.compile(
     r"(?:[\d./ -]{0,6}|[A-Za-z]{3,9}[ ,./-]{1,2}|\d\d? [A-Za-z]{3,9} )(?:19|20)\d\d(?!\d| ?(?:km|cc)).*"
 )
-_STATUSES = {
-    "sold": r"sold(?:out)?|outofstock|discontinued|removed|expired|nolongeravailable",
-    "reserved": r"reserved|onhold|hold|deposit(?:taken|paid)?|underoffer|(?:sale)?pending(?:sale)?|booked",
-    "available": r"instock|available|live|active|forsale|instoreonly|limitedavailability",
-}
-_STATUS = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _STATUSES.items()))
 _UPHOLSTERY = re.compile(
     r"cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|grey|gray|beige)$", re.I
 )
@@ -56,17 +52,6 @@ def _odometer(unit: str | None) -> Callable[[object], distances.Distance | None]
     return read
 
 
-def _flag(raw: object) -> bool | None:
-    return {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}.get(
-        str(raw).lower()
-    )
-
-
-def _status(raw: object) -> str | None:
-    found = _STATUS.fullmatch(re.sub(r"[^a-z]", "", str(raw).rpartition("/")[2].lower()))
-    return found.lastgroup if found else None
-
-
 def _engine(raw: object) -> str | None:
     size = normalise.text(str(raw), 60)
     if size and re.fullmatch(r"\d{3,4}(?:\.0)?|\d\.\d+", size):
@@ -97,18 +82,21 @@ def _name(raw: object) -> str | None:
 _READERS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("year", "built", "registered", "loose_year"), _year),
     **dict.fromkeys(("price", "list_price", "drive_away", "excl_charges"), _price),
-    **dict.fromkeys(("is_drive_away", "poa", "is_sold", "is_active", "reserved"), _flag),
+    **dict.fromkeys(("is_drive_away", "poa", "is_sold", "is_active", "reserved"), yes_or_no),
     **dict.fromkeys(("stock_number", "sku"), normalise.stock_number),
     **dict.fromkeys(("model", "series", "id"), normalise.text),
     "variant": _variant,
+    "category": category_named,
     **{unit: _odometer(unit) for unit in distances.KM_IN},
-    **{"odometer": _odometer(None), "unit": distances.unit_named, "name": _name, "status": _status},
+    **{"odometer": _odometer(None), "unit": distances.unit_named, "name": _name, "status": status_named},
     **{"make": normalise.make, "vin": normalise.vin, "colour": normalise.colour, "body": normalise.body},
     **{"fuel": normalise.fuel, "transmission": normalise.transmission, "drivetrain": normalise.drivetrain},
     **{"engine": _engine, "location": _location, "condition": normalise.condition},
     "basis": lambda raw: basis_in(str(raw).lower().replace("_", " ")),
     "currency": lambda raw: str(raw).upper() if _CURRENCY.fullmatch(str(raw).upper()) else None,
-    "written_off": lambda raw: bool(_flag(raw) or re.match(r"(?i)repairable|statutory|listed|yes", str(raw))),
+    "written_off": lambda raw: bool(
+        yes_or_no(raw) or re.match(r"(?i)repairable|statutory|listed|yes", str(raw))
+    ),
 }
 _SETTLES_INTO = dict.fromkeys(distances.KM_IN, "odometer")
 
@@ -119,4 +107,8 @@ def value_of(field: str, raw: str | float) -> tuple[str, Any]:
     reader = _READERS.get(field)
     if isinstance(raw, str):
         raw = " ".join(unescaped(raw).split())
-    return _SETTLES_INTO.get(field, field), reader(raw) if reader else None
+    value = reader(raw) if reader else None
+    # "Type" and "Body" are also where a seller says that this is no car.
+    if value is None and field in ("condition", "body") and (kind := category_named(raw)):
+        return "category", kind
+    return _SETTLES_INTO.get(field, field), value

@@ -1,0 +1,44 @@
+"""The values of a status field, and of a yes-or-no field."""
+
+import re
+
+_SOLD = r"sold(?: ?out)?|out ?of ?stock|discontinued|removed|expired|no ?longer ?available"
+_RESERVED = (
+    r"reserved|(?:on ?)?hold|deposit(?: ?(?:taken|paid))?|under ?(?:offer|contract)|"
+    r"(?:sale ?)?pending(?: ?sale)?|booked"
+)
+_AVAILABLE = r"in ?stock|available|live|active|for ?sale|in ?store ?only|limited ?availability"
+# These take a car out of a stock file, but on a page they are too loose to be evidence of a sale.
+_WITHDRAWN = (
+    r"delisted|lapsed|withdrawn|deleted|archived|inactive|unavailable|not ?available|not ?for ?sale|"
+    r"^delivered$"
+)
+_STATUS = re.compile(f"(?P<sold>{_SOLD})|(?P<reserved>{_RESERVED})|(?P<available>{_AVAILABLE})")
+_SAYS_GONE = re.compile(rf"(?<!not )(?<!rego )\b(?:{_SOLD}|{_WITHDRAWN})\b")
+_SAYS_RESERVED = re.compile(rf"(?<!not )\b(?:{_RESERVED})\b")
+_YES_OR_NO = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "✓", "✔"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0"), False),
+}
+
+
+def status_named(raw: object) -> str | None:
+    """Sold, reserved or available, for a value that says that and no more, such as "schema:SoldOut"."""
+    found = _STATUS.fullmatch(_words(re.split(r"/|schema:", str(raw))[-1]))
+    return found.lastgroup if found else None
+
+
+def says_gone(status: str) -> bool:
+    return bool(_SAYS_GONE.search(_words(status)))
+
+
+def says_reserved(status: str) -> bool:
+    return bool(_SAYS_RESERVED.search(_words(status)))
+
+
+def yes_or_no(raw: object) -> bool | None:
+    return _YES_OR_NO.get(str(raw).lower())
+
+
+def _words(status: str) -> str:
+    return re.sub(r"[^a-z]+", " ", status.lower()).strip()
