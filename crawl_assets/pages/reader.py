@@ -1,17 +1,29 @@
 """Bytes to a verdict and a car."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
+from dataclasses import replace
 
 from crawl_assets.model import Reading
-from crawl_assets.pages.judging.verdict import judge
+from crawl_assets.pages.judging.verdict import verdict_on
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.markup.scanner import scan
-from crawl_assets.pages.tree import as_utf8
+from crawl_assets.pages.tree import Tree, load
+from crawl_assets.vocabulary.normalise import web_address
 
 Reader = Callable[[bytes, str | None, str | None], Reading]
 
 
 def read_page(body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
     """Reads one page. `charset` is the Content-Type header's, if any. No bytes make it raise."""
-    source = as_utf8(body, charset)
-    return judge(Outline(scan(source)), source, url)
+    return read_tree(load(body, charset), url)
+
+
+def read_tree(tree: Tree, url: str | None = None, template_text: Set[str] = frozenset()) -> Reading:
+    """`template_text` holds the `own_lines` that all of the site's live cars' pages share."""
+    page = Outline(tree, template_text)
+    stated = page.stated("canonical_url")
+    return replace(verdict_on(page, url), canonical_url=web_address(stated[0], url) if stated else None)
+
+
+def own_lines(tree: Tree) -> frozenset[str]:
+    """The text in view outside menus and links, so that a menu's "Sold" cannot excuse a ribbon's."""
+    return frozenset(Outline(tree).lines())

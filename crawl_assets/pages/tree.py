@@ -1,7 +1,7 @@
 """A page's bytes as one lxml tree, for cars and stock lists alike, and which of its elements are hidden."""
 
 import re
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from itertools import islice
 
@@ -21,7 +21,7 @@ _HIDDEN_TAGS = frozenset(("template", "noscript"))
 _CONDITIONS = frozenset(
     ("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show", "ng-hide")
 )
-HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open"}
+HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open", "aria-hidden"}
 _BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _CLEAR_STYLE = re.compile(r"opacity\s*:\s*0(?![.\d])")
@@ -68,14 +68,18 @@ def as_utf8(body: bytes, charset: str | None) -> bytes:
 
 def is_hidden(element: Element) -> bool:
     """By its own tag and attributes. What it holds is hidden with it."""
-    tag, get = element.tag, element.get
+    return hides(str(element.tag), dict(element.items()))
+
+
+def hides(tag: str, attributes: Mapping[str, str]) -> bool:
+    get = attributes.get
     if tag in ("html", "body"):  # hidden only until the page has loaded
         return False
     classes, style = get("class", ""), get("style", "")
     names = classes.split()
     return bool(
         tag in _HIDDEN_TAGS
-        or not _CONDITIONS.isdisjoint(element.keys())
+        or not _CONDITIONS.isdisjoint(attributes)
         # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
         or (get("hidden") is not None and not get("id", "").startswith("S:"))
         or (tag == "dialog" and get("open") is None)

@@ -18,6 +18,8 @@ class Notice(Enum):
     OTHER_CARS = auto()
 
 
+OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE)
+
 _CAR = r"(?:vehicle|car|listing|ad|advert|advertisement|item|one|unit|ute|truck|van|suv|stock item)"
 _CARS = r"(?:vehicles|cars|stock|listings|inventory|models|ads|utes|suvs|trucks|arrivals|products)"
 _SOUGHT = (

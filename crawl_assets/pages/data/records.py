@@ -1,9 +1,10 @@
 """Finds the objects in decoded data that describe a car, and reads each."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from crawl_assets.vocabulary.distances import Distance, unit_named
@@ -23,6 +24,21 @@ class Record:
     reviewed: bool  # the subject of a review
     typed_as_car: bool
     stub: bool  # a name and no more, as in a breadcrumb
+    parts: list[dict[str, Any]]  # the objects that it was read from
+
+    @property
+    def is_sold(self) -> bool:
+        get = self.values.get
+        return bool(get("status") == "sold" or get("is_sold") or get("is_active") is False)
+
+
+class Node(NamedTuple):
+    """An object or an array, and where it stands."""
+
+    value: Any
+    holder: "Node | None" = None
+    listed: bool = False
+    reviewed: bool = False
 
 
 class _Key(NamedTuple):
@@ -36,24 +52,26 @@ class _Key(NamedTuple):
 _NESTED = (dict, list)
 _MOST_OBJECTS = 100_000
 _MOST_KEYS = 600
-_MOST_PARTS = 6
+_MOST_PARTS = 8
 _LONG_LIST, _MANY_KEYS, _MANY_OBJECTS = 6, 60, 150
 MOST_RECORDS = 500
 _LONGEST_DESCRIPTION = 1500
 _LONGEST_VALUE = 300
 _ASIDE = re.compile(
     r"similar|related|recommend|ymal|recent|featured|(?<!p)review|^trade|tradein|compar|other|suggest|also|"
-    r"popular|history|"
-    r"highlight|filter|facet|previous|^next(?:car|vehicle)|accessor|^about$|news|carousel"
+    r"popular|history|highlight|filter|facet|previous|^next(?:car|vehicle)|accessor|^about$|news|carousel"
 )
 _LIST = re.compile(r"itemlist|hits|results|vehicles|cars$|listings|items|inventory|stock|edges|products|ads$")
 # Objects under these keys go on describing the same car.
 _PART = re.compile(
-    r"(?:vehicle|car|item)?(?:offers?|offered|prices?|pricing|priceinfo|pricespecification|specs?|"
-    r"specifications?|"
-    r"details?|info|attributes|keyfacts|overview|additionalproperty|identifier|engine|public|)"
+    r"(?:vehicle|car|item|tracking)?(?:offers?|offered|d?prices?|pricing|priceinfo|pricespecification|specs?|"
+    r"specifications?|details?|info|attributes|keyfacts|overview|additionalproperty|identifier|engine|public|)"
 )
-_NOT_THE_PRICE = re.compile(r"strikethrough|listprice|msrp|installment|subscription|downpayment", re.I)
+_NOT_THE_PRICE = re.compile(
+    r"strikethrough|listprice|srp\b|invoice|minimumadvertised|instal+ment|subscription|downpayment|deposit|"
+    r"fee\b|chargespecification|lease",
+    re.I,
+)
 _PERIODIC_KEYS = frozenset(
     ("billingDuration", "billingIncrement", "referenceQuantity", "frequency", "unitText")
 )
@@ -68,36 +86,43 @@ _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
 def records_in(
     values: list[object], origin: str, worth_searching: Callable[[object], bool] | None = None
 ) -> list[Record]:
-    """`worth_searching` is asked of the large parts, so that a site's menus and settings are not walked."""
-    records: list[Record] = []
+    nodes = islice(nodes_in(values, worth_searching), _MOST_OBJECTS)
+    return list(islice(filter(None, (record_of(node, origin) for node in nodes)), MOST_RECORDS))
+
+
+def nodes_in(
+    values: list[object], worth_searching: Callable[[object], bool] | None = None, *, asides: bool = False
+) -> Iterator[Node]:
+    """Every object and array, in order. `asides` includes those under keys such as "similar" and "featured".
+
+    `worth_searching` is asked of the large parts, so that a site's menus and settings are not walked.
+    """
     seen: set[tuple[int, bool]] = set()  # frameworks' references let one object stand in many places
-    waiting: list[tuple[Any, bool, bool]] = [
-        (each, False, False) for each in reversed(values) if type(each) in _NESTED
-    ]
-    while waiting and len(seen) < _MOST_OBJECTS and len(records) < MOST_RECORDS:
-        node, listed, reviewed = waiting.pop()
-        if (id(node), reviewed) in seen:
+    waiting = [Node(each) for each in reversed(values) if type(each) in _NESTED]
+    while waiting:
+        value, _, listed, reviewed = node = waiting.pop()
+        if (id(value), reviewed) in seen:
             continue
-        seen.add((id(node), reviewed))
-        if type(node) is list:
-            if not worth_searching or len(node) < _LONG_LIST or worth_searching(node):
-                listed = listed or _is_a_table_of_cars(node)
-                waiting += [(each, listed, reviewed) for each in reversed(node) if type(each) in _NESTED]
+        seen.add((id(value), reviewed))
+        yield node
+        is_list = type(value) is list
+        is_bulk = (
+            len(value) >= _LONG_LIST if is_list else len(value) >= _MANY_KEYS or len(seen) > _MANY_OBJECTS
+        )
+        if is_bulk and worth_searching and not worth_searching(value):
             continue
-        if (
-            len(node) <= _MOST_KEYS
-            and _may_be_a_car(tuple(node))
-            and (record := _record(node, origin, listed, reviewed))
-        ):
-            records.append(record)
-        is_bulk = len(node) >= _MANY_KEYS or len(seen) > _MANY_OBJECTS
-        if is_bulk and worth_searching and not worth_searching(node):
+        if is_list:
+            listed = listed or _is_a_table_of_cars(value)
+            waiting += [
+                Node(each, node, listed, reviewed) for each in reversed(value) if type(each) in _NESTED
+            ]
             continue
-        for key, each in node.items():
-            if type(each) in _NESTED and each and (key == "itemReviewed" or not _key_meaning(key).aside):
-                is_list = type(each) is list and _key_meaning(key).lists
-                waiting.append((each, listed or is_list, reviewed or key == "itemReviewed"))
-    return records
+        for key, each in reversed(value.items()):
+            if type(each) in _NESTED and each and key != "_highlightResult":  # which repeats each car
+                meaning = _key_meaning(key)
+                if asides or not meaning.aside or key == "itemReviewed":
+                    lists = type(each) is list and meaning.lists
+                    waiting.append(Node(each, node, listed or lists, reviewed or key == "itemReviewed"))
 
 
 def _is_a_table_of_cars(values: list[Any]) -> bool:
@@ -129,14 +154,18 @@ def _telling_keys(keys: tuple[str, ...]) -> list[tuple[str, _Key]]:
     return [(key, meaning) for key in keys if (meaning := _key_meaning(key)).field or meaning.is_part]
 
 
-def _record(node: dict[str, Any], origin: str, listed: bool, reviewed: bool) -> Record | None:
-    kind = node.get("@type")
+def record_of(node: Node, origin: str) -> Record | None:
+    """The car that an object describes, if it does."""
+    if type(node.value) is not dict or len(node.value) > _MOST_KEYS or not _may_be_a_car(tuple(node.value)):
+        return None
+    kind = node.value.get("@type")
     kind = " ".join(each for each in (kind if isinstance(kind, list) else [kind]) if isinstance(each, str))
     typed_as_car = bool(_CAR_TYPE.search(kind))
     if kind and not typed_as_car and "Product" not in kind and "Offer" not in kind:
         return None
     values: dict[str, Any] = {}
-    _gather(node, values, 0)
+    parts = _gather(node.value, values, 0)
+    _add("category", kind, values)
     stub = not any(fact in values for fact in _FACTS)
     if stub and not typed_as_car:
         return None
@@ -146,7 +175,7 @@ def _record(node: dict[str, Any], origin: str, listed: bool, reviewed: bool) -> 
         return None
     if "odometer" in values and not values["odometer"].unit:
         values["odometer"] = Distance(values["odometer"].number, values.get("unit"))
-    return Record(origin, values, name, listed, reviewed, typed_as_car, stub)
+    return Record(origin, values, name, node.listed, node.reviewed, typed_as_car, stub, parts)
 
 
 def _name(values: dict[str, Any]) -> Name | None:
@@ -165,39 +194,47 @@ def _name(values: dict[str, Any]) -> Name | None:
     return Name(year, make, model, variant, written.condition if written else None)
 
 
-def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> None:
-    """Adds an object's fields, then those of its parts that are still wanting."""
-    parts = []
+def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> list[dict[str, Any]]:
+    """Adds an object's fields, then those of its parts that are still wanting. Gives the objects read."""
+    read, parts = [node], []
     for key, (field, outranks, is_part, _, _) in _telling_keys(tuple(node)):
         raw = node[key]
         if raw is None or raw == "":
             continue
         if is_part and type(raw) in _NESTED and depth < 3:
-            parts.append(raw)
+            parts.append(raw if type(raw) is list else [raw])
         if field and not (depth and field in ("id", "url") and "price" not in node):
             _add(field, raw, values, replace=outranks)
     if isinstance(node.get("lowPrice"), str | int | float) and node["lowPrice"] == node.get("highPrice"):
         _add("price", node["lowPrice"], values)
     for part in parts[:_MOST_PARTS]:
-        objects = [each for each in (part[:60] if type(part) is list else [part]) if type(each) is dict]
-        offers = [each for each in objects if not _is_another_figure(each)]
-        for each in offers:
+        unlabelled = []
+        for each in part[:60]:
+            if type(each) is not dict or len(each) > _MOST_KEYS or _is_another_figure(each):
+                continue
             label = each.get("label") or each.get("name") or each.get("key")
-            if "value" in each and isinstance(label, str):
-                if field := field_of_label(label[:40]):
-                    _add(field, each["value"], values)
-            elif each is offers[0] and len(each) <= _MOST_KEYS:
-                _gather(each, values, depth + 1)
+            if "value" not in each or not isinstance(label, str):
+                unlabelled.append(each)
+            elif each.get("isFinalPrice") is True:
+                _add("price", each["value"], values, replace=True)
+            elif field := field_of_label(label[:40]):
+                _add(field, each["value"], values)
+        # Several offers are one car's prices, or a list of cars.
+        if unlabelled and not _is_a_table_of_cars(unlabelled):
+            read += _gather(min(unlabelled, key=_rank_of_offer), values, depth + 1)
+    return read
+
+
+def _rank_of_offer(offer: dict[str, Any]) -> tuple[bool, bool]:
+    return offer.get("price", True) in ("", None, 0, "0"), "Regular" in str(offer.get("priceType"))
 
 
 def _is_another_figure(offer: dict[str, Any]) -> bool:
-    """A repayment, a lease or a former price."""
-    kind = " ".join(each for key in ("priceType", "@type") if isinstance(each := offer.get(key), str))
+    """A repayment, a lease, a charge, or a price that is not the one asked."""
+    kinds = (offer.get(key) for key in ("priceType", "priceComponentType", "@type", "businessFunction"))
+    words = [each.get("@id") if type(each) is dict else each for each in kinds]
     periodic = "price" in offer and not _PERIODIC_KEYS.isdisjoint(offer)
-    function = offer.get("businessFunction")
-    return bool(
-        periodic or _NOT_THE_PRICE.search(kind) or (isinstance(function, str) and "Lease" in function)
-    )
+    return periodic or any(type(each) is str and _NOT_THE_PRICE.search(each) for each in words)
 
 
 def _add(field: str, raw: Any, values: dict[str, Any], replace: bool = False) -> None:
@@ -237,5 +274,9 @@ def _inner(field: str, holder: dict[str, Any]) -> Any:
         return named if isinstance(town, str) else holder.get("address") or holder.get("addresses")
     if field == "engine" and "engineDisplacement" in holder and "name" not in holder:
         return holder["engineDisplacement"]
-    keys = ("url", "contentUrl", "src", "image") if field == "image_url" else _INNER_KEYS
+    keys: tuple[str, ...] = (
+        ("url", "uri", "contentUrl", "src", "image") if field == "image_url" else _INNER_KEYS
+    )
+    if field in ("status", "condition"):
+        keys = (*keys, "@id")
     return next((holder[key] for key in keys if holder.get(key) is not None), None)

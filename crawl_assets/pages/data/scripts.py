@@ -1,17 +1,19 @@
 """A page's scripts, decoded only when they hold a car."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import orjson
 
 from crawl_assets.pages.data.frameworks import flight_chunk, flight_values, nuxt_values
 from crawl_assets.pages.data.literals import json_value, literals_in
 from crawl_assets.pages.data.records import Record, records_in
+from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.entities import unescaped
 
 JSON_LD, STATE = "JSON-LD", "embedded state"
+_FLIGHT = "text/x-component"  # the stream in which Next.js sends its state
 
 # Each begins with a literal, which `re` finds at the speed of a plain search.
 _ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?:[\\"'&{\d]|null))"""
@@ -22,9 +24,48 @@ _KEYS_IN_JSON = [
     for stem in (b"model", b"mileage", b"odo", b"kilomet", b"km", b"miles", b"vin", b"make", b"offers")
 ]
 _MOST_TIMES_WRITTEN = 8  # each part of a state is written again with every part that holds it
-_WORTH_REMEMBERING = 2000  # bytes
-_SIZE_OF_A_RECORD = 2000
-_SCHEMA_OF_CAR = re.compile(rb"Car\b|Vehicle|Product|Offer|Review|Motor")
+
+
+class Script(NamedTuple):
+    media_type: str
+    source: bytes
+
+
+def scripts_in(tree: Tree) -> list[Script]:
+    scripts = tree.root.iter("script")
+    return joined(Script(each.get("type", "").lower(), (each.text or "").encode()) for each in scripts)
+
+
+def joined(scripts: Iterable[Script]) -> list[Script]:
+    """With the chunks of a Next.js stream as one script, since they split its rows anywhere."""
+    whole, chunks = [], []
+    for script in scripts:
+        if (chunk := flight_chunk(script.source)) is None:
+            whole.append(script)
+        else:
+            chunks.append(chunk)
+    return [*whole, Script(_FLIGHT, b"".join(chunks))] if chunks else whole
+
+
+def data_in(script: Script) -> list[object]:
+    """The values in JSON-LD, JSON, Next.js or Nuxt state, or JavaScript's literals."""
+    media_type, source = script
+    if media_type == _FLIGHT:
+        return flight_values(source, _has_car_keys)
+    if "template" in media_type or "html" in media_type:
+        return []
+    if (value := json_value(source)) is not None:
+        return [_linked(value)] if "ld+json" in media_type else nuxt_values(value) or [value]
+    text = source.decode(errors="replace").replace("&q;", '"')
+    return literals_in(unescaped(text) if "&quot;@" in text or "&#34;@" in text else text)
+
+
+def records_of(scripts: Iterable[Script]) -> Iterator[Record]:
+    for script in scripts:
+        if "ld+json" in script.media_type:
+            yield from records_in(data_in(script), JSON_LD)
+        elif script.media_type == _FLIGHT or _holds_a_car(script.source):
+            yield from _records_in_state(data_in(script), len(script.source))
 
 
 def _holds_a_car(source: bytes) -> bool:
@@ -34,16 +75,9 @@ def _holds_a_car(source: bytes) -> bool:
     return any(key.search(source) for key in _CAR_KEYS) and any(key.search(source) for key in _OFFER_KEYS)
 
 
-def _search_json(written: bytes) -> bool:
+def _has_car_keys(written: bytes) -> bool:
     lower = written.lower()
     return any(key.search(lower) for key in _KEYS_IN_JSON)
-
-
-_recall_json = lru_cache(maxsize=16)(_search_json)  # a site's menus and settings come again on each page
-
-
-def _has_car_keys(written: bytes) -> bool:
-    return (_recall_json if len(written) > _WORTH_REMEMBERING else _search_json)(written)
 
 
 def _records_in_state(values: list[object], size: int) -> list[Record]:
@@ -65,46 +99,6 @@ def _records_in_state(values: list[object], size: int) -> list[Record]:
     return records_in(values, STATE, may_hold_a_car)
 
 
-class Script:
-    __slots__ = ("_records", "flight", "media_type", "source")
-
-    def __init__(self, media_type: str, source: bytes) -> None:
-        self.media_type, self.source = media_type, source
-        # Its part of a Next.js flight stream, which can be read only when the parts are joined.
-        self.flight = flight_chunk(source)
-        self._records: list[Record] | None = None
-
-    @property
-    def size(self) -> int:
-        """The bytes that it holds, roughly."""
-        return len(self.source) + len(self.flight or b"") + _SIZE_OF_A_RECORD * len(self.records())
-
-    def records(self) -> list[Record]:
-        if self._records is None:
-            self._records = self._decode()
-        return self._records
-
-    def _decode(self) -> list[Record]:
-        if "ld+json" in self.media_type:
-            return records_in(self._json_ld(), JSON_LD) if _SCHEMA_OF_CAR.search(self.source) else []
-        is_markup = "template" in self.media_type or "html" in self.media_type
-        if is_markup or self.flight is not None or not _holds_a_car(self.source):
-            return []
-        value = json_value(self.source) if "json" in self.media_type else None
-        if resolved := nuxt_values(value):
-            return records_in(resolved, STATE)
-        if value is not None:
-            return _records_in_state([value], len(self.source))
-        literals = literals_in(self.source.decode(errors="replace").replace("&q;", '"'))
-        return _records_in_state(literals, len(self.source))
-
-    def _json_ld(self) -> list[object]:
-        if (value := json_value(self.source)) is not None:
-            return [_linked(value)]
-        text = self.source.decode(errors="replace")
-        return literals_in(unescaped(text) if "&quot;@" in text or "&#34;@" in text else text)
-
-
 def _linked(document: object) -> object:
     """Puts each node of a graph in the places where another refers to it by its `@id`."""
     graph = document.get("@graph") if isinstance(document, dict) else document
@@ -116,11 +110,3 @@ def _linked(document: object) -> object:
             if isinstance(reference, dict) and len(reference) == 1 and isinstance(reference.get("@id"), str):
                 node[key] = by_id.get(reference["@id"])
     return document
-
-
-def records_of(scripts: list[Script]) -> Iterator[Record]:
-    for script in scripts:
-        yield from script.records()
-    stream = b"".join(script.flight for script in scripts if script.flight)
-    if stream:
-        yield from records_in(flight_values(stream, _has_car_keys), STATE)

@@ -4,7 +4,7 @@ Words between two amounts could belong to either, as "Now" does in "$48,990 Now 
 that they share the deeper element with. In a flat run, a label leads and a note such as "per week" trails.
 """
 
-from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.money import BASES, Role, role_after, role_before
@@ -16,9 +16,9 @@ _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "origi
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 
 
-def role_in_context(scope: Scope, at: int, role: Role) -> Role:
+def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     """`role` is what the amount's own text makes of it."""
-    page = scope.page
+    page = subject.page
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
         return headed
@@ -30,7 +30,7 @@ def role_in_context(scope: Scope, at: int, role: Role) -> Role:
         note = _role_from_later(page, later, after, closer=after > before, has_label=has_label)
     if note is Role.OTHER:
         return note
-    if earlier is not None and has_label and role is Role.BARE and earlier != scope.anchor:
+    if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
         label = _role_from_earlier(page, earlier, before, closer=before >= after)
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
         return label
@@ -60,12 +60,14 @@ def _is_label(page: Outline, at: int | None) -> bool:
     return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not names_a_car
 
 
-def _role_from_later(page: Outline, later: int, joint: int, closer: bool, has_label: bool) -> Role | None:
+def _role_from_later(
+    page: Outline, later: int, common_depth: int, closer: bool, has_label: bool
+) -> Role | None:
     piece = page.pieces[later]
     words = piece.text.lower()
     following, onward = page.after(later)
     leads_a_figure = following is not None and bool(page.pieces[following].sense.amounts)
-    if words.endswith(":") or (leads_a_figure and onward > joint):
+    if words.endswith(":") or (leads_a_figure and onward > common_depth):
         return None
     note = role_after(words)[0]
     if note in BASES or (note and words.startswith(_ALWAYS_TRAILS)):
@@ -73,32 +75,32 @@ def _role_from_later(page: Outline, later: int, joint: int, closer: bool, has_la
     if piece.place.control or piece.place.link:  # "Deposit now" is a button
         return None
     if note:
-        heads_the_next = (leads_a_figure and onward == joint) or onward > joint
+        heads_the_next = (leads_a_figure and onward == common_depth) or onward > common_depth
         return None if heads_the_next or (has_label and not closer) or len(words) > _LONGEST_NOTE else note
-    if not closer or onward >= joint or len(words) > _LONGEST_LABEL:
+    if not closer or onward >= common_depth or len(words) > _LONGEST_LABEL:
         return None
     role = role_before(words)  # a caption under its figure
     is_other = role is Role.OTHER and len(words.split()) <= 2 and words.startswith(_NAMES_ANOTHER_FIGURE)
     return role if is_other or role in _NAMES_A_PRICE else None
 
 
-def _role_from_earlier(page: Outline, earlier: int, joint: int, closer: bool) -> Role | None:
+def _role_from_earlier(page: Outline, earlier: int, common_depth: int, closer: bool) -> Role | None:
     piece = page.pieces[earlier]
     previous, backward = page.before(earlier)
     has_colon = piece.text.endswith(":")
     if previous is not None and page.pieces[previous].sense.amounts and not has_colon:
         trails = role_after(piece.text)[0] and not _is_label(page, page.before(previous)[0])
-        if backward > joint or (backward == joint and trails):
+        if backward > common_depth or (backward == common_depth and trails):
             return None
     role = role_before(piece.text)
-    paired = backward < joint and closer  # the label opens an element that holds the figure
+    paired = backward < common_depth and closer  # the label opens an element that holds the figure
     if role is Role.OTHER:
         is_badge = (
             piece.place.link or piece.place.control or piece.sense.notice or "drop" in piece.text.lower()
         )
-        is_plain = (has_colon or " " not in piece.text) and backward <= joint
+        is_plain = (has_colon or " " not in piece.text) and backward <= common_depth
         return role if not is_badge and (paired or is_plain) else None
     if role is Role.VAGUE:
-        in_cell = has_colon or piece.place.element.tag in ("td", "th", "dt")
+        in_cell = has_colon or piece.place.tag in ("td", "th", "dt")
         return role if paired and in_cell and piece.sense is NO_SENSE else None
     return None if role is Role.BARE else role

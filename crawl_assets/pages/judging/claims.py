@@ -15,7 +15,7 @@ class Claim(NamedTuple):
     origin: str
 
 
-class Claims:
+class FieldClaims:
     def __init__(self) -> None:
         self.by_field: defaultdict[str, list[Claim]] = defaultdict(list)
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.captions import role_in_context
-from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.judging.sections import section_of
-from crawl_assets.pages.markup.scanner import Piece
+from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
 from crawl_assets.vocabulary.money import BASES, Amount, Role
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
@@ -33,21 +33,24 @@ class Figure(NamedTuple):
     strength: float
 
 
-def figures_in(scope: Scope, source: bytes) -> list[Figure]:
-    figures, pieces = [], scope.page.pieces
-    for at in scope.own:
+def figures_in(subject: Subject) -> list[Figure]:
+    figures, pieces = [], subject.page.pieces
+    for at in subject.own:
         piece = pieces[at]
         amounts = piece.sense.amounts or (_unsigned(piece) if piece.place.field == "price" else ())
         for value, currency, role in amounts:
             if not may_be_a_price(value) or _is_a_reference(piece, f"{currency}{value}", role):
                 continue
-            if piece.place.struck > scope.shared[at] and not piece.place.current:
+            if piece.place.struck > subject.shared[at] and not piece.place.current:
                 role = Role.OTHER
             elif len(amounts) == 1 and role is not Role.OTHER:
-                role = role_in_context(scope, at, role)
-            strength = 0 if role is Role.OTHER else _strength(scope, at, value, role)
+                role = role_in_context(subject, at, role)
+            is_labelled = role in (Role.PRICE, Role.SALE, *BASES) or piece.place.field == "price"
+            if not is_labelled and subject.page.is_template(at):
+                continue
+            strength = 0 if role is Role.OTHER else _strength(subject, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
-    return _less_those_struck(scope, figures, source)
+    return _less_those_struck(subject, figures)
 
 
 def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
@@ -55,12 +58,12 @@ def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
     return spelling in piece.text and role in (Role.BARE, Role.VAGUE) and piece.place.field != "price"
 
 
-def _less_those_struck(scope: Scope, figures: list[Figure], source: bytes) -> list[Figure]:
+def _less_those_struck(subject: Subject, figures: list[Figure]) -> list[Figure]:
     """A former price stands just before or after the lower one that replaces it."""
     for index, pair in enumerate(pairwise(figures[:_MOST_RIVALS])):
         low, high = sorted(pair, key=lambda figure: figure.value)
         are_rivals = low.strength and high.strength and low.value < high.value and abs(high.at - low.at) <= 2
-        if are_rivals and struck_by_style_sheet(scope.page.pieces[high.at].place, source):
+        if are_rivals and struck_by_style_sheet(subject.page.pieces[high.at].place, subject.page.tree):
             figures[index + pair.index(high)] = high._replace(role=Role.OTHER, strength=0)
     return figures
 
@@ -74,38 +77,38 @@ def _unsigned(piece: Piece) -> tuple[Amount, ...]:
     return (Amount(value, None, Role.BARE),) if value else ()
 
 
-def _strength(scope: Scope, at: int, value: int, role: Role) -> float:
-    piece = scope.page.pieces[at]
-    place, near = piece.place, scope.is_near(at)
-    if scope.in_fine_print(at):
+def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
+    piece = subject.page.pieces[at]
+    place, near = piece.place, subject.is_near(at)
+    if subject.in_fine_print(at):
         return DOUBTFUL
     if len(piece.text) > _LONGEST_PRICE_LINE:
         return POSSIBLE if role is Role.PRICE else DOUBTFUL
     classed = place.field == "price"
-    strength = _strength_of_wording(scope, piece, role, near)
-    if strength < NAMED and section_of(scope, at):
+    strength = _strength_of_wording(subject, piece, role, near)
+    if strength < NAMED and section_of(subject, at):
         return min(strength, POSSIBLE if value >= LARGEST_REPAYMENT else DOUBTFUL)
-    if place.finance > scope.shared[at]:
+    if place.finance > subject.shared[at]:
         # The headline price often shares a box with the finance offer.
-        follows_the_name = classed and 0 < at - scope.anchor <= 2 and value >= LARGEST_REPAYMENT
+        follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_REPAYMENT
         is_named = strength == NAMED and value >= SMALL_AMOUNT
         strength = min(
             strength, PLAIN if follows_the_name or is_named else POSSIBLE if near or classed else DOUBTFUL
         )
     if (
-        not scope.in_view(at)
-        or (scope.in_link(at) and not classed)
+        not subject.in_view(at)
+        or (subject.in_link(at) and not classed)
         or (value < SMALL_AMOUNT and strength < LABELLED)
     ):
         strength = min(strength, POSSIBLE)
     return strength + NEAR_THE_NAME if near and strength >= PLAIN else strength
 
 
-def _strength_of_wording(scope: Scope, piece: Piece, role: Role, near: bool) -> float:
+def _strength_of_wording(subject: Subject, piece: Piece, role: Role, near: bool) -> float:
     classed = piece.place.field == "price"
     if role is Role.SALE or role in BASES or (classed and piece.place.current):
         return NAMED
-    in_headline = near and scope.headline is not None and piece.text in scope.headline.text
+    in_headline = near and subject.headline is not None and piece.text in subject.headline.text
     if role is Role.PRICE or in_headline or (classed and role is Role.BARE):
         return LABELLED
     if role is Role.BARE:

@@ -69,15 +69,15 @@ def mentions_in(page: Outline) -> list[Mention]:
 def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
     """A name is often spread over elements: <span>2016</span> <span>Kia</span> <span>Rio</span>."""
     pieces, near = page.pieces, page.pieces[span.start].place.depth - 2
-    earlier, joint = page.before(span.start)
+    earlier, common_depth = page.before(span.start)
     if earlier is not None and pieces[earlier].sense.label:
         return text
-    if earlier is not None and joint >= near and len(pieces[earlier].text) == 4 and not name.year:
+    if earlier is not None and common_depth >= near and len(pieces[earlier].text) == 4 and not name.year:
         text = f"{pieces[earlier].text} {text}" if pieces[earlier].text.isdigit() else text
     at = span.stop - 1
     for _ in range(0 if name.model else 2):
-        later, joint = page.after(at)
-        if later is None or joint < near:
+        later, common_depth = page.after(at)
+        if later is None or common_depth < near:
             break
         sense = pieces[later].sense
         if sense.label or sense.name or sense.amounts or sense.pairs or sense.distances or sense.notice:
@@ -91,13 +91,13 @@ def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
     alike = defaultdict(list)
     for mention in mentions:
         place = page.pieces[mention.at].place
-        alike[place.shape, place.element.selectors.partition("#")[0]].append(mention)
+        alike[place.shape, place.selectors.partition("#")[0]].append(mention)
     return [group for group in alike.values() if len(group) > 1 and _are_several_cars(page, group)]
 
 
 def depth_of_cards(page: Outline, group: list[Mention]) -> int:
     """The depth of the largest elements that hold one name each."""
-    return max(min(page.joints[one.at + 1 : two.at + 1]) for one, two in pairwise(group)) + 1
+    return max(min(page.common_depths[one.at + 1 : two.at + 1]) for one, two in pairwise(group)) + 1
 
 
 def _are_several_cars(page: Outline, group: list[Mention]) -> bool:
@@ -142,10 +142,10 @@ def choose_headline(
             or (titled and titled.year and not in_title)
             or (not exactly_in_title and (place.link or mention.at in in_groups))
             or (not exactly_in_title and _is_a_teaser(page, mention.at))
-            or not (name.year or in_title or place.heading or place.title or name.variant)
+            or not (name.year or in_title or place.heading or place.is_title or name.variant)
         ):
             continue
-        prominence = {0: 1 + place.title, 1: 7, 2: 4}.get(place.heading, 3)
+        prominence = {0: 1 + place.is_title, 1: 7, 2: 4}.get(place.heading, 3)
         doubts = bool(place.link) + bool(place.hidden) + (mention.at in in_groups) + (not name.leads)
         doubts += _names_a_dealer(page, mention, following)
         score = 10 + prominence + 4 * (name.year is not None) + 3 * in_title - 3 * doubts

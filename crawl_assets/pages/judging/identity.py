@@ -1,22 +1,22 @@
 """Settles a car's year, make, model and variant."""
 
-from crawl_assets.pages.judging.claims import Claim, Claims, vote
-from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.claims import Claim, FieldClaims, vote
+from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.makes import MAKES, name_key
 from crawl_assets.vocabulary.names import name_in, split_model, unlisted_name_in
 
 
-def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:
-    addressed = scope.addressed
-    names = [Claim(scope.headline.name, 4.0, "heading")] if scope.headline else []
-    if scope.titled and (not names or scope.titled.make == names[0].value.make):
-        names.append(Claim(scope.titled, 1.5, "title"))
+def identify(subject: Subject, claims: FieldClaims) -> dict[str, Claim]:
+    addressed = subject.addressed
+    names = [Claim(subject.headline.name, 4.0, "heading")] if subject.headline else []
+    if subject.titled and (not names or subject.titled.make == names[0].value.make):
+        names.append(Claim(subject.titled, 1.5, "title"))
     names += claims.of("named")
     names += [
         Claim(name, weight, origin) for text, weight, origin in claims.of("name") if (name := name_in(text))
     ]
-    names = names or _unlisted_name(scope, claims)
+    names = names or _unlisted_name(subject, claims)
     settled = {"make": _make(names, claims)}
     if settled["make"] is None and addressed and addressed.year:
         settled["make"] = Claim(addressed.make, 1.0, "URL")
@@ -25,23 +25,23 @@ def identify(scope: Scope, claims: Claims) -> dict[str, Claim]:
     if addressed and addressed.make == make:
         names.append(Claim(addressed._replace(variant=None), 0.7, "URL"))
     settled["model"] = model = _model(make, names, claims)
-    settled["year"] = _year(names, claims, model.value if model else None, scope)
+    settled["year"] = _year(names, claims, model.value if model else None, subject)
     settled["variant"] = _variant(make, model.value, names, claims) if model else None
     conditions = [Claim(name.condition, weight, origin) for name, weight, origin in names if name.condition]
     settled["condition"] = _condition([*conditions, *claims.of("condition")])
     return {field: claim for field, claim in settled.items() if claim}
 
 
-def _unlisted_name(scope: Scope, claims: Claims) -> list[Claim]:
+def _unlisted_name(subject: Subject, claims: FieldClaims) -> list[Claim]:
     """A make that we do not know, on a page whose odometer or VIN shows that its heading names a vehicle."""
-    name = next(filter(None, map(unlisted_name_in, scope.page.headings(1))), None)
+    name = next(filter(None, map(unlisted_name_in, subject.page.headings(1))), None)
     if name is None or not (claims.of("odometer") or claims.of("vin")):
         return []
     labelled = claims.values("make")
     return [Claim(name, 4.0, "heading")] if not labelled or name.make in labelled else []
 
 
-def _make(names: list[Claim], claims: Claims) -> Claim | None:
+def _make(names: list[Claim], claims: FieldClaims) -> Claim | None:
     if names:
         return vote([Claim(name.make, weight, origin) for name, weight, origin in names])
     labelled = [claim for claim in claims.of("make") if claim.value in MAKES or claim.weight >= 2.5]
@@ -51,7 +51,7 @@ def _make(names: list[Claim], claims: Claims) -> Claim | None:
     return make if model else None
 
 
-def _model(make: str | None, names: list[Claim], claims: Claims) -> Claim | None:
+def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim | None:
     named = [Claim(name.model, weight, origin) for name, weight, origin in names if name.model]
     written = name_key("".join(f"{name.model}{name.variant}" for name, _, origin in names if origin != "URL"))
     variants = [name_key(each) for each in claims.values("variant")]
@@ -76,12 +76,12 @@ def _model(make: str | None, names: list[Claim], claims: Claims) -> Claim | None
     return next(longer, best)
 
 
-def _year(names: list[Claim], claims: Claims, model: str | None, scope: Scope) -> Claim | None:
+def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: Subject) -> Claim | None:
     advertised = [Claim(name.year, weight, origin) for name, weight, origin in names if name.year]
     if advertised and advertised[0].origin == "heading":
         # A number inside a heading may be a badge or a stock number that looks like a year.
         labelled, year = claims.first("year"), advertised[0].value
-        is_inside = scope.headline and str(year) not in scope.headline.text[:10]
+        is_inside = subject.headline and str(year) not in subject.headline.text[:10]
         if is_inside and labelled and labelled.weight > 2.5 and abs(labelled.value - year) > 2:
             return labelled
         return vote([each for each in (*advertised, *claims.of("year")) if each.value == advertised[0].value])
@@ -100,7 +100,7 @@ def _year(names: list[Claim], claims: Claims, model: str | None, scope: Scope) -
     return None
 
 
-def _variant(make: str | None, model: str, names: list[Claim], claims: Claims) -> Claim | None:
+def _variant(make: str | None, model: str, names: list[Claim], claims: FieldClaims) -> Claim | None:
     badge, series = claims.first("variant"), claims.first("series")
     if badge and (repeated := name_in(badge.value)) and repeated.make == make:
         badge = badge._replace(value=repeated.variant) if repeated.variant else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.data.scripts import JSON_LD
-from crawl_assets.pages.judging.claims import Claims
+from crawl_assets.pages.judging.claims import FieldClaims
 from crawl_assets.vocabulary.distances import distances_in
 from crawl_assets.vocabulary.names import Name
 
@@ -16,13 +16,13 @@ _PASSED_ON = frozenset(
         r"\w+",
         """built registered model variant series condition price list_price drive_away excl_charges basis
         is_drive_away poa currency odometer vin stock_number body transmission fuel drivetrain engine colour
-        location image_url reserved written_off""",
+        location image_url reserved written_off category""",
     )
 )
 
 
 def own_records(
-    records: list[Record], name: Name | None, shown: Claims, prices: set[int], urls: list[str]
+    records: list[Record], name: Name | None, shown: FieldClaims, prices: set[int], urls: list[str]
 ) -> list[Record]:
     """`shown` and `prices` are what the page shows outside other cars' cards."""
     if not records:
@@ -60,7 +60,7 @@ def distinct_cars(records: list[Record]) -> list[Record]:
     return cars
 
 
-def add_records(claims: Claims, records: list[Record]) -> None:
+def add_records(claims: FieldClaims, records: list[Record]) -> None:
     for record in records:
         weight = 2.6 if record.origin == JSON_LD else 2.7
         for field, value in record.values.items():
@@ -79,7 +79,7 @@ def add_records(claims: Claims, records: list[Record]) -> None:
 
 
 def _score(
-    record: Record, name: Name | None, shown: Claims, prices: set[int], paths: list[str], lone: bool
+    record: Record, name: Name | None, shown: FieldClaims, prices: set[int], paths: list[str], lone: bool
 ) -> int | None:
     """How much ties a record to this page, or None when it is another car's."""
     values = record.values

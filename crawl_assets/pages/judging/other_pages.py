@@ -5,8 +5,8 @@ import re
 from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.judging.matching import distinct_cars
-from crawl_assets.pages.judging.scope import Scope
 from crawl_assets.pages.judging.status import LONGEST_EVIDENCE
+from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 
 _CHALLENGE = re.compile(
@@ -83,9 +83,9 @@ _FEW_PIECES = 40
 _BARE_PAGE = 12
 
 
-def fault(page: Outline, source: bytes) -> Reading | None:
+def fault(page: Outline) -> Reading | None:
     """A page whose title or headings say that it is a challenge, an error or missing."""
-    lines = lines_in_view(page)
+    lines = page.lines()
     headings = [*page.headings(1), *page.stated("page_title")[:1]]
     said = [*headings, *lines] if len(lines) <= _FEW_PIECES else [*headings, *page.headings(2)[:3]]
     if words := _saying(_CHALLENGE, said if len(lines) <= _BARE_PAGE else [*headings, *page.headings(2)[:3]]):
@@ -100,32 +100,32 @@ def fault(page: Outline, source: bytes) -> Reading | None:
     if (
         len(lines) <= 3
         and not any(piece.place.menu for piece in page.pieces)
-        and (mark := next((mark for mark in _CHALLENGE_MARKS if mark in source), None))
+        and (mark := next((mark for mark in _CHALLENGE_MARKS if mark in page.tree.source), None))
     ):
         return Reading(Verdict.BLOCKED, evidence=f"a challenge script ({mark.decode()}) and no content")
     return None
 
 
-def about_a_model(scope: Scope) -> str | None:
+def about_a_model(subject: Subject) -> str | None:
     """The heading of a review, a news story or an accessory, which name cars without offering one."""
-    texts = [scope.headline.text] if scope.headline else []
+    texts = [subject.headline.text] if subject.headline else []
     return _saying(
-        _ABOUT_A_MODEL, [*texts, *(title.split("|")[0] for title in scope.page.stated("page_title")[:1])]
+        _ABOUT_A_MODEL, [*texts, *(title.split("|")[0] for title in subject.page.stated("page_title")[:1])]
     )
 
 
-def offers_parts(scope: Scope, only_priced: bool) -> bool:
+def offers_parts(subject: Subject, only_priced: bool) -> bool:
     """A wreck or a part is named after a car, and may have the odometer of the car that it came from."""
-    heading = scope.headline.text.lower() if scope.headline else ""
+    heading = subject.headline.text.lower() if subject.headline else ""
     if _BROKEN_UP.match(heading):
         return True
     if not _A_PART.search(heading) or _FITTED.search(heading):
         return False
-    return only_priced or any(_PART_NUMBER.match(piece.text) for piece in scope.page.pieces)
+    return only_priced or any(_PART_NUMBER.match(piece.text) for piece in subject.page.pieces)
 
 
-def promotes_a_model(scope: Scope) -> bool:
-    own = scope.page.pieces[scope.anchor : scope.anchor + _FEW_PIECES]
+def promotes_a_model(subject: Subject) -> bool:
+    own = subject.page.pieces[subject.anchor : subject.anchor + _FEW_PIECES]
     return any(_OF_A_NEW_MODEL.match(piece.text) and not piece.place.menu for piece in own)
 
 
@@ -141,24 +141,24 @@ def heads_a_list(text: str) -> bool:
     return _LIST_HEADING.search(text.lower()) is not None
 
 
-def other_page(scope: Scope, records: list[Record]) -> Reading:
-    page = scope.page
+def other_page(subject: Subject, records: list[Record]) -> Reading:
+    page = subject.page
     headings = [*page.headings(1), *page.stated("page_title")[:1]]
     heading = _saying(_LIST_HEADING, headings)
-    cards = [card for card in scope.cards if heading or _is_main_content(scope, card)]
+    cards = [card for card in subject.cards if heading or _is_main_content(subject, card)]
     cars = max(len(cards), len(distinct_cars([record for record in records if not record.reviewed])))
-    if review := about_a_model(scope):
+    if review := about_a_model(subject):
         return _not_a_vehicle(PageKind.OTHER, review)
     # A page that names one car and then shows others is more likely a car's page that we failed to read.
-    name = scope.name
+    name = subject.name
     names_one_car = (
-        name and name.year and not heading and not all(name.fits(each.name) for each in scope.mentions)
+        name and name.year and not heading and not all(name.fits(each.name) for each in subject.mentions)
     )
     if (cars >= 2 and not names_one_car) or (heading and cars):
         under = f" under “{headings[0][:120]}”" if headings else ""
         return _not_a_vehicle(PageKind.STOCK_LIST, f"a list of cars{under}")
-    lines = lines_in_view(page)
-    links = sum(bool(page.pieces[mention.at].place.link) for mention in scope.mentions)
+    lines = page.lines()
+    links = sum(bool(page.pieces[mention.at].place.link) for mention in subject.mentions)
     if heading and (links >= 2 or _saying(_COUNT_OF_CARS, lines[:200]) or _names_the_stock(page, heading)):
         return _not_a_vehicle(PageKind.STOCK_LIST, heading)
     asks = _saying(_NEEDS_SCRIPTS, [piece.text for piece in page.pieces[:_FEW_PIECES]])
@@ -172,22 +172,13 @@ def other_page(scope: Scope, records: list[Record]) -> Reading:
 
 def _names_the_stock(page: Outline, heading: str) -> bool:
     """A list whose cars a script would fetch. A site's slogan in its title does not make every page one."""
-    addressed = any(_LIST_ADDRESS.search(url) for url in page.stated("page_url"))
+    addressed = any(_LIST_ADDRESS.search(url) for url in page.addresses)
     return addressed and _LIST_HEADING.match(heading.lower()) is not None
 
 
-def _is_main_content(scope: Scope, card: range) -> bool:
-    aside = scope.page.pieces[card[-1]].place.aside > scope.shared[card[-1]]
-    return not aside and not any(card[-1] in section for section in scope.sidelines)
-
-
-def lines_in_view(page: Outline) -> list[str]:
-    """The text in view outside menus and links."""
-    return [
-        piece.text
-        for piece in page.pieces
-        if not (piece.field or piece.place.hidden or piece.place.menu or piece.place.link)
-    ]
+def _is_main_content(subject: Subject, card: range) -> bool:
+    aside = subject.page.pieces[card[-1]].place.aside > subject.shared[card[-1]]
+    return not aside and not any(card[-1] in section for section in subject.sidelines)
 
 
 def _saying(pattern: re.Pattern[str], texts: list[str]) -> str | None:

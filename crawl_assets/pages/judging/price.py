@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, Claims, vote
+from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
 from crawl_assets.pages.judging.figures import (
     LABELLED,
     LARGEST_REPAYMENT,
@@ -12,7 +12,7 @@ from crawl_assets.pages.judging.figures import (
     SMALL_AMOUNT,
     Figure,
 )
-from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
 from crawl_assets.vocabulary.values import MOST_PRICE
 
@@ -25,7 +25,7 @@ _DEEPEST_CUT = 0.7
 _WORDIEST_LABEL = 7
 
 
-class Price(NamedTuple):
+class AskingPrice(NamedTuple):
     value: int
     origin: str
     currency: str | None
@@ -33,10 +33,12 @@ class Price(NamedTuple):
     excl_charges: int | None
 
 
-def asking_price(scope: Scope, figures: list[Figure], claims: Claims, says_poa: bool) -> Price | None:
+def asking_price(
+    subject: Subject, figures: list[Figure], claims: FieldClaims, says_poa: bool
+) -> AskingPrice | None:
     """`says_poa` outranks a figure in the data, and any that is not plainly shown as the price."""
-    stated = _stated_prices(scope, figures, claims)
-    shown = _best_shown(scope, figures, {claim.value for claim in stated})
+    stated = _stated_prices(subject, figures, claims)
+    shown = _best_shown(subject, figures, {claim.value for claim in stated})
     # "Call for price" may be only a button, beside a price in plain view.
     in_plain_view = shown and (
         shown.strength >= LABELLED or (shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT)
@@ -52,24 +54,26 @@ def asking_price(scope: Scope, figures: list[Figure], claims: Claims, says_poa: 
         value, origin = only, TEXT
     else:
         return None
-    return _with_basis(scope, value, origin, figures, claims)
+    return _with_basis(subject, value, origin, figures, claims)
 
 
-def _stated_prices(scope: Scope, figures: list[Figure], claims: Claims) -> list[Claim]:
+def _stated_prices(subject: Subject, figures: list[Figure], claims: FieldClaims) -> list[Claim]:
     """Prices in data and titles, less any that the page shows only as a repayment or a former price."""
     shown = {figure.value for figure in figures}
     stated = [claim for claim in claims.of("price") if claim.origin != LABEL or claim.value not in shown]
     stated = stated or claims.of("drive_away") or claims.of("excl_charges") or claims.of("list_price")
     stated = [claim._replace(value=_out_of_cents(claim.value, shown)) for claim in stated]
-    stated += [Claim(amount.value, 1.0, "title") for amount in _amounts_in(scope, "page_title")]
+    stated += [Claim(amount.value, 1.0, "title") for amount in _amounts_in(subject, "page_title")]
     # A description is as likely to be the site's as the car's, so it can only second another source.
     known = shown | {claim.value for claim in stated}
     stated += [
-        Claim(each.value, 0.4, "description") for each in _amounts_in(scope, "summary") if each.value in known
+        Claim(each.value, 0.4, "description")
+        for each in _amounts_in(subject, "summary")
+        if each.value in known
     ]
     refuted = shown - {figure.value for figure in figures if figure.role is not Role.OTHER}
     return [
-        claim for claim in stated if claim.value not in refuted or _is_a_loan(scope, figures, claim.value)
+        claim for claim in stated if claim.value not in refuted or _is_a_loan(subject, figures, claim.value)
     ]
 
 
@@ -77,24 +81,24 @@ def _out_of_cents(value: int, shown: set[int]) -> int:
     return value // 100 if value not in shown and value / 100 in shown and value > 300_000 else value
 
 
-def _amounts_in(scope: Scope, field: str) -> list[Amount]:
+def _amounts_in(subject: Subject, field: str) -> list[Amount]:
     """The price in each title or description that has just one."""
     found = []
-    for text in filter(HAS_SIGN.search, dict.fromkeys(scope.page.stated(field))):
+    for text in filter(HAS_SIGN.search, dict.fromkeys(subject.page.stated(field))):
         amounts = [each for each in amounts_in(text) if each.role not in (Role.OTHER, *_LISTED)]
         if len(amounts) == 1 and SMALL_AMOUNT <= amounts[0].value <= MOST_PRICE:
             found += amounts
     return found
 
 
-def _is_a_loan(scope: Scope, figures: list[Figure], value: int) -> bool:
+def _is_a_loan(subject: Subject, figures: list[Figure], value: int) -> bool:
     """A loan for the whole price, far down a page that shows no other, does not refute that price."""
-    far = not any(scope.is_near(figure.at) for figure in figures if figure.value == value)
+    far = not any(subject.is_near(figure.at) for figure in figures if figure.value == value)
     return far and value >= 2 * SMALL_AMOUNT and all(figure.strength < PLAIN for figure in figures)
 
 
-def _best_shown(scope: Scope, figures: list[Figure], stated: set[int]) -> Figure | None:
-    ranked = _ranked(scope, figures, stated)
+def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Figure | None:
+    ranked = _ranked(subject, figures, stated)
     if not ranked:
         return None
     (score, first), *rest = ranked
@@ -102,10 +106,10 @@ def _best_shown(scope: Scope, figures: list[Figure], stated: set[int]) -> Figure
         # The data may be stale or hold a repayment, but a much smaller figure in view is something else.
         stands_alone = first.strength > PLAIN and not rest
         return first if stands_alone and first.value > _DEEPEST_CUT * min(stated) else None
-    if first.value not in stated and (headline := _overshadowed(scope, first, [each for _, each in rest])):
-        is_marked = headline.strength >= LABELLED or scope.page.pieces[headline.at].place.heading
+    if first.value not in stated and (headline := _overshadowed(subject, first, [each for _, each in rest])):
+        is_marked = headline.strength >= LABELLED or subject.page.pieces[headline.at].place.heading
         return headline if is_marked or headline.value in stated else None
-    if not rest or rest[0][0] < score or scope.shared[rest[0][1].at] < scope.shared[first.at]:
+    if not rest or rest[0][0] < score or subject.shared[rest[0][1].at] < subject.shared[first.at]:
         return first
     second = rest[0][1]
     if first.role is second.role is Role.SALE:
@@ -113,14 +117,14 @@ def _best_shown(scope: Scope, figures: list[Figure], stated: set[int]) -> Figure
     return first if {first.role, second.role} == set(BASES) else None
 
 
-def _overshadowed(scope: Scope, best: Figure, rivals: list[Figure]) -> Figure | None:
+def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figure | None:
     """The price alone beside the name, where a better worded one comes later as an advert or in comments."""
-    pieces = scope.page.pieces
+    pieces = subject.page.pieces
     headline = min(rivals, key=lambda figure: figure.at, default=None)
     if headline is None or headline.at >= best.at or headline.role in (Role.EXCL_CHARGES, *_LISTED):
         return None
     is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_REPAYMENT
-    if not is_alone or not scope.is_near(headline.at):
+    if not is_alone or not subject.is_near(headline.at):
         return None
     text = pieces[best.at].text
     in_prose = len(text.split()) > _WORDIEST_LABEL or (
@@ -128,13 +132,13 @@ def _overshadowed(scope: Scope, best: Figure, rivals: list[Figure]) -> Figure | 
     )
     under_a_heading = any(
         piece.place.heading and not piece.sense.amounts and role_before(piece.text) is Role.VAGUE
-        for piece in pieces[max(headline.at, scope.anchor + 2) : best.at]
+        for piece in pieces[max(headline.at, subject.anchor + 2) : best.at]
         if not piece.sense.name and "pric" not in piece.text.lower()
     )
     return headline if in_prose or under_a_heading or 2 * best.value < headline.value else None
 
 
-def _ranked(scope: Scope, figures: list[Figure], stated: set[int]) -> list[tuple[float, Figure]]:
+def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[tuple[float, Figure]]:
     """Each credible value's best showing and its score: the best first, then the closest to the name."""
     largest = max(
         (each.value for each in figures if each.strength >= PLAIN or each.value in stated), default=0
@@ -147,7 +151,7 @@ def _ranked(scope: Scope, figures: list[Figure], stated: set[int]) -> list[tuple
         # A figure that is a sliver of another is a repayment or an extra.
         if score >= PLAIN and figure.value > _SLIVER * largest and score > best.get(figure.value, (0,))[0]:
             best[figure.value] = score, figure
-    return sorted(best.values(), key=lambda each: (-each[0], -scope.shared[each[1].at]))
+    return sorted(best.values(), key=lambda each: (-each[0], -subject.shared[each[1].at]))
 
 
 def _only_figure(figures: list[Figure]) -> int | None:
@@ -156,11 +160,13 @@ def _only_figure(figures: list[Figure]) -> int | None:
     return values.pop() if len(values) == 1 else None
 
 
-def _with_basis(scope: Scope, value: int, origin: str, figures: list[Figure], claims: Claims) -> Price:
+def _with_basis(
+    subject: Subject, value: int, origin: str, figures: list[Figure], claims: FieldClaims
+) -> AskingPrice:
     same = [figure for figure in figures if figure.value == value and figure.role is not Role.OTHER]
     currency = next((figure.currency for figure in same if figure.currency), None)
     role = next((figure.role for figure in same if figure.role in BASES), None)
-    role = role or _basis_noted(scope, value, figures) or _basis_stated(scope, value, claims)
+    role = role or _basis_noted(subject, value, figures) or _basis_stated(subject, value, claims)
     if role is Role.EXCL_CHARGES:
         # Where the page shows both, the drive-away price is the headline and the other is kept beside it.
         for figure in figures:
@@ -169,36 +175,36 @@ def _with_basis(scope: Scope, value: int, origin: str, figures: list[Figure], cl
                 and figure.strength >= NAMED
                 and _adds_charges(figure.value, value)
             ):
-                return Price(figure.value, TEXT, currency, "drive_away", value)
-        return Price(value, origin, currency, "excl_charges", value)
+                return AskingPrice(figure.value, TEXT, currency, "drive_away", value)
+        return AskingPrice(value, origin, currency, "excl_charges", value)
     shown = [figure.value for figure in figures if figure.role is Role.EXCL_CHARGES]
     lower = next(
         (each for each in (*shown, *claims.values("excl_charges")) if _adds_charges(value, each)), None
     )
-    return Price(value, origin, currency, "drive_away" if role else None, lower)
+    return AskingPrice(value, origin, currency, "drive_away" if role else None, lower)
 
 
 def _adds_charges(drive_away: int, excl_charges: int) -> bool:
     return 1 < drive_away / excl_charges < _MOST_CHARGES
 
 
-def _basis_noted(scope: Scope, value: int, figures: list[Figure]) -> Role | None:
+def _basis_noted(subject: Subject, value: int, figures: list[Figure]) -> Role | None:
     """A note a few elements after the price, unless it is another figure's."""
     taken = {figure.role for figure in figures if figure.value != value}
     for at in [figure.at for figure in figures if figure.value == value][:4]:
-        for note in scope.page.pieces[at + 1 : at + 5]:
+        for note in subject.page.pieces[at + 1 : at + 5]:
             is_note = len(note.text) < 60 and not note.sense.amounts and not note.place.link
             if is_note and (role := basis_in(note.text.lower())) and role not in taken:
                 return role
     return None
 
 
-def _basis_stated(scope: Scope, value: int, claims: Claims) -> Role | None:
+def _basis_stated(subject: Subject, value: int, claims: FieldClaims) -> Role | None:
     if stated := claims.first("basis"):
         return Role(stated.value)
     if value in claims.values("drive_away") or True in claims.values("is_drive_away"):
         return Role.DRIVE_AWAY
     if value in claims.values("excl_charges"):
         return Role.EXCL_CHARGES
-    amounts = (*_amounts_in(scope, "page_title"), *_amounts_in(scope, "summary"))
+    amounts = (*_amounts_in(subject, "page_title"), *_amounts_in(subject, "summary"))
     return next((each.role for each in amounts if each.value == value and each.role in BASES), None)

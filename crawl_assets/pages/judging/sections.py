@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.subject import Subject
 
 
 class Section(Enum):
@@ -24,14 +24,16 @@ _REACH = 14
 _LONGEST_HEADING = 40
 
 
-def section_of(scope: Scope, at: int) -> Section | None:
+def section_of(subject: Subject, at: int) -> Section | None:
     """By the nearest heading between the car's name and a piece, if that heading stands over the piece."""
-    page = scope.page
-    for above in range(at - 1, max(scope.anchor, at - _REACH), -1):
+    page = subject.page
+    for above in range(at - 1, max(subject.anchor, at - _REACH), -1):
         piece = page.pieces[above]
         if piece.place.heading and not piece.sense.amounts:
             section = _section_headed(piece.text) if len(piece.text) <= _LONGEST_HEADING else None
-            stands_over = section and min(page.joints[above + 1 : at + 1]) >= piece.place.heading_depth - 1
+            stands_over = (
+                section and min(page.common_depths[above + 1 : at + 1]) >= piece.place.heading_depth - 1
+            )
             return section if stands_over else None
     return None
 

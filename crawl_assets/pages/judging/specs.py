@@ -2,11 +2,11 @@
 
 import re
 
-from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, Claims
-from crawl_assets.pages.judging.scope import Scope
+from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
 from crawl_assets.pages.judging.sections import Section, section_of
+from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.markup.tags import ODOMETER_ICON
 from crawl_assets.pages.sense import NO_SENSE, sense_of_summary
 from crawl_assets.vocabulary.distances import NOT_AN_ODOMETER
 from crawl_assets.vocabulary.values import value_of
@@ -29,25 +29,25 @@ _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
 _LONGEST_VALUE = 120
 
 
-def claims_in_text(scope: Scope) -> Claims:
-    claims, page = Claims(), scope.page
+def claims_in_text(subject: Subject) -> FieldClaims:
+    claims, page = FieldClaims(), subject.page
     bare_odometers = []
-    for at in scope.own:
+    for at in subject.own:
         piece = page.pieces[at]
         sense, place = piece.sense, piece.place
         if piece.field:
             _add_fact(claims, page, at)
             continue
-        shared = scope.shared[at]
+        shared = subject.shared[at]
         if place.fine_print > shared:
             continue
         # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
         weight = 1.0 if place.finance > shared else 3.0 if place.hidden <= shared else 2.5
         if sense.label:
-            if place.element.tag == "i" and ODOMETER_ICON.search(place.element.selectors):
+            if place.tag == "i" and ODOMETER_ICON.search(place.selectors):
                 weight = 0.9  # a dial stands for an engine too
             value = _value_for_label(page, at)
-            if value is not None and not scope.in_card(value) and not _under_other_figures(page, at):
+            if value is not None and not subject.in_card(value) and not _under_other_figures(page, at):
                 _add(claims, sense.label, page.pieces[value].text, weight, LABEL)
             continue
         for field, raw in sense.pairs:
@@ -55,23 +55,28 @@ def claims_in_text(scope: Scope) -> Claims:
         if place.field and place.field != "price" and not sense.pairs and not _is_another_figure(page, at):
             origin = "microdata" if place.microdata else CLASS_NAME
             _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
-        if (sense.loose or sense.distances) and not scope.in_link(at) and not place.control and weight == 3.0:
+        if (
+            (sense.loose or sense.distances)
+            and not subject.in_link(at)
+            and not place.control
+            and weight == 3.0
+        ):
             if _is_another_figure(page, at):
                 continue
             for field, raw in sense.loose:
-                _add(claims, field, raw, 0.6 if scope.is_near(at) else 0.5, TEXT)
-            if sense.distances and not _is_another_distance(scope, at):
+                _add(claims, field, raw, 0.6 if subject.is_near(at) else 0.5, TEXT)
+            if sense.distances and not page.is_template(at) and not _is_another_distance(subject, at):
                 bare_odometers.append(at)
     for at in bare_odometers:
         for distance, alone in page.pieces[at].sense.distances:
-            closeness = 0.2 * scope.is_near(at) + scope.shared[at] / 1000
+            closeness = 0.2 * subject.is_near(at) + subject.shared[at] / 1000
             claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
-    _add_year_beside_name(claims, scope)
+    _add_year_beside_name(claims, subject)
     _add_page_facts(claims, page)
     return claims
 
 
-def _add(claims: Claims, field: str, raw: str, weight: float, origin: str) -> None:
+def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) -> None:
     if field == "price" and origin == LABEL and weight > 2.6 and _WITHHELD.match(raw):
         claims.add("poa", True, weight, origin)
     elif len(raw) <= _LONGEST_VALUE:
@@ -85,7 +90,7 @@ def _add(claims: Claims, field: str, raw: str, weight: float, origin: str) -> No
         claims.add(field, value, weight - 0.1 * later, origin)
 
 
-def _add_fact(claims: Claims, page: Outline, at: int) -> None:
+def _add_fact(claims: FieldClaims, page: Outline, at: int) -> None:
     piece = page.pieces[at]
     field, origin = piece.field or "", piece.origin or ""
     if field == "value" or (field == "name" and piece.place.microdata):  # inside the property that it gives
@@ -96,19 +101,25 @@ def _add_fact(claims: Claims, page: Outline, at: int) -> None:
         _add(claims, field, piece.text, _WEIGHTS[origin], origin)
 
 
-def _add_year_beside_name(claims: Claims, scope: Scope) -> None:
+def _add_year_beside_name(claims: FieldClaims, subject: Subject) -> None:
     """A line above or below a heading that has no year: "Used 2019", "2019 SR5 Double Cab"."""
-    page, headline = scope.page, scope.headline
-    if not page.pieces or (headline.name.year if headline else page.pieces[scope.anchor].place.heading != 1):
+    page, headline = subject.page, subject.headline
+    if not page.pieces or (
+        headline.name.year if headline else page.pieces[subject.anchor].place.heading != 1
+    ):
         return
-    place = page.pieces[scope.anchor].place
-    span = page.block(scope.anchor, place.heading_depth or place.depth, 12)
+    place = page.pieces[subject.anchor].place
+    span = page.block(subject.anchor, place.heading_depth or place.depth, 12)
     for at, _ in (page.before(span.start), page.after(span.stop - 1)):
-        if at is not None and not scope.in_link(at) and (found := _LEADING_YEAR.match(page.pieces[at].text)):
+        if (
+            at is not None
+            and not subject.in_link(at)
+            and (found := _LEADING_YEAR.match(page.pieces[at].text))
+        ):
             claims.add("loose_year", int(found[1]), 0.8, TEXT)
 
 
-def _add_page_facts(claims: Claims, page: Outline) -> None:
+def _add_page_facts(claims: FieldClaims, page: Outline) -> None:
     for field, pieces in page.about.items():
         for piece in pieces[:2]:
             if field == "image_url":
@@ -123,7 +134,7 @@ def _add_page_facts(claims: Claims, page: Outline) -> None:
                 for stated, raw in (*sense.pairs, *sense.loose):
                     if stated not in ("price", "loose_year"):
                         _add(claims, stated, raw, 0.9, origin)
-            elif field not in ("page_url", "language"):
+            elif field not in ("page_url", "canonical_url", "language"):
                 _add(claims, field, piece.text, _WEIGHTS["meta"], "meta")
 
 
@@ -136,7 +147,7 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     if earlier is not None and before > after:
         alone = page.before(earlier)[1] < before and not pieces[earlier].sense.label
         return earlier if alone and not pieces[at].text.endswith(":") else None
-    if later is not None and ".material-" in pieces[later].place.element.selectors:  # an icon's name
+    if later is not None and ".material-" in pieces[later].place.selectors:  # an icon's name
         later = page.after(later)[0]
     if later is None or pieces[later].sense.pairs:
         return None
@@ -169,23 +180,23 @@ def _under_other_figures(page: Outline, at: int) -> bool:
     if page.pieces[at].sense.label not in ("odometer", "km", "miles"):
         return False
     for piece in reversed(page.pieces[max(0, at - 6) : at]):
-        if piece.place.heading or piece.place.element.tag in ("caption", "legend"):
+        if piece.place.heading or piece.place.tag in ("caption", "legend"):
             lower = piece.text.lower()
             return not piece.sense.name and any(word in lower for word in ("warranty", "servic", "trade"))
     return False
 
 
-def _is_another_distance(scope: Scope, at: int) -> bool:
+def _is_another_distance(subject: Subject, at: int) -> bool:
     """One in a service record or a warranty's terms, or a short one after a battery or a town."""
-    pieces = scope.page.pieces
+    pieces = subject.page.pieces
     piece, earlier = pieces[at], pieces[max(0, at - 1)]
     (distance, alone), *_ = piece.sense.distances
     if distance.number < _SHORT_WAY and _BEFORE_A_SHORT_WAY.search(f"{earlier.text[-20:]} {piece.text}"):
         return True
-    in_dated_row = at - 1 in scope.page.row_of(at)[0] and piece.place.element.tag == "td"
+    in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
     if in_dated_row and _FULL_DATE.fullmatch(earlier.text):
         return True
-    return alone and section_of(scope, at) is Section.UPKEEP
+    return alone and section_of(subject, at) is Section.UPKEEP
 
 
 def _is_another_figure(page: Outline, at: int) -> bool:
@@ -196,11 +207,11 @@ def _is_another_figure(page: Outline, at: int) -> bool:
         return False
     labels = NOT_AN_ODOMETER if piece.sense.distances else _NOT_THE_CARS_YEAR
     (earlier, before), (later, after) = page.before(at), page.after(at)
-    for other, joint, rival in ((earlier, before, after), (later, after, before + 1)):
-        if other is None or joint < rival:
+    for other, common_depth, rival in ((earlier, before, after), (later, after, before + 1)):
+        if other is None or common_depth < rival:
             continue
         beside = page.pieces[other]
-        tag = beside.place.element.tag
+        tag = beside.place.tag
         if (
             other == earlier
             and beside.sense is NO_SENSE
@@ -210,7 +221,7 @@ def _is_another_figure(page: Outline, at: int) -> bool:
         if is_year and other == earlier and beside.sense.label not in _YEAR_LABELS:
             return True
         # In a run of features, "5 year warranty" is a neighbour and not a label.
-        paired = len(page.block(at, joint, 3)) == 2
+        paired = len(page.block(at, common_depth, 3)) == 2
         may_label = paired or (tag != "li" and not beside.text[0].isdigit() and len(beside.text.split()) <= 3)
         words = beside.text.lower()
         if may_label and not beside.sense.distances and "history" not in words and labels.search(words[:60]):

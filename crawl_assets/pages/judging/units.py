@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, Claim, Claims, vote
-from crawl_assets.pages.judging.price import Price
+from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, Claim, FieldClaims, vote
+from crawl_assets.pages.judging.price import AskingPrice
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
 from crawl_assets.vocabulary.distances import KM_IN, MOST
@@ -15,7 +15,9 @@ _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
 _METRIC = re.compile(r"km|kilomet")
 
 
-def currency_of(page: Outline, price: Price | None, claims: Claims, urls: list[str]) -> Claim | None:
+def currency_of(
+    page: Outline, price: AskingPrice | None, claims: FieldClaims, urls: list[str]
+) -> Claim | None:
     if price and price.currency:
         return Claim(price.currency, 1, price.origin)
     ending = next((found[1].upper() for url in urls if (found := _DOMAIN_ENDING.match(url))), "")
@@ -34,7 +36,7 @@ def currency_of(page: Outline, price: Price | None, claims: Claims, urls: list[s
     return Claim(CURRENCIES[country], 1, "country") if country in CURRENCIES else None
 
 
-def _country_in_text(page: Outline, claims: Claims) -> str:
+def _country_in_text(page: Outline, claims: FieldClaims) -> str:
     signs = Counter(country for at in page.notable if (country := page.pieces[at].sense.country))
     north_american = signs.pop("US or CA", 0)
     if signs:
@@ -61,7 +63,7 @@ def _shows_dollars(page: Outline) -> bool:
     return any("$" in page.pieces[at].text for at in page.notable if page.pieces[at].sense.amounts)
 
 
-def odometer_km(page: Outline, claims: Claims, currency: Claim | None) -> Claim | None:
+def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None) -> Claim | None:
     is_used = "used" in claims.values("condition")
     readings = [
         claim

@@ -1,1 +1,1 @@
-"""A page's bytes as pieces of text, each with its place in the page, and scripts."""
+"""A page's tree as pieces of text, each with its place in the page."""

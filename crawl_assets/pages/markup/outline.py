@@ -1,12 +1,16 @@
-"""A scanned page, and the questions that a tree would answer about it."""
+"""A page's pieces in order, and which of them stand together."""
 
 import re
+from collections.abc import Set
+from itertools import accumulate
 
-from crawl_assets.pages.data.scripts import Script
-from crawl_assets.pages.markup.scanner import Piece
+from crawl_assets.pages.data.scripts import scripts_in
+from crawl_assets.pages.markup.pieces import Piece, Walk
 from crawl_assets.pages.sense import NO_SENSE, sense_of
+from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.distances import LONE_UNIT
 from crawl_assets.vocabulary.money import Amount
+from crawl_assets.vocabulary.notices import OF_A_SALE
 
 MOST_NOTABLE = 6000
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
@@ -17,17 +21,14 @@ _WIDEST_TABLE = 12
 _PAGE_ORIGINS = ("meta", "title")
 
 
-def _least_so_far(depths: list[int]) -> list[int]:
-    least = depths[0] if depths else 0
-    return [least := depth if depth < least else least for depth in depths]
-
-
 class Outline:
-    def __init__(self, found: list[Piece | Script]) -> None:
-        self.scripts = [each for each in found if type(each) is Script]
-        self.pieces = pieces = [each for each in found if type(each) is Piece]
-        self.joints = [piece.joint for piece in pieces]
-        self.joints.append(-1)  # nothing follows the last piece
+    def __init__(self, tree: Tree, template_text: Set[str] = frozenset()) -> None:
+        walk = Walk(tree.root)
+        self.tree, self.template_text = tree, template_text
+        self.scripts = [*scripts_in(tree), *walk.data]
+        self.pieces = pieces = walk.pieces
+        self.common_depths = [piece.common_depth for piece in pieces]
+        self.common_depths.append(-1)  # nothing follows the last piece
         # Only these can tell us anything by themselves; the rest matter only as their neighbours.
         self.notable = [
             at
@@ -44,16 +45,33 @@ class Outline:
                 self._mend(at)
         if self._mended:
             self.notable = sorted(self._mended.union(self.notable))
+        self.addresses = [*self.stated("canonical_url"), *self.stated("page_url")]
 
     def stated(self, field: str) -> list[str]:
         return [piece.text for piece in self.about.get(field, ())[:4]]
 
+    def lines(self) -> list[str]:
+        """The text in view outside menus and links."""
+        return [
+            piece.text
+            for piece in self.pieces
+            if not (piece.field or piece.place.hidden or piece.place.menu or piece.place.link)
+        ]
+
+    def is_template(self, at: int) -> bool:
+        """Whether the site says this on every live car's page, and no label before it makes it a value."""
+        if self.pieces[at].text not in self.template_text:
+            return False
+        earlier = self.before(at)[0]
+        labelled = earlier is not None and self.pieces[earlier].sense.label
+        return not labelled or self.pieces[at].sense.notice in OF_A_SALE
+
     def block(self, at: int, depth: int, most: int = 400) -> range:
         """The pieces inside the element at that depth above a piece, looking at most `most` each way."""
-        joints, start, stop = self.joints, at, at + 1
-        while start > 0 and joints[start] >= depth and at - start < most:
+        common_depths, start, stop = self.common_depths, at, at + 1
+        while start > 0 and common_depths[start] >= depth and at - start < most:
             start -= 1
-        while joints[stop] >= depth and stop - at < most:
+        while common_depths[stop] >= depth and stop - at < most:
             stop += 1
         return range(start, stop)
 
@@ -65,31 +83,33 @@ class Outline:
 
     def before(self, at: int) -> tuple[int | None, int]:
         """The nearest text before a piece, and the depth of the deepest element that holds both."""
-        joint = self.joints[at]
+        common_depth = self.common_depths[at]
         if at > 0 and (piece := self.pieces[at - 1]).text and not piece.field:
-            return at - 1, joint
+            return at - 1, common_depth
         for other in range(at - 1, max(-1, at - 12), -1):
             if not self.pieces[other].field and self.pieces[other].text:
-                return other, joint
-            joint = min(joint, self.joints[other])
+                return other, common_depth
+            common_depth = min(common_depth, self.common_depths[other])
         return None, -1
 
     def after(self, at: int) -> tuple[int | None, int]:
-        joint = self.joints[at + 1]
-        if joint >= 0 and (piece := self.pieces[at + 1]).text and not piece.field:
-            return at + 1, joint
+        common_depth = self.common_depths[at + 1]
+        if common_depth >= 0 and (piece := self.pieces[at + 1]).text and not piece.field:
+            return at + 1, common_depth
         for other in range(at + 1, min(len(self.pieces), at + 12)):
-            joint = min(joint, self.joints[other])
+            common_depth = min(common_depth, self.common_depths[other])
             if not self.pieces[other].field and self.pieces[other].text:
-                return other, joint
+                return other, common_depth
         return None, -1
 
     def row_of(self, at: int) -> tuple[range, int]:
         """A piece with those closest to it, as a table's row or a column of lines, and their depth."""
         place = self.pieces[at].place
-        cell = place if place.element.tag in _CELLS else place.parent
-        in_table = cell is not None and cell.element.tag in _CELLS
-        depth = cell.depth - 1 if cell and in_table else max(self.joints[at], self.joints[at + 1])
+        cell = place if place.tag in _CELLS else place.parent
+        in_table = cell is not None and cell.tag in _CELLS
+        depth = (
+            cell.depth - 1 if cell and in_table else max(self.common_depths[at], self.common_depths[at + 1])
+        )
         row = self.block(at, depth, _WIDEST_TABLE)
         alike = in_table or all(self.pieces[other].place is place for other in row)
         return row if alike else range(at, at + 1), depth
@@ -105,7 +125,8 @@ class Outline:
 
     def depths_shared_with(self, at: int) -> list[int]:
         """For every piece, the depth of the deepest element that holds both it and this one."""
-        earlier, later = _least_so_far(self.joints[at:0:-1]), _least_so_far(self.joints[at + 1 : -1])
+        earlier = list(accumulate(self.common_depths[at:0:-1], min))
+        later = accumulate(self.common_depths[at + 1 : -1], min)
         return [*reversed(earlier), self.pieces[at].place.depth, *later]
 
     def headings(self, deepest: int) -> list[str]:
@@ -129,17 +150,20 @@ class Outline:
                 self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
         elif later is not None and leads and not (follows and before > after):
             self._replace(later, f"{pieces[at].text}{pieces[later].text}", at)
-            rest, joint = self.after(later)
+            rest, common_depth = self.after(later)
             if rest and _THOUSANDS.fullmatch(pieces[rest].text):
                 self._replace(later, pieces[later].text + pieces[rest].text, rest)
-            elif rest and joint >= after and _SPLIT.fullmatch(f"{pieces[later].text} {pieces[rest].text}"):
+            elif (
+                rest
+                and common_depth >= after
+                and _SPLIT.fullmatch(f"{pieces[later].text} {pieces[rest].text}")
+            ):
                 self._replace(later, f"{pieces[later].text.rstrip(',')},{pieces[rest].text}", rest)
         elif earlier is not None and follows:
             self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
 
     def _replace(self, at: int, text: str, emptied: int) -> None:
-        # Pieces are shared between a site's pages, so they are replaced and never changed.
         kept, gone = self.pieces[at], self.pieces[emptied]
-        self.pieces[at] = Piece(text, kept.place, kept.joint, sense_of(text))
-        self.pieces[emptied] = Piece("", gone.place, gone.joint)
+        self.pieces[at] = Piece(text, kept.place, kept.common_depth, sense_of(text))
+        self.pieces[emptied] = Piece("", gone.place, gone.common_depth)
         self._mended.add(at)

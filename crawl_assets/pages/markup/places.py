@@ -1,197 +1,149 @@
 """An element with its ancestors, reduced to what bears on the text inside it."""
 
 import re
-from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
+from crawl_assets.pages.markup.attributes import microdata_field
+from crawl_assets.pages.tree import HIDING_ATTRIBUTES, Element, hides
 from crawl_assets.vocabulary.labels import class_words, field_of_class
 
 
-class Trait(IntEnum):
-    MENU = auto()
-    OTHER_CARS = auto()
-    HIDDEN = auto()
-    FINANCE = auto()
-    FINE_PRINT = auto()  # disclaimers, customers' reviews and questions
-    STRUCK = auto()
-    CURRENT = auto()  # marks the price that replaces a struck one
-    LINK = auto()
-    CONTROL = auto()
-    TITLE = auto()
+class Look(NamedTuple):
+    """What an element's own tag and attributes say."""
 
-
-class Element(NamedTuple):
-    tag: str
+    tag: str = ""
     selectors: str = ""  # its classes and id, as a style sheet would name them
-    traits: frozenset[Trait] = frozenset()
+    traits: frozenset[str] = frozenset()  # each is an attribute of `Place`
     field: str | None = None  # the field that its classes or `itemprop` say it holds
     microdata: bool = False
 
 
 _TAG_TRAITS = {
-    **dict.fromkeys(("nav", "footer"), Trait.MENU),
-    **dict.fromkeys(("del", "s", "strike"), Trait.STRUCK),
-    **dict.fromkeys(("button", "label"), Trait.CONTROL),
-    **dict.fromkeys(("template", "noscript"), Trait.HIDDEN),
-    "blockquote": Trait.FINE_PRINT,
+    **dict.fromkeys(("nav", "footer"), "menu"),
+    **dict.fromkeys(("del", "s", "strike"), "struck"),
+    **dict.fromkeys(("button", "label"), "control"),
+    "blockquote": "fine_print",
 }
 _CARS = "vehicles|cars|stock|listings|inventory|products|ads"
-_CLASS_TRAITS = {
-    Trait.MENU: r"(?:^| )(?:(?:sub|mega)?menu|breadcrumbs?|cookies?|consent|facets?|filters)\b|"
-    r"^(?:(?:site|main|page|global) )?(?:footer|nav|navigation)$",
-    Trait.OTHER_CARS: r"\b(?:similar|related|recommend|ymal|recently|suggest|upsell|cross sell|also like|"
-    rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)",
-    Trait.HIDDEN: r"^(?:popup|w form fail|tooltip|w condition invisible|ng hide|is hidden|uk hidden|"
-    r"template)$",
-    Trait.FINANCE: r"\b(?:financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
-    r"discount|drop\b|msrp|rrp|retail|fee\b|original price|price original)",
-    Trait.FINE_PRINT: r"\b(?:disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b)",
-    Trait.STRUCK: r"\b(?:strike|struck|slashed|compare at|line through|crossed|was\b(?! now)|"
-    r"wasprice|oldprice|"
-    r"(?:old|previous|prev|before|former) price|price (?:old|previous|before)|^old$)",
-    Trait.CURRENT: r"\b(?:now|(?:sale|final|current|special|our|internet|main|primary) price|"
-    r"price (?:sale|final|current|main))\b",
-    Trait.TITLE: r"\b(?:title|heading|headline|(?:vehicle|car) name)\b",
-}
-_CLASS_PATTERNS = [(trait, re.compile(words)) for trait, words in _CLASS_TRAITS.items()]
-_STATES = {"has", "with", "no", "not", "without"}  # "has-was-price" describes a wrapper, not a price
-_HIDING = {"hidden", "hide", "d-none", "invisible", "elementor-hidden-desktop"}
-_OPEN = {"show", "in", "open", "is-open", "active", "is-active"}
-_SHOWN_WHEN_WIDE = re.compile(
-    r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)"
+_CLASS_TRAITS = re.compile(
+    r"\b(?:(?P<menu>(?:(?:sub|mega)?menu|breadcrumbs?|cookies?|consent|facets?|filters)\b|"
+    r"^(?:(?:site|main|page|global) )?(?:footer|nav|navigation)$)"
+    r"|(?P<aside>similar|related|recommend|ymal|recently|suggest|upsell|cross sell|also like|"
+    rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)"
+    r"|(?P<finance>financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
+    r"discount|drop\b|msrp|rrp|retail|fee\b|original(?= price)|(?<=price )original)"
+    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b)"
+    r"|(?P<struck>strike|struck|slashed|compare at|line through|crossed|was\b(?! now)|wasprice|oldprice|"
+    r"(?:old|previous|prev|before|former)(?= price)|(?<=price )(?:old|previous|before)|^old$)"
+    r"|(?P<current>(?:now|(?:sale|final|current|special|our|internet|main|primary)(?= price)|"
+    r"(?<=price )(?:sale|final|current|main))\b)"
+    r"|(?P<title>(?:title|heading|headline|(?:vehicle|car) name)\b))"
 )
-_WHOLE_PAGE = {"html", "body", "main"}
-_ENDED_BY_NO_START_TAG = {"div", "section", "aside", "ul"}
+_STATES = {"has", "with", "no", "not", "without"}  # "has-was-price" describes a wrapper, not a price
+_STAYS_HERE = re.compile(r"#|javascript:|tel:|mailto:|sms:|.*\.(?:jpe?g|png|webp)(?:\?|$)", re.IGNORECASE)
+_TELLING_ATTRIBUTES = HIDING_ATTRIBUTES | {"class", "id", "data-testid", "itemprop", "content"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_NO_TRAITS: frozenset[Trait] = frozenset()
-# A wrapper named for one page ("post-4471") would make every place inside it new to a site's reader.
-_SERIAL = re.compile(r"\d{3}")
+_SERIAL = re.compile(r"\d{3}")  # "post-4471" would set a card apart from its like
 _FIELD_REACH = 3
 
 
+def look_of(element: Element) -> Look:
+    tag = str(element.tag)
+    href = element.get("href") if tag == "a" else None
+    telling = [(name, value[:400]) for name, value in element.items() if name in _TELLING_ATTRIBUTES]
+    return _look_of(tag, bool(href and not _STAYS_HERE.match(href)), *telling)
+
+
 @lru_cache(maxsize=8192)
-def element_of(tag: str, classes: str, identifier: str, test_id: str) -> Element:
-    if tag in _WHOLE_PAGE:
-        return Element(tag, "".join(f".{name}" for name in classes.split() if "sold" in name))
+def _look_of(tag: str, is_link: bool, *telling: tuple[str, str]) -> Look:
+    attributes = dict(telling)
+    get = attributes.get
+    if tag in ("html", "body", "main"):
+        return Look(tag, "".join(f".{name}" for name in get("class", "").split() if "sold" in name))
     traits = {_TAG_TRAITS[tag]} if tag in _TAG_TRAITS else set()
-    names = classes.split()
-    is_closed_dialog = "modal" in names and _OPEN.isdisjoint(names)
-    if is_closed_dialog or not (_HIDING.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes)):
-        traits.add(Trait.HIDDEN)
-    field, selectors = None, ""
-    for name in names:
-        its_traits, its_field, is_serial = _meaning_of(name)
+    if is_link:
+        traits.add("link")
+    if hides(tag, attributes):
+        traits.add("hidden")
+    if "line-through" in get("style", ""):
+        traits.add("struck")
+    if get("role") in ("navigation", "menu", "contentinfo"):
+        traits.add("menu")
+    field = itemprop = microdata_field(attributes)
+    names = get("class", "").split()
+    for name in filter(None, (*names, get("id"), get("data-testid"))):
+        its_traits, its_field = _meaning_of(name)
         traits.update(its_traits)
         field = field or its_field
-        selectors += "" if is_serial else f".{name}"
-    for name in (identifier, test_id):
-        if name:
-            its_traits, its_field, _ = _meaning_of(name)
-            traits.update(its_traits)
-            field = field or its_field
-    if identifier and not _SERIAL.search(identifier):
-        selectors += f"#{identifier}"
-    return Element(tag, selectors, frozenset(traits) if traits else _NO_TRAITS, field)
+    selectors = "".join([f".{name}" for name in names if not _SERIAL.search(name)])
+    if get("id") and not _SERIAL.search(attributes["id"]):
+        selectors += f"#{attributes['id']}"
+    return Look(tag, selectors, frozenset(traits), field, itemprop is not None)
 
 
 @lru_cache(maxsize=8192)
-def _meaning_of(name: str) -> tuple[tuple[Trait, ...], str | None, bool]:
-    """Its traits, its field, and whether it is named for one page."""
-    traits, field = _meaning_of_words(" ".join(class_words(name)), ":" in name)
-    return traits, field, _SERIAL.search(name) is not None
-
-
-@lru_cache(maxsize=8192)
-def _meaning_of_words(spaced: str, is_conditional: bool) -> tuple[tuple[Trait, ...], str | None]:
-    words = spaced.split()
+def _meaning_of(name: str) -> tuple[list[str], str | None]:
+    """The traits and the field of one class name or id."""
+    words = class_words(name)
+    spaced = " ".join(words)
     if spaced == "regular price with sale":
-        return (Trait.STRUCK,), "price"
-    if is_conditional or not _STATES.isdisjoint(words[:-1]):
-        return (), None
-    traits = [trait for trait, pattern in _CLASS_PATTERNS if pattern.search(spaced)]
-    return tuple(traits), field_of_class(words)
+        return ["struck"], "price"
+    if ":" in name or not _STATES.isdisjoint(words[:-1]):
+        return [], None
+    return [found.lastgroup or "" for found in _CLASS_TRAITS.finditer(spaced)], field_of_class(words)
 
 
 class Place:
     """Where text stands. Elements that look alike and have the same ancestors share one place.
 
-    A class on a wrapper of the whole page ("page related-enabled") says nothing of the text inside. So
-    `aside`, `hidden` and the like are the depth of the innermost such element, or 0, and count only
-    when that element does not also hold the car's name.
+    A class on a wrapper of the whole page ("page related-enabled") says nothing of the text inside. So each
+    trait is the depth of the innermost element that has it, or 0, and counts only when that element does not
+    also hold the car's name.
     """
 
-    __slots__ = (
-        *("element", "parent", "depth", "shape", "__weakref__"),
-        *("aside", "menu", "other_cars", "hidden", "finance", "fine_print", "link", "struck", "control"),
-        *("heading", "heading_depth", "title", "field", "field_depth", "microdata", "current"),
-    )
+    menu = aside = hidden = finance = link = struck = control = 0  # a menu is an aside, as other cars are
+    fine_print = 0  # disclaimers, customers' reviews and questions
+    current = 0  # marks the price that replaces a struck one
+    title = heading = heading_depth = depth = field_depth = 0
+    shape = 0  # its ancestors' tags alone
+    field: str | None = None
+    microdata = False
+    tag = selectors = ""
+    parent: "Place | None" = None
 
-    def __init__(self, element: Element, parent: "Place | None" = None) -> None:
-        self.element, self.parent = element, parent
-        traits = element.traits
-        depth: int = parent.depth + 1 if parent else 0
-        self.depth: int = depth
-        self.shape: int = hash((parent.shape, element.tag)) if parent else 0  # its ancestors' tags alone
-        self.menu: int = parent.menu if parent else 0
-        self.aside: int = parent.aside if parent else 0
-        self.other_cars: bool = parent.other_cars if parent else False
-        self.hidden: int = parent.hidden if parent else 0
-        self.finance: int = parent.finance if parent else 0
-        self.fine_print: int = parent.fine_print if parent else 0
-        self.link: int = parent.link if parent else 0
-        self.struck: int = parent.struck if parent else 0
-        self.control: bool = parent.control if parent else False
-        self.heading: int = parent.heading if parent else 0
-        self.heading_depth: int = parent.heading_depth if parent else 0
-        near = parent if parent and depth - parent.field_depth <= _FIELD_REACH else None
-        self.field: str | None = near.field if near else None
-        self.field_depth: int = near.field_depth if near else 0
-        self.microdata: bool = near.microdata if near else False
-        self.current: bool = near.current if near else False
-        self.title = bool(traits) and Trait.TITLE in traits
-        if element.field:
-            self.field, self.field_depth, self.microdata = element.field, depth, element.microdata
-        if element.tag in _HEADINGS:
-            self.heading, self.heading_depth = _HEADINGS[element.tag], depth
-        if traits:
-            self._take(traits)
+    def __init__(self) -> None:
+        self._inside: dict[Look, Place] = {}
 
-    def _take(self, traits: frozenset[Trait]) -> None:
-        depth = self.depth
-        if Trait.MENU in traits:
-            self.menu = self.aside = depth
-        if Trait.OTHER_CARS in traits:
-            self.aside = depth
-            self.other_cars |= self.element.tag in _ENDED_BY_NO_START_TAG
-        if Trait.HIDDEN in traits:
-            self.hidden = depth
-        if Trait.FINANCE in traits:
-            self.finance = depth
-        if Trait.FINE_PRINT in traits:
-            self.fine_print = depth
-        if Trait.LINK in traits:
-            self.link = depth
-        if Trait.STRUCK in traits:
-            self.struck, self.current = depth, False
-        elif Trait.CURRENT in traits:
-            self.current = True
-        self.control |= Trait.CONTROL in traits
+    def inside(self, look: Look) -> "Place":
+        if place := self._inside.get(look):
+            return place
+        place = self._inside[look] = Place()
+        place.__dict__ = self.__dict__ | place.__dict__
+        place.parent, place.tag, place.selectors = self, look.tag, look.selectors
+        place.depth = depth = self.depth + 1
+        place.shape = hash((self.shape, look.tag))
+        if depth - self.field_depth > _FIELD_REACH:
+            place.field, place.microdata, place.current = None, False, 0
+        if look.field:
+            place.field, place.field_depth, place.microdata = look.field, depth, look.microdata
+        if look.tag in _HEADINGS:
+            place.heading, place.heading_depth = _HEADINGS[look.tag], depth
+        for trait in look.traits:
+            setattr(place, trait, depth)
+        if place.menu == depth:
+            place.aside = depth
+        if place.struck == depth:
+            place.current = 0
+        return place
 
-    def ancestry(self) -> list[Element]:
-        """Its own element first."""
-        elements = []
-        place: Place | None = self
-        while place:
-            elements.append(place.element)
-            place = place.parent
-        return elements
+    @property
+    def is_title(self) -> bool:
+        return self.title == self.depth
 
-
-_PLACES: WeakValueDictionary[tuple[Place, Element], Place] = WeakValueDictionary()
-
-
-def place_in(parent: Place, element: Element) -> Place:
-    """There is one such place for as long as any piece or reader needs it."""
-    return _PLACES.get((parent, element)) or _PLACES.setdefault((parent, element), Place(element, parent))
+    def ancestry(self, most: int = 100) -> list["Place"]:
+        """Itself first."""
+        places = [self]
+        while len(places) < most and (parent := places[-1].parent):
+            places.append(parent)
+        return places

@@ -3,6 +3,7 @@
 import re
 
 from crawl_assets.pages.markup.places import Place
+from crawl_assets.pages.tree import Tree
 
 _SELECTORS = re.compile(r"[.#][\w-]+")
 _DISPLAY = re.compile(rb"(?:display|visibility)\s*:\s*(\w+)")
@@ -13,12 +14,12 @@ _MOST_RULES = 20
 _LONGEST_RULE = 400
 
 
-def hidden_by_style_sheet(place: Place, source: bytes) -> bool:
+def hidden_by_style_sheet(place: Place, tree: Tree) -> bool:
     """True when a rule hides the element or a near ancestor, and no rule that applies here shows it again."""
     ancestry = [_SELECTORS.findall(element.selectors) for element in place.ancestry()]
     if any(".collapse" in each and _OPENED.isdisjoint(each) for each in ancestry[:3]):  # as in Bootstrap
         return True
-    source = _styled_part(source)
+    source = _styled_part(tree.source)
     present = {selector for selectors in ancestry for selector in selectors}
     for selectors in ancestry[:3]:
         shown = [
@@ -31,9 +32,9 @@ def hidden_by_style_sheet(place: Place, source: bytes) -> bool:
     return False
 
 
-def struck_by_style_sheet(place: Place, source: bytes) -> bool:
+def struck_by_style_sheet(place: Place, tree: Tree) -> bool:
     ancestry = [_SELECTORS.findall(element.selectors) for element in place.ancestry()]
-    if not ancestry[0] or b"line-through" not in (source := _styled_part(source)):
+    if not ancestry[0] or b"line-through" not in (source := _styled_part(tree.source)):
         return False
     present = {selector for selectors in ancestry for selector in selectors}
     lines = {value for each in ancestry[0][:4] for value in _values(_DECORATION, each, present, source)}

@@ -16,7 +16,7 @@ _LARGEST_CARD = 30
 _NEAR = 25
 
 
-class Scope:
+class Subject:
     def __init__(self, page: Outline, url: str | None) -> None:
         self.page = page
         self.titled = name_in_title(page)
@@ -143,7 +143,7 @@ class Scope:
         first = next((other for other, piece in ahead if piece.sense.name or piece.sense.amounts), None)
         if first is None or (self.headline and at < self.anchor <= first):
             return range(0)
-        stop = page.block(at, min(page.joints[at + 1 : first + 1]), 2000).stop
+        stop = page.block(at, min(page.common_depths[at + 1 : first + 1]), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
         for other in range(at + 1, stop):
             piece = page.pieces[other]

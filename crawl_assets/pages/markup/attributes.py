@@ -1,0 +1,102 @@
+"""The facts that an element's attributes carry, and the words that a picture stands for."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawl_assets.vocabulary.labels import class_words, field_of_class, field_of_key
+
+
+class Fact(NamedTuple):
+    field: str  # or "data", for JSON
+    value: str
+    origin: str
+
+
+ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
+_MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
+_ODOMETER_WORDS = frozenset(("odometer", "mileage", "kilometres", "kilometers"))
+_SOLD_PICTURE = re.compile(
+    r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
+)
+_PLAIN = frozenset(("class", "id", "href", "src", "alt", "style", "title", "target", "rel", "role", "type"))
+_PAGE_FACTS = {
+    **{"og:title": "page_title", "twitter:title": "page_title", "og:url": "page_url"},
+    **{"description": "summary", "og:description": "summary", "og:locale": "language"},
+    **{"og:image": "image_url", "twitter:image": "image_url"},
+}
+_PARTS_OF_A_QUANTITY = {"value": "value", "unitCode": "unit", "unitText": "unit"}
+_NOT_FROM_TEXT = {"seller", "description", "url", "name", "image_url", "location", "value", "unit"}
+_NOT_FROM_ATTRIBUTES = _NOT_FROM_TEXT - {"unit"} | {"id", "status", "variant", "sku", "is_sold"}
+
+
+def facts_in(tag: str, attributes: dict[str, str]) -> list[Fact]:
+    facts = _facts_of_tag(tag, attributes) if tag in ("meta", "link", "html", "input") else []
+    if _PLAIN.issuperset(attributes):
+        return facts
+    for name, value in attributes.items():
+        if value.startswith(("{", "[")):
+            facts.append(Fact("data", value, name))
+        elif value and name.startswith("data-") and (field := _attribute_field(name[5:])):
+            facts.append(Fact(field, value, "data attribute"))
+    get = attributes.get
+    if field := _itemprop_field(get("itemprop")):
+        content = get("content") or (get("href") or get("src") if tag in ("link", "img") else None)
+        facts += [Fact(field, content, "microdata")] if content else []
+    return facts
+
+
+def microdata_field(attributes: dict[str, str]) -> str | None:
+    """The field that an element's `itemprop` says its text is."""
+    field = _itemprop_field(attributes.get("itemprop"))
+    return None if field in _NOT_FROM_TEXT or attributes.get("content") else field
+
+
+def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
+    """A "Sold" ribbon may be an image, and an odometer's label an icon or a tooltip."""
+    get = attributes.get
+    if tag == "i":
+        return _words_of_icon(get("class", "")[:200])
+    words = (get("alt") or get("title") or get("aria-label") or get("data-label") or "").lower()
+    if tag == "img" and (words == "sold" or _SOLD_PICTURE.search(get("src", ""))):
+        return "Sold"
+    return words if words in _ODOMETER_WORDS and tag in ("img", "li", "td", "span", "div") else None
+
+
+@lru_cache(maxsize=1024)
+def _words_of_icon(classes: str) -> str | None:
+    fields = (field_of_class(class_words(name)) for name in classes.split() if "icon" in classes)
+    if ODOMETER_ICON.search(classes) or any(field in ("odometer", "km") for field in fields):
+        return "odometer"
+    return "distance" if _MAP_PIN.search(classes) else None
+
+
+def _itemprop_field(itemprop: str | None) -> str | None:
+    name = itemprop and itemprop.partition(" ")[0][:60]
+    return _PARTS_OF_A_QUANTITY.get(name) or field_of_key(name) if name else None
+
+
+def _facts_of_tag(tag: str, attributes: dict[str, str]) -> list[Fact]:
+    get = attributes.get
+    if tag == "meta" and (content := get("content")):
+        name = (get("property") or get("name") or "").lower()
+        if name in _PAGE_FACTS:
+            return [Fact(_PAGE_FACTS[name], content, "meta")]
+        field = field_of_key(name) if ":" in name or name.startswith("vehicle") else None
+        if field is None and name.endswith("is-reserved"):
+            field = "reserved"
+        return [Fact(field, content, "meta")] if field and name != "og:type" else []
+    if tag == "link" and get("rel", "").lower() == "canonical" and get("href"):
+        return [Fact("canonical_url", get("href", ""), "meta")]
+    if tag == "html" and get("lang"):
+        return [Fact("language", get("lang", ""), "meta")]
+    if tag == "input" and get("type") == "hidden" and get("value"):
+        field = _attribute_field(get("name") or get("id") or "")
+        return [Fact(field, get("value", ""), "form field")] if field else []
+    return []
+
+
+@lru_cache(maxsize=2048)
+def _attribute_field(name: str) -> str | None:
+    field = "vin" if name.endswith("-vin") else field_of_key(name[:60])
+    return None if field in _NOT_FROM_ATTRIBUTES else field
