@@ -1,10 +1,11 @@
-"""The dagster-celery app. A message is a shard's number in JSON: all else goes through the database."""
+"""The Celery app. A message is a shard's number in JSON: all else goes through the database."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
-from dagster_celery.make_app import make_app_with_task_routes
+from celery import Celery
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
@@ -12,7 +13,7 @@ from resources.errors import BadInput, YardwatchError
 from resources.settings import Settings
 
 TASK = "yardwatch.shard"
-QUEUE = "yardwatch"  # not Dagster's own, whose other workers would not know the task
+QUEUE = "yardwatch"
 ROLL_CALL_SECONDS = 1.0
 TIMEOUT_SECONDS = 10
 
@@ -25,14 +26,13 @@ class BrokerDown(YardwatchError):
 
 class Broker:
     def __init__(self, settings: Settings) -> None:
-        self.app: Any = make_app_with_task_routes(
-            {TASK: {"queue": QUEUE}}, {"broker": settings.broker_url, "set_as_current": False}
-        )
+        self.app: Any = Celery(QUEUE, broker=_verified(settings.broker_url or ""), set_as_current=False)
         self.app.conf.update(
-            task_queues={QUEUE: {}},
             task_default_queue=QUEUE,
             accept_content=["json"],
             task_ignore_result=True,
+            worker_log_format="%(message)s",
+            worker_task_log_format="%(message)s",
             # Together these keep a busy worker from holding back a shard that an idle one could run.
             task_acks_late=True,
             worker_prefetch_multiplier=1,
@@ -56,9 +56,12 @@ class Broker:
             each["pool"]["max-concurrency"] for name, each in workers.items() if name.startswith(QUEUE)
         )
 
-    def offer(self, shard_id: int) -> None:
-        with self._connection() as connection:
+    def offer(self, shard_id: int) -> bool:
+        """Whether the message went."""
+        with suppress(BrokerDown), self._connection() as connection:
             self.app.send_task(TASK, [shard_id], connection=connection, retry=False)
+            return True
+        return False
 
     def close(self) -> None:
         self.app.close()
@@ -72,3 +75,12 @@ class Broker:
             raise BrokerDown(f"The broker cannot be reached ({str(error).rstrip('.')}).") from None
         except (ValueError, TypeError):  # their words could quote the password
             raise BadInput("YARDWATCH_BROKER_URL has a port or an option that Redis cannot use.") from None
+
+
+def _verified(url: str) -> str:
+    """Unless its URL says otherwise, Celery would take any certificate from a rediss:// server."""
+    if not url.startswith("rediss:"):
+        return url
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true", **dict(parse_qsl(query))}
+    return f"{address}?{urlencode(options)}"

@@ -13,20 +13,23 @@ from tests.webserver import free_port
 
 
 @contextmanager
-def running_redis():
-    """Gives its URL."""
-    if not (shutil.which("redis-server") and find_spec("dagster_celery") and find_spec("redis")):
+def running_redis(tls=None):
+    """Gives its URL. `tls` is the paths of a certificate and its key."""
+    if not (shutil.which("redis-server") and find_spec("celery") and find_spec("redis")):
         if os.environ.get("CI"):
             pytest.fail("CI must install Redis and the celery extra")
         pytest.skip("Redis or the celery extra is not installed")
     port = free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    if tls:
+        command += ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no"]
+        command += ["--tls-cert-file", tls[0], "--tls-key-file", tls[1]]
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
     ):
         try:
             assert any("Ready to accept connections" in line for line in server.stdout)
-            yield f"redis://127.0.0.1:{port}/0"
+            yield f"{'rediss' if tls else 'redis'}://127.0.0.1:{port}/0"
         finally:
             server.kill()

@@ -8,7 +8,6 @@ import typer
 from crawl_assets.cadence import timetable
 from crawl_assets.cli.jobs import job_runner
 from crawl_assets.cli.output import say
-from crawl_assets.crawl.shards.worker_process import warming
 from resources.errors import BadInput
 from resources.settings import Settings
 
@@ -47,13 +46,12 @@ def run(
 
         check_setup(settings)
     timetable(settings)  # refuses an unsound one in one line, before Dagster loads it
-    with warming(settings.workers if crawls and not (source or settings.broker_url) else 0):
-        _check_input(settings, source or [])
-        if crawls:
-            lines = _crawl(settings, job, {name: value for name, value in given.items() if value})
-        else:
-            with job_runner(settings) as run_job:
-                lines = run_job(job)
+    _check_input(settings, source or [])
+    if crawls:
+        lines = _crawl(settings, job, {name: value for name, value in given.items() if value})
+    else:
+        with job_runner(settings) as run_job:
+            lines = run_job(job)
     for line in lines:
         say(line)
 
@@ -70,7 +68,7 @@ def _check_input(settings: Settings, keys: list[str]) -> None:
 def _crawl(settings: Settings, job: Job, config: dict[str, Any]) -> list[str]:
     from crawl_assets.cli.progress import progress_bar
     from crawl_assets.crawl.plan import Tally
-    from crawl_assets.crawl.run_pass import Watcher, watched_by
+    from crawl_assets.crawl.watching import Watcher, watched_by
 
     latest = Tally()
     with job_runner(settings) as run_job, progress_bar("Sources") as show:
@@ -80,11 +78,11 @@ def _crawl(settings: Settings, job: Job, config: dict[str, Any]) -> list[str]:
             latest = tally
             show(tally.counts["done"], tally.sources, f"{tally.counts['pages']:,} pages")
 
-        with watched_by(Watcher(hear, lambda: say("Another crawl is running. Waiting for it to end."))):
+        with watched_by(Watcher(hear, say)):
             lines = run_job(job, **config)
     problems = [f"{key}: {problem}" for key, problem in sorted(latest.problems.items())]
     if len(problems) > MOST_PROBLEMS:
         problems[MOST_PROBLEMS:] = [
             f"Those are {MOST_PROBLEMS} of {len(problems):,}: see `yardwatch status`."
         ]
-    return problems + lines
+    return [*latest.tracebacks.values(), *problems, *lines]

@@ -8,6 +8,8 @@ from datetime import datetime, timedelta
 from crawl_assets.model import Source
 from resources.settings import Settings
 
+WORKERS = "(workers)"  # stands among the sources' keys in a tally's problems
+
 
 @dataclass(frozen=True, slots=True)
 class Work:
@@ -25,9 +27,10 @@ class Work:
 
     @property
     def job(self) -> str:
+        """A deep pass is a whole one: every source's index, and then its pages. No other counts as fresh."""
         if self.keys or self.only_new:
             return "rerun"
-        return "rotation" if self.rotate else "deep" if self.walk else "rerun"
+        return "rotation" if self.rotate else "deep" if self.walk and self.read else "rerun"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,7 @@ class Plan:
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
+class QueuedSource:
     """One source's place in the queue."""
 
     source: Source
@@ -52,13 +55,16 @@ class Stop:
     weight: int = 1  # roughly how many requests it will take
 
 
+Stop = QueuedSource
+
+
 @dataclass(frozen=True, slots=True)
 class Assignment:
     """All that a process needs to run a pass, or one shard of it."""
 
     settings: Settings
     plan: Plan
-    stops: list[Stop]
+    queue: list[QueuedSource]
 
 
 @dataclass(slots=True)
@@ -66,16 +72,22 @@ class Tally:
     sources: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     problems: dict[str, str] = field(default_factory=dict)  # by source key
+    tracebacks: dict[str, str] = field(default_factory=dict)  # of our own faults, by source key or shard
+    visiting: list[str] = field(default_factory=list)  # the keys of the visits under way
 
     def add(self, other: "Tally") -> None:
         self.counts.update(other.counts)
         self.problems |= other.problems
+        self.tracebacks |= other.tracebacks
+        self.visiting += other.visiting
 
     def lines(self) -> list[str]:
         """The pass in plain words, with "N of M" for whatever was left."""
         count = self.counts
         walked = count["complete"] + count["partial"] + count["failed"]
         lines = []
+        if earlier := count["finished_earlier"]:
+            lines.append(f"An earlier run of this pass finished {earlier:,} of {self.sources:,} sources.")
         if owed := walked + count["walks_deferred"]:
             outcomes = ", ".join(f"{count[each]:,} {each}" for each in ("complete", "partial", "failed"))
             lines.append(f"Walked {walked:,} of {owed:,} indexes: {outcomes}.")

@@ -1,4 +1,4 @@
-"""Shards in other processes and on other machines, and what happens when one of them dies."""
+"""Shards on other machines, and what happens when one of them dies."""
 
 import gzip
 import json
@@ -8,20 +8,19 @@ import sys
 import threading
 import time
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from crawl_assets.crawl.run_pass import Watcher, watched_by
-from crawl_assets.crawl.shards import supervisor, worker_process
+from crawl_assets.crawl.watching import Watcher, watched_by
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.store.opening import open_store
-from resources.errors import BadInput, YardwatchError
+from resources.errors import BadInput
 from tests.dealers import Watch, advert
 from tests.redis import running_redis
 from tests.webserver import Response, free_port, serving
@@ -207,7 +206,7 @@ def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_s
     (left,) = cluster.rows("shards")
     broker.offer(left.id)
     asked.clear()
-    monkeypatch.setattr("crawl_assets.crawl.remote.coordinator.OFFER_SECONDS", 3)
+    monkeypatch.setattr("crawl_assets.crawl.shards.dispatch.OFFER_SECONDS", 3)
 
     def shut_down():
         worker.process.terminate()
@@ -218,13 +217,15 @@ def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_s
         tally = cluster.deep()
     assert worker.said.count("took 1 sources") == 2
     assert "was shut down" in tally.problems["(workers)"]
-    assert "no worker was free for 1 of 1 sources" in tally.problems["(workers)"]
+    assert "no worker was free for 1 sources" in tally.problems["(workers)"]
     assert len(cluster.listings("live")) == len(dealer.cars) and not cluster.rows("shards")
 
 
 def test_with_no_worker_or_no_broker_a_pass_runs_here_and_says_so(cluster):
     dealer = cluster.dealer(4)
-    assert cluster.deep().problems == {"(workers)": "No worker answered. The pass ran on this machine alone"}
+    assert cluster.deep().problems == {
+        "(workers)": "No worker answered. The pass runs on this machine alone."
+    }
     cluster.settings = replace(cluster.settings, broker_url=f"redis://:hunter2@127.0.0.1:{free_port()}/0")
     path = dealer.remove(1, Response(404, "<h1>No such car</h1>"))
     (problem,) = cluster.deep().problems.values()
@@ -255,72 +256,24 @@ def test_a_broker_beside_sqlite_is_refused_before_a_pass_begins(watch):
     assert not watch.rows("passes")
 
 
-@pytest.fixture
-def hired(watch, monkeypatch):
-    """The worker processes of passes with two shards."""
-    watch.settings, started = replace(watch.settings, workers=2), []
+@pytest.mark.parametrize(
+    ("is_trusted", "host"), [(True, "localhost"), (False, "localhost"), (True, "127.0.0.1")]
+)
+def test_a_broker_behind_tls_must_have_a_trusted_certificate_for_its_name(
+    settings, tmp_path, is_trusted, host
+):
+    from resources.broker import Broker, BrokerDown
 
-    def take_worker():
-        started.append(worker_process.take_worker())
-        return started[-1]
-
-    monkeypatch.setattr(supervisor, "take_worker", take_worker)
-    return started
-
-
-def test_a_dead_local_workers_sources_are_taken_over_while_the_pass_goes_on(watch, web, hired, monkeypatch):
-    follow(web, watch)
-    hung, _, freed = hanging_dealer(watch)
-    run, serving_hung = worker_process.Worker.run, []
-
-    def noting_run(worker, assignment, report):
-        serving_hung.extend(worker for stop in assignment.stops if stop.source.key == hung.key)
-        run(worker, assignment, report)
-
-    monkeypatch.setattr(worker_process.Worker, "run", noting_run)
-
-    heard = []
-
-    def watcher(tally):
-        heard.append(tally)
-        if serving_hung and len(hired) == 2 and len({row["source"] for row in watch.listings()}) > 7:
-            serving_hung[0].kill()
-        if len(hired) == 3:
-            freed.set()
-
-    with watched_by(Watcher(watcher)):
-        tally = watch.deep()
-    assert heard[-1].problems == tally.problems  # which `yardwatch run` prints
-    assert tally.problems == {
-        "(workers)": "a worker process ended with status -9, and its sources were taken over"
-    }
-    assert watch.news() == ["listed"] * 147
-    assert (tally.counts["listed"], tally.counts["complete"], tally.counts["done"]) == (147, 13, 13)
-
-
-def test_a_shard_that_kills_every_worker_fails_the_pass_after_the_others_end(watch, hired, monkeypatch):
-    run = worker_process.Worker.run
-
-    def run_or_die(worker, assignment, report):
-        if assignment.stops[0].source.key == "yard-1":
-            worker.kill()
-        run(worker, assignment, report)
-
-    monkeypatch.setattr(worker_process.Worker, "run", run_or_die)
-    for _ in range(12):
-        watch.dealer(1)
-    with pytest.raises(YardwatchError, match="1 of 2 shards lost 3 workers each"):
-        watch.deep()
-    assert (len(hired), len(watch.listings())) == (4, 6)
-    monkeypatch.setattr(worker_process.Worker, "run", run)
-    assert watch.deep().counts["listed"] == 6
-
-
-def test_a_local_workers_disk_trouble_is_one_line(watch, hired, capfd):
-    dealers = [watch.dealer(2) for _ in range(12)]
-    dealers[1].site.routes[dealers[1].path(0)] = Response(403, "<h1>Forbidden</h1>")
-    (watch.settings.home / "evidence").write_text("a file, where the folder should be")
-    with pytest.raises(YardwatchError, match="evidence") as raised:
-        watch.deep()
-    assert "\n" not in str(raised.value) and len(hired) == 2
-    assert "Traceback" not in capfd.readouterr().err
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    )
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    with running_redis(tls=(certificate, key)) as url:
+        url = url.replace("127.0.0.1", host) + f"?ssl_ca_certs={certificate}" * is_trusted
+        is_sound = is_trusted and host == "localhost"
+        with (
+            closing(Broker(replace(settings, broker_url=url))) as broker,
+            nullcontext() if is_sound else pytest.raises(BrokerDown, match="certificate verify failed"),
+        ):
+            broker.check()

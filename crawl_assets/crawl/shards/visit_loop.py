@@ -1,15 +1,15 @@
 """One process's share of a pass: up to a thousand visits at once, saved as they go."""
 
 import asyncio
-import logging
 from collections import Counter
 from contextlib import closing, suppress
 
 import uvloop
 from sqlalchemy.exc import InterfaceError, OperationalError
 
-from crawl_assets.crawl.plan import Assignment, Report, Stop, Tally
+from crawl_assets.crawl.plan import Assignment, QueuedSource, Report, Tally
 from crawl_assets.crawl.shards.admission import Admission
+from crawl_assets.crawl.shards.faults import traceback_of
 from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.site_visit import SiteVisit
 from crawl_assets.crawl.visits.visit_log import file_fault
@@ -28,14 +28,19 @@ from resources.process import allow_open_files, collecting_seldom
 VISITS_AT_ONCE = 1024
 FILES_A_VISIT = 5
 SAVE_EVERY_SECONDS = 0.5
+MOST_TRACEBACKS = 20  # every fault is still on its source's record
 
 _OUR_TROUBLE = (OperationalError, InterfaceError, OSError)  # the database or the disk, and not one source
-_log = logging.getLogger(__name__)
 
 
 def run_shard(assignment: Assignment, report: Report) -> None:
+    with Database(assignment.settings) as database, Locks(database) as locks:
+        visit_all(assignment, database, locks, report)
+
+
+def visit_all(assignment: Assignment, database: Database, locks: Locks, report: Report) -> None:
     """`report` hears the shard's running total, twice a second and at the end. It may raise, to stop it."""
-    with collecting_seldom(), Database(assignment.settings) as database, Locks(database) as locks:
+    with collecting_seldom():
         uvloop.run(_crawl(assignment, database, locks, report))
 
 
@@ -47,7 +52,7 @@ async def _crawl(assignment: Assignment, database: Database, locks: Locks, repor
     with closing(Claims(settings.home / "hosts.lock", locks if settings.broker_url else None)) as claims:
         async with Fetcher(settings, not_before, claims) as fetcher:
             context = VisitContext(assignment.plan, database, fetcher, settings.clock, Evidence(settings))
-            await _Shard(context, locks, report).run(assignment.stops)
+            await _Shard(context, locks, report).run(assignment.queue)
     context.evidence.prune()
 
 
@@ -55,51 +60,53 @@ class _Shard:
     def __init__(self, context: VisitContext, locks: Locks, report: Report) -> None:
         self._context, self._locks, self._report = context, locks, report
         self._tally = Tally()
-        self._active: set[SiteVisit] = set()
+        self._active: dict[SiteVisit, str] = {}  # with its source's key
         self._saved_waits = dict(context.fetcher.waits)
         self._admission = Admission(allow_open_files(FILES_A_VISIT * VISITS_AT_ONCE) // FILES_A_VISIT)
 
-    async def run(self, stops: list[Stop]) -> None:
+    async def run(self, queue: list[QueuedSource]) -> None:
+        self._tally.sources = len(queue)
         try:
             async with asyncio.TaskGroup() as tasks:
                 saver = tasks.create_task(self._save_as_we_go())
-                await asyncio.gather(*(tasks.create_task(self._call_at(stop)) for stop in stops))
+                await asyncio.gather(*(tasks.create_task(self._take_turn(queued)) for queued in queue))
                 saver.cancel()
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         self._save()
 
-    async def _call_at(self, stop: Stop) -> None:
+    async def _take_turn(self, queued: QueuedSource) -> None:
         context = self._context
-        async with self._admission.turn(stop.hosts[0]):
-            while not self._locks.try_acquire(ledger.SOURCE_LOCK, stop.source.id):
+        async with self._admission.turn(queued.hosts[0]):
+            while not self._locks.try_acquire(ledger.SOURCE_LOCK, queued.source.id):
                 await asyncio.sleep(POLL_SECONDS)
             try:
-                tally = await self._visit(stop)
+                tally = await self._visit(queued)
             except _OUR_TROUBLE:
                 raise
             except Exception as error:
-                _log.exception("The visit to %s failed", stop.source.key)
+                if len(self._tally.tracebacks) < MOST_TRACEBACKS:
+                    self._tally.tracebacks[queued.source.key] = traceback_of(error)
                 with context.database.write() as connection:
-                    tally = file_fault(connection, context.plan, stop, error, context.clock.now())
-            self._locks.release(ledger.SOURCE_LOCK, stop.source.id)
+                    tally = file_fault(connection, context.plan, queued, error, context.clock.now())
+            self._locks.release(ledger.SOURCE_LOCK, queued.source.id)
             self._tally.add(tally)
 
-    async def _visit(self, stop: Stop) -> Tally:
+    async def _visit(self, queued: QueuedSource) -> Tally:
         with self._context.database.read() as connection:
-            if not ledger.is_enabled(connection, stop.source):
+            if not ledger.is_enabled(connection, queued.source):
                 return Tally(counts=Counter(done=1))
-            is_feed = stop.source.kind is SourceKind.FEED
-            visit = None if is_feed else SiteVisit(self._context, stop, connection)
+            is_feed = queued.source.kind is SourceKind.FEED
+            visit = None if is_feed else SiteVisit(self._context, queued, connection)
         if visit is None:
             from crawl_assets.crawl.visits.feed_visit import visit_feed  # slow to load, and few have one
 
-            return await visit_feed(self._context, stop)
-        self._active.add(visit)
+            return await visit_feed(self._context, queued)
+        self._active[visit] = queued.source.key
         try:
             return await visit.run()
         finally:
-            self._active.remove(visit)
+            del self._active[visit]
 
     async def _save_as_we_go(self) -> None:
         while True:
@@ -124,6 +131,7 @@ class _Shard:
             for visit in self._active:
                 with suppress(Exception):
                     ledger.save(database, visit.stock)
-        running = Tally(counts=self._tally.counts.copy(), problems=dict(self._tally.problems))
+        running = Tally(self._tally.sources, visiting=list(self._active.values()))
+        running.add(self._tally)
         running.counts["pages"] += sum(len(visit.reader.tried) for visit in self._active)
         self._report(running)

@@ -1,4 +1,4 @@
-"""What a pass and its workers on other machines hand each other. Both tables are empty between passes."""
+"""What a pass and its workers hand each other. Both tables are empty between passes."""
 
 from sqlalchemy import Boolean, Column, Integer, LargeBinary, Table, Text
 
