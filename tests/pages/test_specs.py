@@ -80,7 +80,7 @@ def test_other_distances_are_not_the_odometer(markup):
         ("2022 RAM 1500 Laramie", (2022, "Ram", "1500", "Laramie")),
         ("2017 Land Rover Range Rover Sport HSE", (2017, "Land Rover", "Range Rover Sport", "HSE")),
         ("2017 Range Rover Evoque", (2017, "Land Rover", "Range Rover Evoque", None)),
-        ("2016 Mercedes Benz C200 Avantgarde", (2016, "Mercedes-Benz", "C200", "Avantgarde")),
+        ("2016 Mercedes Benz C200 Avantgarde", (2016, "Mercedes-Benz", "C-Class", "C200 Avantgarde")),
         ("2016 VW Golf GTI", (2016, "Volkswagen", "Golf", "GTI")),
         ("2020 Mazda3 G20 Pure", (2020, "Mazda", "3", "G20 Pure")),
         ("2020 Mazda CX5 Maxx", (2020, "Mazda", "CX-5", "Maxx")),

@@ -13,6 +13,7 @@ from crawl_assets.pages.data.scripts import STATE, data_in, scripts_in
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.countries import CURRENCIES_OF_MILES
 from crawl_assets.vocabulary.distances import KM_IN, MOST
+from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.makes import name_key
 from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.normalise import web_address
@@ -150,7 +151,7 @@ def _car(record: Record, currency: str | None) -> Car:
     car["currency"] = currency if "price" in car else None
     car["image_url"] = web_address(values.get("image_url"))
     car["reserved"] = bool(values.get("reserved")) or values.get("status") == "reserved"
-    return Car(**car)
+    return finished(Car(**car))
 
 
 def _prices(values: dict[str, Any]) -> dict[str, Any]:

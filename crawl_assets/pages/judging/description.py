@@ -18,6 +18,7 @@ from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.judging.units import currency_of, odometer_km
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.finishing import finished
 
 _BY_VOTE = (
     *("vin", "stock_number", "body", "transmission", "fuel"),
@@ -40,12 +41,13 @@ class Description:
 
     def car(self) -> Car:
         values: dict[str, Any] = {field: claim.value for field, claim in self.fields.items()}
-        return Car(
+        car = Car(
             **values,
             poa=bool(self.status.poa) and "price" not in values,
             reserved=bool(self.status.reserved),
             written_off=bool(self.status.written_off),
         )
+        return finished(car)
 
     def origins(self) -> dict[str, str]:
         return {field: claim.origin for field, claim in self.fields.items()}

@@ -121,10 +121,7 @@ def _fits(name: Name, other: Name, loosely: bool) -> bool:
     if not loosely or years_apart > 1:
         return False
     if name.make != other.make:
-        return {name.make, other.make} <= {"GWM", "Haval", "Great Wall"} or {name.make, other.make} == {
-            "Ram",
-            "Dodge",
-        }
+        return {name.make, other.make} in ({"GWM", "Great Wall"}, {"Ram", "Dodge"})
     return name.make in ("BMW", "Mercedes-Benz", "Mini") or name._replace(year=None).fits(other)
 
 
