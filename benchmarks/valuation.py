@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards.valuation.evidence import car_frame
-from crawl_assets.boards.valuation.features import SPECS
-from crawl_assets.boards.valuation.valuer import Valuer
 from crawl_assets.feeds.reading import read_cars
+from crawl_assets.market.valuation.evidence import car_frame
+from crawl_assets.market.valuation.features import SPECS
+from crawl_assets.market.valuation.valuer import Valuer
 
 FOLDS = 10
 LARGE_MARKET = 100_000

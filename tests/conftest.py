@@ -15,6 +15,7 @@ from sqlalchemy import Pool, event
 from crawl_assets.cli.main import run
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
+from tests.boards.market import Market
 from tests.dealers import Watch
 from tests.postgres import running_postgres
 
@@ -116,3 +117,14 @@ def yardwatch(capsys):
         return Result(status, *capsys.readouterr())
 
     return invoke
+
+
+@pytest.fixture
+def market(store, settings):
+    """A market written straight into the store."""
+    return Market(store, settings)
+
+
+@pytest.fixture
+def either_market(either_store, either_settings):
+    return Market(either_store, either_settings)

@@ -7,8 +7,8 @@ import pandas as pd
 
 from crawl_assets.boards import car_boards, summary_boards
 from crawl_assets.boards.catalogue import BOARDS, Row
-from crawl_assets.boards.frames import in_parts, plain_rows
 from crawl_assets.boards.snapshot import Snapshot
+from crawl_assets.market.frames import in_parts, plain_rows
 
 _BUILDERS = {
     "new_arrivals": car_boards.new_arrivals,

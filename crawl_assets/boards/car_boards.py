@@ -3,11 +3,11 @@
 import pandas as pd
 
 from crawl_assets.boards.catalogue import ARRIVALS_WINDOW, DROPS_WINDOW, GONE_WINDOW
-from crawl_assets.boards.frames import in_order
-from crawl_assets.boards.prices import is_real_price
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.boards.valuation.rating import MOST_SAVING, scores
-from crawl_assets.boards.vehicles import CHOOSING, each_car_once, with_other_places
+from crawl_assets.market.frames import in_order
+from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.valuation.rating import MOST_SAVING, scores
+from crawl_assets.market.vehicles import CHOOSING, each_car_once, with_other_places
 
 LEAST_USED_KM = 100  # less is a new car, or a stand-in for "unknown" that flatters the estimate
 WORN_OUT_KM = 250_000

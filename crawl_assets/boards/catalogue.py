@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from crawl_assets.listings.queries import LISTING_COLUMNS
+from crawl_assets.market.windows import HISTORY_WINDOW
 from resources.errors import BadInput
 
 Row = dict[str, Any]
@@ -13,9 +14,18 @@ ARRIVALS_WINDOW = timedelta(days=7)
 DROPS_WINDOW = timedelta(days=14)
 GONE_WINDOW = timedelta(days=14)
 TURNOVER_WINDOW = timedelta(days=30)
-HISTORY_WINDOW = timedelta(days=90)  # how far back time to go and the valuation look
 
-_CAR = (*LISTING_COLUMNS, "source_name", "suburb", "state", "also_at")
+_CAR = (
+    *LISTING_COLUMNS,
+    "source_name",
+    "suburb",
+    "state",
+    "also_at",
+    "drive_away_estimate",
+    "latitude",
+    "longitude",
+    "last_read_at",
+)
 _NAME = ("year", "make", "model", "odometer_km", "price")
 _TURNOVER = ("arrived", "gone", "lapsed", "median_days_to_go")
 

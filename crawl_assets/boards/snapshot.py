@@ -8,11 +8,12 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import ColumnElement, Select, func, select
 
-from crawl_assets.boards import vehicles
-from crawl_assets.boards.catalogue import ARRIVALS_WINDOW, HISTORY_WINDOW
-from crawl_assets.boards.inventory import Inventory, is_current, read_inventory
-from crawl_assets.boards.query_frames import read_frame
-from crawl_assets.boards.valuation.valuer import Valuer
+from crawl_assets.boards.catalogue import ARRIVALS_WINDOW
+from crawl_assets.market import vehicles
+from crawl_assets.market.inventory import Inventory, is_current, read_inventory
+from crawl_assets.market.query_frames import read_frame
+from crawl_assets.market.valuation.valuer import Valuer
+from crawl_assets.market.windows import HISTORY_WINDOW
 from crawl_assets.model import EventKind, Status
 from crawl_assets.store.tables import events, listings
 from resources.database import Database

@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from crawl_assets.boards.catalogue import HISTORY_WINDOW, TURNOVER_WINDOW
-from crawl_assets.boards.filters import plain_key
-from crawl_assets.boards.frames import derived, in_order
-from crawl_assets.boards.prices import is_real_price
+from crawl_assets.boards.catalogue import TURNOVER_WINDOW
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.boards.vehicles import fates
+from crawl_assets.market.filters import plain_key
+from crawl_assets.market.frames import derived, in_order
+from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.vehicles import fates
+from crawl_assets.market.windows import HISTORY_WINDOW
 
 FEWEST_FOR_A_RATE = 5  # a time to go, or a standing against the market, from fewer cars is an anecdote
 

@@ -8,7 +8,7 @@ import typer
 _AMOUNT = re.compile(r"\$?(?:(\d{1,3}(?:,\d{3})+|\d+)|(\d{1,9}(?:\.\d{1,3})?) ?k)(?: ?kms?)?", re.IGNORECASE)
 
 
-def amount_option(least: int, most: int, help: str | None = None) -> Any:
+def amount_option(least: int, most: int, help: str | None = None, panel: str | None = None) -> Any:
     def amount(typed: str) -> int:
         if not (found := _AMOUNT.fullmatch(typed.strip())):
             raise typer.BadParameter(f"{typed!r} is not an amount, such as 45000, 45,000 or 45k.")
@@ -17,4 +17,4 @@ def amount_option(least: int, most: int, help: str | None = None) -> Any:
             raise typer.BadParameter(f"{typed!r} is not between {least:,} and {most:,}.")
         return int(number)
 
-    return typer.Option(parser=amount, metavar="AMOUNT", help=help)
+    return typer.Option(parser=amount, metavar="AMOUNT", help=help, rich_help_panel=panel)

@@ -1,13 +1,10 @@
 """The entry point: finds a command's module, and turns errors into one line and an exit status."""
 
-import ast
 import gc
 import io
 import os
-import re
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -33,30 +30,18 @@ class LazyCommands(TyperGroup):
         self.commands = {name: TyperCommand(name) for name in COMMANDS}
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        for name, stand_in in self.commands.items():
-            stand_in.help = re.split(r"(?<=\.)\s", _help_in_source(name))[0]
+        self.commands = {name: _loaded(name) for name in COMMANDS}
         super().format_help(ctx, formatter)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
-        command = get_command(import_module(f"crawl_assets.cli.{_module(str(name))}").app)
-        command.name = name
-        return name, command, rest
+        return name, _loaded(str(name)), rest
 
 
-def _module(command: str) -> str:
-    return command.replace("-", "_")
-
-
-def _help_in_source(command: str) -> str:
-    """The help of its `app`, or else of its first function. Importing every command would be slow."""
-    for node in ast.parse(Path(__file__).with_stem(_module(command)).read_bytes()).body:
-        match node:
-            case ast.Assign([ast.Name("app")], ast.Call(keywords=[*_, ast.keyword("help", words)])):
-                return str(ast.literal_eval(words))
-            case ast.FunctionDef(decorator_list=[ast.Call(ast.Attribute(ast.Name("app")))]):
-                return ast.get_docstring(node) or ""
-    return ""
+def _loaded(name: str) -> Any:
+    command = get_command(import_module(f"crawl_assets.cli.{name.replace('-', '_')}").app)
+    command.name = name
+    return command
 
 
 app = typer.Typer(cls=LazyCommands, add_completion=False, pretty_exceptions_enable=False)

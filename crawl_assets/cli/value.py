@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from crawl_assets.boards.filters import MOST_KM, MOST_PRICE
 from crawl_assets.boards.names import divided_name
-from crawl_assets.boards.places import state_of
 from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.feeds.reading import read_cars
+from crawl_assets.market.filters import MOST_KM, MOST_PRICE
 from crawl_assets.model import Car
 from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.places import state_of
 from resources.errors import BadInput
 from resources.settings import Settings
 
@@ -60,7 +60,7 @@ def value(
             say(note)
 
     # Imported here, so that help and mistakes do not wait for pandas.
-    from crawl_assets.boards.valuing import COMPARABLE_COLUMNS, value_cars
+    from crawl_assets.market.valuing import COMPARABLE_COLUMNS, value_cars
     from crawl_assets.store.opening import open_store
 
     settings = Settings.from_env()

@@ -54,7 +54,8 @@ def dagster_storage_url(database: Database) -> str:
 def _schema_at(url: URL) -> str | None:
     try:
         with create_engine(url, poolclass=NullPool).connect() as connection:
-            return connection.scalar(select(func.current_schema()))
+            schema: str | None = connection.scalar(select(func.current_schema()))
+            return schema
     except OperationalError as error:
         if "startup parameter" in str(error):
             return None

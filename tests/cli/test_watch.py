@@ -73,3 +73,24 @@ def test_a_removed_dealers_cars_leave_the_watches_and_their_unsent_news(either_w
     assert yardwatch("sources", "remove", leaving.key, "--yes").status == 0
     kept = either_watch.rows("watch_cars") + either_watch.rows("watch_news")
     assert (len(kept), leaving.key in str(kept)) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("filters", "said"),
+    [
+        ("--model HiLux --model Ranger", "3 cars"),
+        ("--model Ranger", "1 car "),
+        ("--drive 2WD", "2 cars"),
+        ("--near Perth", "2 cars"),
+        ("--near 6000 --within 10", "1 car "),
+        ("--near Fremantle --near Sydney --within 30", "2 cars"),
+        ("--max-drive-away 31000", "1 car "),
+    ],
+)
+def test_a_filter_may_be_given_twice_and_may_be_a_distance(market, yardwatch, filters, said):
+    market.source("south", suburb="Victoria Park", state="WA")
+    market.car(source="south", drivetrain="RWD", price_basis="drive_away")
+    market.car(location="Midland, WA", drivetrain="4WD")
+    market.car(make="Ford", model="Ranger", location="Parramatta NSW 2150", drivetrain="FWD", price=40_000)
+    market.car(make="Kia", model="Rio")
+    assert said in yardwatch("watch", "add", *filters.split()).err

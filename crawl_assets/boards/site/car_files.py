@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 
 from crawl_assets.boards import car_boards
-from crawl_assets.boards.frames import derived, in_order, in_parts, plain_values
-from crawl_assets.boards.prices import is_real_price
 from crawl_assets.boards.site.script_values import for_script, script_safe_json
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.boards.valuation.families import family_key
+from crawl_assets.market.frames import derived, in_order, in_parts, plain_values
+from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.valuation.families import family_key
 
 CARS_A_FILE = 400
 _FILES_AT_ONCE = 50

@@ -11,8 +11,8 @@ import orjson
 import pandas as pd
 
 from crawl_assets.boards.building import Built
-from crawl_assets.boards.frames import plain_values, rounded
 from crawl_assets.boards.site.script_values import script_safe
+from crawl_assets.market.frames import plain_values, rounded
 from crawl_assets.spreadsheet import safe_cell
 
 

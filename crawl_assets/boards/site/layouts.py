@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from crawl_assets.boards.catalogue import Board
-from crawl_assets.boards.filters import CAR_FILTERS, Filter
+from crawl_assets.market.filters import CAR_FILTERS, Filter
 
 SEARCH = Board("search", "Search", "Every car for sale, each once, at its lowest price.", (), ())
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from crawl_assets.boards.frames import plain_values
 from crawl_assets.boards.site.car_files import CarFiles
 from crawl_assets.boards.site.layouts import Layout
 from crawl_assets.boards.site.script_values import for_script, script_safe_json
+from crawl_assets.market.frames import plain_values
 
 
 def page_data(rows: pd.DataFrame, layout: Layout, cars: CarFiles, zone: tzinfo) -> Iterator[str]:

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from crawl_assets.boards import wording
 from crawl_assets.boards.catalogue import BOARDS, TURNOVER_WINDOW
 from crawl_assets.boards.site.layouts import SEARCH
-from crawl_assets.boards.valuation import evidence
+from crawl_assets.market.valuation import evidence
 from resources.counts import counted
 
 TEMPLATES = Path(__file__).with_name("templates")

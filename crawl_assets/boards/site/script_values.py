@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 import pandas as pd
 
-from crawl_assets.boards.frames import rounded
+from crawl_assets.market.frames import rounded
 
 
 def for_script(column: "pd.Series[Any]", zone: tzinfo) -> "pd.Series[Any]":

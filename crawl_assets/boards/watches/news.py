@@ -9,11 +9,12 @@ from sqlalchemy import Connection, RowMapping, bindparam, func, select
 
 from crawl_assets.boards import car_boards, wording
 from crawl_assets.boards.catalogue import Row
-from crawl_assets.boards.frames import in_order, plain_rows
 from crawl_assets.boards.snapshot import Snapshot
 from crawl_assets.boards.watches.matching import CarsForSale
-from crawl_assets.boards.watches.saved import Filters, saved_watches
+from crawl_assets.boards.watches.saved import saved_watches
 from crawl_assets.boards.watches.sending import News
+from crawl_assets.market.filters import Filters
+from crawl_assets.market.frames import in_order, plain_rows
 from crawl_assets.store.tables import listings
 from crawl_assets.store.tables.publishing import watch_cars, watch_news, watches
 from resources.database import Database
@@ -76,7 +77,8 @@ class _Market:
                 earlier = wording.money(was["price"], car["currency"], self._snapshot.currency)
                 yield News.DROP, self._described(car, f"was {earlier}")
         for vehicle, was in known.items():
-            if vehicle not in matches:
+            # A row with no name is a car that an upgrade brought within the watch, and was never told.
+            if vehicle not in matches and was["name"]:
                 yield News.EXIT, f"{was['name']}: {self._why_it_left(vehicle)}"
 
     def _described(self, car: Row, remark: str | None = None) -> str:

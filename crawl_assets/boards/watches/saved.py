@@ -1,16 +1,14 @@
 """The list of watches."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlencode
 
 from sqlalchemy import Connection, select
 
+from crawl_assets.market.filters import Filters
 from crawl_assets.store.tables.publishing import watch_cars, watch_news, watches
 from resources.errors import BadInput
-
-Filters = Mapping[str, str | int]  # by the parameters of `CAR_FILTERS`
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Watch:
     @property
     def search(self) -> str:
         """The same search on the site."""
-        return f"search.html?{urlencode(self.filters)}"
+        return f"search.html?{urlencode(self.filters, doseq=True)}"
 
 
 def saved_watches(connection: Connection) -> list[Watch]:

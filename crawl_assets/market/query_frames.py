@@ -7,7 +7,7 @@ import pandas as pd
 from sqlalchemy import Boolean, Connection, Integer, Select, type_coerce
 from sqlalchemy.types import NullType
 
-from crawl_assets.boards.frames import ROWS_AT_ONCE
+from crawl_assets.market.frames import ROWS_AT_ONCE
 from crawl_assets.store.tables import Moment
 
 _TIME = "datetime64[us]"

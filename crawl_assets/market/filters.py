@@ -1,12 +1,18 @@
 """What cars can be searched by. The site's address bar and a watch use the same names and the same tests."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from crawl_assets.vocabulary.makes import name_key
 
 MOST_KM, MOST_PRICE = 1_000_000, 10**9  # beyond these, a figure is a slip
+NEARBY_KM = 50  # `within`, unless it is given
+INCLUDES = {"2WD": ("FWD", "RWD")}
+
+# By the parameters of `FILTERS`, and `near` and `within`. Several values mean any of them.
+Filters = Mapping[str, str | int | list[str]]
 
 
 @dataclass(frozen=True)
@@ -16,17 +22,18 @@ class Filter:
     field: str
     test: Literal["is", "has", "min", "max"] = "is"
 
-    def passes(self, value: Any, wanted: Any) -> bool:
-        """For a known value: an unknown one passes no filter. `TESTS` in rows.js is this, for the browser."""
+    def accepting(self, wanted: Any) -> Callable[[Any], bool]:
+        """A test of a known value. `TESTS` in rows.js is this, for the browser."""
         match self.test:
             case "is":
-                return plain_key(value) == plain_key(wanted)
+                keys = {plain_key(each) for one in each_of(wanted) for each in (one, *INCLUDES.get(one, ()))}
+                return lambda value: plain_key(value) in keys
             case "has":
-                return _words(wanted) <= _words(value)
+                return lambda value: any(_words(each) <= _words(value) for each in each_of(wanted))
             case "min":
-                return bool(value >= wanted)
+                return lambda value: bool(value >= wanted)
             case "max":
-                return bool(value <= wanted)
+                return lambda value: bool(value <= wanted)
 
 
 CAR_FILTERS = (
@@ -48,6 +55,21 @@ CAR_FILTERS = (
     Filter("yard", "Yard", "source_name"),
     Filter("currency", "Currency", "priced_in"),
 )
+FILTERS = {
+    each.parameter: each
+    for each in (
+        *CAR_FILTERS,
+        Filter("condition", "Condition", "condition"),
+        Filter("min_drive_away", "Drive-away from", "drive_away_estimate", "min"),
+        Filter("max_drive_away", "Drive-away to", "drive_away_estimate", "max"),
+        Filter("source", "Source", "source"),
+        Filter("category", "Category", "category"),
+    )
+}
+
+
+def each_of(wanted: Any) -> list[Any]:
+    return wanted if isinstance(wanted, list) else [wanted]
 
 
 def plain_key(name: str | None) -> str:

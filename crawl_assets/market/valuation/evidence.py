@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards.filters import MOST_KM
-from crawl_assets.boards.frames import derived, squashed
-from crawl_assets.boards.places import state_of, suburb_of
-from crawl_assets.boards.prices import is_real_price
-from crawl_assets.boards.valuation.families import family_key
-from crawl_assets.boards.valuation.features import SPECS
-from crawl_assets.boards.valuation.ridge import Indices
+from crawl_assets.market.filters import MOST_KM
+from crawl_assets.market.frames import derived, squashed
+from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.valuation.families import family_key
+from crawl_assets.market.valuation.features import SPECS
+from crawl_assets.market.valuation.ridge import Indices
 from crawl_assets.model import CAR_FIELDS, Car
+from crawl_assets.vocabulary.places import state_of, suburb_of
 
 COMPARABLE_YEARS = 5
 KM_WORTH_A_YEAR = 20_000  # in how unlike two cars are

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from crawl_assets.boards.valuation import valuer
-from crawl_assets.boards.valuation.design import Design
-from crawl_assets.boards.valuation.evidence import car_frame
-from crawl_assets.boards.valuation.families import family_key
-from crawl_assets.boards.valuation.features import Term
-from crawl_assets.boards.valuation.ridge import Ridge
-from crawl_assets.boards.valuation.valuer import Valuer
 from crawl_assets.feeds.reading import read_cars
+from crawl_assets.market.valuation import valuer
+from crawl_assets.market.valuation.design import Design
+from crawl_assets.market.valuation.evidence import car_frame
+from crawl_assets.market.valuation.families import family_key
+from crawl_assets.market.valuation.features import Term
+from crawl_assets.market.valuation.ridge import Ridge
+from crawl_assets.market.valuation.valuer import Valuer
 from crawl_assets.model import Car
 from tests.boards.market import fair_price, ordinary_cars
 

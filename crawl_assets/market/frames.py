@@ -6,22 +6,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards.catalogue import Row
-from crawl_assets.boards.filters import plain_key
+from crawl_assets.market.filters import plain_key
 
 ROWS_AT_ONCE = 10_000
+
+Row = dict[str, Any]
 
 
 def derived(rows: pd.DataFrame, function: Callable[..., str | None]) -> "pd.Series[str]":
     """`function` of each row's cells, called once for each distinct row."""
+    codes, cells = distinct_rows(rows)
+    results = np.array([function(*each) for each in cells], dtype=object)
+    return pd.Series(results[codes], index=rows.index, dtype="str")
+
+
+def distinct_rows(rows: pd.DataFrame) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
+    """Each row's place among the distinct ones, and their cells."""
     codes = np.zeros(len(rows), np.int64)
     for name in rows:
         own, distinct = rows[name].factorize()
         codes = pd.factorize(codes * (len(distinct) + 1) + own + 1)[0]
     firsts = rows.iloc[np.unique(codes, return_index=True)[1]]
-    cells = zip(*(plain_values(firsts[name]) for name in rows), strict=True)
-    results = np.array([function(*each) for each in cells], dtype=object)
-    return pd.Series(results[codes], index=rows.index, dtype="str")
+    return codes, list(zip(*(plain_values(firsts[name]) for name in rows), strict=True))
 
 
 def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
@@ -35,8 +41,8 @@ def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
 
 
 def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Percentages keep one decimal, other numbers are whole, and the rest is left alone."""
-    if column.dtype.kind != "f":
+    """Percentages keep one decimal, and other numbers but coordinates are whole."""
+    if column.dtype.kind != "f" or column.name in ("latitude", "longitude"):
         return column
     if str(column.name).endswith("_percent"):
         return column.round(1) + 0.0  # which turns -0.0 into 0.0

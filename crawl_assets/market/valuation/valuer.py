@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from crawl_assets.boards.prices import HOME_CURRENCY, usual_currency
-from crawl_assets.boards.valuation.evidence import (
+from crawl_assets.market.prices import HOME_CURRENCY, usual_currency
+from crawl_assets.market.valuation.evidence import (
     COMPARABLE_YEARS,
     IDENTITIES,
     Evidence,
     described,
     sound_evidence,
 )
-from crawl_assets.boards.valuation.pricing import Pricing
-from crawl_assets.boards.valuation.rating import ratings
-from crawl_assets.boards.valuation.ridge import Indices
+from crawl_assets.market.valuation.pricing import Pricing
+from crawl_assets.market.valuation.rating import ratings
+from crawl_assets.market.valuation.ridge import Indices
 
 FEWEST_LISTINGS = 20  # in one currency: with fewer, there are too few errors to size a range from
 FEWEST_COMPARABLES = 2

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from crawl_assets.boards.frames import in_order
-from crawl_assets.boards.prices import is_real_price
+from crawl_assets.market.frames import in_order
+from crawl_assets.market.prices import is_real_price
 from crawl_assets.model import Status
 
 CHOOSING = ["vehicle", "price", "on_marketplace", "first_seen"]  # what `each_car_once` reads

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards.valuation.features import Keys, Term
-from crawl_assets.boards.valuation.ridge import Block, Floats, Indices
+from crawl_assets.market.valuation.features import Keys, Term
+from crawl_assets.market.valuation.ridge import Block, Floats, Indices
 
 # The commonest features get a column; the rest only widen the range of the cars that have them.
 MOST_SHARED_COLUMNS = 1600

@@ -2,7 +2,7 @@
 
 import re
 
-from crawl_assets.boards.filters import plain_key
+from crawl_assets.market.filters import plain_key
 
 _LETTERS_THEN_ENGINE = re.compile(r"([a-z]{1,3}?)(?:\d|class$|$)")
 _FAMILIES = {

@@ -2,15 +2,14 @@
 
 import pandas as pd
 
-HOME_CURRENCY = "AUD"
+from crawl_assets.listings.asks import LEAST_PRICE, MOST_PRICE, PLACEHOLDERS
 
-_LEAST_PRICE, _MOST_PRICE = 500, 50_000_000
-_PLACEHOLDERS = (1_234, 12_345, 123_456, 1_234_567, 111_111, 999_999, 9_999_999)
+HOME_CURRENCY = "AUD"
 
 
 def is_real_price(cars: pd.DataFrame, column: str = "price") -> "pd.Series[bool]":
     """Sites that must fill in a price put $1 or $999,999 for "ask us"."""
-    return cars[column].between(_LEAST_PRICE, _MOST_PRICE) & ~cars[column].isin(_PLACEHOLDERS)
+    return cars[column].between(LEAST_PRICE, MOST_PRICE) & ~cars[column].isin(PLACEHOLDERS)
 
 
 def usual_currency(cars: pd.DataFrame) -> str:

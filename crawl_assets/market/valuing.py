@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from crawl_assets.boards.catalogue import Row
-from crawl_assets.boards.frames import plain_rows
-from crawl_assets.boards.inventory import read_inventory
-from crawl_assets.boards.valuation.evidence import VALUED_FROM, car_frame
-from crawl_assets.boards.valuation.valuer import Valuer
+from crawl_assets.market.frames import Row, plain_rows
+from crawl_assets.market.inventory import read_inventory
+from crawl_assets.market.valuation.evidence import VALUED_FROM, car_frame
+from crawl_assets.market.valuation.valuer import Valuer
 from crawl_assets.model import Car
 from resources.database import Database
 from resources.settings import Settings

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards.valuation.design import Design
-from crawl_assets.boards.valuation.features import state_shares, terms
-from crawl_assets.boards.valuation.ridge import Floats, Indices, Ridge
+from crawl_assets.market.valuation.design import Design
+from crawl_assets.market.valuation.features import state_shares, terms
+from crawl_assets.market.valuation.ridge import Floats, Indices, Ridge
 
 COVERAGE = 0.8
 

@@ -1,26 +1,29 @@
 """The listings that count now, without their events: enough to value a car or to try a search."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select
 
-from crawl_assets.boards.catalogue import HISTORY_WINDOW
-from crawl_assets.boards.frames import derived, in_order
-from crawl_assets.boards.places import state_of, suburb_of
-from crawl_assets.boards.prices import usual_currency
-from crawl_assets.boards.query_frames import read_frame
 from crawl_assets.listings.queries import select_listings
+from crawl_assets.market.duty import ESTIMATED_FROM, drive_away_estimates
+from crawl_assets.market.frames import derived, in_order
+from crawl_assets.market.locating import add_places
+from crawl_assets.market.prices import usual_currency
+from crawl_assets.market.query_frames import read_frame
+from crawl_assets.market.windows import HISTORY_WINDOW
 from crawl_assets.model import SourceKind, Status
 from crawl_assets.store.tables import listings, sources, traversals
 from crawl_assets.vocabulary import normalise
 
+_DUTY_ZONE = ZoneInfo("Australia/Sydney")
 _DRIVE_IN_A_BADGE = re.compile(r"\b(?:4x[24]|[24afr]wd)\b", re.IGNORECASE)
 # What the order and the added columns are worked out from.
 _ALWAYS_READ = (
@@ -50,12 +53,24 @@ class Inventory:
         return pd.concat([rows, self.listings[wanted].iloc[rows.index]], axis="columns")
 
 
-def read_inventory(connection: Connection, at: datetime, only: Collection[str] | None = None) -> Inventory:
-    """`only` names the columns that the caller needs, since reading the rest is most of the cost."""
-    query = _listings(at)
+def read_inventory(
+    connection: Connection,
+    at: datetime,
+    only: Collection[str] | None = None,
+    among: Sequence[ColumnElement[bool]] | None = None,
+) -> Inventory:
+    """`only` names the columns that the caller needs, since reading the rest is most of the cost.
+
+    `among` chooses other listings than the enabled sources' current cars.
+    """
+    current = (sources.c.enabled, listings.c.category == "car", is_current(at))
+    query = _listings().where(*(current if among is None else among))
+    with_estimates = only is None or "drive_away_estimate" in only
     if only is not None:
-        wanted = (each for name, each in query.selected_columns.items() if name in (*_ALWAYS_READ, *only))
-        query = query.with_only_columns(*wanted)
+        read = (*_ALWAYS_READ, *only, *(ESTIMATED_FROM if with_estimates else ()))
+        query = query.with_only_columns(
+            *(each for name, each in query.selected_columns.items() if name in read)
+        )
     yards, cars = read_frame(connection, _sources()), read_frame(connection, query)
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
@@ -63,8 +78,10 @@ def read_inventory(connection: Connection, at: datetime, only: Collection[str] |
     currency = usual_currency(cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
     cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive)
-    _add_places(cars, yards.set_index("source"))
-    return Inventory(at, currency, yards, cars)
+    add_places(cars, yards.set_index("source"))
+    if with_estimates:
+        cars["drive_away_estimate"] = drive_away_estimates(cars, at.astimezone(_DUTY_ZONE).date())
+    return Inventory(at, currency, yards[yards.pop("enabled")].reset_index(drop=True), cars)
 
 
 def is_current(at: datetime) -> ColumnElement[bool]:
@@ -88,37 +105,20 @@ def _drive(drivetrain: str | None, variant: str | None) -> str | None:
     return drivetrain or (normalise.drivetrain(found[0]) if found else None)
 
 
-def _add_places(cars: pd.DataFrame, yards: pd.DataFrame) -> None:
-    cars["source_name"] = cars["source"].map(yards["name"]).astype("str")
-    cars["on_marketplace"] = cars["source"].isin(yards.index[yards["kind"] == SourceKind.MARKETPLACE])
-    # A marketplace's own address says nothing of where its cars are.
-    dealers = yards[yards["kind"] != SourceKind.MARKETPLACE]
-    states = derived(dealers[["state", "postcode"]], lambda state, code: state_of(None, state, code))
-    suburbs = derived(dealers[["suburb"]], lambda suburb: suburb_of(None, suburb))
-    shared = cars["vehicle"].duplicated(keep=False)
-    for name, read, of_yard in (("state", state_of, states), ("suburb", suburb_of, suburbs)):
-        own = derived(cars[["location"]], read).fillna(cars["source"].map(of_yard).astype("str"))
-        cars[name] = own.fillna(own[shared].groupby(cars["vehicle"][shared]).transform("first"))
-
-
 def _sources() -> Select[Any]:
     outcome = select(traversals.c.outcome).where(traversals.c.source_id == sources.c.id)
     read_at = select(func.max(listings.c.last_read_at)).where(listings.c.source_id == sources.c.id)
     public_url = case((sources.c.kind != SourceKind.FEED, sources.c.url))  # a feed's may hold a token
-    return (
-        select(
-            sources.c.key.label("source"),
-            *sources.c["name", "kind", "suburb", "state", "postcode"],
-            public_url.label("url"),
-            outcome.order_by(traversals.c.id.desc()).limit(1).scalar_subquery().label("last_outcome"),
-            read_at.scalar_subquery().label("last_read_at"),
-        )
-        .where(sources.c.enabled)
-        .order_by(sources.c.id)
-    )
+    return select(
+        sources.c.key.label("source"),
+        *sources.c["name", "kind", "suburb", "state", "postcode", "enabled"],
+        public_url.label("url"),
+        outcome.order_by(traversals.c.id.desc()).limit(1).scalar_subquery().label("last_outcome"),
+        read_at.scalar_subquery().label("last_read_at"),
+    ).order_by(sources.c.id)
 
 
-def _listings(at: datetime) -> Select[Any]:
+def _listings() -> Select[Any]:
     # Any other listing of the car counts here, however old and wherever it was.
     other = listings.alias("other")
     known_before = select(other.c.id).where(
@@ -126,10 +126,6 @@ def _listings(at: datetime) -> Select[Any]:
         other.c.merged_into.is_(None),
         or_(other.c.first_seen < listings.c.first_seen, other.c.opening_stock),
     )
-    return (
-        select_listings()
-        .add_columns(
-            *listings.c["opening_stock", "last_read_at"], known_before.exists().label("known_before")
-        )
-        .where(sources.c.enabled, is_current(at))
+    return select_listings().add_columns(
+        *listings.c["opening_stock", "last_read_at"], known_before.exists().label("known_before")
     )

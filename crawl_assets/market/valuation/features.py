@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from crawl_assets.boards.frames import squashed
-from crawl_assets.boards.valuation.ridge import Floats, Indices
+from crawl_assets.market.frames import squashed
+from crawl_assets.market.valuation.ridge import Floats, Indices
 
 Keys = NDArray[np.uint64]
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards.prices import is_real_price
+from crawl_assets.market.prices import is_real_price
 
 MOST_SAVING = 0.4  # more than this is a deposit, a typing slip, or damage that the listing does not state
 

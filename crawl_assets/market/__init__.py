@@ -1,0 +1,1 @@
+"""What the listings say of the market: searches, values, the price index and duty."""
