@@ -52,12 +52,12 @@ class Site(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, tls=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, tls=None, address="127.0.0.1"):
+        super().__init__((address, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.port = self.server_address[1]
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
+        self.url = f"{'https' if tls else 'http'}://{address}:{self.port}"
         self.routes = {}
         self.otherwise = Response(404, "Not found")
         self.requests = []
@@ -100,15 +100,15 @@ class _Handler(BaseHTTPRequestHandler):
         for piece in [body] if whole else body:
             self.wfile.write(piece)
 
-    do_POST = do_GET
+    do_POST = do_OPTIONS = do_GET
 
     def log_message(self, *_):
         pass
 
 
 @contextmanager
-def serving(tls=None):
-    with Site(tls) as site:
+def serving(tls=None, address="127.0.0.1"):
+    with Site(tls, address) as site:
         thread = threading.Thread(target=site.serve_forever, args=(0.005,), daemon=True)
         thread.start()
         try:

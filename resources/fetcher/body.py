@@ -1,10 +1,7 @@
 """Collects one reply's body, unpacked, up to a cap."""
 
 from resources.fetcher.errors import BadReply, TooLarge
-from resources.fetcher.unpacking import Damaged, Unpacker
-
-_UNPACKED = ("gzip", "x-gzip", "deflate")
-_NOT_ASKED_FOR = ("br", "zstd", "compress")
+from resources.fetcher.unpacking import UNPACKERS, Damaged, Unpacking
 
 
 class Body:
@@ -12,18 +9,18 @@ class Body:
         self._max_bytes = max_bytes
         self._pieces: list[bytes] = []
         self._size = self._received = 0
-        self._unpacker: Unpacker | None = None
+        self._unpacker: Unpacking | None = None
 
     def __bytes__(self) -> bytes:
         return b"".join(self._pieces)[: self._max_bytes]
 
     def expect(self, content_encoding: str) -> None:
         # Other words, such as "none" and "utf-8", are servers' ways of saying that nothing is packed.
-        codings = [word.strip() for word in content_encoding.lower().split(",")]
-        packed = [coding for coding in codings if coding in _UNPACKED + _NOT_ASKED_FOR]
-        if len(packed) > 1 or (packed and packed[0] in _NOT_ASKED_FOR):
+        codings = content_encoding.lower().replace(",", " ").split()
+        packed = [coding for coding in codings if coding in UNPACKERS or coding == "compress"]
+        if len(packed) > 1 or "compress" in packed:
             raise BadReply(f"the reply is packed with {', '.join(packed[:3])}, which we did not ask for")
-        self._unpacker = Unpacker(packed[0]) if packed else None
+        self._unpacker = UNPACKERS[packed[0]]() if packed else None
 
     def add(self, chunk: bytes) -> None:
         self._received += len(chunk)

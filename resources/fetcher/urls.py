@@ -10,8 +10,6 @@ from urllib.parse import quote, urlsplit
 _PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[a-z0-9_.-]+|\[[0-9a-f:.]+\]")
 _LEFT_AS_WRITTEN = "%/?:@!$&'()*+,;=[]|~"
-# Nothing to escape, strip or resolve, as in most URLs.
-_PLAIN = re.compile(r"(https?)://([a-z0-9.:-]+)((?:/(?!\.)[\w%.~,+=-]*+)++(?:\?[\w%.~,+=&-]++)?)", re.ASCII)
 
 
 class Target(NamedTuple):
@@ -22,9 +20,6 @@ class Target(NamedTuple):
 
 def target_of(url: str) -> Target:
     """Raises ValueError for anything but a usable http or https URL."""
-    if plain := _PLAIN.fullmatch(url):
-        origin, host = _origin_and_host(plain[1], plain[2])
-        return Target(origin + plain[3], origin, host)
     parts = urlsplit(url.strip())
     origin, host = _origin_and_host(parts.scheme, parts.netloc)
     path = _without_dot_segments(parts.path) if "/." in parts.path else parts.path or "/"
@@ -48,7 +43,7 @@ def _origin_and_host(scheme: str, netloc: str) -> tuple[str, str]:
     parts = urlsplit(f"//{netloc}")
     if scheme not in _PORTS or not parts.hostname or parts.port == 0:
         raise ValueError(netloc)
-    name = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
+    name = f"[{parts.hostname}]" if ":" in parts.hostname else _ascii_name(parts.hostname)
     if not _HOST_NAME.fullmatch(name):
         raise ValueError(netloc)
     with suppress(OSError):  # 2130706433, 0x7f.1 and 127.1 are all 127.0.0.1
@@ -56,6 +51,14 @@ def _origin_and_host(scheme: str, netloc: str) -> tuple[str, str]:
     port = parts.port or _PORTS[scheme]
     host = f"{name}:{port}"
     return f"{scheme}://{name if port == _PORTS[scheme] else host}", host
+
+
+def _ascii_name(name: str) -> str:
+    if not name.isascii():
+        import idna  # Python's own codec is IDNA 2003, by which straße is another site's strasse
+
+        name = idna.encode(name, uts46=True).decode()
+    return name.encode("idna").decode()  # refuses an empty or overlong label
 
 
 def _without_dot_segments(path: str) -> str:

@@ -6,6 +6,9 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import brotli
+from backports import zstd
+
 from crawl_assets.sitemaps import embedded_stock, list_page, parsing, sitemap_tree
 from resources.fetcher import client, unpacking
 from tests.sitemaps.dealer import add_cars, car_page, index, links, page, urlset
@@ -68,6 +71,19 @@ def endless_page(site):
 @excess("failed", "the reply is larger than our limit")
 def page_that_unpacks_for_ever(site):
     one_car_answers(site, lambda _: Response(200, bomb(b"<html>", b" "), GZIP))
+
+
+@excess("failed", "the reply is larger than our limit")
+def page_of_endless_zstd(site):
+    frames = endless(zstd.compress(bytes(2**24)))
+    one_car_answers(site, lambda _: Response(200, frames, {"Content-Encoding": "zstd"}))
+
+
+@excess("failed", "the reply is larger than our limit")
+def page_of_dense_brotli(site):
+    packer = brotli.Compressor(quality=1)
+    packed = b"".join(packer.process(bytes(client.MAX_BYTES)) for _ in range(100)) + packer.finish()
+    one_car_answers(site, Response(200, packed, {"Content-Encoding": "br"}))
 
 
 @excess("failed", "the packed reply is larger than our limit")

@@ -1,13 +1,9 @@
-from contextlib import suppress
 from ipaddress import ip_network
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from resources.fetcher import Refused, host_of
 from resources.fetcher.addresses import may_crawl
-from resources.fetcher.urls import target_of
 from tests.webserver import redirect, serving
 
 
@@ -58,12 +54,22 @@ def test_a_name_that_resolves_into_an_allowed_network_is_crawled(site, get):
 
 
 def test_a_redirect_cannot_lead_outside_the_allowed_networks(site, fetching):
-    allowed = [ip_network("127.0.0.1/32")]  # both servers have this address, so the first withdraws it
-    with serving() as inner:
-        site.routes["/"] = lambda _: allowed.clear() or redirect(inner.url)
+    with serving(address="127.0.0.2") as inner:
+        site.routes["/"] = redirect(inner.url)
         with pytest.raises(Refused):
-            fetching(lambda fetcher: fetcher.get(site.url), allow_networks=allowed)
+            fetching(lambda fetcher: fetcher.get(site.url), allow_networks=[ip_network("127.0.0.1/32")])
         assert inner.requests == []
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_a_proxy_in_the_environment_is_not_used(site, get, monkeypatch, scheme):
+    with serving() as proxy:
+        for name in ("ALL_PROXY", "HTTP_PROXY", "all_proxy", "http_proxy"):
+            monkeypatch.setenv(name, f"{scheme}://127.0.0.1:{proxy.port}")
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        site.routes["/"] = "car"
+        assert (get(site.url).body, proxy.requests) == (b"car", [])
 
 
 @pytest.mark.parametrize(
@@ -72,19 +78,9 @@ def test_a_redirect_cannot_lead_outside_the_allowed_networks(site, fetching):
         ("https://Dealer.example/a", "dealer.example:443"),
         ("http://user@dealer.example?a", "dealer.example:80"),
         ("http://citroën.example:81/", "xn--citron-tva.example:81"),
+        ("http://Straße.example/", "xn--strae-oqa.example:80"),
         ("http://[::1]:81/", "[::1]:81"),
     ],
 )
 def test_a_host_is_a_name_and_a_port(url, host):
     assert host_of(url) == host
-
-
-@given(st.lists(st.sampled_from([*"/.?#%@:&=a1-é \n\\", "..", "A", "80"]), max_size=8))
-def test_a_plain_url_goes_on_the_wire_as_any_other_would(parts):
-    def target(url):
-        with suppress(ValueError):
-            return target_of(url)
-        return None
-
-    for start in ("http://dealer.example", "https://dealer.example/"):
-        assert target(start + "".join(parts)) == target(f" {start}" + "".join(parts))

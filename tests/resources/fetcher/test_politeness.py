@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from resources.clock import Clock
-from resources.fetcher import AskedToWait, Unreachable, client, host_of
+from resources.fetcher import AskedToWait, Unreachable, host_of, sending
 from resources.fetcher.retry_after import seconds_to_wait
 from tests.webserver import Raw, Response, redirect, serving
 
@@ -90,7 +90,7 @@ def test_a_short_retry_after_pauses_the_whole_host(site, fetching):
 
 
 def test_one_request_is_not_kept_waiting_again_and_again(site, get, monkeypatch):
-    monkeypatch.setattr(client, "LONGEST_PAUSE", 0.15)
+    monkeypatch.setattr(sending, "LONGEST_PAUSE", 0.15)
     site.routes["/"] = Response(429, headers={"Retry-After": "0.1"})
     assert get(site.url).status == 429 and site.paths.count("/") == 2
 
@@ -110,6 +110,21 @@ def test_a_long_retry_after_ends_every_request_to_that_host_alone(site, fetching
     assert [error.asked for error in errors] == [True, False, False, False, False]
     assert waits == {host_of(site.url): NOW + timedelta(seconds=180)}
     assert site.paths == ["/robots.txt", "/0"]
+
+
+def test_a_redirect_is_followed_after_its_retry_after(site, get):
+    with serving() as other:
+        site.routes["/"] = Response(302, headers={"Location": other.url, "Retry-After": "0.3"})
+        other.routes["/"] = "car"
+        assert get(site.url).body == b"car"
+        assert other.requests[0].time - site.requests[-1].time >= 0.29
+
+
+def test_a_redirect_with_a_long_retry_after_is_not_followed(site, get):
+    site.routes["/"] = Response(302, headers={"Location": "/later", "Retry-After": "600"})
+    with pytest.raises(AskedToWait):
+        get(site.url)
+    assert "/later" not in site.paths
 
 
 def test_a_stored_wait_sends_nothing_until_it_is_over(site, fetching):

@@ -52,3 +52,41 @@ def test_each_hop_obeys_its_own_hosts_robots(site, get):
         with pytest.raises(Disallowed):
             get(f"{site.url}/a")
         assert other.paths == ["/robots.txt"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        '<meta http-equiv="refresh" content="0; url=/used?a=1&amp;b=2">',
+        """<html><head><META CONTENT="3;URL='used?a=1&b=2'" HTTP-EQUIV=Refresh></head>We have moved""",
+        Response(200, "", {"Refresh": "0,/used?a=1&b=2"}),
+    ],
+)
+def test_a_refresh_is_a_redirect(site, get, answer):
+    site.routes = {"/": answer, "/used": "cars"}
+    reply = get(site.url)
+    assert (reply.body, reply.redirects) == (b"cars", ((302, f"{site.url}/used?a=1&b=2"),))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<meta http-equiv="refresh" content="5">',
+        '<meta http-equiv="refresh" content="0; url=/car">',
+        '<meta http-equiv="refresh" content="1800; url=/timed-out">',
+        '<meta http-equiv="refresh" content="0; url=javascript:go()">',
+        '<head><noscript><meta http-equiv="refresh" content="0; url=/no-scripts"></noscript></head>',
+        '<!--[if IE]><meta http-equiv="refresh" content="0; url=/old"><![endif]-->',
+        """<script>s = '<meta http-equiv="refresh" content="0; url=/x">'</script>""",
+    ],
+)
+def test_a_refresh_that_takes_no_visitor_away_leaves_the_page(site, get, page):
+    site.routes["/car"] = page
+    assert get(f"{site.url}/car").body == page.encode()
+
+
+def test_a_refresh_obeys_robots(site, get):
+    site.routes["/robots.txt"] = "User-agent: *\nDisallow: /private"
+    site.routes["/"] = '<meta http-equiv="refresh" content="0; url=/private">'
+    with pytest.raises(Disallowed):
+        get(site.url)

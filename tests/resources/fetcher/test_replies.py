@@ -1,23 +1,28 @@
 import asyncio
 import gzip
 import random
-import ssl
-import subprocess
 import threading
 import zlib
-from functools import cache
 
+import brotli
 import pytest
+from backports import zstd
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from resources.fetcher import BadReply, FetchError, TooLarge, TooSlow, Unreachable, wire
-from resources.fetcher.unpacking import PIECE_BYTES, Unpacker
-from tests.webserver import Raw, Response, serving
+from crawl_assets.reasons import Reason
+from resources.fetcher import BadReply, FetchError, TooLarge, TooSlow, Unreachable, errors, stream
+from resources.fetcher.unpacking import PIECE_BYTES, UNPACKERS
+from tests.webserver import Raw, Response
 
 PAGE = random.Random(1).randbytes(60_000).hex().encode()
 GZIP = {"Content-Encoding": "gzip"}
+PACKERS = {
+    "gzip": gzip.compress,
+    "br": lambda content: brotli.compress(content, quality=4),
+    "zstd": zstd.compress,
+}
 
 
 def test_a_reply_carries_what_the_site_said(site, get):
@@ -29,10 +34,21 @@ def test_a_reply_carries_what_the_site_said(site, get):
     assert (reply.etag, reply.last_modified, reply.redirects) == ('"7"', "then", ())
 
 
-@pytest.mark.parametrize("status", [403, 404, 410, 500, 999])
-def test_any_status_is_a_reply(site, get, status):
+@pytest.mark.parametrize(
+    ("status", "reason"),
+    [(403, Reason.BLOCKED), (404, None), (429, Reason.RATE_LIMITED), (999, Reason.SERVER_ERROR)],
+)
+def test_any_status_is_a_reply(site, get, status, reason):
     site.routes["/car"] = Response(status, "words")
-    assert get(f"{site.url}/car").status == status
+    reply = get(f"{site.url}/car")
+    assert (reply.status, reply.reason) == (status, reason)
+
+
+def test_every_error_has_a_reason_code():
+    kinds = [
+        each for each in vars(errors).values() if isinstance(each, type) and issubclass(each, FetchError)
+    ]
+    assert {kind.reason for kind in kinds} < set(Reason)
 
 
 def test_a_304_is_a_reply_and_not_a_redirect(site, get):
@@ -43,15 +59,14 @@ def test_a_304_is_a_reply_and_not_a_redirect(site, get):
     assert (sent["If-None-Match"], sent["If-Modified-Since"]) == ('"7"', "then")
 
 
-def test_we_say_who_we_are_and_keep_no_cookies(site, fetching):
-    site.otherwise = Response(200, "", {"Set-Cookie": "visitor=1"})
+def test_we_say_who_we_are(site, fetching):
     fetching(
         lambda fetcher: fetcher.get(site.url.replace("//", "//user:secret@")), contact="ops@yard.example"
     )
     sent = site.requests[-1].headers
     assert sent["User-Agent"].startswith("Yardwatch/") and "ops@yard.example" in sent["User-Agent"]
     assert sent["Host"] == f"127.0.0.1:{site.port}"
-    assert "Cookie" not in sent and "Authorization" not in sent
+    assert "Authorization" not in sent
 
 
 def test_a_url_is_escaped_once(site, get):
@@ -67,19 +82,22 @@ def test_a_url_is_escaped_once(site, get):
         ("GZIP", gzip.compress(PAGE) + b"<!-- served in 0.2s -->"),
         ("deflate", zlib.compress(PAGE)),
         ("deflate", zlib.compress(PAGE, wbits=-15)),
+        ("br", PACKERS["br"](PAGE)),
+        ("zstd", zstd.compress(PAGE[:999]) + zstd.compress(PAGE[999:])),
         ("none", PAGE),
     ],
-    ids=["gzip", "two members", "footer", "deflate", "bare deflate", "not packed"],
+    ids=["gzip", "two members", "footer", "deflate", "bare deflate", "brotli", "zstd", "not packed"],
 )
 def test_a_packed_body_arrives_unpacked(site, get, encoding, body):
     site.routes["/"] = Response(200, body, {"Content-Encoding": encoding})
     assert get(site.url).body == PAGE
 
 
-@given(st.integers(0, 3), st.integers(-2, 2), st.integers(1, 700))
-def test_unpacking_does_not_depend_on_how_the_bytes_arrive(pieces, extra, step):
+@given(st.sampled_from(list(PACKERS)), st.integers(0, 3), st.integers(-2, 2), st.integers(1, 700))
+def test_unpacking_does_not_depend_on_how_the_bytes_arrive(encoding, pieces, extra, step):
     content = b"a" * max(pieces * PIECE_BYTES + extra, 0)
-    packed, unpacker = gzip.compress(content, 6) * 2, Unpacker()
+    pack, unpacker = PACKERS[encoding], UNPACKERS[encoding]()
+    packed = pack(content * 2) if encoding == "br" else pack(content) * 2
     chunks = [packed[start : start + step] for start in range(0, len(packed), step)]
     assert b"".join(piece for chunk in chunks for piece in unpacker.feed(chunk)) == content * 2
     assert unpacker.whole
@@ -104,8 +122,16 @@ def test_a_404_stands_even_if_its_body_is_broken(site, get):
     assert get(site.url).status == 404
 
 
-def test_the_cap_is_on_the_unpacked_size(site, get):
-    site.routes["/"] = Response(200, gzip.compress(bytes(6_000_000), 1), GZIP)
+@pytest.mark.parametrize("encoding", ["br", "zstd"])
+def test_a_cut_body_of_any_packing_is_an_error(site, get, encoding):
+    site.routes["/"] = Response(200, PACKERS[encoding](PAGE)[:30_000], {"Content-Encoding": encoding})
+    with pytest.raises(BadReply, match="cut short"):
+        get(site.url)
+
+
+@pytest.mark.parametrize("encoding", PACKERS)
+def test_the_cap_is_on_the_unpacked_size(site, get, encoding):
+    site.routes["/"] = Response(200, PACKERS[encoding](bytes(6_000_000)), {"Content-Encoding": encoding})
     assert len(get(site.url, max_bytes=6_000_000).body) == 6_000_000
     with pytest.raises(TooLarge, match="100,000 bytes") as caught:
         get(site.url, max_bytes=100_000)
@@ -147,14 +173,14 @@ def test_an_early_hint_is_not_the_reply(site, get):
 
 @pytest.mark.parametrize(
     "left_over",
-    [b"HTTP/1.1 404 Gone\r\nContent-Length: 0\r\n\r\n", b"stray bytes"],
-    ids=["a second reply", "too long a body"],
+    [b"HTTP/1.1 404 Gone\r\nContent-Length: 0\r\n\r\n", b"stray bytes", b"\r\n"],
+    ids=["a second reply", "too long a body", "a blank line"],
 )
 def test_what_one_reply_leaves_behind_is_not_taken_for_the_next(site, fetching, left_over):
     site.routes = {"/a": Response(200, b"one" + left_over, {"Content-Length": "3"}), "/b": "two"}
 
     async def work(fetcher):
-        await asyncio.gather(fetcher.get(f"{site.url}/a"), return_exceptions=True)
+        assert (await fetcher.get(f"{site.url}/a")).body == b"one"
         return await fetcher.get(f"{site.url}/b")
 
     assert fetching(work).body == b"two"
@@ -187,13 +213,34 @@ def test_a_reply_may_set_many_cookies(site, get):
 
 @pytest.mark.parametrize(
     ("headers", "cause"),
-    [(b"Content-Length: 2\r\n" * 2, "Duplicate Content-Length"), (b"A: b\r\n" * 600, "Too many headers")],
+    [
+        (b"Content-Length: 2\r\nContent-Length: 1\r\n", "conflicting Content-Length headers"),
+        (b"A: b\r\n" * 20_000, "headers are larger than our limit"),
+    ],
     ids=["two lengths", "too many"],
 )
 def test_a_reply_that_breaks_http_is_refused_with_the_cause(site, get, headers, cause):
     site.routes["/"] = Raw(b"HTTP/1.1 200 OK\r\n%b\r\nhi" % headers)
     with pytest.raises(BadReply, match=cause):
         get(site.url)
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"HTTP/1.1 200 OK\r\nContent-Length: 3\r\nContent-Length: 3\r\n\r\ncar",
+        b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\nTransfer-Encoding: chunked\r\n\r\n3\r\ncar\r\n0\r\n\r\n",
+        b"HTTP/1.1 200 OK\r\n%b\r\n3\r\ncar\r\n0\r\n\r\n" % (b"Transfer-Encoding: chunked\r\n" * 2),
+        b"HTTP/1.1 200 OK\r\nTransfer-Encoding: identity\r\n\r\ncar",
+        b"HTTP/1.1 200 OK\r\nContent-Length : 3\r\n\r\ncar and more",
+        b"HTTP/1.1 200 OK\r\nPowered by: us\r\nno colon\r\n: no name\r\n\r\ncar",
+        b"\r\nHTTP/1.0 200\nFolded: a\n b\n\ncar",
+    ],
+    ids=["equal lengths", "length and chunks", "chunked twice", "identity", "space", "no headers", "bare"],
+)
+def test_an_untidy_reply_with_one_meaning_is_read(site, get, sent):
+    site.routes["/"] = Raw(sent)
+    assert get(site.url).body == b"car"
 
 
 def test_odd_but_common_headers_do_no_harm(site, get):
@@ -230,24 +277,8 @@ def test_a_site_that_falls_silent_is_left_before_a_long_deadline(site, get, monk
         yield b"start"
         site.closing.wait()
 
-    monkeypatch.setattr(wire, "SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(stream, "SILENCE_SECONDS", 0.5)
     site.routes["/"] = lambda _: Response(200, stalling())
     with pytest.raises(TooSlow, match="sent nothing") as caught:
         get(site.url, deadline=60)
     assert caught.value.partial == b"start"
-
-
-def test_a_certificate_stops_the_request_unless_we_trust_it(tmp_path, get, monkeypatch):
-    pem = tmp_path / "site.pem"
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=dealer -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
-    with serving(tls) as site:
-        with pytest.raises(FetchError, match="certificate is not valid"):
-            get(site.url)
-        assert site.requests == []
-        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-        monkeypatch.setattr(wire, "_tls_context", cache(wire._tls_context.__wrapped__))
-        site.routes["/"] = Response(200, gzip.compress(PAGE), GZIP)
-        assert get(site.url).body == PAGE

@@ -17,6 +17,11 @@ from tests.webserver import Raw, Response, redirect, serving
         ("User-agent: *\nDisallow: /*.php$", "/car.php?id=1", True),
         ("User-agent: *\nDisallow: /\n\nUser-agent: YardWatch\nAllow: /", "/used", True),
         ("User-agent: yardwatch\nSitemap: /s.xml\nDisallow: /", "/used", False),
+        ("User-agent: Yardwatch/0.1.0\nDisallow: /", "/used", False),
+        ("User-agent: yardwatch/9 (used-car market crawler)\r\nDisallow: /", "/used", False),
+        ("User-agent: Yardwatcher\nDisallow: /", "/used", True),
+        ("User-agent: Yardwatch\nCrawl-delay: 0.01\n\nUser-agent: *\nDisallow: /admin", "/admin", False),
+        ("User-agent: Yardwatch\nUser-agent: b\nDisallow:\n\nUser-agent: *\nDisallow: /", "/used", True),
         ("User-agent: crawler\nDisallow: /", "/used", True),
         ("User-agent: *\nDisallow: /admin", "/used/../admin", False),
         ("User-agent: *\nDisallow: /citroën", "/citro%C3%ABn", False),
@@ -40,11 +45,19 @@ def test_a_missing_file_allows_everything(site, get, answer):
     assert get(f"{site.url}/car").body == b"car"
 
 
-@pytest.mark.parametrize("answer", [Response(429), Response(500), Response(503), Raw()])
-def test_an_unreachable_file_forbids_everything(site, get, answer):
+@pytest.mark.parametrize(
+    ("answer", "reason", "words"),
+    [
+        (Response(429), "rate_limited", "the site is busy"),
+        (Response(503), "server_error", "the site is failing: it answered 503"),
+        (Raw(), "unreachable", "the connection dropped"),
+    ],
+)
+def test_an_unreachable_file_stops_everything_and_is_not_called_a_ban(site, get, answer, reason, words):
     site.routes["/robots.txt"] = answer
-    with pytest.raises(Disallowed, match=r"robots\.txt"):
+    with pytest.raises(Disallowed, match=words) as caught:
         get(f"{site.url}/car")
+    assert caught.value.reason == reason and "forbid" not in str(caught.value)
     assert set(site.paths) == {"/robots.txt"}
 
 
@@ -79,6 +92,17 @@ def test_a_crawl_delay_that_we_cannot_keep_is_a_refusal_and_not_a_hang(site, get
     site.routes["/robots.txt"] = "User-agent: *\nCrawl-delay: 86400"
     with pytest.raises(Disallowed, match="86400 s between requests"):
         get(site.url)
+
+
+def test_a_hosts_crawl_delay_is_known_once_its_file_is_read(site, fetching):
+    site.routes["/robots.txt"] = "User-agent: *\nDisallow: /a\n\nUser-agent: Yardwatch\nCrawl-delay: 10"
+
+    async def work(fetcher):
+        before = fetcher.delay_of(site.url)
+        await fetcher.robots(site.url)
+        return before, fetcher.delay_of(site.url)
+
+    assert fetching(work) == (None, 10)
 
 
 def test_a_real_file(shared_data):

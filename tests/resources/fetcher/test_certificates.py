@@ -1,0 +1,146 @@
+"""TLS on loopback, under an authority that each test makes."""
+
+import ssl
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address, ip_network
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, pkcs7
+
+from resources.fetcher import FetchError
+from tests.webserver import serving
+
+
+class Certificate:
+    """An authority's, unless it is for an `address`."""
+
+    def __init__(self, name, issuer=None, *, address=None, issuer_at=None, days=30):
+        self.key, self.name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(name)
+        issuer, now, signs = issuer or self, datetime.now(UTC), address is None
+        extensions = [
+            (x509.BasicConstraints(signs, None), True),
+            (x509.KeyUsage(True, False, False, False, False, signs, signs, False, False), True),
+            (x509.SubjectKeyIdentifier.from_public_key(self.key.public_key()), False),
+            (x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer.key.public_key()), False),
+        ]
+        if address:
+            extensions.append((x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))]), False))
+            extensions.append((x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), False))
+        if issuer_at:
+            where = x509.AccessDescription(
+                x509.AuthorityInformationAccessOID.CA_ISSUERS, x509.UniformResourceIdentifier(issuer_at)
+            )
+            extensions.append((x509.AuthorityInformationAccess([where]), False))
+        builder = x509.CertificateBuilder(
+            issuer.name, self.name, self.key.public_key(), 1, now - timedelta(9), now + timedelta(days)
+        )
+        for extension, critical in extensions:
+            builder = builder.add_extension(extension, critical)
+        self.signed = builder.sign(issuer.key, hashes.SHA256())
+        self.pem, self.der = self.signed.public_bytes(Encoding.PEM), self.signed.public_bytes(Encoding.DER)
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    root = Certificate("CN=Root")
+    (tmp_path / "root.pem").write_bytes(root.pem)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "root.pem"))
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
+    return root
+
+
+@pytest.fixture
+def dealer(tmp_path):
+    """Serves a car under a certificate from that issuer, and sends no other certificate."""
+
+    @contextmanager
+    def serve(issuer, address="127.0.0.1", **details):
+        own = Certificate("CN=Dealer", issuer, address=address, **details)
+        key = own.key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+        (tmp_path / "dealer.pem").write_bytes(key + own.pem)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(tmp_path / "dealer.pem")
+        with serving(context) as site:
+            site.routes["/"] = "car"
+            yield site
+
+    return serve
+
+
+@pytest.fixture
+def refusal(fetching):
+    def run(site):
+        with pytest.raises(FetchError) as caught:
+            fetching(lambda fetcher: fetcher.get(site.url), allow_networks=[ip_network("127.0.0.1/32")])
+        assert site.requests == []
+        return caught.value
+
+    return run
+
+
+def test_a_sound_certificate_is_accepted(root, dealer, get):
+    with dealer(root) as site:
+        assert get(site.url).body == b"car"
+
+
+@pytest.mark.parametrize(
+    ("details", "words"), [({"days": -1}, "expired"), ({"address": "127.0.0.2"}, "mismatch")]
+)
+def test_an_unsound_one_stops_the_request(root, dealer, refusal, details, words):
+    with dealer(root, **details) as site:
+        error = refusal(site)
+    assert words in str(error) and error.reason == "certificate"
+
+
+@pytest.mark.parametrize("form", ["der", "pem", "pkcs7"])
+def test_missing_intermediates_are_fetched_once(root, dealer, site, get, form):
+    upper = Certificate("CN=Upper", root)
+    lower = Certificate("CN=Lower", upper, issuer_at=f"{site.url}/upper")
+    bundle = pkcs7.serialize_certificates([lower.signed], Encoding.DER)
+    site.routes = {"/upper": upper.der, "/lower": getattr(lower, form, bundle)}
+    with dealer(lower, issuer_at=f"{site.url}/lower") as secure:
+        assert get(secure.url).body == b"car"
+    assert site.paths == ["/lower", "/upper"]
+
+
+@pytest.mark.parametrize("fault", ["its own root", "a stranger's", "expired", "no authority", "not one"])
+def test_a_fetched_certificate_earns_no_trust_by_being_fetched(root, dealer, site, refusal, fault):
+    issuer = {
+        "its own root": Certificate("CN=Issuer"),
+        "a stranger's": Certificate("CN=Issuer", Certificate("CN=Root")),
+        "expired": Certificate("CN=Issuer", root, days=-1),
+        "no authority": Certificate("CN=Issuer", root, address="127.0.0.2"),
+        "not one": Certificate("CN=Issuer", root),
+    }[fault]
+    site.routes["/issuer"] = "<html>" if fault == "not one" else issuer.der
+    with dealer(issuer, issuer_at=f"{site.url}/issuer") as secure:
+        assert refusal(secure).reason == "certificate"
+    assert site.paths == ["/issuer"]
+
+
+def test_an_intermediate_is_not_fetched_from_an_address_that_is_not_allowed(root, dealer, refusal):
+    issuer = Certificate("CN=Issuer", root)
+    with serving(address="127.0.0.2") as outside, dealer(issuer, issuer_at=outside.url) as secure:
+        outside.routes["/"] = issuer.der
+        assert (refusal(secure).reason, outside.requests) == ("certificate", [])
+
+
+@pytest.mark.parametrize("content", [None, b"not a certificate"])
+def test_an_unreadable_file_of_roots_is_our_fault(root, dealer, refusal, tmp_path, monkeypatch, content):
+    if content:
+        (tmp_path / "wrong.pem").write_bytes(content)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "wrong.pem"))
+    with dealer(root) as site:
+        error = refusal(site)
+    assert error.reason == "our_fault" and "SSL_CERT_FILE" in str(error)
+
+
+def test_a_file_of_other_roots_is_named_as_a_cause(root, dealer, refusal, monkeypatch):
+    with dealer(Certificate("CN=Other")) as site:
+        assert "SSL_CERT_FILE" in str(refusal(site))
+        monkeypatch.delenv("SSL_CERT_FILE")
+        assert "the site's certificate is not valid" in str(refusal(site))
