@@ -19,7 +19,7 @@ from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.practice.yards import SITEMAP_STYLES
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.tables import listings, sources
-from resources.fetcher.turns import MOST_IN_FLIGHT
+from resources.fetcher import MOST_IN_FLIGHT
 from resources.settings import Settings
 
 TARGET = 1.5

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, Select, func, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, Select, func, select
 
 from crawl_assets.model import CAR_FIELDS, Status
 from crawl_assets.store.tables import corroborations, events, listings, sources
@@ -14,6 +14,7 @@ LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, *_DOUBT, "ve
 _EVENT_FIELDS = ("url", "kind", "at", "evidence", "price", "previous_price", "previous_url", "last_alive_at")
 _TERMS = ("price_basis", "currency", "poa")
 EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id", *_TERMS)
+SURVIVOR = func.coalesce(listings.c.merged_into, listings.c.id)  # a merged listing's events are its heir's
 
 
 def select_listings() -> Select[Any]:
@@ -34,7 +35,7 @@ def select_events() -> Select[Any]:
             *(events.c[name] for name in _EVENT_FIELDS),
             corroborations.c.at.label("corroborated_at"),
             corroborations.c.how.label("corroboration"),
-            func.coalesce(listings.c.merged_into, listings.c.id).label("listing_id"),
+            SURVIVOR.label("listing_id"),
             *(events.c[name] for name in _TERMS),
         )
         .join_from(events, sources)
@@ -44,14 +45,20 @@ def select_events() -> Select[Any]:
     )
 
 
-def listing_rows(connection: Connection) -> Iterator[RowMapping]:
+def changed_when(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """A listing that has such an event."""
+    owners = select(SURVIVOR).join_from(events, listings, listings.c.id == events.c.listing_id)
+    return listings.c.id.in_(owners.where(*conditions).correlate(None))
+
+
+def listing_rows(connection: Connection, query: Select[Any] | None = None) -> Iterator[RowMapping]:
     """Every listing, by source key, URL and age."""
     order = (sources.c.key, listings.c.url, listings.c.first_seen, listings.c.id)
-    return _streamed(connection, select_listings().order_by(*order))
+    return _streamed(connection, (select_listings() if query is None else query).order_by(*order))
 
 
-def event_rows(connection: Connection) -> Iterator[RowMapping]:
-    return _streamed(connection, select_events())
+def event_rows(connection: Connection, query: Select[Any] | None = None) -> Iterator[RowMapping]:
+    return _streamed(connection, select_events() if query is None else query)
 
 
 def status_counts(connection: Connection) -> dict[str, int]:

@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,9 @@ _CYLINDERS = re.compile(r"\b(?:[vwi]-?(\d{1,2})\b(?!\.)|(\d{1,2})[ -]?cyl)", re.
 Table = dict[str, Any]
 
 
-def drive_away_estimates(cars: pd.DataFrame, day: date) -> "pd.Series[float]":
+def drive_away_estimates(cars: pd.DataFrame, at: datetime) -> "pd.Series[float]":
     """In whole dollars, before transfer fees. A price that does not say is taken to leave duty out."""
+    day = at.astimezone(ZoneInfo("Australia/Sydney")).date()
     is_australian = (cars["priced_in"] == HOME_CURRENCY) | ((cars["priced_in"] == "") & cars["state"].notna())
     price = cars["price"].where(is_real_price(cars) & is_australian)
     return price.where(cars["price_basis"] == "drive_away", (price + duties(cars, day)).round())

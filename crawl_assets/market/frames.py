@@ -41,10 +41,10 @@ def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
 
 
 def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Percentages keep one decimal, and other numbers but coordinates are whole."""
+    """Rates keep one decimal, and other numbers but coordinates are whole."""
     if column.dtype.kind != "f" or column.name in ("latitude", "longitude"):
         return column
-    if str(column.name).endswith("_percent"):
+    if str(column.name).endswith(("_percent", "index", "days_supply")):
         return column.round(1) + 0.0  # which turns -0.0 into 0.0
     return column.round().astype("Int64")
 

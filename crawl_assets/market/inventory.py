@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -23,7 +22,6 @@ from crawl_assets.model import SourceKind, Status
 from crawl_assets.store.tables import listings, sources, traversals
 from crawl_assets.vocabulary import normalise
 
-_DUTY_ZONE = ZoneInfo("Australia/Sydney")
 _DRIVE_IN_A_BADGE = re.compile(r"\b(?:4x[24]|[24afr]wd)\b", re.IGNORECASE)
 # What the order and the added columns are worked out from.
 _ALWAYS_READ = (
@@ -80,7 +78,7 @@ def read_inventory(
     cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive)
     add_places(cars, yards.set_index("source"))
     if with_estimates:
-        cars["drive_away_estimate"] = drive_away_estimates(cars, at.astimezone(_DUTY_ZONE).date())
+        cars["drive_away_estimate"] = drive_away_estimates(cars, at)
     return Inventory(at, currency, yards[yards.pop("enabled")].reset_index(drop=True), cars)
 
 

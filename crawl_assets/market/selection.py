@@ -1,6 +1,6 @@
 """Which listings pass some filters."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection, select
 
+from crawl_assets.market.duty import drive_away_estimates
 from crawl_assets.market.filters import FILTERS, NEARBY_KM, Filters, each_of
 from crawl_assets.market.inventory import Inventory, read_inventory
 from crawl_assets.market.prices import is_real_price
@@ -42,23 +43,38 @@ def fields_for(filters: Filters) -> list[str]:
     return ["price", *(FILTERS[name].field for name in filters.keys() & FILTERS)]
 
 
-def read_candidates(
-    connection: Connection,
-    at: datetime,
-    filters: Filters,
-    columns: Iterable[str] = (),
-    *among: ColumnElement[bool],
-) -> Inventory:
-    """Listings of any age and source, less those that a make, a model or a source rules out unread."""
-    stored = {"make": listings.c.make, "model": listings.c.model, "source": sources.c.key}
-    narrowing = list(among)
-    for name in filters.keys() & stored:
-        if name != "make" or "model" not in filters:  # each costs a look at every row
-            spellings = connection.scalars(select(stored[name]).where(stored[name].is_not(None)).distinct())
-            narrowing.append(
-                stored[name].in_(list(filter(FILTERS[name].accepting(filters[name]), spellings)))
+def narrowing(connection: Connection, filters: Filters) -> list[ColumnElement[bool]]:
+    """Conditions on `listings` that leave unread those which a source, a model or a make rules out."""
+
+    def passes(name: str, column: ColumnElement[str]) -> ColumnElement[bool]:
+        spellings = connection.scalars(select(column).where(column.is_not(None)).distinct())
+        return column.in_(list(filter(FILTERS[name].accepting(filters[name]), spellings)))
+
+    if "source" in filters:
+        return [
+            listings.c.source_id.in_(
+                select(sources.c.id).where(passes("source", sources.c.key)).correlate(None)
             )
-    return read_inventory(connection, at, only=[*columns, *fields_for(filters)], among=narrowing)
+        ]
+    name = next((each for each in ("model", "make") if each in filters), None)
+    return [passes(name, listings.c[name])] if name else []
+
+
+def passing_ids(
+    connection: Connection, at: datetime, filters: Filters, earlier: Mapping[str, Mapping[str, Any]]
+) -> set[str]:
+    """Of listings of any age and source. `earlier` has the prices to go by, where those are not today's."""
+    inventory = read_inventory(connection, at, fields_for(filters), narrowing(connection, filters))
+    cars = inventory.listings
+    if (is_rewound := cars["listing_id"].isin(earlier.keys())).any():
+        for name in {"price", "price_basis"} & {*cars}:
+            as_then = [earlier[each][name] for each in cars["listing_id"][is_rewound]]
+            cars[name] = cars[name].mask(
+                is_rewound, pd.Series(as_then, cars.index[is_rewound], cars[name].dtype)
+            )
+        if "drive_away_estimate" in cars:
+            cars["drive_away_estimate"] = drive_away_estimates(cars, at)
+    return set(passing(inventory, cars[["listing_id"]], filters)["listing_id"])
 
 
 def _where(rows: pd.DataFrame, column: "pd.Series[Any]", test: Callable[[Any], bool]) -> pd.DataFrame:

@@ -1,13 +1,9 @@
 """Writes a backup from one snapshot, in flat memory, without holding up a crawl."""
 
-import os
 import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
@@ -18,7 +14,7 @@ from crawl_assets.store.archive import Manifest, TableEntry
 from crawl_assets.store.opening import format_of
 from crawl_assets.store.tables import metadata
 from resources.database import Database
-from resources.errors import BadInput
+from resources.files import written_whole
 
 ROWS_AT_ONCE = 2000
 FILES_AT_ONCE = 20  # for a table whose rows hold whole files
@@ -29,7 +25,7 @@ def data_tables() -> list[Table]:
 
 
 def back_up(database: Database, home: Path, path: Path, now: datetime) -> Manifest:
-    with _written_whole(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as packed:
+    with written_whole(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as packed:
         with database.read() as connection:
             version = format_of(connection)
             tables = {str(table.name): _write_table(connection, table, packed) for table in data_tables()}
@@ -39,23 +35,6 @@ def back_up(database: Database, home: Path, path: Path, now: datetime) -> Manife
         )
         packed.writestr(archive.MANIFEST, orjson.dumps(manifest, option=orjson.OPT_INDENT_2))
     return manifest
-
-
-@contextmanager
-def _written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read, and that takes its name only once it is all on disk."""
-    try:
-        descriptor, draft = tempfile.mkstemp(prefix=".yardwatch-backup-", dir=path.parent)
-    except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
-        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
 
 
 def _write_table(connection: Connection, table: Table, packed: ZipFile) -> TableEntry:

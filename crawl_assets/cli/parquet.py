@@ -1,0 +1,44 @@
+"""Rows as a Parquet file. A column has one type, whatever its rows hold and though there are none."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import IO
+
+import pyarrow as pa
+from pyarrow.parquet import ParquetWriter
+
+from crawl_assets.cli.output import Row
+
+ROWS_A_GROUP = 50_000
+
+_TIME = pa.timestamp("us", "UTC")
+_NAMED: dict[str, pa.DataType] = {
+    name: kind
+    for kind, names in (
+        (
+            pa.int64(),
+            "year estimate low high comparables saving drop score arrived gone lapsed live_listings",
+        ),
+        (pa.int64(), "price_excl_charges days_on_yard median_days_to_go median_year"),
+        (pa.float64(), "latitude longitude index days_supply"),
+        (pa.bool_(), "enabled poa reserved written_off opening_stock at_least slip corrected imported"),
+        (pa.date32(), "period"),
+    )
+    for name in names.split()
+}
+_BY_LAST_WORD: dict[str, pa.DataType] = {
+    **dict.fromkeys(("at", "seen", "since"), _TIME),
+    **dict.fromkeys(("price", "km", "cars", "estimate"), pa.int64()),
+    **dict.fromkeys(("percent", "share"), pa.float64()),
+}
+
+
+def write_parquet(rows: Iterable[Row], columns: Sequence[str], file: IO[bytes]) -> None:
+    schema, remaining = pa.schema([(name, _type_of(name)) for name in columns]), iter(rows)
+    with ParquetWriter(file, schema) as writer:
+        while some := list(islice(remaining, ROWS_A_GROUP)):
+            writer.write_table(pa.table({name: [row[name] for row in some] for name in columns}, schema))
+
+
+def _type_of(column: str) -> pa.DataType:
+    return _NAMED.get(column) or _BY_LAST_WORD.get(column.rpartition("_")[2], pa.string())
