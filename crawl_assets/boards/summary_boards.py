@@ -1,14 +1,13 @@
 """The boards whose rows sum up many cars: a model's, or a yard's."""
 
 from datetime import datetime
-from typing import Any
 
 import pandas as pd
 
 from crawl_assets.boards.catalogue import TURNOVER_WINDOW
 from crawl_assets.boards.snapshot import Snapshot
 from crawl_assets.market.filters import plain_key
-from crawl_assets.market.frames import derived, in_order
+from crawl_assets.market.frames import derived, in_days, in_order
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.vehicles import fates
 from crawl_assets.market.windows import HISTORY_WINDOW
@@ -85,19 +84,14 @@ def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
     A live or lapsed car counts as waiting until it was last seen.
     """
     gone = cars["delisted"]
-    unseen = _days(cars["ended_at"] - cars["last_alive_at"]).where(gone, 0)
-    days = _days(cars["last_alive_at"] - cars["since"]) + unseen / 2
+    unseen = in_days(cars["ended_at"] - cars["last_alive_at"]).where(gone, 0)
+    days = in_days(cars["last_alive_at"] - cars["since"]) + unseen / 2
     spells = in_order(cars[["group"]].assign(days=days, gone=gone), "days", "-gone")
     groups = spells.groupby("group")
     waiting = groups.cumcount(ascending=False) + 1
     still_there = (1 - spells["gone"] / waiting).groupby(spells["group"]).cumprod()
     enough = groups["gone"].transform("sum") >= FEWEST_FOR_A_RATE
     return spells[enough & (still_there.round(9) <= 0.5)].groupby("group")["days"].first()
-
-
-def _days(spans: "pd.Series[Any]") -> "pd.Series[float]":
-    days: pd.Series[float] = spans.dt.total_seconds() / 86_400
-    return days
 
 
 def _price_moves(cars: pd.DataFrame, snapshot: Snapshot) -> "pd.Series[float]":

@@ -40,6 +40,11 @@ def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
     return rows.sort_values(names, ascending=ascending, kind="stable")
 
 
+def in_days(spans: "pd.Series[Any]") -> "pd.Series[float]":
+    days: pd.Series[float] = spans.dt.total_seconds() / 86_400
+    return days
+
+
 def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Rates keep one decimal, and other numbers but coordinates are whole."""
     if column.dtype.kind != "f" or column.name in ("latitude", "longitude"):

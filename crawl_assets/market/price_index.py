@@ -80,10 +80,7 @@ def _terms(asks: pd.DataFrame) -> list[Term]:
         (level("price_basis"), 1.0, _FREE),
         # Opening stock has waited for longer than we know.
         (everyone, asks["opening_stock"].to_numpy(float), _HELD),
-        *(
-            (everyone, (asks["days"].to_numpy() - bend).clip(0) / 100, _FREE if bend == 0 else _HELD)
-            for bend in DAYS_LISTED
-        ),
+        *((everyone, (asks["days"].to_numpy() - bend).clip(0) / 100, _HELD) for bend in DAYS_LISTED),
     ]
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from crawl_assets.market.frames import in_days
 from crawl_assets.market.price_index import price_index
 from crawl_assets.model import Status
 
@@ -13,7 +14,6 @@ FEWEST_CARS = 5  # for a median, and of departures for days' supply
 SEEN_FOR = timedelta(days=2)  # how long after a sighting a car and its price are taken to stand
 
 Period = Literal["week", "month"]
-_DAY = np.timedelta64(1, "D")
 
 
 def trend(
@@ -94,11 +94,11 @@ def _cut(spells: pd.DataFrame, starts: pd.DatetimeIndex, now: pd.Timestamp) -> p
     seen_until = parts["until"].where(
         parts["sold"], parts["until"].fillna(now).clip(upper=parts["last_seen"] + SEEN_FOR)
     )
-    seen_days = (seen_until.clip(upper=end) - began) / _DAY
+    seen_days = in_days(seen_until.clip(upper=end) - began)
     share = seen_days.clip(lower=0) + 1
     return parts.assign(
         at_end=parts["until"].isna() | (parts["until"] >= end),
         seen_days=seen_days,
-        days=(began - parts["first_seen"]) / _DAY + seen_days / 2,
+        days=in_days(began - parts["first_seen"]) + seen_days / 2,
         weight=share / share.groupby([parts["period"], parts["vehicle"]]).transform("sum"),
     )

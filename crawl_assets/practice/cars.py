@@ -167,7 +167,7 @@ def with_a_slip(rng: Random, car: PracticeCar) -> PracticeCar:
     start = car.arrived_at + (car.sold_at - car.arrived_at) * rng.choice((0, rng.random()))
     if (price := car.price_at(start)) is None:
         return car
-    typed = rng.choice((price * 10, price // 10, 99_999 if price < 30_000 else 999_999))
+    typed = rng.choice((price * 10, price // 10, 99_999 if price < 30_000 else price * 10))
     return replace(car, slip=Slip(start, start + _days(rng.uniform(0.5, 2.5)), typed))
 
 

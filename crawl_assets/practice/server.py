@@ -140,6 +140,7 @@ class _Visitor(asyncio.Protocol):
         self._waiting = True
         host.in_flight += 1
         host.traffic.requests += 1
+        host.traffic.scripts += target.endswith(".js")
         host.traffic.most_in_flight = max(host.traffic.most_in_flight, host.in_flight)
         fault = host.site.fault_for(target)
         if fault is not Fault.HANGING:
