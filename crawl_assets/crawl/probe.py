@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 
 from crawl_assets.listings.lifecycle import BASIS_WORDS
 from crawl_assets.model import Car, Outcome, PageKind, Source, Verdict
-from crawl_assets.sitemaps.pages_seen import Abandoned, PagesSeen, SeenPage
-from crawl_assets.sitemaps.walk import Walk, walk_index
-from resources.fetcher import AskedToWait, Fetcher
+from crawl_assets.sitemaps.memory import Memory
+from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
+from crawl_assets.sitemaps.shortfalls import Abandoned
+from crawl_assets.sitemaps.walk import Walk
+from crawl_assets.sitemaps.walker import Walker
+from resources.fetcher import AskedToWait, Fetcher, own_cookies
 from resources.settings import Settings
 
 FILES_SHOWN = 5
@@ -29,29 +33,40 @@ class Probe:
 
 async def probe_site(settings: Settings, source: Source, cars: int) -> Probe:
     async with Fetcher(settings) as fetcher:
-        walk = await walk_index(fetcher, source, {}, {})
-        seen = PagesSeen(fetcher)
-        likeliest = sorted(
-            filter(walk.shapes.taken_for_car, walk.entries), key=lambda url: url not in walk.fetched
-        )
-        pages, stopped = [], ""
-        try:
-            for url in islice(likeliest or walk.fetched, cars):
-                pages.append(walk.fetched.get(url) or await seen.page(url))
-        except (AskedToWait, Abandoned) as error:
-            stopped = str(error)
-        return Probe(walk, pages, stopped, fetcher.requests_sent)
+        with own_cookies():
+            return await _probe(fetcher, source, cars, settings.clock.now())
+
+
+async def _probe(fetcher: Fetcher, source: Source, cars: int, now: datetime) -> Probe:
+    walk = await Walker(fetcher, source, Memory(), now).walk({})
+    seen = PagesSeen(fetcher)
+    likeliest = sorted(
+        filter(walk.shapes.taken_for_car, walk.entries), key=lambda url: url not in walk.fetched
+    )
+    pages, stopped = [], ""
+    try:
+        for url in islice(likeliest or walk.fetched, cars):
+            pages.append(walk.fetched.get(url) or await seen.page(url))
+    except (AskedToWait, Abandoned) as error:
+        stopped = str(error)
+    return Probe(walk, pages, stopped, fetcher.requests_sent)
 
 
 def probe_lines(found: Probe) -> Iterator[str]:
     traversal, files = found.walk.traversal, found.walk.read_from
     yield f"Traversal: {_OUTCOMES[traversal.outcome]}"
     if files:
-        yield f"Method:    {traversal.method.replace('_', ' ')}"
+        yield f"Method:    {traversal.method.replace('_', ' ').replace('+', ' and ')}"
         yield from (f"Read:      {url}" for url in files[:FILES_SHOWN])
         if len(files) > FILES_SHOWN:
             yield f"           ({FILES_SHOWN} of {len(files):,} shown)"
     yield f"Found:     {traversal.urls:,} URLs, {traversal.car_urls:,} of them taken for cars"
+    if traversal.stated_cars is not None:
+        yield f"Stated:    {traversal.stated_cars:,} cars"
+    if found.walk.moved_to:
+        yield f"Moved to:  {found.walk.moved_to}"
+    if traversal.reason:
+        yield f"Reason:    {traversal.reason}"
     if traversal.note:
         yield f"{'Note:' if traversal.car_urls else 'Why:':<11}{traversal.note}"
     yield f"Requests:  {found.requests:,}"
@@ -64,7 +79,7 @@ def probe_lines(found: Probe) -> Iterator[str]:
 def _page_in_words(page: SeenPage) -> str:
     reading = page.reading
     if page.trouble:
-        return page.trouble
+        return page.trouble.words
     if page.missing or reading is None:
         return "does not exist"
     if reading.verdict is Verdict.VEHICLE and reading.car:

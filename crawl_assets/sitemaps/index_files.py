@@ -16,6 +16,10 @@ class IndexFile:
     last_modified: str | None
     contents: bytes = field(repr=False)
 
+    @property
+    def validators(self) -> set[str]:
+        return set(filter(None, (self.etag, self.last_modified)))
+
 
 def pack(url: str, reply: Reply, sitemap: Sitemap) -> IndexFile:
     contents = zlib.compress(orjson.dumps([sitemap.kind, sitemap.entries]), 1)

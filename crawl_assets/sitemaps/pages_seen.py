@@ -7,17 +7,14 @@ from dataclasses import dataclass
 
 from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.reader import Reader, read_page
+from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.shortfalls import Abandoned, Shortfall, answered, not_read
 from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
 from resources.fetcher import AskedToWait, Disallowed, Fetcher, FetchError, Reply, TooSlow
 
 MISSING = (404, 410)
 MAX_HELD_BYTES = 100 * 1024 * 1024  # of the pages that are kept until the walk ends
 MAX_WORK_SECONDS = 60.0  # of CPU, during which the other sources in this process wait
-_BLOCKS = (401, 403, 429, 451)
-
-
-class Abandoned(Exception):
-    """Asking this site for more is of no use."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +22,7 @@ class SeenPage:
     url: str
     reply: Reply | None = None
     reading: Reading | None = None
-    trouble: str = ""  # why it gave no clear answer, in words that follow its address
+    trouble: Shortfall | None = None  # why it gave no clear answer, in words that follow its address
     forbidden: bool = False  # by robots.txt
 
     @property
@@ -95,7 +92,7 @@ class PagesSeen:
     def count_timeout(self, error: FetchError) -> None:
         self._timeouts += isinstance(error, TooSlow)
         if self._timeouts >= self.MOST_TIMEOUTS:
-            raise Abandoned(f"the walk stopped after {self._timeouts} timeouts: {error}")
+            raise Abandoned(f"the walk stopped after {self._timeouts} timeouts: {error}", Reason.UNREACHABLE)
 
 
 def page_of(url: str, reply: Reply, read: Reader = read_page) -> SeenPage:
@@ -107,20 +104,12 @@ def page_of(url: str, reply: Reply, read: Reader = read_page) -> SeenPage:
     return SeenPage(url, reply, reading, _trouble_with(reading))
 
 
-def answered(status: int) -> str:
-    return f"answered {status}" + (", which blocks us" if status in _BLOCKS else "")
-
-
-def not_read(error: FetchError) -> str:
-    return f"could not be read: {error}"
-
-
-def _trouble_with(reading: Reading) -> str:
+def _trouble_with(reading: Reading) -> Shortfall | None:
     evidence = f" ({reading.evidence[:120]})" if reading.evidence else ""
     if reading.verdict is Verdict.BLOCKED:
-        return f"is a challenge page that blocks us{evidence}"
+        return Shortfall(Reason.BLOCKED, f"is a challenge page that blocks us{evidence}")
     if reading.kind is PageKind.ERROR:
-        return f"is an error or maintenance page{evidence}"
+        return Shortfall(Reason.SERVER_ERROR, f"is an error or maintenance page{evidence}")
     if reading.kind is PageKind.NEEDS_BROWSER:
-        return "needs a browser: it is empty until its scripts run"
-    return ""
+        return Shortfall(Reason.NEEDS_BROWSER, "needs a browser: it is empty until its scripts run")
+    return None

@@ -1,4 +1,4 @@
-"""How a stock list says that it goes on: its next page, and the number of cars that it states."""
+"""How a stock list says that it goes on, and where its next page is."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ class Link(NamedTuple):
 
 
 _PAGE_NUMBER = re.compile(
-    r"(?:[?&;](?:\w*page[_-]?(?:no|num|number|index)?|paged|pg|pn|p)=|/(?:page|p)[/_-]?|[-_]page[-_]?)"
+    r"(?:[?&;](?:\w*page[_-]?(?:no|num|number|index)?|paged|pg|pn|pt|p)=|/(?:page|p)[/_-]?|[-_]page[-_]?)"
     r"([0-9]{1,4})(?=$|[/&.?])",
     re.IGNORECASE,
 )
@@ -22,27 +22,6 @@ _MORE_BUTTON = r"load more\b.{0,20}|(?:show|view|see) more (?:cars|vehicles|resu
 _NEXT = re.compile(rf"\W*(next|next page|{_MORE_BUTTON})\W*", re.IGNORECASE)
 _ARROWS = ("›", "»", ">", "→", "❯")
 
-_NUMBER = r"(?<![0-9$£€.,])([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,6})"
-_QUALITIES = r"(?:(?:quality|used|new|demo|pre-owned|matching|and|&) ){0,4}"
-_CARS = _QUALITIES + r"(?:cars?|vehicles?|results?|matches|listings?)"
-_NOT_A_BOAST = r"(?<!over )(?<!than )(?<!up to )(?<!about )(?<!around )"
-_TOTALS = tuple(  # the surest first; a line is the text of one element
-    re.compile(pattern, re.IGNORECASE | re.MULTILINE)
-    for pattern in (
-        rf"\b(?:showing|displaying|viewing|results)\s[0-9\s–—to-]{{1,24}}"
-        rf"(?:{_CARS}\s)?(?:out )?of\s{_NUMBER}",
-        rf"[0-9]\s(?:out )?of\s{_NUMBER}\s{_CARS}\b",
-        rf"{_NOT_A_BOAST}{_NUMBER}\s{_CARS}\s(?:found|available|in stock|for sale|match)",
-        rf"\b(?:found|we have|there are)\s{_NUMBER}\s{_CARS}\b",
-        rf"^(?!(?:19|20)[0-9]{{2}}\b)\(?{_NUMBER} {_CARS}\)?$",
-    )
-)
-_NO_CARS = re.compile(
-    rf"\bno (?:{_CARS}|stock)\s(?:(?:are|is|were|currently|right now) ){{0,3}}"
-    r"(?:found|available|in stock|for sale|listed|match|at (?:the|this) (?:moment|time))"
-    r"|(?:currently|have) no (?:cars|vehicles|stock)",
-    re.IGNORECASE,
-)
 _MORE = re.compile(rf"^(?:{_MORE_BUTTON})$|\bpage\s1\sof\s(?!1\b)[0-9]", re.IGNORECASE | re.MULTILINE)
 
 
@@ -77,17 +56,6 @@ def guessed_page(url: str, number: int) -> str:
     return f"{url}{'&' if '?' in url else '?'}page={number}"
 
 
-def stated_total(text: str) -> int | None:
-    for pattern in _TOTALS:
-        if match := pattern.search(text):
-            return int(match[1].replace(",", ""))
-    return None
-
-
-def says_empty(text: str) -> bool:
-    return bool(_NO_CARS.search(text))
-
-
 def promises_more(text: str) -> bool:
     return bool(_MORE.search(text))
 
@@ -97,7 +65,9 @@ def _counts_pages(url: str, number: int) -> bool:
 
 
 def _folder(list_url: str) -> str:
-    return re.sub(r"(/index)?\.(s?html?|php|aspx?)$|/$", "", _PAGE_NUMBER.sub("", list_url.partition("?")[0]))
+    return re.sub(
+        r"(/index)?\.(s?html?|php|aspx?)$|/$", "", _PAGE_NUMBER.sub("", re.split("[?;]", list_url)[0])
+    )
 
 
 def _page_match(url: str) -> re.Match[str] | None:

@@ -1,29 +1,41 @@
 """Reads the likeliest of some URLs until one proves to be a car's page."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
 from crawl_assets.sitemaps.shapes import Shapes
+from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.url_traits import Promise, traits_of
 
 MOST_TROUBLES_RUNNING = 6
+MOST_SHELLS = 3
 
 
 class Sampler:
-    def __init__(self, seen: PagesSeen, known: Mapping[str, bool], pattern: str | None) -> None:
+    def __init__(
+        self, seen: PagesSeen, known: Mapping[str, bool], pattern: str | None, steady: Callable[[str], str]
+    ) -> None:
         self.samples: dict[str, SeenPage] = {}
+        self.vouched: set[str] = set()  # by a record in a stock call or file, whatever their pages show
         self._troubles_running = 0
-        self._seen, self._known, self.pattern = seen, known, pattern
+        self._seen, self._known, self.pattern, self._steady = seen, known, pattern, steady
 
     @property
     def is_rebuffed(self) -> bool:
         return self._troubles_running >= MOST_TROUBLES_RUNNING
 
+    @property
+    def found_shells(self) -> bool:
+        return any(page.needs_browser for page in self.samples.values())
+
     def shapes_of(self, urls: Collection[str]) -> Shapes:
+        self._known = {self._steady(url): is_car for url, is_car in self._known.items()}  # more may be learnt
         shapes = Shapes(urls, self._known, self.pattern)
         for url, page in self.samples.items():
             if page.is_car is not None:
-                shapes.record(url, page.is_car)
+                shapes.record(self._steady(url), page.is_car)
+        for url in self.vouched:
+            shapes.record(url, True)
         return shapes
 
     async def find_a_car(self, urls: Collection[str]) -> Shapes:
@@ -31,6 +43,7 @@ class Sampler:
         shapes = self.shapes_of(urls)
         if self.pattern or any(self._is_car(url) for url in urls):
             return shapes
+        shells = 0
         for url in shapes.ranked(url for url in urls if url not in self._known and url not in self.samples):
             if self.is_rebuffed:
                 break
@@ -39,23 +52,24 @@ class Sampler:
             page = self.samples[url] = await self._seen.page(url)
             if page.is_car is not None:
                 shapes.record(url, page.is_car)
-            if not page.forbidden:
+            if page.needs_browser and (shells := shells + 1) == MOST_SHELLS:
+                break
+            if not page.forbidden and not page.needs_browser:
                 self._troubles_running = self._troubles_running + 1 if page.trouble else 0
             if page.is_car:
                 break
         return shapes
 
-    def doubt(self) -> str:
-        """Why finding no car does not show that there is none; empty if it does."""
-        troubled = [page for page in self.samples.values() if page.trouble]
-        promising = [page for page in troubled if traits_of(page.url).promise >= Promise.POSSIBLE]
-        nothing_clear = len(troubled) == len(self.samples) and not all(page.forbidden for page in troubled)
-        if not promising and not nothing_clear and not self.is_rebuffed:
-            return ""
-        example = (promising or troubled)[0]
-        return (
-            f"{len(troubled)} of {len(self.samples)} pages sampled gave no clear answer: "
-            f"{example.url} {example.trouble}"
+    def doubt(self) -> Shortfall | None:
+        """Why finding no car does not show that there is none."""
+        troubles = {url: page.trouble for url, page in self.samples.items() if page.trouble}
+        promising = [url for url in troubles if traits_of(url).promise >= Promise.POSSIBLE]
+        forbidden = all(page.forbidden for page in self.samples.values())
+        if not promising and not self.is_rebuffed and (forbidden or len(troubles) < len(self.samples)):
+            return None
+        url = (promising or list(troubles))[0]
+        return troubles[url].after(
+            f"{len(troubles)} of {len(self.samples)} pages sampled gave no clear answer: {url}"
         )
 
     def _is_car(self, url: str) -> bool:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
+from crawl_assets.sitemaps.parameters import without_tracking as without_tracking
 from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
 
 _ORDINARY_PAGE = re.compile(
     r"(index|default|home|welcome|about|contact)([-_]?(us|page))?(\.\w+)?|en([-_]\w\w)?"
 )
-_TRACKING = re.compile(r"(utm_\w+|gclid|fbclid|msclkid|srsltid)=")
 _DEALER_IN_QUERY = re.compile(r"dealer|seller|store|yard|branch|location|account|client|site", re.IGNORECASE)
 
 
@@ -51,12 +51,6 @@ def origin_of(url: str) -> str:
 def site_name(host: str) -> str:
     """What www and bare names, and http and https, have in common."""
     return host.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
-
-
-def without_tracking(url: str) -> str:
-    address, _, query = url.partition("#")[0].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
-    return f"{address}?{kept}" if kept else address
 
 
 def without_twins(urls: Iterable[str], prefer: Callable[[str], bool]) -> list[str]:

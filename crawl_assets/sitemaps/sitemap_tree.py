@@ -5,11 +5,13 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps import parsing
 from crawl_assets.sitemaps.index_files import IndexFile, pack, unpack
-from crawl_assets.sitemaps.pages_seen import MISSING, PagesSeen, answered, not_read, page_of
+from crawl_assets.sitemaps.pages_seen import MISSING, PagesSeen, page_of
 from crawl_assets.sitemaps.parsing import Kind, Sitemap, parse_sitemap
 from crawl_assets.sitemaps.scope import Scope
+from crawl_assets.sitemaps.shortfalls import Shortfall, answered, not_read
 from resources.fetcher import AskedToWait, Disallowed, FetchError, Reply
 
 MAX_FILES = 1_000
@@ -28,7 +30,7 @@ _STOCK_NAME = re.compile(r"vehicle|stock|inventory|used|listing|cars?\b", re.IGN
 class _Miss:
     """A file that gave no sitemap. It is `absent` if the site plainly has none at that address."""
 
-    words: str
+    why: Shortfall
     absent: bool = False
     status: int | None = None
     forbidden: bool = False
@@ -43,14 +45,19 @@ class _Miss:
 
 
 class SitemapTree:
-    def __init__(self, seen: PagesSeen, scope: Scope, remembered: Mapping[str, IndexFile]) -> None:
+    def __init__(
+        self, seen: PagesSeen, scope: Scope, remembered: Mapping[str, IndexFile], *, afresh: bool
+    ) -> None:
         self.entries: dict[str, str | None] = {}
         self.files: dict[str, IndexFile] = {}
         self.read: list[str] = []  # the files that were sitemaps
-        self.problems: list[str] = []  # each leaves the list of URLs short
+        self.problems: list[Shortfall] = []  # each leaves the list of URLs short
         self.remarks: list[str] = []
         self.is_sources_own = False  # as against the sitemap of a host that several dealers share
-        self._seen, self._scope, self._remembered = seen, scope, remembered
+        self.is_guessed = False  # the site declares no sitemap, and has never had one
+        self.used_a_copy = False
+        self.validators_stuck = False
+        self._seen, self._scope, self._remembered, self._afresh = seen, scope, remembered, afresh
         self._queue: deque[str] = deque()
         self._depths: dict[str, int] = {}  # of every file that has been queued
         self._characters = self._urls_left_out = self._files_left_out = self._files_too_deep = 0
@@ -62,7 +69,7 @@ class SitemapTree:
 
     async def walk_from(self, url: str) -> None:
         self.is_sources_own = True
-        self.problems += [miss.words for miss in await self._walk([url])]
+        self.problems += [miss.why for miss in await self._walk([url])]
 
     async def discover(self, declared: Iterable[str]) -> None:
         scope, declared = self._scope, self._scope.narrowed(declared)
@@ -70,18 +77,22 @@ class SitemapTree:
             await self._guess([f"{scope.origin}{scope.path}/sitemap.xml"])
         if not self.read and not self.problems:
             for miss in await self._walk(declared):
-                (self.remarks if miss.absent and not self.read else self.problems).append(miss.words)
+                if miss.absent and not self.read:
+                    self.remarks.append(miss.why.words)
+                else:
+                    self.problems.append(miss.why)
         if not self.read and not self.problems:
             await self._guess([scope.origin + path for path in USUAL_ADDRESSES])
+            self.is_guessed = not self.read and not self._remembered
         self.is_sources_own = all(map(scope.on_path, self.read[:1]))
 
     async def _guess(self, urls: list[str]) -> None:
         for url in sorted(urls, key=lambda url: url not in self._remembered):
             for miss in await self._walk([url]):
                 if miss.is_a_fault(usual=url == urls[0], had_one=url in self._remembered):
-                    self.problems.append(miss.words)
+                    self.problems.append(miss.why)
                 elif url == urls[0] and miss.status not in MISSING:
-                    self.remarks.append(miss.words)
+                    self.remarks.append(miss.why.words)
             if self.read or self.problems:
                 return
 
@@ -104,21 +115,24 @@ class SitemapTree:
                 if url in roots:
                     misses.append(found)
                 else:
-                    self.problems.append(found.words)
+                    self.problems.append(found.why)
         self._report_caps(failures)
         return misses
 
     def _report_caps(self, failures: int) -> None:
+        reason = Reason.OUR_LIMIT
         if self._urls_left_out:
             named = len(self.entries) + self._urls_left_out
-            self.problems.insert(
-                0, f"took {len(self.entries):,} of {named:,} URLs, from {self.progress} (our limit)"
-            )
+            words = f"took {len(self.entries):,} of {named:,} URLs, from {self.progress} (our limit)"
+        elif self._queue and failures >= MOST_FAILURES_RUNNING:
+            reason, words = Reason.BROKEN_INDEX, f"read {self.progress} ({failures} failed in a row)"
         elif self._queue or self._files_left_out:
-            reason = f"{failures} failed in a row" if failures >= MOST_FAILURES_RUNNING else "our limit"
-            self.problems.insert(0, f"read {self.progress} ({reason})")
+            words = f"read {self.progress} (our limit)"
         elif self._files_too_deep:
-            self.problems.insert(0, f"read {self.progress} (our limit is indexes {MAX_DEPTH} deep)")
+            words = f"read {self.progress} (our limit is indexes {MAX_DEPTH} deep)"
+        else:
+            return
+        self.problems.insert(0, Shortfall(reason, words))
 
     def _enqueue(self, urls: Iterable[str], depth: int) -> None:
         new = [url for url in urls if url not in self._depths]
@@ -135,7 +149,7 @@ class SitemapTree:
     def _take(self, url: str, sitemap: Sitemap) -> None:
         self.read.append(url)
         if sitemap.problem:
-            self.problems.append(f"{url} {sitemap.problem}")
+            self.problems.append(_fault(url, sitemap.problem))
         if sitemap.kind is Kind.INDEX:
             children = sitemap.entries if self._scope.on_path(url) else self._scope.narrowed(sitemap.entries)
             self._enqueue(children, self._depths[url] + 1)
@@ -153,7 +167,7 @@ class SitemapTree:
 
     async def _fetch(self, url: str) -> Sitemap | _Miss:
         earlier = self._remembered.get(url)
-        copy = unpack(earlier) if earlier and (earlier.etag or earlier.last_modified) else None
+        copy = unpack(earlier) if earlier and earlier.validators and not self._afresh else None
         try:
             reply = await self._seen.fetcher.get(
                 url,
@@ -169,7 +183,7 @@ class SitemapTree:
             return self._salvage(url, error)
         self._seen.answered = True
         if reply.status == 304 and earlier and copy:
-            self.files[url] = earlier
+            self.files[url], self.used_a_copy = earlier, True
             return copy
         with self._seen.working():
             return self._parse(url, reply)
@@ -182,28 +196,35 @@ class SitemapTree:
                 start.kind, start.entries, f"gave only its first {len(start.entries):,} URLs: {error}"
             )
         self._seen.count_timeout(error)
-        return _Miss(f"{url} {not_read(error)}", forbidden=isinstance(error, Disallowed))
+        return _Miss(not_read(error).after(url), forbidden=isinstance(error, Disallowed))
 
     def _parse(self, url: str, reply: Reply) -> Sitemap | _Miss:
-        if reply.status != 200:
-            return _Miss(f"{url} {answered(reply.status)}", reply.status in MISSING, reply.status)
-        sitemap = parse_sitemap(reply.body, reply.url)
+        # WordPress serves sound sitemaps under status 404.
+        sitemap = parse_sitemap(reply.body if reply.status in (200, 404) else b"", reply.url)
+        if reply.status != 200 and not (sitemap.entries and sitemap.complete and b"loc>" in reply.body):
+            return _Miss(answered(reply.status).after(url), reply.status in MISSING, reply.status)
         if sitemap.kind is Kind.NONE:
             return _not_a_sitemap(url, reply, sitemap.problem)
         if reply.redirects and self._scope.on_site(url):
             self._scope.adopt(reply.url)
         if sitemap.complete:
             file, earlier = pack(url, reply, sitemap), self._remembered.get(url)
-            self.files[url] = earlier if earlier and earlier == file else file
+            self.files[url] = file
+            if earlier and earlier.validators and earlier.validators & file.validators:
+                self.validators_stuck |= earlier.contents != file.contents
         return sitemap
+
+
+def _fault(url: str, problem: str) -> Shortfall:
+    return Shortfall(Reason.OUR_LIMIT if "our limit" in problem else Reason.BROKEN_INDEX, f"{url} {problem}")
 
 
 def _not_a_sitemap(url: str, reply: Reply, problem: str) -> _Miss:
     if problem not in ("is empty", "is not a sitemap"):
-        return _Miss(f"{url} {problem}")
+        return _Miss(_fault(url, problem))
     if b"<" not in reply.body[:1024]:
-        return _Miss(f"{url} {problem}", absent=True)
+        return _Miss(_fault(url, problem), absent=True)
     page = page_of(url, reply)
     if page.trouble and not page.needs_browser:
-        return _Miss(f"{url} {page.trouble}")
-    return _Miss(f"{url} is a web page, not a sitemap", absent=True)
+        return _Miss(page.trouble.after(url))
+    return _Miss(_fault(url, "is a web page, not a sitemap"), absent=True)

@@ -119,7 +119,7 @@ def traits_of(url: str) -> Traits:
 def is_stock_list_url(url: str, *, strict: bool = False) -> bool:
     """Whether the path is that of a whole stock list, such as /used-cars, /inventory or /stock/page/2."""
     _, path, query = split_url(url.lower())
-    path = _PAGE_NUMBER.sub("", path).rstrip("/")
+    path = _PAGE_NUMBER.sub("", path.partition(";")[0]).rstrip("/")
     if names_one_car(query):
         return False
     folder, _, last = path.rpartition("/")

@@ -16,7 +16,7 @@ def test_it_tells_what_it_found_reads_a_few_cars_and_stores_nothing(site, yardwa
     assert result.status == 0
     assert "Traversal: complete" in result.out and "10 URLs, 9 of them taken for cars" in result.out
     assert result.out.count("2019 Kia Rio") == 3 and "15,000 AUD, 41,000 km" in result.out
-    assert len(site.requests) == 5
+    assert sum("/car/" in path for path in site.paths) == 3
     assert not settings.home.exists()
 
 

@@ -1,12 +1,17 @@
 import asyncio
+from datetime import UTC, datetime, timedelta
 
+import orjson
 import pytest
 
 from crawl_assets.model import Source
-from crawl_assets.sitemaps.walk import walk_index
+from crawl_assets.sitemaps.memory import Memory, memory_from
+from crawl_assets.sitemaps.walker import Walker
 from resources.fetcher import Fetcher
 from tests.sitemaps.dealer import page
 from tests.webserver import serving
+
+START = datetime(2027, 1, 4, 2, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -16,15 +21,48 @@ def site():
         yield site
 
 
+class Visits:
+    """Walks of one source that remember, as a crawl's do, and take every car found to be live."""
+
+    def __init__(self, settings, site):
+        self.settings, self.site = settings, site
+        self.memory, self.now, self.known, self.live = Memory(), START, {}, set()
+        self.path, self.options, self.not_before = "/", {}, {}
+
+    def __call__(self, hours=0, looks_gone=()):
+        self.now += timedelta(hours=hours)
+        self.site.requests.clear()
+        found = asyncio.run(self._walk(looks_gone))
+        cars = set(filter(found.shapes.taken_for_car, found.entries))
+        self.known |= dict.fromkeys(cars, True)
+        is_complete = found.traversal.outcome == "complete"
+        self.live = (cars | found.unasked) if is_complete else (cars | self.live)
+        return found
+
+    async def _walk(self, looks_gone):
+        async with Fetcher(self.settings, self.not_before) as fetcher:
+            source = Source(1, "acme", "Acme", self.site.url + self.path, **self.options)
+            walker = Walker(fetcher, source, self.memory, self.now)
+            found = await walker.walk(self.known, self.live)
+            found = (looks_gone and await walker.ask_lists(looks_gone)) or found
+        files, walker.memory.files = walker.memory.files, {}
+        self.memory = memory_from(orjson.loads(orjson.dumps(walker.memory)))
+        self.memory.files = files
+        return found
+
+
+@pytest.fixture
+def visit(settings, site):
+    return Visits(settings, site)
+
+
 @pytest.fixture
 def walk(settings, site):
-    def run(path="/", known=None, remembered=None, not_before=None, **options):
-        async def session():
-            async with Fetcher(settings, not_before or {}) as fetcher:
-                source = Source(1, "acme", "Acme", site.url + path, **options)
-                return await walk_index(fetcher, source, known or {}, remembered or {})
+    """A first walk."""
 
-        site.requests.clear()
-        return asyncio.run(session())
+    def run(path="/", not_before=None, **options):
+        first = Visits(settings, site)
+        first.path, first.options, first.not_before = path, options, not_before or {}
+        return first()
 
     return run

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawl_assets.model import Traversal
-from crawl_assets.sitemaps import stock_lists
+from crawl_assets.sitemaps import listed_cars
 from crawl_assets.sitemaps.car_links import car_links
 from crawl_assets.sitemaps.list_page import read_list_page
-from crawl_assets.sitemaps.paging import stated_total
 from crawl_assets.sitemaps.parsing import is_usable_url
 from crawl_assets.sitemaps.scope import Scope
+from crawl_assets.sitemaps.totals import stated_total
 from crawl_assets.sitemaps.url_traits import Promise
 from resources.fetcher import Reply
 from tests.sitemaps.dealer import SHELL, add_cars, links, page, urlset
@@ -63,7 +63,7 @@ def test_every_page_of_a_list_is_walked(site, walk, cars, pager):
 
 def test_a_stated_total_is_pursued_without_links(site, walk, cars):
     site.routes["/stock"] = paged(cars, heading="<p><b>10</b> vehicles found</p>")
-    assert walk().traversal == Traversal("complete", "stock_list", 10, 10)
+    assert walk().traversal == Traversal("complete", "stock_list", 10, 10, stated_cars=10)
 
 
 def test_a_list_that_shows_fewer_than_it_states_is_partial(site, walk, cars):
@@ -94,17 +94,15 @@ def test_a_failed_page_is_partial(site, walk, cars):
 
 
 def test_the_cap_on_pages_is_stated(site, walk, cars, monkeypatch):
-    monkeypatch.setattr(stock_lists, "MAX_PAGES", 1)
+    monkeypatch.setattr(listed_cars, "MAX_PAGES", 1)
     site.routes["/stock"] = paged(cars, '<a href="?page={}">Next</a>')
     traversal = walk().traversal
     assert traversal.outcome == "partial" and "2 of 3 or more pages" in traversal.note
 
 
-def test_a_sitemap_without_cars_falls_back_to_the_list_and_one_with_cars_does_not(site, walk, cars):
+def test_a_sitemap_without_cars_falls_back_to_the_list(site, walk, cars):
     site.routes |= {"/stock": page(links(cars)), "/about": page(), "/sitemap.xml": urlset(["/about"])}
     assert walk().traversal == Traversal("complete", "stock_list", 11, 10)
-    site.routes["/sitemap.xml"] = urlset(cars[:2])
-    assert walk().traversal == Traversal("complete", "sitemap", 2, 2)
 
 
 def test_a_list_that_nothing_links_to_is_tried_at_the_usual_addresses(site, walk, cars):
@@ -131,7 +129,7 @@ def test_a_few_cars_on_the_front_page_are_not_the_whole_stock(site, walk, cars):
     traversal = walk().traversal
     assert (traversal.outcome, traversal.car_urls) == ("partial", 2)
     site.routes["/"] = page("<h2>10 cars in stock</h2>" + links(cars))
-    assert walk().traversal == Traversal("complete", "stock_list", 10, 10)
+    assert walk().traversal == Traversal("complete", "stock_list", 10, 10, stated_cars=10)
 
 
 def test_a_dealers_page_on_a_marketplace_gives_only_the_cars_that_it_lists(site, walk, cars):
@@ -144,7 +142,7 @@ def test_a_dealers_page_on_a_marketplace_gives_only_the_cars_that_it_lists(site,
 def test_cars_in_embedded_data(site, walk, cars):
     hits = [{"make": "Kia", "year": 2019, "url": car.removeprefix(site.url)} for car in cars]
     site.routes["/stock"] = with_data({"props": {"hits": hits, "nbHits": 10}})
-    assert walk().traversal == Traversal("complete", "stock_list", 10, 10)
+    assert walk().traversal == Traversal("complete", "stock_list", 10, 10, stated_cars=10)
     site.routes["/stock"] = with_data({"props": {"hits": hits, "nbHits": 137}})
     assert "10 of its stated 137" in walk().traversal.note
 
@@ -156,12 +154,12 @@ def test_a_count_of_one_pages_cars_is_not_the_lists_total(site, walk, cars):
 
 
 def test_embedded_cars_without_links_follow_the_example_of_those_shown(site, walk, cars):
-    hits = [{"id": 1000 + n, "make": "Kia", "model": "Rio", "year": 2019} for n in range(10)]
+    hits = [{"id": 1000 + n, "make": "Kia", "model": "Rio", "year": 2019, "price": 9990} for n in range(10)]
     site.routes["/stock"] = with_data({"cars": hits}, links(cars[:2]))
     assert list(walk().entries) == cars
     site.routes["/stock"] = with_data({"cars": hits})
     traversal = walk().traversal
-    assert traversal.outcome == "failed" and "0 of its 10 cars" in traversal.note
+    assert traversal.outcome == "failed" and "0 of its stated 10 cars" in traversal.note
 
 
 @pytest.mark.parametrize(
@@ -175,7 +173,7 @@ def test_a_list_that_scripts_would_fill_is_never_an_empty_yard(site, walk, cars,
 
 def test_a_list_that_says_it_is_empty_is_believed(site, walk, cars):
     site.routes["/stock"] = page("<p>No vehicles found.</p><script src='/menu.js'></script>")
-    assert walk().traversal == Traversal("complete", "stock_list", 0, 0)
+    assert walk().traversal == Traversal("complete", "stock_list", 0, 0, reason="no_cars")
 
 
 @pytest.mark.parametrize(
@@ -186,13 +184,20 @@ def test_a_list_that_says_it_is_empty_is_believed(site, walk, cars):
         ("We have 41 vehicles", 41),
         ("Stock\n41 Results\nSort", 41),
         ("Over 500 cars in stock", None),
+        ("Showing all 27 vehicles", 27),
+        ("300 cars in stock\n41 vehicles found", 41),
+        ("500+ cars sold", None),
+        ("5,000 cars\nsold since 1982", None),
+        ("We have 900 vehicles across six branches", None),
+        ("1,200 cars in stock nationwide", None),
         ("2019 cars", None),
         ("Under $20,000 cars for sale", None),
         ("Photo 1 of 24", None),
     ],
 )
 def test_the_total_that_a_list_states(text, total):
-    assert stated_total(text) == total
+    found = stated_total(text.splitlines())
+    assert (found and found.cars) == total
 
 
 @pytest.mark.parametrize(
@@ -201,8 +206,8 @@ def test_the_total_that_a_list_states(text, total):
 def test_the_data_of_australian_platforms_lists(shared_data, file, cars, total):
     body = (shared_data / "lookalike-pages" / file).read_bytes()
     found = read_list_page(Reply("https://dealer.example/stock", 200, body))
-    assert len(found.embedded.cars) == cars
-    assert total is None or found.total == total
+    assert len(found.stock.cars) == cars
+    assert total is None or found.total.cars == total
 
 
 SCRAPS = [

@@ -6,7 +6,7 @@ import pytest
 
 from crawl_assets.model import Traversal
 from crawl_assets.sitemaps import sitemap_tree
-from crawl_assets.sitemaps import walk as walking
+from crawl_assets.sitemaps import walker as walking
 from crawl_assets.sitemaps.scope import Scope, without_twins
 from resources.fetcher import AskedToWait, host_of
 from tests.sitemaps.dealer import CHALLENGE, MAINTENANCE, SHELL, add_cars, index, links, page, urlset
@@ -19,24 +19,23 @@ def test_a_new_site_is_sampled_until_one_page_is_a_car(site, walk):
     found = walk()
     assert found.traversal == Traversal("complete", "sitemap", 6, 5)
     assert list(found.entries) == [f"{site.url}/about", *cars]
-    assert len(found.fetched) == 1 and len(site.requests) == 3
+    assert len(found.fetched) == 1 and sum("/car/" in path for path in site.paths) == 1
 
 
-def test_a_known_site_costs_robots_and_its_sitemap_and_a_304_reuses_the_list(site, walk):
+def test_a_known_site_costs_robots_and_its_sitemap_and_a_304_reuses_the_list(site, visit):
     cars = add_cars(site, 5)
     site.routes["/sitemap_index.xml"] = lambda request: (
         Response(304)
         if request.headers["If-None-Match"] == "v1"
         else Response(200, urlset(cars), {"ETag": "v1"})
     )
-    first = walk()
-    second = walk(known={cars[0]: True}, remembered=first.files)
+    first, second = visit(), visit(12)
     assert site.paths == ["/robots.txt", "/sitemap_index.xml"]
     assert (second.traversal, second.entries) == (first.traversal, first.entries)
-    assert all(second.files[url] is file for url, file in first.files.items())
+    assert site.requests[1].headers["If-None-Match"] == "v1"
 
-    spoilt = {url: replace(file, contents=b"?") for url, file in first.files.items()}
-    assert walk(remembered=spoilt).entries == first.entries
+    visit.memory.files = {url: replace(file, contents=b"?") for url, file in visit.memory.files.items()}
+    assert visit(1).entries == first.entries
 
 
 @pytest.mark.parametrize(
@@ -70,7 +69,7 @@ def test_a_failed_child_makes_it_partial(site, walk, fault):
 
 
 @pytest.mark.parametrize("how", ["file", "gzip", "connection"])
-def test_a_cut_sitemap_gives_its_intact_urls_and_is_not_remembered(site, walk, how):
+def test_a_cut_sitemap_gives_its_intact_urls_and_is_not_remembered(site, visit, how):
     cars = add_cars(site, 200)
     body = urlset(cars).encode()
     site.routes["/sitemap.xml"] = {
@@ -78,8 +77,8 @@ def test_a_cut_sitemap_gives_its_intact_urls_and_is_not_remembered(site, walk, h
         "gzip": Response(200, gzip.compress(body)[:-60], {"Content-Encoding": "gzip"}),
         "connection": Response(200, [body[:-20]], {"Content-Length": str(len(body))}),
     }[how]
-    found = walk()
-    assert found.traversal.outcome == "partial" and found.files == {}
+    found = visit()
+    assert (found.traversal.outcome, visit.memory.files) == ("partial", {})
     assert set() < set(found.entries) < set(cars)
 
 
@@ -128,9 +127,23 @@ def test_a_site_that_shows_nothing_fails_and_the_note_says_why(site, walk, answe
     assert traversal.outcome == "failed" and words in traversal.note
 
 
-def test_a_sitemap_that_is_down_is_no_reason_to_walk_the_stock_list(site, walk):
-    site.routes |= {"/sitemap.xml": Response(500), "/stock": page(links(add_cars(site, 3)))}
-    assert walk().traversal.outcome == "failed" and "/stock" not in site.paths
+def test_a_sitemap_that_is_down_leaves_the_stock_list_to_show_what_is_there(site, visit):
+    cars = add_cars(site, 3)
+    site.routes |= {"/sitemap.xml": Response(500), "/stock": page(links(cars))}
+    assert visit().traversal.outcome == "complete"  # it has never had one
+    site.routes["/sitemap.xml"] = urlset(cars)
+    visit(12)
+    site.routes["/sitemap.xml"] = Response(500)
+    traversal = visit(12).traversal
+    assert (traversal.outcome, traversal.car_urls, traversal.reason) == ("partial", 3, "server_error")
+
+
+def test_a_sound_sitemap_under_status_404_is_read_and_an_error_page_is_not(site, walk):
+    cars = add_cars(site, 3)
+    site.routes["/wp-sitemap.xml"] = Response(404, urlset(cars))
+    assert walk().traversal == Traversal("complete", "sitemap", 3, 3)
+    site.routes["/wp-sitemap.xml"] = Response(404, f"Not found. Try\n{cars[0]}\n")
+    assert walk().traversal.reason == "no_index"
 
 
 @pytest.mark.parametrize("others", [[], ["/about", "/blog/hello"]])
@@ -159,7 +172,7 @@ def test_a_stored_wait_is_not_an_attempt(site, walk):
 def test_a_pattern_needs_no_samples(site, walk):
     site.routes["/sitemap.xml"] = urlset(["/x/a", "/x/b", *add_cars(site, 3)])
     assert walk(url_pattern="/x/").traversal == Traversal("complete", "sitemap", 5, 2)
-    assert site.paths == ["/robots.txt", "/sitemap.xml"]
+    assert not [path for path in site.paths if "/x/" in path or "/car/" in path]
 
 
 @pytest.mark.parametrize("layout", ["one sitemap", "a sitemap each", "unannounced"])

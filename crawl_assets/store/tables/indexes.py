@@ -31,3 +31,11 @@ index_files = Table(
     Column("last_modified", Text),
     required("contents", LargeBinary),
 )
+
+# All else that a walk leaves for the next, as packed JSON. Losing it costs only requests.
+index_memories = Table(
+    "index_memories",
+    metadata,
+    source_id(primary_key=True),
+    required("contents", LargeBinary),
+)

@@ -1,0 +1,73 @@
+"""A stock list that is web pages, followed by their links or by asking for the next number."""
+
+from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps import listed_cars, paging
+from crawl_assets.sitemaps.list_page import ListPage, read_list_page
+from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
+from crawl_assets.sitemaps.shortfalls import Shortfall
+from crawl_assets.sitemaps.stock_list import End, StockList
+
+
+class PagedList(StockList):
+    def __init__(self, listed: ListedCars, first: ListPage, cars: set[str]) -> None:
+        super().__init__(listed.spellings.steady(first.url), cars, first.total)
+        self.has_scripts = first.has_scripts
+        self._listed, self._first = listed, first
+
+    async def read_on(self) -> None:
+        listed, steady = self._listed, self._listed.spellings.steady
+        page, number, first_cars = self._first, 1, set(self.cars)
+        trail = {self.url, listed.scope.url}
+        ever_linked = False
+        while True:
+            linked = paging.next_page(page.links, self._first.url, number)
+            linked = None if linked and steady(linked) in trail else linked
+            ever_linked |= linked is not None
+            promised = linked is not None or (bool(self.gap) if self.total else page.promises_more)
+            # A list that loads as one scrolls may give no sign of its next page, so we ask.
+            if not promised and (self.total or ever_linked):
+                break
+            if not listed.may_read_a_page():
+                self.end, self.why = End.SHORT, too_many_pages(number)
+                return
+            url = linked or paging.guessed_page(page.url, number + 1)
+            trail.add(steady(url))
+            fetched, following = await fetch_list_page(listed.seen, url)
+            del listed.seen.pages[url]  # hundreds of bodies would add up
+            found = await listed.take(following) if following else set()
+            if following and following.problem:
+                self.end, self.why = End.SHORT, Shortfall(Reason.OUR_LIMIT, f"{url} {following.problem}")
+                return
+            if following is None or found <= self.cars:
+                # Past its end, a list that did page may show nothing, or its last page again.
+                ran_out = number > 1 and not fetched.trouble and not found & first_cars
+                if not ran_out and (promised or (number > 1 and fetched.trouble)):
+                    self.why = (fetched.trouble or no_new_cars(found)).after(url)
+                    # Nothing but its total may have said that there is more.
+                    if linked or page.promises_more or (number > 1 and not ever_linked):
+                        self.end = End.SHORT
+                        return
+                break
+            page, number = following, number + 1
+            self.cars |= found
+        stops_early = page.total and (page.total.shown_to or page.total.cars) < page.total.cars and self.gap
+        self.end = End.SHORT if stops_early else End.REAL if number > 1 else End.QUIET
+
+
+async def fetch_list_page(seen: PagesSeen, url: str) -> tuple[SeenPage, ListPage | None]:
+    """The page and, unless it is missing or in trouble, what it holds."""
+    page = await seen.page(url)
+    if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
+        return page, None
+    with seen.working():
+        return page, read_list_page(page.reply)
+
+
+def too_many_pages(number: int) -> Shortfall:
+    words = f"we read {number} of {number + 1} or more pages (our limit is {listed_cars.MAX_PAGES})"
+    return Shortfall(Reason.OUR_LIMIT, words)
+
+
+def no_new_cars(found: set[str]) -> Shortfall:
+    return Shortfall(Reason.SHORT_OF_TOTAL, "repeats its cars: it ignores paging" if found else "has no cars")

@@ -1,0 +1,88 @@
+"""The sitemaps and stock lists at one address, read as far as a walk asks."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from crawl_assets.model import Source
+from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.memory import WEEKLY, Chore, Memory
+from crawl_assets.sitemaps.own_entries import own_entries
+from crawl_assets.sitemaps.pages_seen import PagesSeen
+from crawl_assets.sitemaps.sampling import Sampler
+from crawl_assets.sitemaps.scope import Scope
+from crawl_assets.sitemaps.shapes import Shapes
+from crawl_assets.sitemaps.sitemap_tree import SitemapTree
+from crawl_assets.sitemaps.spellings import Spellings
+from crawl_assets.sitemaps.stock_lists import StockLists
+from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
+
+
+class SiteIndex:
+    def __init__(
+        self, seen: PagesSeen, source: Source, known: Mapping[str, bool], memory: Memory, *, afresh: bool
+    ) -> None:
+        self._seen, self._source, self._known, self._memory = seen, source, known, memory
+        self.scope = Scope(source.url or source.sitemap_url or source.stock_url or "")
+        self.spellings = Spellings(seen, memory.parameters, (url for url, is_car in known.items() if is_car))
+        self.sampler = Sampler(seen, known, source.url_pattern, self.spellings.steady)
+        self.tree = SitemapTree(seen, self.scope, memory.files, afresh=afresh)
+        self.listed = ListedCars(seen, self.scope, self.sampler, self.spellings)
+        self.lists = StockLists(self.listed)
+        self._own: dict[str, str | None] | None = None
+
+    @property
+    def progress(self) -> str:
+        pages = self.listed.pages_read
+        return f"{pages} of {pages + 1} or more list pages" if pages else self.tree.progress
+
+    def sitemap_entries(self) -> dict[str, str | None]:
+        if self._own is None:
+            self._own = own_entries(
+                self.tree, self.scope, self._known, by_pattern=bool(self._source.url_pattern)
+            )
+        return {self.spellings.steady(url): lastmod for url, lastmod in self._own.items()}
+
+    async def read_sitemaps(self) -> set[str]:
+        """Gives the URLs that are taken for cars'."""
+
+        async def read_again() -> Iterable[str]:
+            return (await self._read_tree(SitemapTree(self._seen, self.scope, {}, afresh=True))).entries
+
+        await self._read_tree(self.tree)
+        await self.spellings.learn(self.sitemap_entries(), read_again)
+        entries = self.sitemap_entries()
+        shapes = await self.sampler.find_a_car(entries)
+        if named := set(filter(shapes.taken_for_car, entries)):
+            self.listed.shapes = shapes
+        self.spellings.prefer(named or entries.keys())
+        return named
+
+    async def open_lists(self, now: datetime, *, beside_sitemaps: bool) -> None:
+        """Beside sitemaps, the lists are sought only weekly, or when one is no longer where it was."""
+        memory, lists = self._memory, self.lists
+        thorough = not beside_sitemaps or memory.is_due(Chore.SEEK_LISTS, WEEKLY, now)
+        if memory.lists and not thorough:
+            for url in memory.lists:
+                await lists.open(url)
+            if lists.problems or len(lists.lists) >= len(memory.lists):
+                return
+        strict = not self.scope.path
+        hints = (url for url in self.sitemap_entries() if is_stock_list_url(url, strict=strict))
+        await lists.discover(hints, guess=thorough)
+        if thorough:
+            memory.done(Chore.SEEK_LISTS, now)
+
+    def shapes_of(self, entries: Mapping[str, str | None]) -> Shapes:
+        if self.listed.shapes and not self.sampler.vouched and len(entries) == len(self._own or ()):
+            return self.listed.shapes
+        return self.sampler.shapes_of(entries)
+
+    async def _read_tree(self, tree: SitemapTree) -> SitemapTree:
+        if self._source.sitemap_url:
+            await tree.walk_from(self._source.sitemap_url)
+        elif not self.scope.by_query:
+            robots = await self._seen.fetcher.robots(self.scope.url)
+            if robots.url and split_url(robots.url)[1] == "/robots.txt":
+                self.scope.adopt(robots.url)
+            await tree.discover(robots.sitemaps)
+        return tree
