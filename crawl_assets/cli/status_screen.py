@@ -15,7 +15,7 @@ from crawl_assets.integrity.mutes import mutes_in_force
 from crawl_assets.integrity.rules import evaluate
 from crawl_assets.listings.queries import status_counts
 from crawl_assets.sources.concerns import Concern, sources_status
-from crawl_assets.store import pulses
+from crawl_assets.store import heartbeats
 from crawl_assets.store.tables import job_states, passes, publications
 from resources.counts import first_few
 from resources.database import Database
@@ -45,7 +45,7 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
 
 
 def daemon_line(connection: Connection, settings: Settings) -> str:
-    heard = pulses.last_beat(connection, pulses.DAEMON)
+    heard = heartbeats.last_beat(connection, heartbeats.DAEMON)
     if heard and _is_recent(heard, settings):
         return (
             f"The daemon is running: last heard {(settings.clock.now() - heard).total_seconds():.0f} s ago."
@@ -57,12 +57,12 @@ def daemon_line(connection: Connection, settings: Settings) -> str:
 
 
 def _is_recent(heard: datetime, settings: Settings) -> bool:
-    return abs(settings.clock.now() - heard) <= pulses.DAEMON_SILENCE
+    return abs(settings.clock.now() - heard) <= heartbeats.DAEMON_SILENCE
 
 
 def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]]:
     states = {row.job: row for row in connection.execute(select(job_states))}
-    heard = pulses.last_beat(connection, pulses.DAEMON)
+    heard = heartbeats.last_beat(connection, heartbeats.DAEMON)
     watched = heard is not None and _is_recent(heard, settings)
     recorded = _recorded_runs(connection)
     now, rows = settings.clock.now().astimezone(settings.timezone), []

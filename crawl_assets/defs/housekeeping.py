@@ -12,7 +12,7 @@ from sqlalchemy import column, table
 
 from crawl_assets.defs.installation import DATABASE_TAG, UNDER_WAY, Installation, is_rerun
 from crawl_assets.defs.jobs import JOBS
-from crawl_assets.store import pulses
+from crawl_assets.store import heartbeats
 from crawl_assets.store.retention import forget_detail
 from crawl_assets.store.tables import job_states
 from crawl_assets.store.writing import upsert
@@ -30,14 +30,14 @@ _OUTCOMES = {
 
 
 @dg.sensor(
-    default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=pulses.DAEMON_PERIOD.seconds
+    default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=heartbeats.DAEMON_PERIOD.seconds
 )
 def housekeeping(
     context: dg.SensorEvaluationContext, installation: dg.ResourceParam[Installation]
 ) -> dg.SkipReason:
     """Tells `yardwatch status` that the daemon runs. Daily, forgets old runs and the detail of old passes."""
     with installation.database.write() as connection:
-        pulses.beat(connection, pulses.DAEMON, installation.settings.clock.now())
+        heartbeats.beat(connection, heartbeats.DAEMON, installation.settings.clock.now())
     forgotten = keep_house(context.instance, installation, JOBS)
     counts = ", ".join(f"{name} ({count:,})" for name, count in forgotten.items())
     return dg.SkipReason(f"Forgot old {counts}." if counts else "Nothing to forget.")
@@ -49,7 +49,7 @@ def keep_house(instance: dg.DagsterInstance, installation: Installation, jobs: I
     states = list(_job_states(instance, installation, jobs))
     with database.write() as connection:
         upsert(connection, job_states, states)
-        caught_up = pulses.last_beat(connection, pulses.RETENTION)
+        caught_up = heartbeats.last_beat(connection, heartbeats.RETENTION)
     forgotten: Counter[str] = Counter()
     if caught_up and abs(now - caught_up) < RETENTION_PERIOD:
         return forgotten
@@ -61,7 +61,7 @@ def keep_house(instance: dg.DagsterInstance, installation: Installation, jobs: I
         if time.monotonic() > turn_ends:
             return forgotten
     with database.write() as connection:
-        pulses.beat(connection, pulses.RETENTION, now)
+        heartbeats.beat(connection, heartbeats.RETENTION, now)
     return forgotten
 
 

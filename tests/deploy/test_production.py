@@ -95,7 +95,7 @@ def test_the_services_crawl_a_new_dealer_unasked_and_show_no_secret(
         _, ui, boards = ports
         services = [stack.enter_context(running(command, log)) for command in commands]
 
-        eventually(lambda: len(watch.listings()) == 3 and watch.rows("pulses"), *services)
+        eventually(lambda: len(watch.listings()) == 3 and watch.rows("heartbeats"), *services)
         eventually(lambda: "deep" in succeeded_in_ui(ui), *services)
         with database.read() as connection:  # the server is in Denver
             stamped = connection.scalar(text("SELECT min(create_timestamp) FROM runs")).replace(tzinfo=UTC)

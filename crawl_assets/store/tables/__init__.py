@@ -16,13 +16,14 @@ from crawl_assets.store.tables.publishing import publications
 from crawl_assets.store.tables.shards import evidence_in_transit, shards
 from crawl_assets.store.tables.source_list import source_syncs, sources
 from crawl_assets.store.tables.templates import templates
-from crawl_assets.store.tables.upkeep import job_states, pulses
+from crawl_assets.store.tables.upkeep import heartbeats, job_states
 
 __all__ = [
     "Moment",
     "corroborations",
     "events",
     "evidence_in_transit",
+    "heartbeats",
     "hints",
     "host_waits",
     "incidents",
@@ -33,7 +34,6 @@ __all__ = [
     "pages",
     "passes",
     "publications",
-    "pulses",
     "shards",
     "source_syncs",
     "sources",

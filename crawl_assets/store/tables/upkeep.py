@@ -8,8 +8,8 @@ from crawl_assets.store.tables.columns import Moment, metadata, required
 _LOCAL = {"local": True}
 
 # When the "daemon" was last heard, and when "retention" last caught up.
-pulses = Table(
-    "pulses", metadata, Column("name", Text, primary_key=True), required("at", Moment), info=_LOCAL
+heartbeats = Table(
+    "heartbeats", metadata, Column("name", Text, primary_key=True), required("at", Moment), info=_LOCAL
 )
 
 # What Dagster last knew of each job.

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, select
 
-from crawl_assets.store.tables import pulses
+from crawl_assets.store.tables import heartbeats
 from crawl_assets.store.writing import upsert
 
 DAEMON, RETENTION = "daemon", "retention"
@@ -13,9 +13,9 @@ DAEMON_SILENCE = DAEMON_PERIOD + timedelta(seconds=90)  # a busy machine delays 
 
 
 def beat(connection: Connection, name: str, now: datetime) -> None:
-    upsert(connection, pulses, [{"name": name, "at": now}])
+    upsert(connection, heartbeats, [{"name": name, "at": now}])
 
 
 def last_beat(connection: Connection, name: str) -> datetime | None:
-    at: datetime | None = connection.scalar(select(pulses.c.at).where(pulses.c.name == name))
+    at: datetime | None = connection.scalar(select(heartbeats.c.at).where(heartbeats.c.name == name))
     return at
