@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
-from resources.fetcher.turns import MOST_IN_FLIGHT
+from resources.fetcher import MOST_IN_FLIGHT
 
 BUSY_ROUND_SECONDS = 0.004
 

@@ -20,7 +20,7 @@ from crawl_assets.store.tables import host_waits
 from crawl_assets.store.views import waits_in_force
 from crawl_assets.store.writing import upsert
 from resources.database import Database
-from resources.fetcher import Fetcher
+from resources.fetcher import Fetcher, own_cookies
 from resources.fetcher.claims import Claims
 from resources.locks import POLL_SECONDS, Locks
 from resources.process import allow_open_files, collecting_seldom
@@ -81,7 +81,8 @@ class _Shard:
             while not self._locks.try_acquire(ledger.SOURCE_LOCK, queued.source.id):
                 await asyncio.sleep(POLL_SECONDS)
             try:
-                tally = await self._visit(queued)
+                with own_cookies():
+                    tally = await self._visit(queued)
             except _OUR_TROUBLE:
                 raise
             except Exception as error:
