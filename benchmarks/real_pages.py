@@ -9,7 +9,8 @@ from statistics import mean, median
 from lxml import html
 
 from benchmarks.timing import print_table
-from crawl_assets.pages.reader import as_utf8, read_page
+from crawl_assets.pages.reader import read_page
+from crawl_assets.pages.tree import as_utf8
 from crawl_assets.practice.web import Bulk
 from tests.pages.labelled import LabelledPage, labelled_pages
 

@@ -1,0 +1,1 @@
+"""What is learnt of a site from the judge's readings, and what its operator teaches."""

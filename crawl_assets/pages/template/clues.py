@@ -1,0 +1,162 @@
+"""What one text or record says of a car, by the same parsers as the judge's. Nothing here weighs a clue."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from crawl_assets.model import CAR_FIELDS
+from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.sense import sense_of
+from crawl_assets.vocabulary.availability import status_named, yes_or_no
+from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
+from crawl_assets.vocabulary.money import Role, basis_in, role_after, role_before
+from crawl_assets.vocabulary.names import Name, lower_words, name_in
+from crawl_assets.vocabulary.normalise import one_line
+from crawl_assets.vocabulary.notices import Notice, notices_in_title
+from crawl_assets.vocabulary.numbers import PLACEHOLDERS
+from crawl_assets.vocabulary.values import may_be_a_price, value_of
+
+LONGEST_TEXT = 1500
+STATUS, PRICE, ODOMETER = "status", "price", "odometer_km"
+
+# Fields that the judge settles together share a topic. Any other field of a car is a topic by itself.
+TOPICS = {field: field for field in (*CAR_FIELDS, "canonical_url")} | {
+    **dict.fromkeys(("built", "registered", "loose_year"), "year"),
+    **dict.fromkeys(("price_excl_charges", "list_price", "drive_away", "excl_charges"), PRICE),
+    **dict.fromkeys(("price_basis", "basis", "is_drive_away", "currency", "poa"), PRICE),
+    **dict.fromkeys(("odometer", "unit", *KM_IN), ODOMETER),
+    **dict.fromkeys(("verdict", "status", "is_sold", "is_active", "reserved", "written_off"), STATUS),
+    **{"series": "variant", "sku": "stock_number"},
+}
+# These have few values, and which one it is can sway the judge.
+CHOICES = frozenset(
+    ("basis", "is_drive_away", "unit", "price_basis", "currency", "poa", "condition", "category")
+)
+CHOICES |= {field for field, topic in TOPICS.items() if topic == STATUS}
+
+
+class Clue(NamedTuple):
+    topic: str
+    kind: str  # how it was said. A choice is all in its kind, and has no value.
+    value: Any = None
+
+
+Clues = tuple[Clue, ...]
+
+
+def tidied(text: str) -> str:
+    return one_line(text).lstrip(":•|· ")
+
+
+def clues_of_value(field: str, value: Any) -> Clues:
+    if value is None or field not in TOPICS:
+        return ()
+    topic = TOPICS[field]
+    if field in CHOICES:
+        return (Clue(topic, f"{field}={value}"),)
+    if topic != ODOMETER:
+        return (Clue(topic, field, value),)
+    if value.number <= 1 or value.number in PLACEHOLDERS or value.number > MOST / KM_IN["miles"]:
+        return (Clue(topic, f"doubtful {value.number}"),)
+    units = [value.unit] if value.unit else ["km", "miles"]
+    return tuple(Clue(topic, f"{value.unit} as {unit}", round(value.number * KM_IN[unit])) for unit in units)
+
+
+def _of_name(name: Name | None) -> Iterator[Clue]:
+    for field in ("year", "make", "model", "variant", "condition") if name else ():
+        yield from clues_of_value(field, getattr(name, field))
+
+
+def _of_amounts(text: str) -> Iterator[Clue]:
+    for value, currency, role in sense_of(text).amounts:
+        if role is not Role.OTHER and may_be_a_price(value):
+            yield Clue(PRICE, f"{role.name} {currency}", value)
+
+
+@lru_cache(maxsize=16384)
+def clues_in(text: str, field: str) -> Clues:
+    """In a text taken for this field, or for a "name". With no field, for what its own labels say."""
+    text = tidied(text)
+    if field == "name":
+        return (*_of_name(name_in(text)), *_of_amounts(text))
+    if field == "image_url":
+        return (Clue(field, field, text),) if text and "logo" not in text.lower() else ()
+    if field == STATUS:
+        return (*_of_notices(text), *clues_of_value(*value_of(field, text)))
+    if field == PRICE and sense_of(text).amounts:
+        return tuple(_of_amounts(text))
+    if field and (clues := clues_of_value(*value_of(field, text))):
+        return clues
+    sense = sense_of(text)
+    said = [value_of(*each) for each in (*sense.pairs, *(sense.loose if field else ()))]
+    said += [("odometer", distance) for distance, _ in sense.distances if field == "odometer"]
+    found = (clue for each in said for clue in clues_of_value(*each))
+    return tuple(clue for clue in found if not field or clue.topic == TOPICS.get(field))
+
+
+@lru_cache(maxsize=16384)
+def labels_in(text: str) -> tuple[str | None, Clues]:
+    """The field that the text is a label of, and what it says under labels of its own."""
+    sense = sense_of(tidied(text))
+    return None if sense.loose else sense.label, clues_in(text, "") if sense.pairs else ()
+
+
+def clues_in_record(record: Record) -> list[Clue]:
+    values = record.values
+    if record.listed or record.reviewed:  # seldom the page's own car, but then its sale must not be missed
+        return (
+            [Clue(STATUS, "listed as sold")] if record.is_sold or values.get("status") == "reserved" else []
+        )
+    clues = [*_of_name(record.name)]
+    for field, value in values.items():
+        if field in TOPICS:
+            clues += clues_in(value, field) if field == "image_url" else clues_of_value(field, value)
+    return clues
+
+
+def _of_notices(text: str) -> Iterator[Clue]:
+    lower, sense = text.lower(), sense_of(text)
+    for notice in (sense.notice, *(notices_in_title(lower, lower_words(lower)) if len(text) < 200 else ())):
+        if notice:
+            yield Clue(PRICE if notice is Notice.POA else STATUS, notice.name)
+
+
+def _with_digits(masked: bytes) -> str:
+    return tidied(masked.decode().replace("4444", "2014"))
+
+
+MASK = bytes.maketrans(b"0123456789", b"4444444444")
+
+
+@lru_cache(maxsize=32768)
+def kinds_in(masked: bytes) -> Clues:
+    """The kinds of clue in a text from anywhere on a page.
+
+    Its digits do not change them, so `MASK` has made each a 4, and most texts have been seen before.
+    """
+    text = _with_digits(masked)
+    sense = sense_of(text)
+    clues = [*_of_notices(text), *_of_amounts(text)]
+    clues += [Clue(TOPICS[sense.label], f"label {sense.label}")] if sense.label in TOPICS else []
+    clues += clues_in(text, "") if sense.pairs else ()
+    clues += [Clue(TOPICS[field], "loose") for field, _ in sense.loose if field in CAR_FIELDS]
+    clues += [Clue(ODOMETER, f"distance {alone}") for _, alone in sense.distances]
+    clues += [Clue(PRICE, sense.country)] if sense.country else []
+    clues += [Clue(ODOMETER if LONE_UNIT.fullmatch(text) else PRICE, text)] if sense.fragment else []
+    return tuple(Clue(clue.topic, clue.kind) for clue in clues)
+
+
+@lru_cache(maxsize=8192)
+def kinds_in_attribute(masked: bytes) -> Clues:
+    """A page's meta tags and pictures can say that its car is sold or reserved."""
+    text = _with_digits(masked)
+    mark = status_named(text) or yes_or_no(text)
+    return (*_of_notices(text), *([Clue(STATUS, f"attribute {mark}")] if mark else ()))
+
+
+@lru_cache(maxsize=8192)
+def as_caption(masked: bytes) -> str:
+    """What a text would make of a price beside it: "Was", "per week", "Drive away"."""
+    text = _with_digits(masked).lower()
+    roles = role_before(text), role_after(text)[0], basis_in(text)
+    return " ".join(role.name for role in roles if role)

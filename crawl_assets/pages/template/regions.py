@@ -1,0 +1,133 @@
+"""A look at a page with no tree: the clues in a template's regions, and a count of all the others."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+from zlib import crc32
+
+import frostwork
+
+from crawl_assets.pages.data.records import MOST_RECORDS
+from crawl_assets.pages.data.scripts import Script, joined, records_of
+from crawl_assets.pages.template import clues
+from crawl_assets.pages.template.clues import LONGEST_TEXT, MASK, PRICE, STATUS, Clue, clues_in
+
+# What a region may hold, besides one field.
+LABELS, LABELS_AFTER, HEADING = "labels", "labels after values", "heading"
+DATA = "data"  # JSON in an attribute
+STYLES = "styles"  # which may be all that hides a "Sold" ribbon
+_BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 8  # texts that can be its captions
+_NOT_DATA = '[type*="ld+json" i], [type*="template" i], [type*="html" i]'
+_ON_EVERY_PAGE = {
+    "texts": "*:not(script):not(style)::text",
+    "attributes": "meta::attr(content), link[itemprop]::attr(href), img::attr(alt)",
+    "pictures": 'img[src*="/sold"]::attr(src)',
+    "json-ld": 'script[type*="ld+json" i]::text',
+    "scripts": f"script:not({_NOT_DATA})::text",
+    "canonical": 'link[rel="canonical" i]::attr(href)',
+}
+
+
+class Region(NamedTuple):
+    selector: str
+    holds: str
+
+    def clues_in(self, texts: list[str]) -> Iterable[Clue]:
+        if self.holds == HEADING:
+            return clues_in(" ".join(texts)[:LONGEST_TEXT], "name")
+        if self.holds == STYLES:
+            return [Clue(STATUS, str(crc32("".join(texts).encode())))]
+        if self.holds == DATA:
+            return _clues_in_data(Script("application/json", text.encode()) for text in texts)
+        texts = _filled(texts)
+        if self.holds in (LABELS, LABELS_AFTER):
+            return _labelled(texts if self.holds == LABELS else texts[::-1])
+        return [clue for text in texts for clue in clues_in(text, self.holds)]
+
+
+@dataclass(slots=True)
+class Glance:
+    texts: list[str]  # all of the page's
+    kinds: defaultdict[str, list[object]]  # by topic: where and how the page speaks of it
+    values: defaultdict[str, list[object]]  # by topic: what it says there
+    canonical: str | None
+
+    def add(self, place: object, found: Iterable[Clue]) -> None:
+        for topic, kind, value in found:
+            self.kinds[topic] += place, kind
+            if value is not None:
+                self.values[topic].append(value)
+
+
+class Selectors:
+    """A template's regions, compiled."""
+
+    def __init__(self, regions: Sequence[Region]) -> None:
+        self._regions = list(regions)
+        self._page = frostwork.Page()
+        for name, selector in _ON_EVERY_PAGE.items():
+            self._page = self._page.field_all(name, selector)
+        for at, region in enumerate(regions):
+            self._page = self._page.field_all(str(at), region.selector)
+
+    def glance(self, source: bytes) -> Glance:
+        found = self._page.extract(source, encoding="utf-8").to_dict()
+        texts = _filled(found["texts"])
+        masked = _masked(texts)
+        glance = Glance(texts, defaultdict(list), defaultdict(list), next(iter(found["canonical"]), None))
+        kinds = [*chain.from_iterable(map(clues.kinds_in, masked))]
+        kinds += chain.from_iterable(map(clues.kinds_in_attribute, _masked(_filled(found["attributes"]))))
+        for topic, kind, _ in sorted(kinds):
+            glance.kinds[topic].append(kind)
+        glance.kinds[STATUS].append(len(found["pictures"]))
+        for at, region in enumerate(self._regions):
+            if its_texts := found[str(at)]:
+                glance.add(at, its_clues := tuple(region.clues_in(its_texts)))
+                if region.holds != DATA and any(clue.topic == PRICE for clue in its_clues):
+                    glance.kinds[PRICE] += _captions(its_texts, texts, masked)
+        scripts = [Script("ld+json", text.encode()) for text in found["json-ld"]]
+        glance.add(
+            DATA, _clues_in_data(joined(scripts + [Script("", text.encode()) for text in found["scripts"]]))
+        )
+        return glance
+
+
+def texts_in(regions: Sequence[Region], source: bytes) -> list[list[str]]:
+    """A selector that frostwork does not support finds nothing."""
+    return frostwork.extract(source, [region.selector for region in regions], "utf-8", strict=False)
+
+
+def _filled(texts: list[str]) -> list[str]:
+    return [text[:LONGEST_TEXT] for text in filter(None, map(str.strip, texts))]
+
+
+def _masked(texts: list[str]) -> list[bytes]:
+    return "\0".join(texts).encode().translate(MASK).split(b"\0")
+
+
+def _labelled(texts: list[str]) -> Iterator[Clue]:
+    for text, following in pairwise([*texts, ""]):
+        label, labelled = clues.labels_in(text)
+        yield from labelled
+        if label and not clues.labels_in(following)[0]:
+            yield from clues_in(following, label)
+
+
+def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:
+    for record in islice(records_of(scripts), MOST_RECORDS):
+        yield from clues.clues_in_record(record)
+
+
+def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator[str]:
+    """Of the texts around each showing of a price. The same figure may be a former price or a repayment."""
+    for text in islice((text for text in dict.fromkeys(_filled(own)) if clues_in(text, PRICE)), _MOST_PRICES):
+        at = -1
+        with suppress(ValueError):
+            for _ in range(_MOST_PRICES):
+                at = texts.index(text, at + 1)
+                yield from map(
+                    clues.as_caption, masked[max(0, at - _BEFORE_A_PRICE) : at + 1 + _AFTER_A_PRICE]
+                )
