@@ -7,7 +7,7 @@ from crawl_assets.boards.snapshot import Snapshot
 from crawl_assets.market.frames import in_order
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.valuation.rating import MOST_SAVING, scores
-from crawl_assets.market.vehicles import CHOOSING, each_car_once, with_other_places
+from crawl_assets.market.vehicles import with_other_places
 
 LEAST_USED_KM = 100  # less is a new car, or a stand-in for "unknown" that flatters the estimate
 WORN_OUT_KM = 250_000
@@ -16,28 +16,36 @@ LEAST_SAVING = 0.03  # less than this is haggling room
 
 def new_arrivals(snapshot: Snapshot) -> pd.DataFrame:
     """A moved listing keeps its age, so a move makes no old car new and no new car old."""
-    everywhere, live = snapshot.listings, snapshot.live
+    everywhere, cars = snapshot.listings, snapshot.for_sale
     this_week = everywhere["first_seen"] >= snapshot.at - ARRIVALS_WINDOW
     arrived = everywhere["vehicle"][this_week & ~everywhere["known_before"] & ~everywhere["relisted"]]
-    cars = each_car_once(live[CHOOSING][live["vehicle"].isin(arrived)], "first_seen")
-    return in_order(with_other_places(cars, live), "-first_seen")
-
-
-def standing_cuts(snapshot: Snapshot) -> pd.DataFrame:
-    """Live listings whose latest price change was a cut to today's price, with `previous_price` and `at`."""
-    latest = snapshot.price_changes.drop_duplicates("listing", keep="last").set_index("listing")
-    cars = snapshot.live[CHOOSING].join(latest.rename(columns={"price": "cut_to"}), how="inner").sort_index()
-    # A car that has since gone to POA or to another basis no longer shows the price that it was cut to.
-    cut = (cars["price"] == cars["cut_to"]) & (cars["price"] < cars["previous_price"])
-    return cars[cut & is_real_price(cars) & is_real_price(cars, "previous_price")]
+    followed = snapshot.live["vehicle"][~snapshot.live["long_in_doubt"]]
+    cars = cars[cars["vehicle"].isin(arrived) & cars["vehicle"].isin(followed)]
+    return in_order(with_other_places(cars, snapshot.live), "-first_seen")
 
 
 def price_drops(snapshot: Snapshot) -> pd.DataFrame:
-    cuts = standing_cuts(snapshot)
-    cars = each_car_once(cuts[cuts["at"] >= snapshot.at - DROPS_WINDOW]).rename(columns={"at": "dropped_at"})
-    drop = cars["previous_price"] - cars["price"]
-    cars = cars.assign(drop=drop, drop_percent=100 * drop / cars["previous_price"])
+    """A cut counts when it led to the car's lowest price, at whichever of its listings."""
+    cuts = _standing_cuts(snapshot).sort_values("drop").drop_duplicates(["vehicle", "price"], keep="last")
+    cars = snapshot.for_sale.join(cuts.set_index(["vehicle", "price"]), ["vehicle", "price"]).dropna(
+        subset="drop"
+    )
+    before = cars["price"] + cars["drop"]
+    cars = cars.assign(previous_price=before, drop_percent=100 * cars["drop"] / before)
     return in_order(with_other_places(cars, snapshot.live), "-drop_percent")
+
+
+def _standing_cuts(snapshot: Snapshot) -> pd.DataFrame:
+    """Each live listing's cuts within the window and since its last rise, added up."""
+    changes = snapshot.price_changes[snapshot.price_changes["at"] >= snapshot.at - DROPS_WINDOW].iloc[::-1]
+    drop = changes["previous_price"] - changes["price"]
+    cuts = changes.assign(drop=drop)[(drop > 0).groupby(changes["listing"]).cummin().astype(bool)]
+    totals = cuts.groupby("listing").agg(
+        drop=("drop", "sum"), cut_to=("price", "first"), dropped_at=("at", "max")
+    )
+    cars = snapshot.live[["vehicle", "price"]].join(totals, how="inner")
+    # A car that has since gone to POA or to another basis no longer shows the price that it was cut to.
+    return cars[cars["price"] == cars.pop("cut_to")]
 
 
 def best_value(snapshot: Snapshot) -> pd.DataFrame:
@@ -45,7 +53,8 @@ def best_value(snapshot: Snapshot) -> pd.DataFrame:
     barred = everywhere["vehicle"][
         everywhere["written_off"] | (everywhere["reserved"] & everywhere["is_live"])
     ]
-    cars = each_car_once(live[CHOOSING][is_real_price(live) & ~live["vehicle"].isin(barred)])
+    cars = snapshot.for_sale
+    cars = cars[is_real_price(cars) & ~cars["unsure"] & ~cars["vehicle"].isin(barred)]
     share = 1 - cars["price"] / snapshot.appraisals["estimate"].loc[cars.index]
     cars = cars[share.between(LEAST_SAVING, MOST_SAVING)].join(snapshot.appraisals)
     cars = snapshot.widened(cars, "condition", "odometer_km")
@@ -56,24 +65,8 @@ def best_value(snapshot: Snapshot) -> pd.DataFrame:
     return in_order(with_other_places(cars[driven & (km < WORN_OUT_KM)], live), "-score")
 
 
-def for_sale(snapshot: Snapshot) -> pd.DataFrame:
-    """Every live car, at its cheapest listing. It has been on offer since its oldest live listing began."""
-    live = snapshot.live
-    by_car = live[["first_seen", "opening_stock"]].groupby(live["vehicle"])
-    since = by_car["first_seen"].transform("min")
-    return each_car_once(
-        live[CHOOSING].assign(
-            since=since,
-            days_on_yard=(pd.Timestamp(snapshot.at) - since).dt.days.clip(lower=0),
-            at_least=by_car["opening_stock"].transform("any"),
-        )
-    )
-
-
 def days_on_yard(snapshot: Snapshot) -> pd.DataFrame:
-    ages = for_sale(snapshot).set_index("vehicle")[["days_on_yard", "at_least"]]
-    cars = each_car_once(snapshot.live[CHOOSING], "first_seen").join(ages, on="vehicle")
-    return in_order(with_other_places(cars, snapshot.live), "first_seen")
+    return in_order(with_other_places(snapshot.for_sale, snapshot.live), "first_seen")
 
 
 def recently_gone(snapshot: Snapshot) -> pd.DataFrame:

@@ -58,7 +58,7 @@ _BOARDS = (
         "price_drops",
         "Price drops",
         f"Cars for sale whose latest price change, in the last {DROPS_WINDOW.days} days, was a cut that "
-        "still stands. Largest share of the price first.",
+        "still stands. Cuts in that time add up. Largest share of the price first.",
         (*_CAR, "previous_price", "drop", "drop_percent", "dropped_at"),
         (*_NAME, "previous_price", "drop_percent", "source", "url"),
     ),
@@ -66,7 +66,8 @@ _BOARDS = (
         "best_value",
         "Best value",
         "Cars for sale now that are furthest under their estimate, for how sure the estimate is, best first. "
-        "Not new, reserved, written-off or worn-out cars, or prices too low to believe.",
+        "Not new, reserved, written-off, worn-out, doubtful or long unread cars, or prices too low "
+        "to believe.",
         (*_CAR, "estimate", "low", "high", "comparables", "rating", "saving", "saving_percent", "score"),
         (*_NAME, "estimate", "saving_percent", "source", "url"),
     ),

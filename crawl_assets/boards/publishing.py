@@ -16,7 +16,7 @@ from resources.errors import YardwatchError
 from resources.locks import Locks
 from resources.settings import Settings
 
-_TIMES = ("first_seen", "last_seen", "ended_at", "dropped_at", "last_alive_at", "last_read_at")
+_TIMES = ("first_seen", "last_seen", "ended_at", "dropped_at", "last_alive_at", "last_read_at", "doubt_since")
 
 
 def publish(
@@ -29,14 +29,18 @@ def publish(
     """
     from crawl_assets.boards.site.writing import write_site
     from crawl_assets.boards.snapshot import take_snapshot
+    from crawl_assets.boards.watches.atom import write_feeds
     from crawl_assets.boards.watches.news import record_news
 
     site = settings.home / "site"
     # The snapshot is taken under the lock, so that an older one never replaces a newer.
     with Locks(database) as locks, locks.holding("publication"):
         snapshot = take_snapshot(database, settings.clock.now())
+        record_news(database, snapshot, operator_listens=bool(settings.notify))
         try:
             with next_edition(site) as folder:
+                with database.read() as connection:
+                    write_feeds(connection, folder, snapshot.at)
                 published = write_site(folder, names, snapshot, settings.timezone, previous=site)
             if erase_earlier:
                 erase_other_editions(site)
@@ -48,8 +52,6 @@ def publish(
                 {"board": name, "at": snapshot.at, "rows": each.rows} for name, each in published.items()
             ]
             upsert(connection, publications, records)
-        if settings.notify:
-            record_news(database, snapshot)
     return published
 
 

@@ -10,7 +10,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, BinaryIO
 
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".json": "application/json", ".csv": "text/csv"}
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".csv": "text/csv",
+    ".atom": "application/atom+xml",
+}
 
 
 class SiteServer(ThreadingHTTPServer):

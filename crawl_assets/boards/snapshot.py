@@ -6,9 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, select
 
 from crawl_assets.boards.catalogue import ARRIVALS_WINDOW
+from crawl_assets.listings.asks import PriceChange
+from crawl_assets.listings.price_history import price_changes
+from crawl_assets.listings.queries import SURVIVOR
 from crawl_assets.market import vehicles
 from crawl_assets.market.inventory import Inventory, is_current, read_inventory
 from crawl_assets.market.query_frames import read_frame
@@ -29,11 +32,15 @@ _CODED = (
 class Snapshot(Inventory):
     """Its listings also have `evidence`, `last_alive_at` and `relisted`, from their events."""
 
-    price_changes: pd.DataFrame  # oldest first; `listing` is an index of `listings`
+    price_changes: pd.DataFrame  # real ones, oldest first; `listing` is an index of `listings`
 
     @cached_property
     def cars(self) -> pd.DataFrame:
         return vehicles.fates(self.listings)
+
+    @cached_property
+    def for_sale(self) -> pd.DataFrame:
+        return vehicles.for_sale(self.live, self.at)
 
     @cached_property
     def valuer(self) -> Valuer:
@@ -61,7 +68,7 @@ def take_snapshot(database: Database, at: datetime) -> Snapshot:
         recent, this_week = (events.c.at >= at - window for window in (HISTORY_WINDOW, ARRIVALS_WINDOW))
         delistings = read_events(EventKind.DELISTED, "evidence", "last_alive_at", within=recent)
         returns = read_events(EventKind.RELISTED, within=this_week)
-        changes = read_events(EventKind.PRICE_CHANGED, "at", "price", "previous_price", within=is_current(at))
+        changes = placed(_as_frame(price_changes(connection, at, is_current(at))))
     latest = delistings.drop_duplicates("listing", keep="last").set_index("listing")
     cars[["evidence", "last_alive_at"]] = latest[["evidence", "last_alive_at"]].reindex(cars.index)
     delisted = cars["status"] == Status.DELISTED
@@ -72,10 +79,24 @@ def take_snapshot(database: Database, at: datetime) -> Snapshot:
     return Snapshot(at, inventory.currency, inventory.sources, cars, changes)
 
 
+def _as_frame(changes: dict[str, list[PriceChange]]) -> pd.DataFrame:
+    types = {
+        "listing_id": "str",
+        "at": "datetime64[us, UTC]",
+        "previous_price": "float64",
+        "price": "float64",
+    }
+    rows = [
+        (listing, each.at, each.previous_price, each.price)
+        for listing, its in changes.items()
+        for each in its
+    ]
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+
 def _events(kind: EventKind, columns: tuple[str, ...]) -> Select[Any]:
-    listing_id = func.coalesce(listings.c.merged_into, listings.c.id).label("listing_id")
     return (
-        select(listing_id, *(events.c[name] for name in columns))
+        select(SURVIVOR.label("listing_id"), *(events.c[name] for name in columns))
         .join_from(events, listings, events.c.listing_id == listings.c.id)
         .where(events.c.kind == kind)
         .order_by(events.c.at, events.c.id)

@@ -97,8 +97,7 @@ def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
 def _price_moves(cars: pd.DataFrame, snapshot: Snapshot) -> "pd.Series[float]":
     """Each car against its own earlier price, in percent, so that a new mix of stock is no trend."""
     changes = snapshot.price_changes[snapshot.price_changes["at"] >= snapshot.at - TURNOVER_WINDOW]
-    real = changes[is_real_price(changes) & is_real_price(changes, "previous_price")]
-    factors = (real["price"] / real["previous_price"]).groupby(real["listing"]).prod()
+    factors = (changes["price"] / changes["previous_price"]).groupby(changes["listing"]).prod()
     return 100 * (factors.reindex(cars.index, fill_value=1.0) - 1)
 
 

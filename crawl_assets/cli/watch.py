@@ -13,6 +13,7 @@ from crawl_assets.store.opening import open_store
 from crawl_assets.vocabulary import normalise
 from resources.counts import counted
 from resources.errors import BadInput
+from resources.notifier import Channel
 from resources.settings import Settings
 
 app = typer.Typer(
@@ -27,6 +28,13 @@ _LONGEST_NAME = 80
 def add(
     filters: Filters,
     name: Annotated[str | None, typer.Argument(help="What to call it. Its filters, by default.")] = None,
+    to: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="An Apprise URL that gets its news, in place of yours."),
+    ] = None,
+    feed: Annotated[
+        bool, typer.Option("--feed", "--atom", help="Also publish its news as an Atom feed on the site.")
+    ] = False,
 ) -> None:
     """Save a search. Its first message lists the cars that match then."""
     if not filters:
@@ -38,8 +46,11 @@ def add(
         )
     elif not (0 < len(name := name.strip()) <= _LONGEST_NAME and name.isprintable()):
         raise BadInput(f"A watch's name must be one line of 1 to {_LONGEST_NAME} characters.")
+    destinations = [each.strip() for each in to or ()]
+    if any(Channel(each, 1).fault() for each in destinations):
+        raise BadInput("--to must be a URL that Apprise knows, such as mailtos://user:password@mail.example.")
     settings = Settings.from_env()
-    watch = Watch(uuid.uuid4().hex, name, filters, settings.clock.now())
+    watch = Watch(uuid.uuid4().hex, name, filters, settings.clock.now(), destinations, feed)
     with open_store(settings) as database:
         with database.write() as connection:
             add_watch(connection, watch)
@@ -52,7 +63,9 @@ def add(
         say(f"{counted(found, 'car matches', 'cars match')} now.")
     else:
         say("No car matches now. If you expected some, check the spelling and the limits.")
-    if not settings.notify:
+    if watch.feed:
+        say(f"From the next refresh, its feed is {watch.feed} on the site.")
+    elif not (settings.notify or destinations):
         say("YARDWATCH_NOTIFY is not set here. Messages start once it is set where the boards are refreshed.")
 
 
@@ -60,8 +73,19 @@ def add(
 def list_watches(output: FormatOption = Format.TABLE) -> None:
     """Every watch, by name."""
     with open_store(Settings.from_env()) as database, database.read() as connection:
-        rows = [vars(watch) | {"search": watch.search} for watch in saved_watches(connection)]
-    print_rows(rows, ("name", "filters", "added_at", "search"), output, brief=("name", "filters", "added_at"))
+        rows = [vars(watch) | _addresses(watch) for watch in saved_watches(connection)]
+    print_rows(
+        rows,
+        ("name", "filters", "added_at", "search", "to", "feed"),
+        output,
+        brief=("name", "filters", "to", "added_at"),
+    )
+
+
+def _addresses(watch: Watch) -> dict[str, object]:
+    """Of a destination, only its service: the rest is a secret."""
+    services = [each.partition("://")[0] for each in watch.destinations]
+    return {"search": watch.search, "feed": watch.feed, "to": services or None}
 
 
 @app.command()

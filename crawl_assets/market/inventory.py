@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select
 
+from crawl_assets.cadence import DOUBT_PATIENCE
 from crawl_assets.listings.queries import select_listings
 from crawl_assets.market.duty import ESTIMATED_FROM, drive_away_estimates
 from crawl_assets.market.frames import derived, in_order
 from crawl_assets.market.locating import add_places
 from crawl_assets.market.prices import usual_currency
 from crawl_assets.market.query_frames import read_frame
-from crawl_assets.market.windows import HISTORY_WINDOW
+from crawl_assets.market.windows import HISTORY_WINDOW, UNREAD_AFTER
 from crawl_assets.model import SourceKind, Status
 from crawl_assets.store.tables import listings, sources, traversals
 from crawl_assets.vocabulary import normalise
@@ -27,6 +28,7 @@ _DRIVE_IN_A_BADGE = re.compile(r"\b(?:4x[24]|[24afr]wd)\b", re.IGNORECASE)
 _ALWAYS_READ = (
     *("source", "url", "status", "listing_id", "vehicle_id"),
     *("currency", "drivetrain", "variant", "location"),
+    *("doubt_since", "last_seen", "last_read_at"),
 )
 
 
@@ -77,6 +79,10 @@ def read_inventory(
     cars["priced_in"] = cars["currency"].fillna(currency)
     cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive)
     add_places(cars, yards.set_index("source"))
+    # A marketplace's pages are seldom read again, so there its index must serve.
+    cars["unread"] = at - cars["last_read_at"].mask(cars["on_marketplace"], cars["last_seen"]) > UNREAD_AFTER
+    cars["unsure"] = cars["is_live"] & (cars["unread"] | cars["doubt_since"].notna())
+    cars["long_in_doubt"] = at - cars["doubt_since"] >= DOUBT_PATIENCE
     if with_estimates:
         cars["drive_away_estimate"] = drive_away_estimates(cars, at)
     return Inventory(at, currency, yards[yards.pop("enabled")].reset_index(drop=True), cars)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 
 import pandas as pd
 
@@ -9,16 +10,30 @@ from crawl_assets.market.frames import in_order
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.model import Status
 
-CHOOSING = ["vehicle", "price", "on_marketplace", "first_seen"]  # what `each_car_once` reads
+CHOOSING = ["vehicle", "price", "on_marketplace", "first_seen", "unsure"]  # what `each_car_once` reads
 
 
 def each_car_once(listings: pd.DataFrame, *preferred: str, per: Sequence[str] = ()) -> pd.DataFrame:
-    """One listing of each car: the first by `preferred`, else the cheapest, else the dealer's own."""
+    """One listing of each car: the first by `preferred`, else the cheapest that we are sure of."""
     car = ["vehicle", *per]
     shared = listings.duplicated(car, keep=False)
     rivals = listings[shared].assign(real_price=lambda rows: rows["price"].where(is_real_price(rows)))
-    ranked = in_order(rivals, *preferred, "real_price", "on_marketplace", "first_seen")
+    ranked = in_order(rivals, *preferred, "unsure", "real_price", "on_marketplace", "first_seen")
     return listings.drop(ranked.index[ranked.duplicated(car)])
+
+
+def for_sale(live: pd.DataFrame, at: datetime) -> pd.DataFrame:
+    """Every live car as every board has it. It was first seen when its oldest live listing was."""
+    cars, by_car = (
+        each_car_once(live[CHOOSING]),
+        live[["first_seen", "opening_stock"]].groupby(live["vehicle"]),
+    )
+    since = by_car["first_seen"].transform("min").loc[cars.index]
+    return cars.assign(
+        first_seen=since,
+        days_on_yard=(pd.Timestamp(at) - since).dt.days.clip(lower=0),
+        at_least=by_car["opening_stock"].transform("any").loc[cars.index],
+    )
 
 
 def with_other_places(cars: pd.DataFrame, listings: pd.DataFrame) -> pd.DataFrame:

@@ -70,6 +70,7 @@ class Market:
             connection.execute(events.insert(), row | {"kind": kind, "at": self.ago(days_ago)} | fields)
 
     def repriced(self, listing, days_ago, previous_price, price):
+        self.event(listing, "listed", days_ago + 0.001, price=previous_price)
         self.event(listing, "price_changed", days_ago, previous_price=previous_price, price=price)
 
     def publish(self, *names):

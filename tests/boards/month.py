@@ -50,10 +50,8 @@ class Seen:
     def price(self):
         return self.prices[self.last]
 
-    def last_cut(self):
-        """Its day, and the price before it."""
-        days = [day for day in self.prices if day > self.first and self.prices[day] != self.prices[day - 1]]
-        return (days[-1], self.prices[days[-1] - 1]) if days else (-99, None)
+    def price_on(self, day):
+        return self.prices[max(day, self.first)]
 
 
 def live_a_month(settings, *, yards, cars, checked_on, seed=1):
@@ -98,9 +96,9 @@ def _check_cars(boards, seen, today, moment):
         (stock, each.price) for stock, each in live.items() if each.first > max(today - 7, 0)
     )
     assert found("price_drops", "previous_price", "price") == sorted(
-        (stock, each.last_cut()[1], each.price)
+        (stock, each.price_on(today - 14), each.price)
         for stock, each in live.items()
-        if each.last_cut()[0] > today - 14
+        if each.price_on(today - 14) != each.price
     )
     assert found("days_on_yard", "days_on_yard", "at_least") == sorted(
         (stock, today - each.first, each.first == 0) for stock, each in live.items()

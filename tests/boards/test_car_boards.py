@@ -47,6 +47,41 @@ def test_a_price_drop_is_a_recent_cut_that_still_stands(either_market):
     ]
 
 
+def test_cuts_in_the_window_add_up_and_a_slip_or_a_flap_is_none(market):
+    for name, prices in {
+        "twice": {20: 32_000, 15: 30_000, 9: 25_000, 1: 24_900},
+        "raised first": {20: 30_000, 9: 35_000, 1: 33_000},
+        "mended": {9: 246_900, 1: 24_690},
+        "mistyped": {9: 29_990, 1: 2_999},
+        "flapping": {9: 30_000, 1.5: 29_000, 1: 30_000, 0.5: 29_000},
+    }.items():
+        market.car(name, price=[*prices.values()][-1])
+        for place, (days_ago, price) in enumerate(prices.items()):
+            market.event(name, "price_changed" if place else "listed", days_ago, price=price)
+    rows = market.board("price_drops")
+    assert [(row["listing_id"], row["previous_price"], row["drop"]) for row in rows] == [
+        ("twice", 30_000, 5_100),
+        ("raised first", 35_000, 2_000),
+    ]
+
+
+def test_a_car_has_its_lowest_sure_price_on_every_board(market):
+    market.car("older", vehicle_id="v", age=5, price=31_000)
+    market.repriced(market.car("cut", vehicle_id="v", source="south", age=3, price=28_000), 1, 30_000, 28_000)
+    market.car("unread", vehicle_id="v", source="west", age=4.5, price=20_000, last_read_at=market.ago(4))
+    for board in ("new_arrivals", "price_drops", "days_on_yard"):
+        [row] = market.board(board)
+        assert (row["listing_id"], row["price"], row["first_seen"]) == ("cut", 28_000, market.ago(5))
+
+
+def test_a_car_in_doubt_is_marked_and_in_time_is_no_arrival(market):
+    market.car("lately", age=5, doubt="its index lacks it", doubt_since=market.ago(1.9))
+    market.car("long", age=5, doubt="its index lacks it", doubt_since=market.ago(2.1))
+    market.car("bike", age=5, category="motorcycle")
+    assert market.ids("new_arrivals") == ["lately"]
+    assert [row["doubt"] for row in market.board("days_on_yard")] == ["its index lacks it"] * 2
+
+
 def test_a_cut_seen_at_a_cars_new_address_belongs_to_the_listing_it_joined(either_market):
     market = either_market
     market.car("old", price=28_000)
@@ -121,12 +156,15 @@ def test_cars_that_tie_are_ordered_by_source_and_url(either_market):
 def test_best_value_leads_with_the_real_bargain_and_leaves_out_false_ones(market):
     market.cars(ordinary_cars(300))
     cheap = round(fair_price() * 0.7)
+    older = {"year": 2016, "price": round(fair_price(year=2016) * 0.75)}
     market.car("bargain", price=round(fair_price() * 0.75), vehicle_id="v")
     market.car("bargain, dearer", price=round(fair_price() * 0.8), vehicle_id="v", source="south")
     false_bargains = [
         market.car("write-off", price=cheap, written_off=True, vehicle_id="wreck"),
         market.car("write-off, unsaid", price=cheap - 1, vehicle_id="wreck", source="south"),
         market.car("reserved", price=cheap, reserved=True),
+        market.car("in doubt", **older, doubt="its index lacks it", doubt_since=market.now),
+        market.car("long unread", **older, last_read_at=market.ago(11)),
         market.car("new", price=cheap, condition="new"),
         market.car("placeholder", price=1),
         market.car("deposit", price=2_000),

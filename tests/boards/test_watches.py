@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from dagster import TableMetadataValue
+from lxml import etree
 
 from crawl_assets.boards.snapshot import take_snapshot
 from crawl_assets.boards.watches import sending
@@ -110,6 +111,80 @@ def test_a_second_listing_a_move_or_another_basis_is_no_news(market, yardwatch, 
     change(market, "rebased", price=28_000, price_basis="excl_charges")
     refresh(market, mail.url)
     assert bodies(mail) == []
+
+
+@pytest.mark.parametrize(
+    ("days_unseen", "told"), [(21, []), (14.2, ["Yardwatch: 1 exit", "Yardwatch: 1 car back in sight"])]
+)
+def test_a_car_that_lapsed_is_never_new_and_is_no_news_if_we_were_offline(
+    market, yardwatch, mail, days_unseen, told
+):
+    yardwatch("watch", "add", "--make", "Toyota")
+    market.car("old")
+    lapsed = {"status": "lapsed", "ended_at": market.now, "last_seen": market.ago(days_unseen)}
+    for fields in (
+        {"status": "live"},
+        lapsed,
+        lapsed,
+        {"status": "live", "ended_at": None, "last_seen": market.now},
+    ):
+        change(market, "old", **fields)
+        refresh(market, mail.url)
+    assert [message["Subject"] for message in mail.messages] == ["Yardwatch: 1 new match", *told]
+
+
+def test_a_car_leaves_after_two_days_in_doubt(market, yardwatch, mail):
+    yardwatch("watch", "add", "--make", "Toyota")
+    market.car("doubted")
+    for days in (1.9, 2.1, 2.6):
+        change(market, "doubted", doubt="its index lacks it", doubt_since=market.ago(days))
+        refresh(market, mail.url)
+    assert [lines[1].rpartition(": ")[2] for lines in bodies(mail)[1:]] == ["in doubt (its index lacks it)"]
+
+
+def test_a_car_is_found_under_every_yard_that_lists_it(market, yardwatch):
+    market.car(vehicle_id="v")
+    market.car(vehicle_id="v", source="south", price=31_000)
+    assert "1 car matches" in yardwatch("watch", "add", "--yard", "South", "--max-price", "30k").err
+
+
+def test_each_destination_gets_its_own_news_alone_and_stays_a_secret(either_market, yardwatch, mail):
+    market = either_market
+    market.cars([{"make": make} for make in ("Toyota", "Ford", "Kia")])
+    with serving() as hook:
+        hook.routes |= {"/hunter2": Response(200), "/hunter3": Response(500)}
+        said = yardwatch("watch", "add", "Mine", "--make", "Toyota").err
+        for make, path in (("Ford", "hunter2"), ("Kia", "hunter3")):
+            said += yardwatch(
+                "watch", "add", "--make", make, "--to", f"json://127.0.0.1:{hook.port}/{path}"
+            ).err
+        said += yardwatch("watch", "add", "--make", "MG", "--to", "hunter4").err
+        said += yardwatch("run", "boards").err + yardwatch("watch", "list", "--format", "jsonl").out
+        heard = {
+            each.path: [make for make in ("Toyota", "Ford", "Kia") if make.encode() in each.body]
+            for each in hook.requests
+        }
+    assert heard == {"/hunter2": ["Ford"], "/hunter3": ["Kia"]}
+    assert [[line[:13] for line in lines] for lines in bodies(mail)] == [["Mine: 1 new m", "- 2019 Toyota"]]
+    site = b"".join(path.read_bytes() for path in (market.settings.home / "site").glob("*.*"))
+    assert ("watch 'Kia' failed" in said, "hunter" in said, b"hunter" in site) == (True, False, False)
+
+
+def test_a_feed_is_published_only_if_asked_for_and_keeps_its_entries(market, yardwatch):
+    yardwatch("watch", "add", "Private", "--make", "Toyota")
+    yardwatch("watch", "add", "<Utes>", "--make", "Toyota", "--feed")
+    market.car("first", variant="<b>SR5</b>")
+    yardwatch("run", "boards")
+    cut(market, "first", 30_000, 28_000)
+    yardwatch("run", "boards")
+    [file] = (market.settings.home / "site" / "feeds").iterdir()
+    assert yardwatch("watch", "list", "--format", "jsonl").rows[0]["feed"] == f"feeds/{file.name}"
+    entries = etree.parse(file).findall("{*}entry")
+    assert [each.findtext("{*}title").split(" · ")[:2] for each in entries] == [
+        ["Price drop: 2019 Toyota HiLux <b>SR5</b>", "$28,000"],
+        ["New match: 2019 Toyota HiLux <b>SR5</b>", "$30,000"],
+    ]
+    assert {each.find("{*}link").get("href") for each in entries} == {"https://north.example/first"}
 
 
 def test_a_disabled_sources_cars_leave_and_are_not_called_gone(market, yardwatch, mail):

@@ -1,3 +1,4 @@
+from crawl_assets.integrity.rules import RULES
 from tests.webserver import serving
 
 
@@ -9,7 +10,7 @@ def test_the_demo_ends_with_boards_and_touches_nothing_of_the_users(settings, ya
     assert (result.status, site.exists(), site.as_uri() in result.err) == (0, True, True)
     assert result.err.lower().count("added") == 1  # and not a line for each source
     assert "6 complete, 0 partial, 0 failed" in result.err
-    assert "13 of 13 rules pass" in result.err
+    assert f"{len(RULES)} of {len(RULES)} rules pass" in result.err
     assert (monitor.requests, [each.name for each in settings.home.iterdir()]) == ([], ["demo"])
 
 

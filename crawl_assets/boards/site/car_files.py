@@ -38,7 +38,7 @@ class CarFiles:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.for_sale = in_order(car_boards.for_sale(snapshot), "-since").drop(columns="since")
+        self.for_sale = in_order(snapshot.for_sale, "-first_seen")
         kept = ["vehicle", "days_on_yard", "at_least"]
         cars = pd.concat([self.for_sale[kept], car_boards.recently_gone(snapshot)[kept]])
         named = snapshot.widened(cars[[]], "make", "model", "year", "vehicle_id")
@@ -96,7 +96,6 @@ class CarFiles:
     def _price_changes(self, cars: pd.DataFrame, zone: tzinfo) -> dict[int, list[tuple[Any, ...]]]:
         changes = self.snapshot.price_changes
         changes = changes[np.isin(changes["listing"], cars.index)]
-        changes = changes[is_real_price(changes) & is_real_price(changes, "previous_price")]
         return _grouped(changes["listing"], changes[["at", "previous_price", "price"]], zone)
 
 

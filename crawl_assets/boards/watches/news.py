@@ -1,6 +1,7 @@
 """Compares each watch's matches with those of the last refresh, and puts the differences by to be sent."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -13,11 +14,15 @@ from crawl_assets.boards.snapshot import Snapshot
 from crawl_assets.boards.watches.matching import CarsForSale
 from crawl_assets.boards.watches.saved import saved_watches
 from crawl_assets.boards.watches.sending import News
+from crawl_assets.cadence import LAPSE_AFTER
 from crawl_assets.market.filters import Filters
 from crawl_assets.market.frames import in_order, plain_rows
 from crawl_assets.store.tables import listings
 from crawl_assets.store.tables.publishing import watch_cars, watch_news, watches
 from resources.database import Database
+
+# A lapse as late as this came after a time when nothing ran. We had not asked, so it is no news of the car.
+LATE_LAPSE = LAPSE_AFTER + timedelta(days=1)
 
 _TOLD = (
     *("listing_id", "vehicle_id", "year", "make", "model", "variant", "odometer_km", "poa", "currency"),
@@ -25,22 +30,28 @@ _TOLD = (
 )
 
 
-def record_news(database: Database, snapshot: Snapshot) -> None:
+def record_news(database: Database, snapshot: Snapshot, *, operator_listens: bool = True) -> None:
     """A watch's cars and its news change in one transaction, so a crash neither loses nor repeats any."""
     with database.read() as connection:
-        saved = saved_watches(connection)
+        saved = [
+            each
+            for each in saved_watches(connection)
+            if operator_listens or each.destinations or each.has_feed
+        ]
     market = _Market(snapshot)
     for watch in saved:
         matches = market.matching(watch.filters)
         with database.read() as connection:
             before = _last_matches(connection, watch.id)
-        news = [
-            {"watch_id": watch.id, "kind": kind, "words": words, "told": []}
-            for kind, words in market.changes(before, matches)
+        unseen = market.out_of_sight(before, matches)
+        news: list[Row] = [
+            {"watch_id": watch.id, "kind": kind, "words": words, "url": url, "at": snapshot.at, "told": []}
+            for kind, words, url in market.changes(before, matches, unseen)
         ]
+        now = [*(car | {"name": _in_brief(car), "lost": False} for car in matches.values()), *unseen.values()]
         with database.write() as connection:
             if connection.scalar(select(watches.c.id).where(watches.c.id == watch.id).with_for_update()):
-                _remember(connection, watch.id, before, matches)
+                _remember(connection, watch.id, before, now)
                 if news:
                     connection.execute(watch_news.insert(), news)
 
@@ -55,12 +66,15 @@ class _Market:
 
     @cached_property
     def _cut(self) -> set[str]:
-        return set(self._snapshot.listings["listing_id"].iloc[car_boards.standing_cuts(self._snapshot).index])
+        return set(self._snapshot.listings["vehicle_id"].iloc[car_boards.price_drops(self._snapshot).index])
 
     @cached_property
     def _fates(self) -> pd.DataFrame:
-        cars = self._snapshot.cars[["is_live", "delisted"]]
-        return self._snapshot.widened(cars, "vehicle_id", "evidence").set_index("vehicle_id")
+        snapshot = self._snapshot
+        cars = snapshot.widened(snapshot.cars, "vehicle_id", "evidence", "doubt", "last_seen", "ended_at")
+        is_followed = cars["vehicle"].isin(snapshot.live["vehicle"][~snapshot.live["long_in_doubt"]])
+        unasked = cars["ended_at"] - cars["last_seen"] > LATE_LAPSE
+        return cars.assign(unseen=~is_followed & ~cars["delisted"], unasked=unasked).set_index("vehicle_id")
 
     def matching(self, filters: Filters) -> dict[str, Row]:
         """By vehicle id, cheapest first."""
@@ -68,18 +82,40 @@ class _Market:
         cars = self._snapshot.widened(cars, *_TOLD).join(self._snapshot.appraisals["rating"])
         return {car["vehicle_id"]: car for car in plain_rows(cars)}
 
-    def changes(self, before: list[RowMapping], matches: dict[str, Row]) -> Iterator[tuple[News, str]]:
+    def out_of_sight(self, before: list[RowMapping], matches: dict[str, Row]) -> dict[str, Row]:
+        """Cars that lapsed or are long in doubt. The watch remembers them, so that none comes back as new."""
+        return {
+            vehicle: {**was, "lost": was["lost"] or not self._fates.at[vehicle, "unasked"]}
+            for was in before
+            if (vehicle := was["vehicle_now"]) not in matches
+            and was["name"]
+            and vehicle in self._fates.index
+            and self._fates.at[vehicle, "unseen"]
+        }
+
+    def changes(
+        self, before: list[RowMapping], matches: dict[str, Row], unseen: dict[str, Row]
+    ) -> Iterator[tuple[News, str, str | None]]:
         known = {car["vehicle_now"]: car for car in before}
         for vehicle, car in matches.items():
             if (was := known.get(vehicle)) is None:
-                yield News.MATCH, self._described(car)
-            elif car["listing_id"] in self._cut and _is_cheaper(car, was):
+                yield News.MATCH, self._described(car), _link(car)
+            elif was["lost"]:
+                yield News.RETURN, self._described(car), _link(car)
+            elif _is_cheaper(car, was) and vehicle in self._cut:
                 earlier = wording.money(was["price"], car["currency"], self._snapshot.currency)
-                yield News.DROP, self._described(car, f"was {earlier}")
+                yield News.DROP, self._described(car, f"was {earlier}"), _link(car)
         for vehicle, was in known.items():
-            # A row with no name is a car that an upgrade brought within the watch, and was never told.
-            if vehicle not in matches and was["name"]:
-                yield News.EXIT, f"{was['name']}: {self._why_it_left(vehicle)}"
+            if vehicle in unseen:
+                has_left = unseen[vehicle]["lost"] and not was["lost"]
+            else:  # one with no name is a car that an upgrade brought within the watch, and was never told
+                has_left = (
+                    vehicle not in matches
+                    and was["name"]
+                    and (vehicle in self._fates.index or not was["lost"])
+                )
+            if has_left:
+                yield News.EXIT, f"{was['name']}: {self._why_it_left(vehicle)}", None
 
     def _described(self, car: Row, remark: str | None = None) -> str:
         price = wording.asking_price(car, self._snapshot.currency)
@@ -90,18 +126,22 @@ class _Market:
             *(remark, car["rating"], car["reserved"] and "reserved", car["written_off"] and "written off"),
             wording.distance(car),
             wording.joined(", ", car["source_name"], car["suburb"], car["state"]),
-            car["url"].lower().startswith(("http://", "https://")) and car["url"],
+            _link(car),
         )
 
     def _why_it_left(self, vehicle: str) -> str:
         if vehicle not in self._fates.index:
             return "no longer followed at any enabled source"
-        is_live, delisted, evidence = (self._fates.at[vehicle, name] for name in self._fates)
-        if is_live:
-            return "still for sale, but no longer a match"
-        if delisted:
-            return f"taken down ({evidence})" if isinstance(evidence, str) else "taken down"
+        car = self._fates.loc[vehicle].dropna()
+        if car["is_live"]:
+            return f"in doubt ({car['doubt']})" if car["unseen"] else "still for sale, but no longer a match"
+        if car["delisted"]:
+            return f"taken down ({car['evidence']})" if "evidence" in car else "taken down"
         return "we lost sight of it, which is not evidence of a sale"
+
+
+def _link(car: Row) -> str | None:
+    return car["url"] if car["url"].lower().startswith(("http://", "https://")) else None
 
 
 def _is_cheaper(car: Row, was: RowMapping) -> bool:
@@ -122,9 +162,7 @@ def _last_matches(connection: Connection, watch_id: str) -> list[RowMapping]:
     return sorted(connection.execute(query).mappings(), key=lambda car: (car["name"], car["listing_id"]))
 
 
-def _remember(
-    connection: Connection, watch_id: str, before: list[RowMapping], matches: dict[str, Row]
-) -> None:
+def _remember(connection: Connection, watch_id: str, before: list[RowMapping], now: list[Row]) -> None:
     """Writes only what has changed, since a crawl waits while this holds SQLite."""
     names = [column.name for column in watch_cars.columns]
 
@@ -132,7 +170,7 @@ def _remember(
         return tuple(car[name] for name in names)
 
     old = set(map(stored, before))
-    new = {stored(car | {"watch_id": watch_id, "name": _in_brief(car)}) for car in matches.values()}
+    new = {stored(car | {"watch_id": watch_id}) for car in now}
     if left := [{"listing": row[names.index("listing_id")]} for row in old - new]:
         mine = watch_cars.delete().where(watch_cars.c.watch_id == watch_id)
         connection.execute(mine.where(watch_cars.c.listing_id == bindparam("listing")), left)

@@ -1,6 +1,7 @@
 """The list of watches."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urlencode
 
@@ -10,6 +11,8 @@ from crawl_assets.market.filters import Filters
 from crawl_assets.store.tables.publishing import watch_cars, watch_news, watches
 from resources.errors import BadInput
 
+FEEDS = "feeds"  # their folder on the site
+
 
 @dataclass(frozen=True)
 class Watch:
@@ -17,6 +20,13 @@ class Watch:
     name: str
     filters: Filters
     added_at: datetime
+    destinations: Sequence[str] = field(default=(), repr=False)  # in place of the operator's
+    has_feed: bool = False
+
+    @property
+    def feed(self) -> str | None:
+        """Its address on the site, which nothing links to and nobody could guess."""
+        return f"{FEEDS}/{self.id}.atom" if self.has_feed else None
 
     @property
     def search(self) -> str:

@@ -11,7 +11,7 @@ from crawl_assets.store.tables.crawling import (
 )
 from crawl_assets.store.tables.health import incidents
 from crawl_assets.store.tables.history import corroborations, events, listings, unlinked
-from crawl_assets.store.tables.indexes import index_files, traversals
+from crawl_assets.store.tables.indexes import index_files, index_memories, traversals
 from crawl_assets.store.tables.publishing import publications
 from crawl_assets.store.tables.shards import evidence_in_transit, shards
 from crawl_assets.store.tables.source_list import source_syncs, sources
@@ -28,6 +28,7 @@ __all__ = [
     "host_waits",
     "incidents",
     "index_files",
+    "index_memories",
     "job_states",
     "listings",
     "metadata",

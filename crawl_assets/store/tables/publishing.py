@@ -1,6 +1,6 @@
 """What has been published, and the watches that are told of it."""
 
-from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text, false
 
 from crawl_assets.store.tables.columns import Moment, metadata, required
 
@@ -20,9 +20,11 @@ watches = Table(
     required("name", Text, unique=True),
     required("filters", JSON),
     required("added_at", Moment),
+    required("destinations", JSON, server_default="[]"),  # Apprise URLs, which are secrets
+    required("has_feed", Boolean, server_default=false()),
 )
 
-# The cars that matched a watch at the last refresh.
+# The cars that matched a watch at the last refresh, or when they went out of sight.
 watch_cars = Table(
     "watch_cars",
     metadata,
@@ -33,9 +35,10 @@ watch_cars = Table(
     Column("price", BigInteger),
     required("priced_in", Text),
     Column("price_basis", Text),
+    required("lost", Boolean, server_default=false()),  # the watch was told that we lost sight of it
 )
 
-# A line of a message, until every channel has taken it.
+# A line of a message, until every channel has taken it and it has left the watch's feed.
 watch_news = Table(
     "watch_news",
     metadata,
@@ -44,4 +47,6 @@ watch_news = Table(
     required("kind", Text),
     required("words", Text),
     required("told", JSON),  # the ids of the channels that have it
+    Column("at", Moment),
+    Column("url", Text),
 )
