@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from crawl_assets import tabular
 from crawl_assets.spreadsheet import safe_cell
 from crawl_assets.tabular import Layout, read_table
 from resources.errors import BadInput
@@ -132,8 +131,8 @@ def test_a_file_that_cannot_be_read_whole_is_refused_with_its_cause(read, conten
         read(content)
 
 
-@pytest.mark.parametrize("limit", ["MOST_ROWS", "LARGEST_FILE"])
+@pytest.mark.parametrize("limit", ["table.MOST_ROWS", "files.LARGEST_FILE"])
 def test_a_limit_refuses_the_file_instead_of_cutting_it(read, monkeypatch, limit):
-    monkeypatch.setattr(tabular, limit, 3)
+    monkeypatch.setattr(f"crawl_assets.tabular.{limit}", 3)
     with pytest.raises(BadInput, match="the limit"):
         read("url\na\nb\nc\nd\n")

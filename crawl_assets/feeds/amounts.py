@@ -1,12 +1,14 @@
 """Amounts, years and flags in a stock file. A cell in doubt raises ValueError with the cause."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawl_assets.vocabulary import normalise
-from crawl_assets.vocabulary.distances import KM_IN
-from crawl_assets.vocabulary.money import CODES, CURRENCY_OF_SIGN
+from crawl_assets.vocabulary import availability, money, normalise
+from crawl_assets.vocabulary.distances import KM_IN, UNIT, unit_named
+from crawl_assets.vocabulary.money import BASIS_PHRASE, CODES, CURRENCY_OF_SIGN
+from crawl_assets.vocabulary.values import value_of
 
 HIGHEST_PRICE = 10**10
 HIGHEST_ODOMETER_KM = 5_000_000
@@ -22,26 +24,15 @@ _UNGROUPED = re.compile(r"(\d+)(?:[.,](\d+))?")
 _DOT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 _CURRENCY = re.compile(rf"(?<![a-z])(?:{CODES.lower()})(?![a-z])|(?<![a-z])(?:au?|nz|us|ca?)\$|[£€]")
-_BASES = {
-    "drive_away": re.compile(r"drive.?away|\bd/?a\b|\bdap\b"),
-    "excl_charges": re.compile(
-        r"\be\.?g\.?c\b|(?:\bex(?:cl?|cluding|cludes)?[._]?|plus|\+) ?"
-        r"(?:gov\w*\.?(?: charges)?|charges|on.?roads?(?: costs)?|orcs?)"
-    ),
-}
+_DRIVE_AWAY_IN_SHORT = re.compile(r"(?<![a-z])da\b")  # on a page it may be a word
 _PRICE = re.compile(
     rf"[\s$]*({_DIGITS})(?:[.,][-–]{{1,2}})?(?:[\s$*().,]|ono|neg(?:otiable)?|inc\w*\.? gst)*"
 )
 _POA = re.compile(
     r"\bp\.?o\.?[ar]\b|on (?:application|request)|^(?:please )?(?:call|contact|enquire|ask)\D*$"
 )
-_KILOMETRES, _MILES = r"kilomet(?:re|er)s?|kl?m'?s?|kmt", r"miles?|mi|mls|smi"
-_DISTANCE = re.compile(rf"({_DIGITS})\s*({_KILOMETRES}|{_MILES})?\.?")
-_USUAL_DISTANCE = re.compile(r"(\d{1,6}|\d{1,3},\d{3})( ?kms?)?")
-_YES_OR_NO = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "x", "✓", "✔"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0"), False),
-}
+_DISTANCE = re.compile(rf"(?:~|approx\.?)? ?({_DIGITS})\s*({UNIT}|kmt|smi)?\.?(?: odo)?")
+_UNIT_AS_A_WORD = re.compile(rf"\b(?:{UNIT}|kmt|smi)\b")
 
 
 class Price(NamedTuple):
@@ -83,33 +74,29 @@ def number(digits: str, *, dot_groups: bool = False) -> float:
     return float(f"{whole}.{fraction or 0}")
 
 
-def price(cell: str) -> Price:
-    if cell.isdecimal() and int(cell) < HIGHEST_PRICE:
-        return Price(int(cell) or None)
-    words = cell.lower()
+def price(cell: str, heading: str = "") -> Price | None:
+    """The heading may give the currency and the basis. Feeds write 0 for a car that is not priced yet."""
+    words = _spelt_out(cell)
+    if says_sold(cell):
+        return None
     if _POA.search(words):
         return Price(poa=True)
-    currency, basis = currency_in(words), basis_in(words)
-    rest = _CURRENCY.sub("", _BASES[basis].sub("", words) if basis else words)
-    if not (found := _PRICE.fullmatch(rest)):
+    currency, basis = currency_in(words) or currency_in(heading), basis_in(words) or basis_in(heading)
+    if not (found := _PRICE.fullmatch(_CURRENCY.sub("", BASIS_PHRASE.sub("", words)))):
         raise ValueError("is not an asking price, such as 19990, $19,990 or POA")
     if (amount := number(found[1], dot_groups=currency == "EUR")) >= HIGHEST_PRICE:
         raise ValueError("is too high for a price")
-    return Price(int(amount) or None, currency, basis)  # feeds write 0 for a car not yet priced
+    return Price(int(amount), currency, basis) if amount >= 1 else None
 
 
 def says_sold(cell: str) -> bool:
     return cell.lower().strip("*! ") == "sold"
 
 
-def price_unless_sold(cell: str) -> Price:
-    return Price() if says_sold(cell) else price(cell)
-
-
-def price_or_flag(cell: str) -> Price | bool:
+def price_or_flag(cell: str, heading: str) -> Price | bool | None:
     """A column headed "Drive away" holds a price in some feeds, and a yes or no in others."""
     answer = yes_or_no(cell)
-    return price(cell) if answer is None else answer
+    return price(cell, heading) if answer is None else answer
 
 
 def asking(
@@ -136,6 +123,7 @@ def asking(
     return Asking(headline.amount, headline.currency or currency, basis, excl_amount)
 
 
+@lru_cache
 def currency_in(text: str) -> str | None:
     found = _CURRENCY.search(text.lower())
     return CURRENCY_OF_SIGN[found[0].upper()] if found else None
@@ -149,17 +137,36 @@ def currency(cell: str) -> str:
     raise ValueError("is not a currency code, such as AUD")
 
 
+@lru_cache
 def basis_in(text: str) -> str | None:
-    return next((basis for basis, words in _BASES.items() if words.search(text.lower())), None)
+    role = money.basis_in(_spelt_out(text))
+    return role.name.lower() if role else None
+
+
+def _spelt_out(text: str) -> str:
+    return _DRIVE_AWAY_IN_SHORT.sub("drive away", _words(text))
+
+
+def _words(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).lower()
+
+
+def is_within(cell: str, today: datetime) -> bool:
+    """Google's dates for a sale price: two ISO 8601 times around a slash. A bare last day is included."""
+    try:
+        first, last = (part.strip() for part in cell.split("/"))
+        start, end = (datetime.fromisoformat(part) for part in (first, last))
+        end += timedelta(days="T" not in last and ":" not in last)
+    except (ValueError, OverflowError):
+        raise ValueError("is not two dates, such as 2027-03-01T00:00+0800/2027-03-31T23:59+0800") from None
+    return start.replace(tzinfo=start.tzinfo or UTC) <= today <= end.replace(tzinfo=end.tzinfo or UTC)
 
 
 @lru_cache
 def unit_in(text: str) -> str | None:
     """The unit of distance that a heading or a cell names."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).lower()
-    if re.search(rf"\b(?:{_KILOMETRES})\b", words):
-        return "km"
-    return "miles" if re.search(rf"\b(?:{_MILES})\b", words) else None
+    found = _UNIT_AS_A_WORD.search(_words(text))
+    return unit_named(found[0]) if found else None
 
 
 def unit(cell: str) -> str:
@@ -170,8 +177,6 @@ def unit(cell: str) -> str:
 
 def odometer_km(cell: str, unit: str | None) -> int:
     """`unit` is the one to take if the cell names none."""
-    if (usual := _USUAL_DISTANCE.fullmatch(cell)) and (usual[2] or unit == "km"):
-        return int(usual[1].replace(",", ""))
     if not (found := _DISTANCE.fullmatch(cell.lower())):
         raise ValueError("is not a distance, such as 85000, 85,000 km or 52000 miles")
     if not (unit := unit_in(found[2]) if found[2] else unit):
@@ -189,7 +194,11 @@ def year(cell: str) -> int:
 
 
 def yes_or_no(cell: str) -> bool | None:
-    return _YES_OR_NO.get(cell.lower())
+    return cell in ("x", "X") or availability.yes_or_no(cell)  # in a column, a cross is a tick
+
+
+def written_off(cell: str) -> bool:
+    return value_of("written_off", cell)[1] or (not cell.lower().startswith(("not ", "clear")) and flag(cell))
 
 
 def flag(cell: str) -> bool:

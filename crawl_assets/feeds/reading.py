@@ -1,120 +1,92 @@
 """A dealer's stock file, or any list of cars, read row by row."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from datetime import UTC, datetime
 from pathlib import Path
 
-from crawl_assets.feeds.headings import LAYOUT
-from crawl_assets.feeds.rows import RowReader, StockRow
-from crawl_assets.model import Car
-from crawl_assets.tabular import Table, parse_table, quoted, read_table
+from crawl_assets.feeds.formats import sheet_in
+from crawl_assets.feeds.records import Sheet
+from crawl_assets.feeds.rows import RowReader, sold_rows
+from crawl_assets.feeds.sifting import ends_in_a_mishap, followable, summary_rows
+from crawl_assets.feeds.stock import Skipped, StockRow, StockRows, on_lines
+from crawl_assets.tabular.files import read_bytes
 from resources.errors import BadInput
 
 __all__ = ["StockRow", "StockRows", "parse_stock", "read_cars", "read_stock_file"]
 
-_BARE_NUMBER = re.compile(r"\S*\d\S*")  # as against "TOTAL" or "Error 500"
 
-
-class StockRows(list[StockRow]):
-    """The cars, and a line for whatever in the file was not taken."""
-
-    def __init__(self, rows: Iterable[StockRow], notes: list[str]) -> None:
-        super().__init__(rows)
-        self.notes = notes
-
-
-def read_cars(path: Path) -> StockRows:
+def read_cars(path: Path, today: datetime | None = None) -> StockRows:
     """One car for each row, in order, sold or not."""
-    reader = RowReader(str(path), read_table(path, LAYOUT))
-    return StockRows(reader.rows(), reader.notes())
+    notes: list[str] = []
+    sheet = _without_summaries(sheet_in(read_bytes(path), str(path)), notes)
+    reader = RowReader(str(path), sheet, today or datetime.now(UTC))
+    rows, skipped = reader.rows(), _broken(sheet)
+    notes += _skipped_notes(str(path), sheet, skipped, len(rows))
+    return StockRows(rows, reader.notes() + notes, skipped)
 
 
-def read_stock_file(path: Path) -> StockRows:
-    """The cars for sale. No two share a VIN, a stock number or a URL, and each has one of the three."""
-    return _stock(read_table(path, LAYOUT), str(path))
+def read_stock_file(path: Path, today: datetime | None = None) -> StockRows:
+    """The cars for sale. Each has a URL, else a VIN, else a stock number, that no other row goes by."""
+    return _stock(read_bytes(path), str(path), today)
 
 
-def parse_stock(data: bytes, name: str) -> StockRows:
-    """As `read_stock_file`, from bytes. Messages leave out the query in `name`, which may hold a token."""
-    origin = name.partition("?")[0]
-    return _stock(parse_table(data, origin, LAYOUT), origin)
+def parse_stock(data: bytes, name: str, today: datetime | None = None) -> StockRows:
+    """As `read_stock_file`, from bytes. Messages leave out a password or a query in `name`, a URL."""
+    return _stock(data, re.sub(r"(?<=://)[^/]*@", "", name.partition("?")[0]), today)
 
 
-def _stock(table: Table, origin: str) -> StockRows:
-    if not {"vin", "stock_number", "url"} & table.headings.keys():
+def _stock(data: bytes, origin: str, today: datetime | None) -> StockRows:
+    sheet = sheet_in(data, origin)
+    _refuse_unless_whole(origin, sheet)
+    notes: list[str] = []
+    sheet = _without_summaries(sheet, notes)
+    if any(sold := sold_rows(sheet)):
+        sheet = replace(sheet, table=sheet.table.only([not gone for gone in sold]))
+        notes.append(f"{sum(sold):,} of {len(sold):,} rows are marked sold or gone, and are not stock.")
+    if not sold and not sheet.table.broken:
+        raise BadInput(f"{origin} lists no cars. To say that all have gone, list them with the status sold.")
+    # A site's own search links to its own pages. Any other file may be served by a third party.
+    reader = RowReader(origin, sheet, today or datetime.now(UTC), origin if sheet.found else None)
+    rows, skipped = followable(reader.rows(), notes, sheet.place)
+    skipped = sorted([*skipped, *_broken(sheet)], key=lambda row: row.line)
+    notes += _skipped_notes(origin, sheet, skipped, len(rows) + sum(sold))
+    if sheet.shortfall:
+        notes.append(f"{sheet.shortfall}, so no car is taken to have gone.")
+    return StockRows(rows, reader.notes() + notes, skipped, is_part=bool(sheet.shortfall))
+
+
+def _refuse_unless_whole(origin: str, sheet: Sheet) -> None:
+    table = sheet.table
+    if not table.ranked("vin", "stock_number", "id", "sku", "url") and not sheet.found:
         raise BadInput(
             f"{origin} has no column named vin, stock_number or url, so its cars cannot be followed."
         )
-    if not table.lines:
-        raise BadInput(f"{origin} lists no cars. To say that all have gone, list them with the status sold.")
-    if table.cut_off:
-        raise BadInput(f"{origin}, line {table.lines[-1]}: the file stops in mid-row. Was it cut off?")
-    reader = RowReader(origin, table)
-    if any(sold := reader.sold()):
-        reader = RowReader(origin, table.only([not gone for gone in sold]))
-    rows = reader.rows()
-    notes = reader.notes()
-    if any(sold):
-        notes.append(f"{sum(sold):,} of {len(sold):,} rows are marked sold or gone, and are not stock.")
-    if not _plainly_distinct(rows):
-        rows = _without_shared_urls(_without_repeats(rows, notes), notes)
-        _check_identities(origin, rows)
-    return StockRows(rows, notes)
+    last = max([*table.lines[-1:], *(row.line for row in table.broken)], default=0)
+    if table.lines and ends_in_a_mishap(sheet):
+        raise BadInput(f"{origin}, {sheet.place} {last}: the file ends in an error message. Was it cut off?")
+    if table.cut_off and not (table.lines[-1:] == [last] and summary_rows(sheet)[-1]):
+        raise BadInput(f"{origin}, line {last}: the file stops in mid-row. Was it cut off?")
 
 
-def _plainly_distinct(rows: Sequence[StockRow]) -> bool:
-    """The usual file, which is spared the row-by-row checks."""
-    if not all(row.url or row.car.vin or (row.car.stock_number and row.car.make) for row in rows):
-        return False
-    for field in ("url", "car.vin", "car.stock_number"):
-        marks = [mark.casefold() for mark in map(attrgetter(field), rows) if mark]
-        if len(set(marks)) < len(marks):
-            return False
-    return True
+def _without_summaries(sheet: Sheet, notes: list[str]) -> Sheet:
+    if not any(summaries := summary_rows(sheet)):
+        return sheet
+    notes.append(
+        f"Totals and footers are not cars: {on_lines(sheet.table.only(summaries).lines, sheet.place)}."
+    )
+    return replace(sheet, table=sheet.table.only([not summary for summary in summaries]))
 
 
-def _without_repeats(rows: Sequence[StockRow], notes: list[str]) -> list[StockRow]:
-    firsts: dict[tuple[str | None, Car], StockRow] = {}
-    repeats = [row for row in rows if firsts.setdefault((row.url, row.car), row) is not row]
-    if repeats:
-        notes.append(
-            f"{len(repeats):,} of {len(rows):,} cars repeat an earlier row, as on line {repeats[0].line}, "
-            "and count once."
-        )
-    return list(firsts.values())
+def _broken(sheet: Sheet) -> list[Skipped]:
+    return [Skipped(*row) for row in sheet.table.broken]
 
 
-def _without_shared_urls(rows: list[StockRow], notes: list[str]) -> list[StockRow]:
-    uses = Counter(row.url for row in rows if row.url)
-    shared = {
-        row.line for row in rows if row.url and uses[row.url] > 1 and (row.car.vin or row.car.stock_number)
-    }
-    if shared:
-        rows = [replace(row, url=None) if row.line in shared else row for row in rows]
-        notes.append(f"{len(shared):,} rows share their URL with another car, so it was left empty.")
-    return rows
-
-
-def _check_identities(origin: str, rows: Iterable[StockRow]) -> None:
-    first_lines: dict[tuple[str, str], int] = {}
-    for row in rows:
-        car = row.car
-        marks = {"VIN": car.vin, "stock number": car.stock_number, "URL": row.url}
-        if not any(marks.values()):
-            raise BadInput(
-                f"{origin}, line {row.line}: it has no valid VIN, stock number or URL to follow it by."
-            )
-        if not (
-            car.vin or row.url or car.make or car.model or _BARE_NUMBER.fullmatch(car.stock_number or "")
-        ):
-            raise BadInput(f"{origin}, line {row.line}: {quoted(car.stock_number or '')} is not a car.")
-        for label, mark in marks.items():
-            if mark:
-                first = first_lines.setdefault((label, mark if label == "URL" else mark.casefold()), row.line)
-                if first != row.line:
-                    raise BadInput(
-                        f"{origin}, line {row.line}: the {label} {quoted(mark)} is on line {first} too."
-                    )
+def _skipped_notes(origin: str, sheet: Sheet, skipped: list[Skipped], taken: int) -> list[str]:
+    if not skipped:
+        return []
+    share = f"{len(skipped):,} of {len(skipped) + taken:,} rows"
+    first = f"{sheet.place} {skipped[0].line}: {skipped[0].cause}"
+    if len(skipped) > taken:
+        raise BadInput(f"{origin}, {first}. {share} cannot be read.")
+    return [f"{share} were skipped, on {on_lines([row.line for row in skipped], sheet.place)}. On {first}."]

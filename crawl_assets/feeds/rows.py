@@ -1,100 +1,123 @@
 """The rows of a stock file as cars."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import compress, repeat
-from operator import itemgetter, not_
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cache, partial
+from itertools import repeat
+from operator import itemgetter
+from typing import Any
 
 from crawl_assets.feeds import amounts, words
+from crawl_assets.feeds.cells import Cells
+from crawl_assets.feeds.records import Sheet
+from crawl_assets.feeds.stock import StockRow, on_lines
 from crawl_assets.model import CAR_FIELDS, Car
-from crawl_assets.tabular import Table, quoted, unread_notes
+from crawl_assets.tabular import quoted, unread_notes
 from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.availability import says_gone, says_reserved
+from crawl_assets.vocabulary.categories import category_named
+from crawl_assets.vocabulary.countries import CURRENCIES_OF_MILES
+from crawl_assets.vocabulary.families import Naming
+from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.names import Name, name_in
 from resources.errors import BadInput
 
-_Value = TypeVar("_Value")
-
-_GONE = re.compile(
-    r"(?<!not )\b(?:sold|delisted|lapsed|withdrawn|deleted|removed|archived|inactive|unavailable)\b|"
-    r"sold.?out|out.?of.?stock|not.?available|not.?for.?sale|^delivered$",
-    re.IGNORECASE,
-)
-_RESERVED = re.compile(r"\breserved|deposit|on.?hold|under.?(?:offer|contract)|pending", re.IGNORECASE)
 _WRITTEN_OFF = re.compile(r"\bwovr\b|writ(?:ten|e).?off", re.IGNORECASE)
-_FULL_WIDTH_TO_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_LONGEST_VALUE = 500
-_SAMPLE_ROWS, _SHARE_DISTINCT = 5000, 0.9
-_MILE_CURRENCIES = ("USD", "GBP")
+_PRICE_FIELDS = ("price", "currency", "price_basis", "price_excl_charges", "poa")
+_ODOMETERS = ("km", "odometer", "miles")
+# The fields of a car that an unreadable cell puts in doubt, where they are not simply its column's.
+_IN_DOUBT = {
+    **dict.fromkeys(("price", "sale_price", "sale_dates"), _PRICE_FIELDS),
+    "excl_charges": ("price_excl_charges",),
+    "km": ("odometer_km",),
+    "make": ("make", "model", "variant"),
+}
 
 
-@dataclass(slots=True)
-class StockRow:
-    url: str | None
-    car: Car
-    line: int
+def sold_rows(sheet: Sheet) -> list[bool]:
+    cells = Cells(sheet.table)
+    return _any(
+        cells.first(amounts.says_sold, "price"),
+        cells.first(re.compile("[1-9]").search, "sold_on"),
+        cells.first(says_gone, "status"),
+        cells.first(lambda cell: amounts.says_sold(cell) or amounts.yes_or_no(cell), "is_sold"),
+    )
 
 
 class RowReader:
-    """An amount or a year that cannot be read stops the file. A word that we do not know is noted.
+    """A cell that cannot be read costs only itself, unless most of its column is the same."""
 
-    It works a column at a time, and reads each distinct value once: most columns repeat a few.
-    """
-
-    def __init__(self, origin: str, table: Table) -> None:
-        self._origin, self._table = origin, table
-        self._notes: list[str] = []
-        self._narrowed = {column: _narrowed(cells) for column, cells in table.columns.items()}
-        self._no_cells = [""] * len(table.lines)
-
-    def notes(self) -> list[str]:
-        return self._notes + unread_notes(self._table.unread)
-
-    def sold(self) -> list[bool]:
-        return _any(
-            self._each("price", amounts.says_sold),
-            self._each("sold_on", re.compile("[1-9]").search),
-            self._each("status", _GONE.search),
-            self._exact("sold", lambda cell: amounts.says_sold(cell) or amounts.flag(cell)),
-        )
+    def __init__(self, origin: str, sheet: Sheet, today: datetime, base: str | None = None) -> None:
+        self._origin, self._sheet, self._today, self._base = origin, sheet, today, base
+        self._cells, self._lines = Cells(sheet.table), sheet.table.lines
+        self._assumed: list[str] = []
 
     def rows(self) -> list[StockRow]:
-        word, exact = self._word, self._exact
-        titles = self._each("title", name_in)
+        urls = self._cells.words(partial(words.address, base=self._base), "url")
+        fields = self._fields(urls)
+        self._refuse_if_mostly_unreadable()
+        rows = list(map(StockRow, urls, map(Car, *(fields[name] for name in CAR_FIELDS)), self._lines))
+        for faults in (self._cells.unreadable, self._cells.unknown):
+            for column, by_row in faults.items():
+                for at in by_row:
+                    rows[at].unread |= _in_doubt(column, rows[at].car)
+        for row in rows:
+            found = self._sheet.found.get(row.line)
+            row.car = finished(_filled_from(found, row) if found else row.car)
+        return rows
+
+    def notes(self) -> list[str]:
+        """Call it after `rows`."""
+        return [*self._fault_notes(), *self._assumed, *unread_notes(self._sheet.table.unread)]
+
+    def _fields(self, urls: Sequence[str | None]) -> dict[str, Iterable[Any]]:
+        cells = self._cells
+        titles = cells.first(name_in, "name")
         makes, models, variants = _columns(self._names(titles), 3)
-        prices, currencies, bases, excl_charges, poas = _columns(self._prices(), 5)
-        fields: dict[str, Iterable[Any]] = {
-            "year": _first(exact("year", amounts.year), [title and title.year for title in titles]),
+        prices = dict(zip(_PRICE_FIELDS, _columns(self._prices(), 5), strict=True))
+        simple = {field: cells.words(read, field) for field, read in words.READERS.items()}
+        cells.exact(lambda cell: amounts.says_sold(cell) or amounts.flag(cell), "is_sold")  # for the notes
+        return {
+            **simple,
+            **prices,
+            "year": _first(
+                cells.exact(amounts.year, "year", "built"), [each and each.year for each in titles]
+            ),
             "make": makes,
             "model": models,
             "variant": variants,
             "condition": _first(
-                word("condition", words.condition), self._each("status", normalise.condition)
+                cells.words(words.condition, "condition"), cells.first(normalise.condition, "status")
             ),
-            "category": ["car"] * len(makes),
-            "price": prices,
-            "currency": currencies,
-            "price_basis": bases,
-            "price_excl_charges": excl_charges,
-            "poa": poas,
-            "odometer_km": self._odometers(currencies),
-            "stock_number": self._stock_numbers(_first(makes, models)),
-            **{column: word(column, read) for column, read in words.READERS.items()},
-            "reserved": _any(exact("reserved", amounts.flag), self._each("status", _RESERVED.search)),
+            "category": _first(cells.first(category_named, "category", "condition", "body"), repeat("car")),
+            "odometer_km": self._odometers(prices["currency"]),
+            "stock_number": self._stock_numbers(_first(makes, models), _first(urls, simple["vin"])),
+            "fuel": _first(simple["fuel"], cells.first(words.fuel_alone, "engine")),
+            "engine": cells.first(words.engine, "engine"),
+            "location": list(
+                map(
+                    cache(words.place), cells.words(words.town, "location"), cells.first(words.state, "state")
+                )
+            ),
+            "reserved": _any(cells.exact(amounts.flag, "reserved"), cells.first(says_reserved, "status")),
             "written_off": _any(
-                exact("written_off", amounts.flag),
-                *(self._each(column, _WRITTEN_OFF.search) for column in ("variant", "series", "title")),
+                cells.exact(amounts.written_off, "written_off"),
+                cells.first(_WRITTEN_OFF.search, "variant", "series", "name"),
             ),
         }
-        cars = map(Car, *(fields[name] for name in CAR_FIELDS))
-        return list(map(StockRow, word("url", words.address), cars, self._table.lines))
 
-    def _names(self, titles: Sequence[Name | None]) -> list[words.Naming]:
-        self._word("make", normalise.make)  # for the notes alone
-        self._word("variant", words.long_text)
-        stated = map(cache(words.naming), *map(self._cells, ("make", "model", "variant", "series")))
+    def _names(self, titles: Sequence[Name | None]) -> list[Naming]:
+        cells = self._cells
+        cells.words(normalise.make, "make")  # for the notes alone
+        stated = map(
+            cache(words.naming),
+            cells.first(str, "make"),
+            cells.first(words.long_text, "model"),
+            cells.words(words.long_text, "variant"),
+            cells.first(words.long_text, "series"),
+        )
         return [
             (title.make, title.model, name[2] or title.variant)
             if title and not name[1] and name[0] in (None, title.make)
@@ -103,86 +126,92 @@ class RowReader:
         ]
 
     def _prices(self) -> list[amounts.Asking]:
-        exact, headings = self._exact, self._table.headings
-        titles = " ".join(headings.get(column, "") for column in ("price", "drive_away", "sale_price"))
-        basis, currency = amounts.basis_in(headings.get("price", "")), amounts.currency_in(titles)
+        cells = self._cells
+        exact = partial(cells.exact, given=lambda heading: [heading] * len(self._lines))
+        headings = " ".join(heading for heading, _ in cells.columns("price", "drive_away", "sale_price"))
+        # In JSON a list price is left to the finder, which knows where else the real one may be.
+        in_force = cells.exact(partial(amounts.is_within, today=self._today), "sale_dates")
+        sales = zip(exact(amounts.price, "sale_price"), in_force, strict=True)
         return list(
             map(
                 cache(amounts.asking),
-                exact("sale_price", amounts.price),
-                exact("price", amounts.price_unless_sold),
-                exact("drive_away", amounts.price_or_flag),
-                exact("price_excl_charges", amounts.price),
-                exact("poa", amounts.flag),
-                _first(self._word("price_basis", amounts.basis_in), repeat(basis)),
-                _first(exact("currency", amounts.currency), repeat(currency)),
+                [None if now is False else sale for sale, now in sales],
+                exact(amounts.price, "price", *(() if self._sheet.found else ("list_price",))),
+                exact(amounts.price_or_flag, "drive_away", "is_drive_away"),
+                exact(amounts.price, "excl_charges"),
+                cells.exact(amounts.flag, "poa"),
+                cells.words(amounts.basis_in, "basis"),
+                _first(cells.exact(amounts.currency, "currency"), repeat(amounts.currency_in(headings))),
             )
         )
 
-    def _odometers(self, currencies: Iterable[str | None]) -> list[int | None]:
-        headed = amounts.unit_in(self._table.headings.get("odometer", ""))
-        units = [
-            unit or headed or (None if currency in _MILE_CURRENCIES else "km")
-            for unit, currency in zip(self._exact("odometer_unit", amounts.unit), currencies, strict=True)
-        ]
-        return self._exact("odometer", amounts.odometer_km, units)
+    def _odometers(self, currencies: Sequence[str | None]) -> list[int | None]:
+        stated = self._cells.exact(amounts.unit, "unit")
+        in_doubt = self._cells.unreadable["unit"]
 
-    def _stock_numbers(self, names: Iterable[str | None]) -> list[str | None]:
-        # Beside a make or a model, whatever this column holds is the dealer's own number, however odd.
-        numbers = self._exact("stock_number", words.stock_number)
-        return [
-            number or (normalise.text(cell) if name and cell else None)
-            for number, cell, name in zip(numbers, self._cells("stock_number"), names, strict=True)
-        ]
+        def units(heading: str) -> list[str | None]:
+            headed = amounts.unit_in(heading)
+            return [
+                unit or headed or (None if currency in CURRENCIES_OF_MILES or at in in_doubt else "km")
+                for at, (unit, currency) in enumerate(zip(stated, currencies, strict=True))
+            ]
 
-    def _cells(self, column: str) -> list[str]:
-        return self._narrowed.get(column) or self._no_cells
-
-    def _each(self, column: str, read: Callable[..., _Value], *context: list[Any]) -> list[_Value | None]:
-        """What `read` makes of each filled cell, given the row's item of each `context` list."""
-        cells = self._cells(column)
-        if cells is self._no_cells:
-            return [None] * len(cells)
-        sample = cells[:_SAMPLE_ROWS]
-        if len(set(sample)) < len(sample) * _SHARE_DISTINCT:  # else remembering costs more than it saves
-            read = cache(read)
-        if all(cells):
-            return list(map(read, cells, *context))
-        values = map(read, compress(cells, cells), *(compress(each, cells) for each in context))
-        return [next(values) if cell else None for cell in cells]
-
-    def _exact(self, column: str, read: Callable[..., _Value], *context: list[Any]) -> list[_Value | None]:
-        def checked(cell: str, *given: Any) -> _Value | None:
-            try:
-                if len(cell) > _LONGEST_VALUE:
-                    raise ValueError("is too long to be one value")
-                return None if amounts.is_blank(cell) else read(cell, *given)
-            except ValueError as error:
-                asked = list(zip(self._cells(column), *context, strict=True))
-                line, heading = self._table.lines[asked.index((cell, *given))], self._table.headings[column]
-                raise BadInput(f"{self._origin}, line {line}: {heading} {quoted(cell)} {error}.") from None
-
-        return self._each(column, checked, *context)
-
-    def _word(self, column: str, read: Callable[[str], str | None]) -> list[str | None]:
-        cells, values = self._cells(column), self._each(column, read)
-        if cells is self._no_cells or all(values):
-            return values
-        left_empty = set(compress(cells, map(not_, values)))
-        if unknown := {cell for cell in left_empty if normalise.text(cell[:80])}:
-            rows = [at for at, cell in enumerate(cells) if cell in unknown]
-            self._notes.append(
-                f"{len(rows):,} of {len(cells):,} values of {quoted(self._table.headings[column])} were not "
-                f"understood and left empty, such as {quoted(cells[rows[0]])} on line "
-                f"{self._table.lines[rows[0]]}."
+        for heading, cells in self._cells.columns("odometer"):
+            unsaid = "mil" in heading.lower() and not (
+                amounts.unit_in(heading) or any(stated) or any(currencies)
             )
-        return values
+            if unsaid and any(cell[-1:].isdigit() for cell in cells):
+                self._assumed.append(
+                    f"{quoted(heading)} names no unit, and was taken as kilometres. "
+                    "If it is miles, head it 'Mileage (miles)'."
+                )
+        return self._cells.exact(amounts.odometer_km, *_ODOMETERS, given=units)
+
+    def _stock_numbers(self, names: Sequence[str | None], marks: Sequence[str | None]) -> list[str | None]:
+        cells, columns = self._cells, ("stock_number", "id", "sku")
+        numbers = cells.exact(words.stock_number, *columns)
+        if all(numbers):
+            return numbers
+        # Beside a make or a model, whatever these columns hold is the dealer's own number, however odd. An
+        # import with no VIN is known by its chassis number.
+        odd, chassis = cells.first(normalise.text, *columns), cells.first(words.chassis_number, "vin")
+        for at, number in enumerate(numbers):
+            if not number and names[at] and at not in cells.unreadable["stock_number"]:
+                numbers[at] = odd[at] or (None if marks[at] else chassis[at])
+                if numbers[at] and numbers[at] == chassis[at]:
+                    cells.unknown.get("vin", {}).pop(at, None)
+        return numbers
+
+    def _refuse_if_mostly_unreadable(self) -> None:
+        for faults in self._cells.unreadable.values():
+            if len(faults) * 2 > len(self._lines):
+                at = min(faults)
+                raise BadInput(
+                    f"{self._origin}, {self._sheet.place} {self._lines[at]}: {faults[at]}. "
+                    f"{len(faults):,} of {len(self._lines):,} values there cannot be read."
+                )
+
+    def _fault_notes(self) -> Iterator[str]:
+        for faults in filter(None, (*self._cells.unreadable.values(), *self._cells.unknown.values())):
+            first, lines = faults[min(faults)], [self._lines[at] for at in sorted(faults)]
+            yield (
+                f"{len(faults):,} of {len(self._lines):,} values of {quoted(first.heading)} were not read, on "
+                f"{on_lines(lines, self._sheet.place)}: {quoted(first.cell)} {first.cause}."
+            )
 
 
-def _narrowed(cells: list[str]) -> list[str]:
-    if "".join(cells).isascii():
-        return cells
-    return [cell if cell.isascii() else cell.translate(_FULL_WIDTH_TO_PLAIN) for cell in cells]
+def _in_doubt(column: str, car: Car) -> frozenset[str]:
+    if column in ("drive_away", "excl_charges") and not car.price:
+        return frozenset(_PRICE_FIELDS)
+    return frozenset(_IN_DOUBT.get(column, (column,))).intersection(CAR_FIELDS)
+
+
+def _filled_from(found: Car, row: StockRow) -> Car:
+    """Search services nest their facts in ways that only the finder of cars in JSON follows."""
+    wanting = {field for field in CAR_FIELDS if getattr(row.car, field) is None} - {*_PRICE_FIELDS}
+    if row.car.price is None and not row.car.poa:
+        wanting.update(_PRICE_FIELDS)
+    return replace(row.car, **{field: getattr(found, field) for field in wanting - row.unread})
 
 
 def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[list[Any]]:

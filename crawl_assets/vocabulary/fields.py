@@ -82,6 +82,7 @@ FIELDS = (
     Field(
         "km",
         "odometer km, odometer kms, km, kms, klms, kilometres, kilometers, mileage km, mileage in km, "
+        "odometer reading km, kilometres on clock, "
         "kms driven, km driven, kms travelled, kilometres travelled, kilometres driven, kilometerstand, "
         "laufleistung, kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg, "
         "chilometri, kilómetros, quilómetros",
@@ -90,6 +91,7 @@ FIELDS = (
     Field(
         "odometer",
         "odometer, odometer reading, odo, mileage, milage, current mileage, indicated odometer, "
+        "indicated odometer reading, current odometer, "
         "distance travelled, travelled, mileage since new, odometer showing, пробег",
         "mileage from odometer, odometer value, mileage value",
     ),
@@ -117,17 +119,17 @@ FIELDS = (
     Field(
         "url",
         in_data="url, link, vdp url, vdp link, listing url, details url, detail page url, page url, "
-        "detail url, canonical url, deep link url, permalink",
-        keys="path, slug, href",
+        "detail url, canonical url, deep link url, permalink, listing link",
+        keys="path, slug, href, cdp relative url",
         headings="link template, final url",
     ),
     Field(
         "price",
         "price, asking price, advertised price, internet price, our price, web price, selling price, preis, "
-        "pris, prix",
+        "pris, prix, price aud",
         "listing price, display price, current price, final price, price amount, price value, cash price, "
         "price raw",
-        headings="price aud, price nzd, price usd, price gbp, price eur, asking",
+        headings="price nzd, price usd, price gbp, price eur, asking",
     ),
     Field("sale_price", "sale price", "special price", counts_as="price"),
     Field("sale_dates", headings="sale price effective date"),
@@ -183,10 +185,14 @@ FIELDS = (
         "image_url",
         in_data="image url, image link, image, photo url, photo, main image, primary image, "
         "primary image url, image urls, image list, photo urls, images, photos, thumbnail",
-        headings="image[0].url, image[0]",
+        headings="image[0].url, image[0], images.url, photos.url",
     ),
     Field("description", keys="description"),
-    Field("status", "status, stock status, sale status, availability"),
+    Field(
+        "status",
+        "status, stock status, sale status, availability, listing status, ad status, lot status, "
+        "auction status",
+    ),
     Field("is_sold", in_data="sold, is sold, archived"),
     Field("sold_on", headings="date sold, sold date, sold on"),
     Field("is_active", keys="listing active"),

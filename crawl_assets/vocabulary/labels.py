@@ -8,7 +8,6 @@ from crawl_assets.vocabulary.makes import name_key
 
 _LABELS = {name_key(word): field.counts_as or field.name for field in FIELDS for word in field.as_label}
 _KEYS = {name_key(word): field.counts_as or field.name for field in FIELDS for word in field.as_key}
-KEYS_OF_LABELS = frozenset(_LABELS)
 _OWNER = re.compile(r"^(?:vehicle|car|item|product|listing|inventory|vdp|og|dv)")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[a-z]+")

@@ -68,15 +68,12 @@ ALIASES = {
     "vw": "Volkswagen",
 }
 
-ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
 @lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """What two spellings of one name share: "Citroën" and "CITROEN", "CX-5" and "cx_5"."""
-    if name.isascii():  # several times quicker
-        return name.encode().translate(None, ASCII_MARKS).decode().lower()
     return _NOT_A_LETTER_OR_DIGIT.sub("", unicodedata.normalize("NFKD", name)).lower()
 
 

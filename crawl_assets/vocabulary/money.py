@@ -75,12 +75,13 @@ _OTHER_AFTER = re.compile(
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"
-    r"(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+(?!(?:.ins?)? (?:available|welcome|option))"
+    r"(?:price |only )?(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+(?!(?:.ins?)? (?:available|welcome|option))"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
 _LIST = re.compile(r"\b(?:retail|list price|regular|total price)")
 _QUALIFIER = re.compile(r"(?<=price) ?(?:\(|incl|after|with\b|before fees|plus fees).*")
 _CONDITIONAL = re.compile(r"new|per |trade|(?:with|after) (?:\w+ )?financ")
+_UNCONDITIONAL = re.compile(r"\b(?:otherwise|(?:without|no) (?:a )?(?:financ\w+|trade(?:.in)?))$")
 _SALE = re.compile(
     r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to)"
 )
@@ -119,6 +120,8 @@ def role_before(words: str) -> Role:
         return Role.OTHER
     if words.endswith(("now", "now only", "reduced to")):
         return Role.SALE
+    if _UNCONDITIONAL.search(words):
+        return Role.PRICE
     unqualified = words if _CONDITIONAL.search(words) else _QUALIFIER.sub("", words)
     if _OTHER_BEFORE.search(_EXCL_CHARGES_WORDS.sub("", unqualified)):
         return Role.OTHER

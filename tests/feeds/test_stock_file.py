@@ -79,6 +79,8 @@ def test_a_withheld_price_is_told_from_a_missing_one(car, written, poa):
     ("headings", "values", "expected"),
     [
         ("price", "$25,990 drive away", (25990, "drive_away", None)),
+        ("price", "$25,990 No more to pay", (25990, "drive_away", None)),
+        ("price", "25990 DA", (25990, "drive_away", None)),
         ("price", "25086 excl. govt. charges", (25086, "excl_charges", 25086)),
         ("Drive Away Price;EGC Price", "25990;25086", (25990, "drive_away", 25086)),
         ("price;Drive Away", "25990;Y", (25990, "drive_away", None)),
@@ -122,7 +124,7 @@ def test_an_odometer_comes_out_in_kilometres(car, headings, values, km):
         ("sold", "maybe", "yes or no"),
     ],
 )
-def test_a_value_in_doubt_is_refused_with_its_line(car, headings, values, cause):
+def test_a_column_that_is_mostly_in_doubt_is_refused_with_its_cause(car, headings, values, cause):
     with pytest.raises(BadInput, match=f"line 2: .*{cause}"):
         car(headings, values)
 
@@ -166,11 +168,10 @@ def test_a_url_that_several_cars_share_is_nobodys(saved):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
-        (["stock,make", "a1,Kia", "A1,Ford"], "line 3: the stock number 'A1' is on line 2"),
-        (["vin,stock", f"{VIN},1", f"{VIN.lower()},2"], "line 3: the VIN"),
-        (["url,make", "https://d.example/1,Kia", "https://d.example/1,MG"], "line 3: the URL"),
-        (["stock,make", "1,Kia", "TBA,Ford"], "line 3: it has no valid VIN"),
-        (["stock,make,price", "1,Kia,5", "TOTAL,,5"], "line 3: 'TOTAL' is not a car"),
+        (["stock,make", "a1,Kia", "A1,Ford"], "line 2: the stock number 'A1' is on line 3"),
+        (["vin,make", f"{VIN},Kia", f"{VIN.lower()},MG"], "line 2: the VIN"),
+        (["url,make", "https://d.example/1,Kia", "https://d.example/1,MG"], "line 2: the URL"),
+        (["stock,make", "1,Kia", "TBA,Ford", ",MG"], "line 3: it has no valid VIN.* 2 of 3 rows"),
         (["stock,make", "1.23E+11,Kia"], "line 2: .* rounded by a spreadsheet"),
         (["make,model", "Kia,Rio"], "no column named vin"),
         (["stock,price,make", "1,19990,Kia", "2,199"], "line 3: the file stops in mid-row"),
@@ -217,7 +218,7 @@ def test_fetched_bytes_are_read_by_what_they_hold():
         (b"Service unavailable", "no header"),
         (b"", "empty"),
         (b"stock,make,price\n1,Ki", "mid-row"),
-        (b'stock,make,price\n1,Kia,5\n2,Kia,"19,9', "quotation mark"),
+        (b'stock,make,price\n1,Kia,5\n2,Kia,"19,9', "mid-row"),
         (b"stock,make,price\n1,Kia,5\n<b>Fatal error</b> on line 7\n", "line 3"),
         (b"stock,make,price\n1,Kia,5\nError 500\n", "line 3"),
     ],

@@ -1,11 +1,11 @@
 import pytest
 
-from crawl_assets.boards.names import divided_name
 from crawl_assets.model import Car
 from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.makes import name_key
 from crawl_assets.vocabulary.names import name_in
 from crawl_assets.vocabulary.search import search_terms
+from crawl_assets.vocabulary.typed import divided_name
 from crawl_assets.vocabulary.values import value_of
 
 FAMILIES = {

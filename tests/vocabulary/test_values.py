@@ -51,6 +51,7 @@ def test_a_value_is_read_however_it_is_spelt(field, written, expected):
         ("$41,990 with trade-in", Amount(41_990, None, Role.OTHER)),
         ("$41,990 when you finance", Amount(41_990, None, Role.OTHER)),
         ("Price with trade $41,990", Amount(41_990, None, Role.OTHER)),
+        ("Price without trade-in $41,990", Amount(41_990, None, Role.PRICE)),
         ("$41,990 with finance available", Amount(41_990, None, Role.BARE)),
     ],
 )

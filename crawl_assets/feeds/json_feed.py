@@ -1,0 +1,60 @@
+"""The cars in a JSON feed, or in the saved reply of a stock search."""
+
+import sys
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from typing import Any
+
+import orjson
+
+from crawl_assets.feeds.records import Cells, Sheet, heading_under, sheet_of
+from crawl_assets.pages.data.stock import stock_in
+from crawl_assets.tabular import Layout
+from resources.errors import BadInput
+
+_DEEPEST_CELL = 3
+
+
+def json_sheet(origin: str, text: str, layout: Layout) -> Sheet:
+    try:
+        data = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise BadInput(f"{origin} is not whole, well-formed JSON: {error}. Was it cut off?") from None
+    stock = stock_in(data, most_objects=sys.maxsize)  # the file's size is limited already
+    found = {id(each.raw): each.car for each in stock.cars if each.car}
+    if not found:
+        raise BadInput(f"{origin} is JSON, but lists no cars with a make and a model, and an id or a link.")
+    objects = list(enumerate(_cars_and_their_like(data, found), 1))
+    sheet = sheet_of(origin, ((at, _cells(each, "", {}, 0)) for at, each in objects), layout)
+    shortfall = "The file says that more cars follow it" if stock.has_more else ""
+    if stock.total and stock.total > len(objects):
+        shortfall = f"The file has {len(objects):,} of the {stock.total:,} cars that it states"
+    cars = {at: found[id(each)] for at, each in objects if id(each) in found}
+    return replace(sheet, place="record", found=cars, shortfall=shortfall)
+
+
+def _cars_and_their_like(data: object, found: Container[int]) -> Iterator[dict[str, Any]]:
+    """An object in a list of cars is a row even if the finder passed it by, so none is lost unsaid."""
+    waiting = [data]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict) and id(node) in found:
+            yield node
+        elif isinstance(node, dict | list):
+            inner = list(node.values()) if isinstance(node, dict) else node
+            if isinstance(node, list) and any(id(each) in found for each in inner):
+                yield from (each for each in inner if isinstance(each, dict))
+            else:
+                waiting += reversed(inner)
+
+
+def _cells(value: object, heading: str, cells: Cells, depth: int) -> Cells:
+    """A list stands for its first item, as a list of photos does."""
+    if isinstance(value, list):
+        value = value[0] if value and heading not in ("title", "name") else None
+    if isinstance(value, dict):
+        for key, each in value.items() if depth < _DEEPEST_CELL else ():
+            _cells(each, heading_under(heading, key), cells, depth + 1)
+    elif value is not None and not isinstance(value, list):
+        cells.setdefault(heading, str(value).removesuffix(".0" if isinstance(value, float) else "").strip())
+    return cells

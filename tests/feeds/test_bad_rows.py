@@ -1,0 +1,74 @@
+import pytest
+
+from crawl_assets.feeds.reading import parse_stock
+from crawl_assets.model import Car
+
+VINS = ("MR0HA3CD100412345", "MR0HA3CD100498765")
+KNOWN = Car(2018, "Ford", "Ranger", price=30000, odometer_km=70000, stock_number="U9")
+
+
+def stock(*lines, end="\n"):
+    good = [f"U{number},,2019,Kia,Rio,19990,85000" for number in range(1, 6)]
+    text = "\n".join(["Stock,VIN,Year,Make,Model,Price,Kms", *good[:3], *lines, *good[3:]]) + end
+    return parse_stock(text.encode(), "stock.csv")
+
+
+def test_an_unreadable_cell_costs_only_itself_and_keeps_the_last_good_value():
+    rows = stock("U9,,2018,Ford,Ranger,Not Priced,71000")
+    assert (len(rows), rows[3].car.price) == (6, None)
+    assert (rows[3].over(KNOWN).price, rows[3].over(KNOWN).odometer_km) == (30000, 71000)
+    assert "'Price' were not read, on line 5: 'Not Priced' is not an asking price" in rows.notes[0]
+
+
+def test_an_empty_cell_does_clear_the_last_value():
+    assert stock("U9,,2018,Ford,Ranger,,71000")[3].over(KNOWN).price is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "U9,,2018,Ford,Ranger,30,000,70000",
+        'U9,,2018,Ford,"Ranger,30000,70000',
+        ",,2018,Ford,Ranger,30000,70000",
+        "1.23E+11,,2018,Ford,Ranger,30000,70000",
+    ],
+)
+def test_a_row_that_cannot_be_taken_costs_only_itself_and_its_car_is_not_absent(line):
+    rows = stock(line)
+    assert [row.line for row in rows] == [2, 3, 4, 6, 7]
+    assert "1 of 6 rows were skipped, on line 5" in rows.notes[-1]
+    assert rows.may_hold("feed:yard/U9", KNOWN)
+    assert not rows.may_hold("feed:yard/U8", Car(2020, "MG", "ZS", stock_number="U8"))
+
+
+@pytest.mark.parametrize(
+    "line", ["TOTAL,,,,,99950,", ",,,Grand total:,,99950,425000", ",,,,,99950,", "Printed on 2 March 2027"]
+)
+def test_a_totals_row_is_no_car_and_hides_no_sale(line):
+    rows = stock(line)
+    assert (len(rows), rows.notes) == (5, ["Totals and footers are not cars: line 5."])
+    assert not rows.may_hold("feed:yard/U9", KNOWN)
+
+
+def test_two_dealers_cars_may_share_a_stock_number():
+    rows = stock(f"U9,{VINS[0]},2018,Ford,Ranger,30000,1", f"U9,{VINS[1]},2020,MG,ZS,15000,2")
+    assert ([row.car.vin for row in rows[3:5]], rows.notes) == (list(VINS), [])
+
+
+def test_a_vin_pasted_on_two_cars_is_nobodys():
+    rows = stock(f"U8,{VINS[0]},2018,Ford,Ranger,30000,1", f"U9,{VINS[0]},2020,MG,ZS,15000,2")
+    assert [(row.car.stock_number, row.car.vin) for row in rows[3:5]] == [("U8", None), ("U9", None)]
+
+
+def test_two_cars_known_only_by_one_stock_number_change_neither():
+    rows = stock("U9,,2018,Ford,Ranger,30000,1", "U9,,2020,MG,ZS,15000,2")
+    assert (len(rows), rows.may_hold("feed:yard/U9", KNOWN)) == (5, True)
+
+
+@pytest.mark.parametrize(
+    ("heading", "value", "is_noted"),
+    [("Mileage", "85000", True), ("Mileage", "85000 km", False), ("Mileage (km)", "85000", False)],
+)
+def test_a_mileage_with_no_unit_is_taken_as_kilometres_and_that_is_said(heading, value, is_noted):
+    rows = parse_stock(f"stock,make,{heading}\n1,Kia,{value}\n".encode(), "stock.csv")
+    assert (rows[0].car.odometer_km, "taken as kilometres" in "".join(rows.notes)) == (85000, is_noted)
