@@ -195,8 +195,8 @@ class RowReader:
         for faults in filter(None, (*self._cells.unreadable.values(), *self._cells.unknown.values())):
             first, lines = faults[min(faults)], [self._lines[at] for at in sorted(faults)]
             yield (
-                f"{len(faults):,} of {len(self._lines):,} values of {quoted(first.heading)} were not read, on "
-                f"{on_lines(lines, self._sheet.place)}: {quoted(first.cell)} {first.cause}."
+                f"{len(faults):,} of {len(self._lines):,} values of {quoted(first.heading)} were not read, "
+                f"on {on_lines(lines, self._sheet.place)}: {quoted(first.cell)} {first.cause}."
             )
 
 

@@ -75,7 +75,8 @@ _OTHER_AFTER = re.compile(
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"
-    r"(?:price |only )?(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+(?!(?:.ins?)? (?:available|welcome|option))"
+    r"(?:price |only )?(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+"
+    r"(?!(?:.ins?)? (?:available|welcome|option))"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
 _LIST = re.compile(r"\b(?:retail|list price|regular|total price)")
