@@ -13,11 +13,10 @@ from crawl_assets.vocabulary.distances import (
     distances_in,
     distances_in_name,
 )
-from crawl_assets.vocabulary.labels import field_of_label, keys_of_labels
-from crawl_assets.vocabulary.money import HAS_SIGN, LONE_SIGN, Amount, Role, amounts_in
+from crawl_assets.vocabulary.labels import field_of_label
+from crawl_assets.vocabulary.money import HAS_SIGN, LONE_SIGN, Amount, amounts_in
 from crawl_assets.vocabulary.names import WORDS_OF_MAKES, Name, lower_words, name_in
 from crawl_assets.vocabulary.notices import WORDS_OF_NOTICES, Notice, notice_in
-from crawl_assets.vocabulary.numbers import whole
 
 LONGEST_NAME = 160
 LONGEST_LABEL = 32
@@ -35,12 +34,12 @@ class Sense:
     name: Name | None = None
     notice: Notice | None = None
     country: str | None = None
-    fragment: bool = False  # a currency's sign or a unit, whose number is in another element
+    fragment: bool = False  # a sign, a unit or ",990", whose number is in another element
 
 
 NO_SENSE = Sense()
 
-_LONE_FIGURE = re.compile(r"\$([0-9]{1,3}(?:,[0-9]{3})?)|([0-9]{1,3}(?:,[0-9]{3})?) kms?")
+THOUSANDS = re.compile(r"[,.]\d{3}\W?")
 _DIGIT = re.compile(r"\d")
 _CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
 _LABEL_THEN_NUMBER = re.compile(
@@ -51,7 +50,6 @@ _YEAR_ALONE = re.compile(
 )  # or with its British plate
 _ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
-_NUMBERED_LABELS = keys_of_labels(_NUMBERED_FIELDS)
 _TELLING_WORDS = WORDS_OF_NOTICES | WORDS_OF_MAKES | AUSTRALIAN_WORDS
 _LOOSE = {
     word: field
@@ -72,13 +70,9 @@ def sense_of(text: str) -> Sense:
 
 @lru_cache(maxsize=16384)
 def _sense_of(text: str) -> Sense:
-    if figure := _LONE_FIGURE.fullmatch(text):  # most of what is new on a page
-        if figure[1]:
-            return Sense(amounts=(Amount(whole(figure[1]), None, Role.BARE),))
-        return Sense(distances=((Distance(whole(figure[2]), "km"), True),))
     lower = text.lower()
     words = _TELLING_WORDS.intersection(every_word := lower_words(lower))
-    has_digits = _has_digits(text)
+    has_digits = bool(_DIGIT.search(text))
     sense = _figures_and_values(text, lower, has_digits)
     if words:
         sense.notice = notice_in(lower, words)
@@ -90,7 +84,9 @@ def _sense_of(text: str) -> Sense:
             sense.distances = distances_in_name(lower)
     if (words or has_digits) and not (sense.name and sense.name.year) and len(text) <= 2 * LONGEST_NAME:
         sense.country = country_in(text, words, has_digits)
-    sense.fragment = len(text) <= 10 and bool(LONE_SIGN.fullmatch(text) or LONE_UNIT.fullmatch(text))
+    sense.fragment = len(text) <= 10 and any(
+        part.fullmatch(text) for part in (LONE_SIGN, LONE_UNIT, THOUSANDS)
+    )
     figures = sense.amounts or sense.distances or sense.pairs or sense.loose
     return (
         sense
@@ -102,13 +98,7 @@ def _sense_of(text: str) -> Sense:
 @lru_cache(maxsize=64)
 def sense_of_summary(text: str) -> Sense:
     """The figures and values in a page's title or description."""
-    return _figures_and_values(text, text.lower(), _has_digits(text))
-
-
-def _has_digits(text: str) -> bool:
-    if text.isascii():  # several times quicker
-        return len(text.encode().translate(None, b"0123456789")) < len(text)
-    return _DIGIT.search(text) is not None
+    return _figures_and_values(text, text.lower(), bool(_DIGIT.search(text)))
 
 
 def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
@@ -132,7 +122,7 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
 
 
 def _loose_value(clause: str) -> tuple[str, str] | None:
-    if field := _LOOSE.get(clause.lower()):
+    if field := _LOOSE.get(clause.lower().replace(" x ", "x")):
         return field, clause
     if len(clause) == 17 and " " not in clause and clause.isupper() and normalise.vin(clause):
         return "vin", clause
@@ -142,10 +132,6 @@ def _loose_value(clause: str) -> tuple[str, str] | None:
 def _pairs_in(clause: str) -> list[tuple[str, str]]:
     """Reads "Stock #U123", "Colour: Red" and "Year: 2019 Odometer: 84,000 km"."""
     if ":" not in clause:
-        if clause.isascii() and not clause.lower().replace(" ", "").replace(".", "").startswith(
-            _NUMBERED_LABELS
-        ):
-            return []
         found = _LABEL_THEN_NUMBER.fullmatch(clause)
         field = field_of_label(found[1]) if found else None
         return [(field, found[2])] if found and field in _NUMBERED_FIELDS else []

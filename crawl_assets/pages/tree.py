@@ -13,9 +13,9 @@ Element = etree._Element
 MAX_TAGS = 400_000  # twenty times the largest list that we have seen
 MAX_ATTRIBUTES = 1000  # of one tag: libxml2 adds them to a tree in quadratic time
 UNCHECKED_BYTES = 64 * 1024  # too few to hold enough attributes to matter
-_MOST_UNCLOSED = 200  # only a page's first menus and drawings stand before its car
+_MOST_UNCLOSED = 500  # only a page's first menus and drawings stand before its car
 
-WITHOUT_TEXT = frozenset(("script", "style", "title", "textarea", "select", "svg", "iframe"))
+WITHOUT_TEXT = frozenset(("script", "style", "title", "textarea", "select", "option", "svg", "iframe"))
 _HIDDEN_TAGS = frozenset(("template", "noscript"))
 # Whether these show is decided by a script that we do not run.
 _CONDITIONS = frozenset(
@@ -112,9 +112,9 @@ def _is_utf8(body: bytes) -> bool:
 
 def _free_what_unclosed_tags_hold(root: Element, source: bytes) -> None:
     """A menu, a drawing or a list of choices that lacks its end tag swallows the page that follows it."""
-    for holder in list(islice(root.iter("nav", "svg", "select"), _MOST_UNCLOSED)):
-        swallowed = next(holder.iter("h1", "h2", "main", "table", "dl"), None) is not None
-        if swallowed and (holder.tag != "nav" or source.count(b"<nav") > source.count(b"</nav")):
+    unclosed = ["svg", "select", "option", *["nav"] * (source.count(b"<nav") > source.count(b"</nav"))]
+    for holder in list(islice(root.iter(*unclosed), _MOST_UNCLOSED)):
+        if len(holder) and next(holder.iter("h1", "h2", "p", "table", "dl"), None) is not None:
             holder.tag = "div"
 
 

@@ -11,6 +11,7 @@ class Notice(Enum):
     SOLD_MARK = auto()  # a bare "Sold": of whichever car it stands beside
     GONE = auto()  # a sentence about this page's car
     MAYBE_GONE = auto()  # "may have been sold", which disclaimers on live pages say too
+    FRAGMENT = auto()  # "has ended" or "Sold for": a notice only with the words beside it
     RESERVED = auto()
     AVAILABLE = auto()
     POA = auto()
@@ -18,60 +19,98 @@ class Notice(Enum):
     OTHER_CARS = auto()
 
 
-OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE)
+OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE, Notice.FRAGMENT)
 
-_CAR = r"(?:vehicle|car|listing|ad|advert|advertisement|item|one|unit|ute|truck|van|suv|stock item)"
-_CARS = r"(?:vehicles|cars|stock|listings|inventory|models|ads|utes|suvs|trucks|arrivals|products)"
+# A notice is a subject ("this car"), a verb ("has now been") and a fate ("sold") that ends its clause.
+_ADVERT = r"(?:listing|ad|advert|advertisement|posting|auction|lot)"
+_CAR = rf"(?:vehicle|car|item|one|unit|ute|truck|van|suv|stock item|product|{_ADVERT})"
+_CARS = (
+    r"(?:vehicles|cars|stock|listings|inventory|models|ads|adverts|lots|utes|suvs|trucks|arrivals|products)"
+)
+_NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
     r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after)"
     r"| requested)?"
 )
 _THIS_CAR = (
-    rf"(?:(?:this|that|the)(?: requested| particular| selected)? {_CAR}{_SOUGHT}|"
-    rf"this (?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) [^!?]{{1,60}}?|"
+    rf"\b(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
+    rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
     r"the (?:19|20)\d\d [^!?.]{1,50}? you(?:'re| are| were) looking for|stock (?:number|no\.?|#) ?\w+)"
 )
-_NO_LONGER = (
-    r"no longer (?:available|for sale|listed|in (?:our )?(?:stock|inventory)|active|live|exists?|advertised|"
-    r"on (?:sale|the market|our))(?! (?:for (?!sale|purchase)|with|new\b))"
+_ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
+_VERB = rf"(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS}"
+_DATE = (
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},? |"
+    r"\d[\d/:.-]{0,9}(?:st|nd|rd|th| ?[ap]m)?,? ?|at ){1,7}"
 )
+_AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
-_ENDS = r"(?= ?$| ?[.!,;:|–-](?! ?as.is)| (?:but|however|please|or|already|recently|and (?:is )?no)\b)"
-_SOLD = rf"sold(?: out| to another \w+| (?:on|for) [$£€]?\d[\w ,/]{{0,20}})?{_ENDS}"
-_TAKEN_DOWN = rf"(?:removed|withdrawn|expired|ended|gone)(?: by the \w+| from (?:sale|our \w+|stock))?{_ENDS}"
-_ADVERBS = r"(?: (?:now|already|just|recently|since|unfortunately|sadly))?"
+_ENDS = (
+    rf"(?: for {_AMOUNT})?(?: on {_DATE})?(?= ?$| ?[.!,;:|)\]–—-](?! ?as.is)|"
+    r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|and (?:is )?no)\b)"
+)
+_SOLD = rf"sold(?: out| to (?:another|the highest) \w+)?{_ENDS}"
+_OFFERED = (
+    r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory)|active|live|exists?|"
+    r"advertised|(?:being )?offered|with us|on (?:sale|offer|the market|our))"
+)
+_NO_LONGER = (
+    rf"(?:no longer {_OFFERED}(?! (?:for (?!sale|purchase)|with|new\b|as\b))|"
+    rf"not {_OFFERED} any ?(?:more|longer))"
+)
+_TAKEN_DOWN = r"(?:removed|withdrawn|expired|ended|closed|deleted|deactivated|archived|inactive|taken down)"
+_FATE = (
+    rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}(?: by (?:the|its) \w+| from (?:sale|(?:our|"
+    r"the) (?:sale|auction|"
+    r"stock|inventory|\w*site|market)|stock))?|gone|(?<=been )purchased|snapped up|out of stock|"
+    r"off the market|"
+    rf"(?:currently )?(?:unavailable|not (?:currently )?available)){_ENDS}|flagged for removal|not found|"
+    r"(?:found|gone to) (?:a|its) new (?:home|owner)|(?:could not|couldn't|cannot|can't) be found|"
+    rf"(?:does not|doesn't) exist|isn't {_OFFERED} any)"
+)
+_SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late)\W+)?"
 _GONE = re.compile(
-    rf"{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?"
-    rf"(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS} "
-    rf"(?<! be )(?<! not )(?<! yet )(?<!n't )(?<! get )(?:{_SOLD}|(?<=been )purchased{_ENDS}|"
-    rf"{_NO_LONGER}|{_TAKEN_DOWN}|found a new (?:home|owner)|snapped up{_ENDS}|"
-    rf"(?:currently )?(?:unavailable|not (?:currently )?available){_ENDS}|not found|"
-    r"(?:could not|couldn't|cannot|can't) be found|(?:does not|doesn't) exist|(?:isn't|not) available any)"
-    rf"|^(?:(?:sorry|oops|404|error)\W+)?{_CAR} (?:is |has )?(?:been )?(?:not found|{_NO_LONGER}|unavailable|"
-    r"not available|expired|removed|ended|sold)\W*(?:$|[|–-])"
+    rf"{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
+    rf"(?<! be )(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
+    rf"|{_SORRY}{_CAR}{_VERB} (?:not found|{_NO_LONGER}|unavailable|not available|sold|expired|removed|"
+    r"withdrawn)"
+    r"\W*(?:$|[|–-])"
+    rf"|{_SORRY}(?:bidding|{_ADVERT}){_VERB} (?:{_TAKEN_DOWN}|finished|over)"
+    rf"(?: (?:on|for) this \w+| {_DATE})?{_ENDS}"
+    rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
+    rf"|{_SORRY}no longer (?:available|for sale|listed|in stock)(?:\W*$|\W+{_NAME})"
+    rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|you(?:'ve)?(?: just)? missed (?:it|this one)|"
+    r"th(?:at|is) one got away)\W*$"
+    rf"|^(?:{_ADVERT} status\W+{_TAKEN_DOWN}|status\W+(?:ended|withdrawn|no longer available))\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
-    r"|\bthis (?!domain|(?:web)?site|business|dealership|yard|property)"
+    rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|bought|"
+    r"removed|ended|"
+    rf"withdrawn|marked) this {_CAR}(?: in stock| as sold)?(?= ?$|[.!])"
+    r"|\bthis (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
-    r"|^(?:sorry|too late)\W+it(?:'s| is| has) (?:been )?sold\W*$"
-    r"|ce véhicule (?:n'est plus disponible|(?:est|a été) vendu)"
-    r"|^(?:sorry\W+)?no longer (?:available|for sale)\W*$"
-    r"|(?:fahrzeug|angebot|inserat) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|nicht mehr verfügbar)"
+    r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
+    r"|(?:fahrzeug|angebot|inserat|anzeige) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|"
+    r"nicht mehr verfügbar)"
+    r"|(?:auto|voertuig|advertentie) is (?:helaas )?(?:verkocht|niet meer beschikbaar)"
+    r"|(?:vehículo|coche|anuncio) ya no está disponible"
 )
 _MAYBE_GONE = re.compile(
-    rf"{_CAR}{_SOUGHT} (?:may|might|has either|has probably|has likely|is either)\b[^.]{{0,40}}"
+    rf"{_CAR}{_SOUGHT} (?:may|might|has probably|has likely|is either)\b[^.]{{0,40}}"
     rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already )?been sold"
 )
 _SUPPOSING = re.compile(
-    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case|will)\b[^.!?]*$|"
-    r"\b(?:for|on|of|with|to|about) $"
+    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case|will|report)\b[^.!?]*$|"
+    r"\b(?:for|on|of|with|to|about|from|in) $"
 )
 _SOLD_MARK = (
-    r"(?:(?:just|now|already|another one|sorry|status|availability|price|has been)\W+)?"
-    r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| to a happy \w+[\w ]*)?|"
-    r"s o l d|out of stock|verkauft|såld|vendu|verkocht|venduto)"
-    r"(?:\W*$|(?: for| after for|:)? [$£€]| on \d"
+    r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|status|availability|price|"
+    r"has been)\W+){0,2}"
+    r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| to (?:a happy|the highest) \w+[\w ]*?|"
+    rf" in \d+ days?|(?: on| in)? (?!(?:19|20)\d\d\b){_DATE})?|"
+    r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido)"
+    rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
 )
 _RESERVED = (
@@ -113,16 +152,24 @@ _WHOLE_TEXTS = {
 _WHOLE_TEXT = re.compile(
     r"\W*(?:" + "|".join(f"(?P<{notice.name}>{words})" for notice, words in _WHOLE_TEXTS.items()) + ")"
 )
+_FRAGMENT = re.compile(
+    r"\W*(?:(?:is|has|was|been|now|already) )*"
+    rf"(?:sold(?: for| on| price)?\W*$|no longer {_OFFERED}|{_TAKEN_DOWN}(?: on)?\W*$)"
+)
 _WRITTEN_OFF = re.compile(
     r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"
     r"\bcat [cdns]\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
 _HEADING_MARK = re.compile(
-    r"(?:^\W*|[|(\[*–-] ?)(sold|reserved|deposit taken|on hold|under offer|sale pending|poa)"
-    r"(?:\W*$| ?[|)\]*!:–-]| (?=(?:19|20)\d\d))"
-    r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (sold|reserved|poa)\W*$"
+    r"(?:^\W*|[|(\[*–-] ?)(?:now |just )?(?P<set_off>sold|no longer available|expired|withdrawn|reserved|"
+    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?[|)\]*!:–-]| (?={_NAME}))"
+    r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (?P<last>sold|reserved|poa)\W*$"
 )
+TRADE_WORDS = re.compile(
+    r"\b(?:bought|traded|swapped|exchanged|consigned|sourced|serviced|restored|financed)\b"
+)
+_TAGLINE = re.compile(rf"{TRADE_WORDS.pattern}\W+sold|sold\W+{TRADE_WORDS.pattern}")
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -131,64 +178,50 @@ def _words(listed: str) -> frozenset[str]:
 
 # Each pattern needs one of its words, so most texts meet no pattern at all.
 _WORDS_OF_GOING = _words(
-    "sold longer removed withdrawn expired ended found gone unavailable available exist find locate "
-    "snapped purchased verkauft verfügbar disponible vendu"
+    "sold longer anymore removed removal withdrawn expired ended closed finished over deleted deactivated "
+    "archived inactive taken found gone unavailable available exist find locate snapped purchased bought "
+    "missed got out market verkauft verfügbar disponible vendu verkocht beschikbaar"
 )
-_WORDS_OF_DOUBT = _words("may might either probably likely been")
-_EVERYDAY_WORDS = {
-    "sold": re.compile(rf"{_SOLD}|sold\W*(?:$|[|–-])"),
-    "available": re.compile("[ty] available"),
-}
+# The patterns are slow on long comments, where many of those are everyday words.
+_MAY_TELL_OF_GOING = re.compile(
+    r"sold(?! (?:as|with|by|new)\b)|(?:no|any) longer|any ?more|remov|withdrawn|expired|ended|closed|"
+    r"finished\W*$|is (?:now )?over|deleted|deactivated|archived|inactive|taken down|found|gone|"
+    r"(?:un|not |ly )available|exist|(?:t|to) (?:find|locate) th|snapped|been purchased|bought this|missed|"
+    r"got away|out of stock|off the market|verk|verfüg|disponible|vendu|beschik"
+)
 _WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
-_WORDS_OF_HEADING_MARKS = _words("sold reserved deposit hold offer pending poa")
 _WORDS_OF_MARKS = _words(
-    "sold o verkauft såld vendu reserved hold under deposit pending progress agreed reserviert stock "
-    "available sale poa p application request asking price pricing anfrage similar related recommended "
+    "sold o verkauft såld vendu vendue vendido reserved hold under deposit pending progress agreed "
+    "reserviert "
+    "stock available sale poa p application request asking price pricing anfrage similar related recommended "
     "featured other more recent latest comparable popular suggested alternative newest nearby also may "
     "might recently like arrivals arrived week month ähnliche weitere liknande verkocht venduto"
 )
-_WORDS_OF_RESERVING = _words("reserved hold under deposit pending progress agreed reserviert sold")
-WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_DOUBT | _WORDS_OF_WRITE_OFFS
-_TOO_COMMON = {"available", "under", "cat"}
-_GAP = r"(?:\s|&#?\w+;|\xc2\xa0)+"
-# Any notice of a car's own status matches one of these, in a page's raw bytes with ASCII in lower case.
-SIGNS_OF_NOTICES = (_WORDS_OF_GOING | _WORDS_OF_RESERVING | _WORDS_OF_WRITE_OFFS) - _TOO_COMMON | {
-    *(r"available(?! (?!any|now)[a-z])", r"stock(?! (?!now)[a-z])", rf"under{_GAP}(?:offer|contract)"),
-    *(rf"cat{_GAP}[cdns]\b", "s o l d", "s(?:å|Å|&aring;)ld", "verkocht", "venduto"),
-    *(r"poa\b", r"p\.o\.a", "application", "request", "asking", "anfrage", rf"for{_GAP}(?:\w+ ){{0,2}}pric"),
-}
+WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS
 _LONGEST_MARK = 90
+LONGEST_NOTICE = 320
 
 
 def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
     lower = lower.replace("’", "'")
-    needed = _WORDS_OF_MARKS if len(lower) <= _LONGEST_MARK else _WORDS_OF_RESERVING
-    if not needed.isdisjoint(words) and (found := _WHOLE_TEXT.match(lower)):
-        notice = Notice[found.lastgroup or ""]
-        if len(lower) <= _LONGEST_MARK or notice is Notice.RESERVED:
-            return notice
-    if _may_tell_of_going(lower, words) and (going := _going_in(lower)):
+    found = None if _WORDS_OF_MARKS.isdisjoint(words) else _WHOLE_TEXT.match(lower)
+    mark = Notice[found.lastgroup or ""] if found else None
+    if mark is Notice.RESERVED or (mark and len(lower) <= _LONGEST_MARK):
+        return mark
+    if len(lower) <= LONGEST_NOTICE and not _WORDS_OF_GOING.isdisjoint(words) and (going := _going_in(lower)):
         return going
     return Notice.WRITTEN_OFF if _says_written_off(lower, words) else None
 
 
-def _may_tell_of_going(lower: str, words: Iterable[str]) -> bool:
-    """The patterns are slow on long comments, where "sold" and "available" are everyday words."""
-    return any(
-        word not in _EVERYDAY_WORDS
-        or _EVERYDAY_WORDS[word].search(lower)
-        or not _WORDS_OF_DOUBT.isdisjoint(words)
-        for word in _WORDS_OF_GOING.intersection(words)
-    )
-
-
 def _going_in(lower: str) -> Notice | None:
+    if not _MAY_TELL_OF_GOING.search(lower):
+        return None
     for notice, pattern in ((Notice.GONE, _GONE), (Notice.MAYBE_GONE, _MAYBE_GONE)):
         found = pattern.search(lower)
         if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start()]):
             asks = lower[found.end() :].split(".")[0].split("!")[0].endswith("?") and "," not in lower
             return None if asks else notice
-    return None
+    return Notice.FRAGMENT if _FRAGMENT.match(lower) else None
 
 
 def _says_written_off(lower: str, words: Iterable[str]) -> bool:
@@ -198,11 +231,11 @@ def _says_written_off(lower: str, words: Iterable[str]) -> bool:
 
 def notices_in_title(lower: str, words: Iterable[str]) -> Iterator[Notice]:
     """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
-    if not _WORDS_OF_HEADING_MARKS.isdisjoint(words) and (found := _HEADING_MARK.search(lower)):
-        yield {"sold": Notice.SOLD_MARK, "poa": Notice.POA}.get(found[1] or found[2], Notice.RESERVED)
-    if not _WORDS_OF_GOING.isdisjoint(words) and any(
-        _GONE.search(part.strip()) for part in lower.split("|")[:3]
-    ):
+    if found := _HEADING_MARK.search(_TAGLINE.sub(" ", lower)):
+        mark = found["set_off"] or found["last"]
+        is_over = mark in ("sold", "no longer available", "expired", "withdrawn")
+        yield Notice.SOLD_MARK if is_over else Notice.POA if mark == "poa" else Notice.RESERVED
+    if any(_going_in(part.strip()) is Notice.GONE for part in lower.split("|")[:3]):
         yield Notice.GONE
     if _says_written_off(lower, words):
         yield Notice.WRITTEN_OFF

@@ -102,3 +102,9 @@ def test_data_past_the_limit_is_reported():
     cars = [rio(number) for number in range(20)]
     assert stock_in(cars, most_objects=10).is_too_large
     assert not stock_in(cars).is_too_large
+
+
+def test_an_empty_reply_states_its_total_and_a_pages_unfilled_state_does_not():
+    empty = {"total": 0, "vehicles": [], "price": None}
+    assert stock_in(empty).total == 0
+    assert stock_in_page(load(page(f"<script>{json.dumps(empty)}</script>"))).total is None

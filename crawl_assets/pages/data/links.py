@@ -13,17 +13,17 @@ _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 
 
 def filled_links(records: list[dict[str, Any]], shown: list[str], list_url: str) -> list[str | None]:
-    cars = [_values(record) for record in records]
-    examples = _examples(cars, shown) if cars else []
+    cars = [values_of(record) for record in records]
+    examples = examples_in(cars, shown) if cars else []
     if not examples:
         folder = urlsplit(list_url).path.rstrip("/")
         return [f"{folder}/{car['slug'].lstrip('/')}" if "slug" in car else None for car in cars]
-    pattern = _pattern(*examples[0])
-    holds = all(_filled(pattern, car) == url for car, url in examples)
-    return [_filled(pattern, car) if holds else None for car in cars]
+    pattern = pattern_of(*examples[0])
+    holds = all(filled(pattern, car) == url for car, url in examples)
+    return [filled(pattern, car) if holds else None for car in cars]
 
 
-def _values(record: dict[str, Any]) -> Values:
+def values_of(record: dict[str, Any]) -> Values:
     """Each as it is written, and as an address would spell it."""
     inner = [each for key in ("attributes", "vehicle", "car") if type(each := record.get(key)) is dict]
     named = {
@@ -36,21 +36,23 @@ def _values(record: dict[str, Any]) -> Values:
     return {key: value for key, value in (plain | slugs).items() if 0 < len(value) < 200}
 
 
-def _examples(cars: list[Values], shown: list[str]) -> list[tuple[Values, str]]:
+def examples_in(cars: list[Values], shown: list[str]) -> list[tuple[Values, str]]:
     """The cars whose id is in one of the page's links, each with that link."""
     links: dict[str, str] = {}
     for url in sorted(shown, key=len, reverse=True):
         rest = url[url.find("/", 8) :].lower()
-        links |= dict.fromkeys([*re.split(r"[/.=&?]", rest), *_NOT_A_WORD.split(rest.partition("?")[0])], url)
+        words = [*re.split(r"[/.=&?]", rest), *_NOT_A_WORD.split(rest.partition("?")[0])]
+        last = rest.rstrip("/").rpartition("/")[2]  # only there can a short word be told for an id
+        links |= {word: url for word in words if len(word) >= 3 or (word == last and "/page/" not in rest)}
     examples = []
     for car in cars:
-        ids = (value.lower() for key, value in car.items() if len(value) >= 3 and _ID_KEYS.fullmatch(key))
+        ids = (value.lower() for key, value in car.items() if _ID_KEYS.fullmatch(key))
         if link := next(filter(None, map(links.get, ids)), None):
             examples.append((car, link))
     return examples
 
 
-def _pattern(car: Values, url: str) -> list[str]:
+def pattern_of(car: Values, url: str) -> list[str]:
     """The URL split into fixed text and, at the odd places, the keys whose values fill it."""
     keys = {value: key for key, value in reversed(car.items())}
     values = "|".join(map(re.escape, sorted(keys, key=len, reverse=True)))
@@ -61,7 +63,7 @@ def _pattern(car: Values, url: str) -> list[str]:
     return parts
 
 
-def _filled(pattern: list[str], car: Values) -> str | None:
+def filled(pattern: list[str], car: Values) -> str | None:
     if any(key not in car for key in pattern[1::2]):
         return None
     return "".join(car[part] if place % 2 else part for place, part in enumerate(pattern))

@@ -64,7 +64,7 @@ _ASIDE = re.compile(
 _LIST = re.compile(r"itemlist|hits|results|vehicles|cars$|listings|items|inventory|stock|edges|products|ads$")
 # Objects under these keys go on describing the same car.
 _PART = re.compile(
-    r"(?:vehicle|car|item|tracking)?(?:offers?|offered|d?prices?|pricing|priceinfo|pricespecification|specs?|"
+    r"(?:vehicle|car|item|tracking)?(?:offers?|offered|d?prices?|pricing|priceinfo|pricespecification|pricecomponent|specs?|"
     r"specifications?|details?|info|attributes|keyfacts|overview|additionalproperty|identifier|engine|public|)"
 )
 _NOT_THE_PRICE = re.compile(

@@ -14,6 +14,7 @@ from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.countries import CURRENCIES_OF_MILES
 from crawl_assets.vocabulary.distances import KM_IN, MOST
 from crawl_assets.vocabulary.finishing import finished
+from crawl_assets.vocabulary.labels import field_of_key
 from crawl_assets.vocabulary.makes import name_key
 from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.normalise import web_address
@@ -100,6 +101,8 @@ def stock_in(
             if array and found.key not in cars:
                 lists[id(array)] = array, lists.get(id(array), (array, 0))[1] + 1
             cars[found.key] = found
+    if not cars and type(data) is dict and [] in data.values():  # the reply of a yard that has sold out
+        _read_paging(Node([], Node(data)), 0, stock)
     for array, count in lists.values():
         _read_paging(array, count, stock)
     stock.cars, stock.is_too_large = list(cars.values()), next(nodes, None) is not None
@@ -124,10 +127,9 @@ def _listed(record: Record, node: Node, currency: str | None) -> ListedCar | Non
 
 
 def _link_in(node: dict[str, Any]) -> str | None:
+    paths = ((key, value) for key, value in node.items() if type(value) is str and "/" in value)
     links = (
-        value
-        for key, value in node.items()
-        if type(value) is str and "/" in value and _LINK_KEY.fullmatch(name_key(key))
+        value for key, value in paths if _LINK_KEY.fullmatch(name_key(key)) or field_of_key(key) == "url"
     )
     return next((link for link in links if not _PICTURE.search(link)), None)
 

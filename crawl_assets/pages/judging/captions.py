@@ -4,8 +4,11 @@ Words between two amounts could belong to either, as "Now" does in "$48,990 Now 
 that they share the deeper element with. In a flat run, a label leads and a note such as "per week" trails.
 """
 
+import re
+
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.money import BASES, Role, role_after, role_before
 
@@ -14,6 +17,9 @@ _LONGEST_NOTE = 24
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
+_ON_CONDITION = re.compile(
+    r"\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ", re.IGNORECASE
+)
 
 
 def role_in_context(subject: Subject, at: int, role: Role) -> Role:
@@ -28,8 +34,8 @@ def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
         note = _role_from_later(page, later, after, closer=after > before, has_label=has_label)
-    if note is Role.OTHER:
-        return note
+    if note is Role.OTHER or (later is not None and _needs_a_deal(page.pieces[later])):
+        return Role.OTHER
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
         label = _role_from_earlier(page, earlier, before, closer=before >= after)
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
@@ -37,6 +43,11 @@ def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     if note and note in BASES and role not in BASES:
         return note
     return (label or note or role) if role is Role.BARE else role
+
+
+def _needs_a_deal(note: Piece) -> bool:
+    """A sentence under a price that gives its condition, and then the price without it."""
+    return bool(note.sense.amounts) and _ON_CONDITION.match(note.text) is not None
 
 
 def _role_from_column(page: Outline, at: int, *neighbours: int | None) -> Role | None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 # The origins that a reader of the page can see.
-IN_VIEW = TEXT, LABEL, CLASS_NAME = "text", "label", "class name"
+IN_VIEW = TEXT, LABEL, CLASS_NAME, TAUGHT = "text", "label", "class name", "taught"
 
 _MOST_CLAIMS = 100
 
@@ -23,7 +23,7 @@ class FieldClaims:
         if value is not None and (
             len(claims := self.by_field[field]) < _MOST_CLAIMS or weight > claims[-1].weight
         ):
-            claims.append(tuple.__new__(Claim, (value, weight, origin)))  # half the cost of Claim()
+            claims.append(Claim(value, weight, origin))
 
     def of(self, field: str) -> list[Claim]:
         return self.by_field.get(field, [])
@@ -37,18 +37,6 @@ class FieldClaims:
 
 def vote(claims: list[Claim], *, tie_is_unknown: bool = False) -> Claim | None:
     """The value with the most weight behind it. An origin counts once, however often it repeats itself."""
-    if len(claims) < 2:
-        return claims[0] if claims else None
-    agreed, most, _ = claims[0]
-    sources = {}
-    for value, weight, origin in claims:
-        if value != agreed:
-            return _contested(claims, tie_is_unknown)
-        most, sources[origin] = weight if weight > most else most, True
-    return Claim(agreed, most, ", ".join(sources))
-
-
-def _contested(claims: list[Claim], tie_is_unknown: bool) -> Claim | None:
     backing: dict[Any, dict[str, float]] = {}
     for value, weight, origin in claims:
         origins = backing.setdefault(value, {})
@@ -56,4 +44,4 @@ def _contested(claims: list[Claim], tie_is_unknown: bool) -> Claim | None:
     totals = [Claim(value, sum(origins.values()), ", ".join(origins)) for value, origins in backing.items()]
     totals.sort(key=lambda total: -total.weight)
     tied = len(totals) > 1 and totals[0].weight == totals[1].weight
-    return None if tied and tie_is_unknown else totals[0]
+    return None if not totals or (tied and tie_is_unknown) else totals[0]

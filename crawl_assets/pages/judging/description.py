@@ -1,5 +1,6 @@
 """Everything that a page says of its own car, before we know whether it has one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from crawl_assets.model import Car
 from crawl_assets.pages.data.records import MOST_RECORDS, Record
 from crawl_assets.pages.data.scripts import records_of
-from crawl_assets.pages.judging.claims import IN_VIEW, Claim, FieldClaims
+from crawl_assets.pages.judging.claims import IN_VIEW, TAUGHT, Claim, FieldClaims
 from crawl_assets.pages.judging.figures import figures_in
 from crawl_assets.pages.judging.identity import identify
 from crawl_assets.pages.judging.matching import add_records, own_records
@@ -34,6 +35,15 @@ class Description:
     records: list[Record]  # every car in the page's data
     own_records: list[Record]
 
+    @property
+    def facts(self) -> int:
+        """How many of an identifier, an odometer and a price the page gives."""
+        is_priced = self.has("price") or bool(self.status.poa)
+        return self.has("vin", "stock_number") + self.has("odometer_km") + is_priced
+
+    def has(self, *names: str) -> bool:
+        return not self.fields.keys().isdisjoint(names)
+
     def shows(self, *names: str) -> bool:
         """Whether any of these fields was read from the page's text, as against its data alone."""
         origins = [self.fields[name].origin for name in names if name in self.fields]
@@ -41,19 +51,15 @@ class Description:
 
     def car(self) -> Car:
         values: dict[str, Any] = {field: claim.value for field, claim in self.fields.items()}
-        car = Car(
-            **values,
-            poa=bool(self.status.poa) and "price" not in values,
-            reserved=bool(self.status.reserved),
-            written_off=bool(self.status.written_off),
-        )
-        return finished(car)
+        for flag in ("reserved", "written_off", *["poa"] * ("price" not in values)):
+            values.setdefault(flag, bool(getattr(self.status, flag)))
+        return finished(Car(**values))
 
     def origins(self) -> dict[str, str]:
         return {field: claim.origin for field, claim in self.fields.items()}
 
 
-def describe(page: Outline, url: str | None) -> Description:
+def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Description:
     urls = [each for each in (url, *page.addresses) if each]
     subject = Subject(page, urls[0] if urls else None)
     claims, figures = claims_in_text(subject), figures_in(subject)
@@ -65,14 +71,17 @@ def describe(page: Outline, url: str | None) -> Description:
 
     price = asking_price(subject, figures, claims, says_poa=bool(status.poa))
     currency = currency_of(page, price, claims, urls)
+    identity = identify(subject, claims)
+    condition = identity.get("condition")
     found = {field: claims.first(field) for field in _BY_VOTE}
-    found["odometer_km"] = odometer_km(page, claims, currency)
+    found["odometer_km"] = odometer_km(page, claims, currency, condition.value if condition else None)
     found["image_url"] = _image(claims, urls)
     if price:
         parts = {"price": price.value, "price_basis": price.basis, "price_excl_charges": price.excl_charges}
         found |= {field: Claim(value, 1, price.origin) for field, value in parts.items() if value}
         found["currency"] = currency
-    fields = identify(subject, claims) | {field: claim for field, claim in found.items() if claim}
+    found |= {field: Claim(value, 1, TAUGHT) for field, value in taught.items()}
+    fields = identity | {field: claim for field, claim in found.items() if claim}
     return Description(subject, fields, status, records, own)
 
 

@@ -15,6 +15,7 @@ from crawl_assets.vocabulary.notices import Notice
 _LEADS_TO_ITS_PAGE = re.compile(
     r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE
 )
+_FEATURED = re.compile(r"(?:this \w+.s |today.s |our )?(?:featured|spotlight|top pick)\W*", re.IGNORECASE)
 # A blog dates its posts, and a number at the end is as likely an id as a year.
 _HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)|/\d+/?$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-/+?&=.]+")
@@ -118,6 +119,8 @@ def choose_headline(
     titled: Name | None,
     addressed: Name | None,
 ) -> Mention | None:
+    if _leads_with_an_ended_advert(page, mentions):
+        return mentions[0]
     in_groups = {each.at for group in groups for each in group}
     expected = titled if titled and titled.year else addressed if addressed and addressed.year else titled
     # A title can pick one name out of a list, but not where it fits several.
@@ -133,6 +136,8 @@ def choose_headline(
         in_title = expected is not None and expected.fits(name)
         exactly_in_title = bool(in_title and expected and expected.year)
         if mention.at in ambiguous and place.heading != 1 and (place.link or len(ambiguous) > 3):
+            continue
+        if mention.at in in_groups and _is_one_of_the_cards(page, mention, groups):
             continue
         if place.heading == 1:
             if mention.at in in_groups and not exactly_in_title:
@@ -154,6 +159,25 @@ def choose_headline(
     return best
 
 
+def _leads_with_an_ended_advert(page: Outline, mentions: list[Mention]) -> bool:
+    """ "No longer available - 2012 Kia Rio" may be laid out like the other adverts that follow it."""
+    if not mentions or (first := page.pieces[mentions[0].at]).sense.notice is not Notice.GONE:
+        return False
+    others = [page.pieces[each.at] for each in mentions[1:]]
+    is_outdone = any(each.place.heading == 1 or each.sense.notice is Notice.GONE for each in others)
+    return not (is_outdone or first.place.link or first.place.aside or first.place.hidden)
+
+
+def _is_one_of_the_cards(page: Outline, mention: Mention, groups: list[list[Mention]]) -> bool:
+    """A list may be served under one of its cars' titles. That car's own page would say more of it."""
+    group = next(group for group in groups if mention in group)
+    depth = depth_of_cards(page, group)
+    others = [page.block(each.at, depth, 60) for each in group[:10] if each != mention]
+    card = page.block(mention.at, depth, 60)
+    is_priced = bool(page.amounts(card)) and any(map(page.amounts, others))
+    return is_priced and len(card) <= max(map(len, others)) + 2
+
+
 def _names_a_dealer(page: Outline, mention: Mention, following: Mention | None) -> bool:
     """Like "Toyota Rockingham": a make and a strange word, with no price before a car's full name."""
     name = mention.name
@@ -166,6 +190,9 @@ def _names_a_dealer(page: Outline, mention: Mention, following: Mention | None) 
 def _is_a_teaser(page: Outline, at: int) -> bool:
     """Whether a name follows "Featured vehicle" or the like, or is followed by a link to its own page."""
     before, after = page.pieces[max(0, at - 5) : at], page.pieces[at + 1 : at + 9]
-    if any(piece.sense.notice is Notice.OTHER_CARS and not piece.place.link for piece in before):
-        return True
+    for piece in before:
+        if not piece.place.link and (
+            piece.sense.notice is Notice.OTHER_CARS or _FEATURED.fullmatch(piece.text)
+        ):
+            return True
     return any(piece.place.link and _LEADS_TO_ITS_PAGE.match(piece.text) for piece in after)

@@ -1,5 +1,6 @@
 """The asking price: the figure shown as such, checked against what the page's data says."""
 
+import re
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
@@ -23,6 +24,8 @@ _MOST_CHARGES = 1.2  # a drive-away price over the same price without government
 _SLIVER = 1 / 8
 _DEEPEST_CUT = 0.7
 _WORDIEST_LABEL = 7
+_SENTENCE_END = re.compile(r"(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
+_EITHER_WAY = re.compile(r"\b(?:if|unless|may|where|when|either|not|marked|or)\b")
 
 
 class AskingPrice(NamedTuple):
@@ -167,6 +170,7 @@ def _with_basis(
     currency = next((figure.currency for figure in same if figure.currency), None)
     role = next((figure.role for figure in same if figure.role in BASES), None)
     role = role or _basis_noted(subject, value, figures) or _basis_stated(subject, value, claims)
+    role = role or next(filter(None, (_basis_in_footnote(subject, figure.at) for figure in same[:4])), None)
     if role is Role.EXCL_CHARGES:
         # Where the page shows both, the drive-away price is the headline and the other is kept beside it.
         for figure in figures:
@@ -197,6 +201,16 @@ def _basis_noted(subject: Subject, value: int, figures: list[Figure]) -> Role | 
             if is_note and (role := basis_in(note.text.lower())) and role not in taken:
                 return role
     return None
+
+
+def _basis_in_footnote(subject: Subject, at: int) -> Role | None:
+    """By the first sentence of the note that bears the price's mark, unless that allows for either basis."""
+    mark = subject.page.pieces[at].text[-1]
+    notes = (
+        piece.text for piece in subject.page.pieces[at + 1 :] if mark in "*^†#~" and piece.text[:1] == mark
+    )
+    sentence = _SENTENCE_END.split(next(notes, "").lower())[0]
+    return None if _EITHER_WAY.search(sentence) else basis_in(sentence)
 
 
 def _basis_stated(subject: Subject, value: int, claims: FieldClaims) -> Role | None:

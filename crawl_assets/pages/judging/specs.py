@@ -5,6 +5,7 @@ import re
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
 from crawl_assets.pages.judging.sections import Section, section_of
 from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE, sense_of_summary
@@ -18,7 +19,6 @@ _NOT_THE_CARS_YEAR = re.compile(
 _YEAR_LABELS = (None, "year", "built", "registered")
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
 _BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
-_SHORT_WAY = 1000
 _LEADING_YEAR = re.compile(
     r"(?:(?:used|new|demo) )?(19\d\d|20[0-4]\d)(?:$| (?!k[mi]|mi|cc)[a-z|•])", re.IGNORECASE
 )
@@ -156,6 +156,11 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
+    heads_a_list = (
+        pieces[later].place.tag == "li" != pieces[at].place.tag and pieces[at].sense.label == "variant"
+    )
+    if heads_a_list and following is not None and pieces[following].place is pieces[later].place:
+        return None  # "Trim", over the car's equipment
     if pieces[later].sense.label and not pieces[later].sense.loose:
         return None
     return later
@@ -191,7 +196,7 @@ def _is_another_distance(subject: Subject, at: int) -> bool:
     pieces = subject.page.pieces
     piece, earlier = pieces[at], pieces[max(0, at - 1)]
     (distance, alone), *_ = piece.sense.distances
-    if distance.number < _SHORT_WAY and _BEFORE_A_SHORT_WAY.search(f"{earlier.text[-20:]} {piece.text}"):
+    if distance.number < SHORT_WAY and _BEFORE_A_SHORT_WAY.search(f"{earlier.text[-20:]} {piece.text}"):
         return True
     in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
     if in_dated_row and _FULL_DATE.fullmatch(earlier.text):

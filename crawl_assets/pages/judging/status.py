@@ -8,17 +8,22 @@ from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.judging.claims import IN_VIEW, FieldClaims
 from crawl_assets.pages.judging.sections import Section, section_of
 from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.vocabulary.names import lower_words
-from crawl_assets.vocabulary.notices import Notice, notices_in_title
+from crawl_assets.vocabulary.notices import TRADE_WORDS, Notice, notices_in_title
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
-# "2,400 Sold" is a boast and "Sold: No" an answer. A year, or a count of photos, may stand beside a ribbon.
-_TALLY = re.compile(r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|no|false|cars|vehicles|by|as.is.*", re.I)
+_RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
+# "2,400 Sold" and "Bought, Sold" are boasts and "Sold: No" an answer.
+# A year, or a count of photos, may stand beside a ribbon.
+_TALLY = re.compile(
+    rf"(?!(?:19|20)\d\d$)\d[\d,.]{{2,9}}\+?|\d+[k+]+|no|false|cars|vehicles|by|as.is.*|{TRADE_WORDS.pattern}",
+    re.I,
+)
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 _MOST_NOTICES = 40
-_LONGEST_NOTICE = 320
 LONGEST_EVIDENCE = 200
 
 
@@ -55,8 +60,14 @@ def status_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> N
 def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
     page = subject.page
     for at in [at for at in subject.own if page.pieces[at].sense.notice][:_MOST_NOTICES]:
-        if page.pieces[at].sense.notice in _FIELDS and _speaks_of_this_car(subject, at):
-            yield _in_its_sentence(subject, at)
+        notice, words = _in_its_sentence(page, at)
+        if notice in _FIELDS and _speaks_of_this_car(subject, at, notice):
+            yield notice, words
+    # An ended advert's notice often heads the other cars that are offered instead.
+    for at in [at for at in page.notable if page.pieces[at].sense.notice is Notice.GONE][:_MOST_NOTICES]:
+        leads = subject.cards and at < min(card.start for card in subject.cards)
+        if leads and not page.pieces[at].place.menu and _speaks_of_this_car(subject, at, Notice.GONE):
+            yield Notice.MAYBE_GONE, page.pieces[at].text
     headlines = [_visible_headline(subject)] if subject.headline else []
     for title in (*headlines, *page.stated("page_title")[:1]):
         lower = title.lower()
@@ -89,20 +100,35 @@ def _sales_in_data(claims: FieldClaims, records: list[Record]) -> Iterator[str]:
 def _visible_headline(subject: Subject) -> str:
     page, place = subject.page, subject.page.pieces[subject.anchor].place
     span = page.block(subject.anchor, place.heading_depth, 12) if place.heading else [subject.anchor]
-    marks = [at for at in span if page.pieces[at].sense.notice and at != subject.anchor]
-    unseen = [at for at in marks if not _speaks_of_this_car(subject, at)]
-    return " ".join(page.pieces[at].text for at in span if subject.in_view(at) and at not in unseen)
+    shown = [
+        page.pieces[at].text
+        for at in span
+        if subject.in_view(at)
+        and (
+            at == subject.anchor
+            or not (mark := page.pieces[at].sense.notice)
+            or _speaks_of_this_car(subject, at, mark)
+        )
+    ]
+    return " ".join(shown)
 
 
-def _in_its_sentence(subject: Subject, at: int) -> tuple[Notice | None, str]:
-    """Reads "is <b>sold</b> as is" whole, where a mark is only a word of a longer line."""
-    page, piece = subject.page, subject.page.pieces[at]
-    emphasised = piece.place.tag in ("b", "strong", "em", "i", "u") and not piece.place.heading
-    if emphasised:
-        line = page.block(at, piece.place.depth - 1, 4)
+def _in_its_sentence(page: Outline, at: int) -> tuple[Notice | None, str]:
+    """Reads "is <b>sold</b> as is" and "<b>This car</b> has ended" whole."""
+    piece = page.pieces[at]
+    place = piece.place
+    if piece.sense.notice is Notice.FRAGMENT:
+        line = page.block(at, place.depth - 1, 3)
+        spans = [range(start, at + 1) for start in range(line.start, at)] + [
+            range(at, min(at + 2, line.stop))
+        ]
+        sentences = [(sense_of(text).notice, text) for text in map(page.text, spans)]
+        return next((each for each in sentences if each[0] in (Notice.GONE, Notice.SOLD_MARK)), (None, ""))
+    if place.tag in ("b", "strong", "em", "i", "u") and not place.heading:
+        line = page.block(at, place.depth - 1, 4)
         if any(
-            page.pieces[other].place is piece.place.parent and not page.pieces[other].sense.label
-            for other in line
+            each.place is place.parent and not each.sense.label
+            for each in page.pieces[line.start : line.stop]
         ):
             sentence = page.text(line)
             if len(sentence.split()) > 3 and not sense_of(sentence).amounts:
@@ -110,35 +136,42 @@ def _in_its_sentence(subject: Subject, at: int) -> tuple[Notice | None, str]:
     return piece.sense.notice, piece.text
 
 
-def _speaks_of_this_car(subject: Subject, at: int) -> bool:
+def _speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
     page, piece = subject.page, subject.page.pieces[at]
-    notice = piece.sense.notice
-    if not subject.in_view(at) or subject.in_fine_print(at) or subject.in_link(at):
+    if not subject.in_view(at) or subject.in_fine_print(at):
         return False
-    if notice is not Notice.POA and notice is not Notice.AVAILABLE and page.is_template(at):
+    if subject.in_link(at) and not _is_a_linked_banner(subject, at, notice):
         return False
-    if any(element.tag == "label" for element in piece.place.ancestry(2)):  # a choice in a form
+    if notice not in (Notice.POA, Notice.AVAILABLE) and page.is_template(at):
+        return False
+    if any(place.tag == "label" for place in piece.place.ancestry(2)):  # a choice in a form
         return False
     if notice is Notice.WRITTEN_OFF:
         later = page.after(at)[0]
         answer = page.pieces[later].text.lower() if later is not None else ""
         return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
-        stands_out = len(piece.text) <= _LONGEST_NOTICE and (notice is Notice.GONE or subject.is_near(at))
+        stands_out = notice is Notice.GONE or subject.is_near(at)
     else:
-        stands_out = _marks_the_car(subject, at)
-    return stands_out and (
-        notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, subject.page.tree)
-    )
+        stands_out = _marks_the_car(subject, at, notice)
+    return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
 
 
-def _marks_the_car(subject: Subject, at: int) -> bool:
+def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
+    """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges."""
+    piece = subject.page.pieces[at]
+    is_alone = len(subject.page.block(at, piece.place.link, 3)) == 1
+    is_a_sentence = notice is Notice.GONE and len(piece.text.split()) > 5
+    return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))
+
+
+def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
     """A lone word counts near the car's name, or where a label or a class says that it is a status."""
     page, place = subject.page, subject.page.pieces[at].place
     (earlier, before), (later, after) = page.before(at), page.after(at)
-    if page.pieces[at].sense.notice in (Notice.SOLD_MARK, Notice.RESERVED) and _is_in_a_key(subject, at):
+    if notice in (Notice.SOLD_MARK, Notice.RESERVED) and _is_in_a_key(subject, at):
         return False
-    if page.pieces[at].sense.notice is Notice.SOLD_MARK:
+    if notice is Notice.SOLD_MARK:
         if section_of(subject, at) in (Section.HISTORY, Section.EXTRAS) or _is_a_shops_spare_badge(
             subject, at
         ):
@@ -175,6 +208,8 @@ def _is_a_shops_spare_badge(subject: Subject, at: int) -> bool:
     pieces, place = subject.page.pieces, subject.page.pieces[at].place
     if "out" not in pieces[at].text.lower():
         return False
+    if at and pieces[at - 1].text.lower() == "sale" and pieces[at - 1].place.parent is place.parent:
+        return True
     if place.control and at and pieces[at - 1].place is place.parent and pieces[at - 1].place.control:
         return True
     return any(

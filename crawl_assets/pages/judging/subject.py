@@ -1,5 +1,7 @@
 """Tells the part of a page that is about its own car from menus and from other cars' cards."""
 
+from itertools import islice
+
 from crawl_assets.pages.judging.headline import (
     Mention,
     choose_headline,
@@ -10,6 +12,7 @@ from crawl_assets.pages.judging.headline import (
     repeated,
 )
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.vocabulary.names import Name
 from crawl_assets.vocabulary.notices import Notice
 
 _LARGEST_CARD = 30
@@ -18,7 +21,7 @@ _NEAR = 25
 
 class Subject:
     def __init__(self, page: Outline, url: str | None) -> None:
-        self.page = page
+        self.page, self.url = page, url or ""
         self.titled = name_in_title(page)
         self.addressed = None if self.titled and self.titled.year else name_in_address(url)
         self.mentions = mentions_in(page)
@@ -51,6 +54,19 @@ class Subject:
 
     def in_link(self, at: int) -> bool:
         return self.page.pieces[at].place.link > self.shared[at]
+
+    def main_cards(self) -> list[range]:
+        """Those that are the page's content, as against "similar cars"."""
+        return [
+            card
+            for card in self.cards
+            if self.page.pieces[card[-1]].place.aside <= self.shared[card[-1]]
+            and not any(card[-1] in section for section in self.sidelines)
+        ]
+
+    def has_a_card_for(self, name: Name | None) -> bool:
+        named = (each.at for each in self.mentions if name and name.year and name.fits(each.name))
+        return any(at in card for at in islice(named, 5) for card in self.cards)
 
     def in_card(self, at: int) -> bool:
         return bool(self._foreign[at])
@@ -143,6 +159,8 @@ class Subject:
         first = next((other for other, piece in ahead if piece.sense.name or piece.sense.amounts), None)
         if first is None or (self.headline and at < self.anchor <= first):
             return range(0)
+        if not place.heading and sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1:
+            return range(0)  # a remark among the car's own specs
         stop = page.block(at, min(page.common_depths[at + 1 : first + 1]), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
         for other in range(at + 1, stop):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, Claim, FieldClaims, vote
+from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, FieldClaims, vote
 from crawl_assets.pages.judging.price import AskingPrice
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
@@ -13,6 +13,9 @@ from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
 _METRIC = re.compile(r"km|kilomet")
+# With no label, a short distance is the way to the yard or a battery's range, unless the car is hardly used.
+SHORT_WAY = 1000
+_DELIVERED: dict[str | None, int] = {"new": 200, "demo": SHORT_WAY}
 
 
 def currency_of(
@@ -63,12 +66,20 @@ def _shows_dollars(page: Outline) -> bool:
     return any("$" in page.pieces[at].text for at in page.notable if page.pieces[at].sense.amounts)
 
 
-def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None) -> Claim | None:
+def odometer_km(
+    page: Outline, claims: FieldClaims, currency: Claim | None, condition: str | None
+) -> Claim | None:
     is_used = "used" in claims.values("condition")
     readings = [
         claim
         for claim in claims.of("odometer")
-        if claim.value.number not in PLACEHOLDERS and not (is_used and claim.value.number <= 1)
+        if claim.value.number not in PLACEHOLDERS
+        and not (is_used and claim.value.number <= 1)
+        and (
+            claim.origin != TEXT
+            or claim.value.number >= SHORT_WAY
+            or claim.value.number <= _DELIVERED.get(condition, -1)
+        )
     ]
     # Data often holds 0 for "not given", where a page that shows 0 km means it.
     if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):

@@ -1,24 +1,20 @@
 """Does the page offer one car, and is that car still for sale?"""
 
+from collections.abc import Mapping
+from typing import Any
+
 from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.judging.description import Description, describe
-from crawl_assets.pages.judging.other_pages import (
-    about_a_model,
-    fault,
-    heads_a_list,
-    offers_parts,
-    other_page,
-    promotes_a_model,
-    reads_as_prose,
-)
+from crawl_assets.pages.judging.faults import fault, not_a_vehicle
+from crawl_assets.pages.judging.other_pages import is_a_list, is_editorial, other_page
 from crawl_assets.pages.judging.status import Notices
 from crawl_assets.pages.markup.outline import Outline
 
 
-def verdict_on(page: Outline, url: str | None) -> Reading:
-    found = describe(page, url)
+def verdict_on(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Reading:
+    found = describe(page, url, taught)
     name, status = found.subject.name, found.status
-    is_a_car = _has_enough_for_a_car(found) and not _is_a_list(found) and not _is_editorial(found)
+    is_a_car = _has_enough_for_a_car(found) and not is_a_list(found) and not is_editorial(found)
     shows_facts = found.shows("price", "odometer_km", "vin")
     # An error page may keep the data and the title of the page that it stands in for.
     in_plain_view = is_a_car and shows_facts and (name or found.shows("vin", "stock_number"))
@@ -30,20 +26,13 @@ def verdict_on(page: Outline, url: str | None) -> Reading:
         verdict = Verdict.SOLD if sold else Verdict.VEHICLE
         return Reading(verdict, found.car(), evidence=sold, origins=found.origins())
     if page.tree.problem:
-        return Reading(Verdict.NOT_VEHICLE, kind=PageKind.ERROR, evidence=f"the page {page.tree.problem}")
-    return Reading(Verdict.SOLD, evidence=sold) if sold else other_page(found.subject, found.records)
-
-
-def _facts(found: Description) -> int:
-    """How many of an identifier, an odometer and a price the page gives."""
-    fields = found.fields
-    identified = "vin" in fields or "stock_number" in fields
-    return identified + ("odometer_km" in fields) + ("price" in fields or bool(found.status.poa))
+        return not_a_vehicle(PageKind.ERROR, f"the page {page.tree.problem}")
+    return Reading(Verdict.SOLD, evidence=sold) if sold else other_page(found)
 
 
 def _has_enough_for_a_car(found: Description) -> bool:
     """A name is not enough: reviews, model pages and filtered lists have one too."""
-    subject, fields, status, facts = found.subject, found.fields, found.status, _facts(found)
+    subject, fields, status, facts = found.subject, found.fields, found.status, found.facts
     if any(record.typed_as_car for record in found.own_records):
         return facts > 0 or ("model" in fields and not subject.page.lines()) or _is_marked(found)
     if "make" not in fields or "model" not in fields:
@@ -59,39 +48,6 @@ def _has_enough_for_a_car(found: Description) -> bool:
 
 def _is_marked(found: Description) -> bool:
     return bool(found.status.marked_sold or found.status.reserved) and found.subject.headline is not None
-
-
-def _is_a_list(found: Description) -> bool:
-    """A list's filters and featured car can look like the facts of one car."""
-    subject = found.subject
-    if not subject.cards:
-        return False
-    if found.shows("vin", "stock_number", "odometer_km"):
-        return (
-            len(subject.cards) > 1
-            and not found.own_records
-            and _facts(found) < 3
-            and "year" not in found.fields
-        )
-    if subject.headline and len(subject.cards) > 1 and heads_a_list(subject.headline.text):
-        return True
-    names_one_car = subject.name and subject.name.year and (subject.titled or found.shows("price"))
-    return not names_one_car and any(map(heads_a_list, subject.page.headings(1)))
-
-
-def _is_editorial(found: Description) -> bool:
-    fields, subject = found.fields, found.subject
-    only_priced = "price" in fields and fields.keys().isdisjoint(("odometer_km", "vin"))
-    has_specs = "transmission" in fields or "fuel" in fields
-    if offers_parts(subject, only_priced and not has_specs):
-        return True
-    if ("vin" in fields and _facts(found) > 1) or ("stock_number" in fields and "odometer_km" in fields):
-        return False
-    if about_a_model(subject) or any(record.reviewed for record in found.records):
-        return True
-    if not only_priced or "stock_number" in fields or found.own_records or subject.headline is None:
-        return False
-    return reads_as_prose(subject.headline.text) or (not has_specs and promotes_a_model(subject))
 
 
 def _evidence_of_sale(status: Notices, is_a_car: bool, shows_facts: bool) -> str:

@@ -58,7 +58,10 @@ def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
     if tag == "i":
         return _words_of_icon(get("class", "")[:200])
     words = (get("alt") or get("title") or get("aria-label") or get("data-label") or "").lower()
-    if tag == "img" and (words == "sold" or _SOLD_PICTURE.search(get("src", ""))):
+    if tag == "img" and (
+        words in ("sold", "vehicle sold", "car sold", "sold out", "now sold")
+        or _SOLD_PICTURE.search(get("src", ""))
+    ):
         return "Sold"
     return words if words in _ODOMETER_WORDS and tag in ("img", "li", "td", "span", "div") else None
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from crawl_assets.pages.data.scripts import scripts_in
 from crawl_assets.pages.markup.pieces import Piece, Walk
-from crawl_assets.pages.sense import NO_SENSE, sense_of
+from crawl_assets.pages.sense import NO_SENSE, THOUSANDS, sense_of
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.distances import LONE_UNIT
 from crawl_assets.vocabulary.money import Amount
@@ -14,7 +14,6 @@ from crawl_assets.vocabulary.notices import OF_A_SALE
 
 MOST_NOTABLE = 6000
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
-_THOUSANDS = re.compile(r"[,.]\d{3}")
 _SPLIT = re.compile(r"\D+(?:\d\d?,?|\d{3},) \d{3}")  # <b>45</b><b>,</b><b>990</b>
 _CELLS = ("th", "td")
 _WIDEST_TABLE = 12
@@ -139,21 +138,22 @@ class Outline:
         return [self.text(span) for span in spans]
 
     def _mend(self, at: int) -> None:
-        """Joins a sign or a unit to its figure: <sup>$</sup>27,990 and <b>84,000</b> km."""
+        """Joins the parts of a figure: <sup>$</sup>27<sup>,990</sup> and <b>84,000</b> km."""
         pieces = self.pieces
         (earlier, before), (later, after) = self.before(at), self.after(at)
         follows = earlier is not None and _FIGURE.fullmatch(pieces[earlier].text)
         leads = later is not None and pieces[later].text[0].isdigit()
-        if LONE_UNIT.fullmatch(pieces[at].text):
+        if THOUSANDS.fullmatch(pieces[at].text):
+            if earlier is not None and pieces[earlier].text[-1].isdigit():
+                self._replace(earlier, pieces[earlier].text + pieces[at].text, at)
+        elif LONE_UNIT.fullmatch(pieces[at].text):
             is_label = pieces[at].sense.label and leads and after >= before
             if earlier is not None and follows and before >= after and not is_label:
                 self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
         elif later is not None and leads and not (follows and before > after):
             self._replace(later, f"{pieces[at].text}{pieces[later].text}", at)
             rest, common_depth = self.after(later)
-            if rest and _THOUSANDS.fullmatch(pieces[rest].text):
-                self._replace(later, pieces[later].text + pieces[rest].text, rest)
-            elif (
+            if (
                 rest
                 and common_depth >= after
                 and _SPLIT.fullmatch(f"{pieces[later].text} {pieces[rest].text}")

@@ -1,0 +1,238 @@
+"""The ways that dealers, marketplaces and auctions end an advert, each beside a live twin."""
+
+import json
+
+import pytest
+
+from crawl_assets.pages.reader import own_lines, read_tree
+from crawl_assets.pages.tree import load
+from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, URL, five, hilux, json_ld, page, read
+
+SIMILAR = f"<section><h2>Similar vehicles</h2>{CARDS}</section>"
+TITLE = "2019 Toyota HiLux SR5 | Jarrah Motors"
+FILLER = "".join(f"<li>Feature number {number}</li>" for number in range(40))
+
+SENTENCES = [
+    "Bidding has ended",
+    "Bidding has ended on this item.",
+    "Bidding ended on 3 March at 7:15 PM.",
+    "Bidding closed",
+    "Bidding is now closed for this lot",
+    "This auction has ended",
+    "Auction ended",
+    "Auction closed 03/03/2026",
+    "This lot is now closed",
+    "This lot has been withdrawn from the sale.",
+    "Lot closed",
+    "This listing was ended by the seller because the item is no longer available.",
+    "This listing was ended by the seller on Tue, 3 Mar at 9:12 AM because there was an error in the "
+    "listing.",
+    "This listing sold on Tue, 3 Mar at 9:12 AM.",
+    "This listing has closed",
+    "This posting has been deleted by its author.",
+    "This posting has expired.",
+    "This posting has been flagged for removal.",
+    "This ad has been deactivated",
+    "This ad is inactive",
+    "This advert has now been removed through sale or otherwise. Please see the list below for "
+    "similar adverts.",
+    "The advert you are looking for is no longer available but we have some similar vehicles below.",
+    "Sorry, the ad you're looking for has been removed or has expired.",
+    "Sorry, this car has been sold or removed by the seller",
+    "This car has either been sold or withdrawn.",
+    "This vehicle was sold on March 3, 2026",
+    "This vehicle has been sold, but we have others like it",
+    "This vehicle has recently sold – see similar cars below",
+    "This listing has been archived.",
+    "This is an archived listing",
+    "You are viewing an expired listing.",
+    "This vehicle is out of stock",
+    "This vehicle is not in stock anymore.",
+    "This vehicle isn't available anymore",
+    "This car is not for sale anymore",
+    "This vehicle is no longer in inventory",
+    "This vehicle is no longer part of our inventory.",
+    "That car's no longer with us",
+    "This vehicle is no longer being offered for sale.",
+    "This car is off the market",
+    "We no longer have this vehicle in stock.",
+    "We're sorry, but we have sold this vehicle.",
+    "The seller has removed this listing.",
+    "The seller marked this item as sold",
+    "Looks like someone already bought this car.",
+    "Sorry, you missed it! This car has been sold.",
+    "You just missed this one!",
+    "Oh no, that one got away",
+    "This car has gone to a new home",
+    "Vehicle Sold",
+    "Vehicle no longer in stock",
+    "Listing has expired",
+    "Ad expired",
+    "Expired listing",
+    "Advert withdrawn",
+    "No longer listed",
+    "No longer in stock",
+    "Sorry - now sold",
+    "Recently sold! This one is no longer available.",
+    "Sold to the highest bidder for $45,990",
+    "Sold for USD $45,990 on 3/3/26",
+    "Sold at auction",
+    "SOLD - Similar cars wanted",
+    "Sold 03/03/2026",
+    "Sold in March 2026",
+    "Sold in 4 days",
+    "Dieses Inserat ist nicht mehr verfügbar",
+    "Cette annonce n'est plus disponible",
+    "Deze advertentie is niet meer beschikbaar",
+    "Este vehículo ya no está disponible",
+    "Vendido",
+]
+
+
+@pytest.mark.parametrize("notice", SENTENCES)
+def test_a_notice_above_the_car_ends_it(notice):
+    assert read(f'<div class="notice">{notice}</div>{CAR}{SIMILAR}', TITLE).verdict == "sold"
+
+
+ENDED = {
+    "a notice that leads the name": f"<h3>No Longer Available - 2012 Kia Rio $7,100</h3>{CARDS}",
+    "the same, under its title": (
+        f"<h3>No Longer Available - 2012 Kia Rio $7,100</h3><p>See these instead</p>{CARDS}",
+        "2012 Kia Rio for sale",
+    ),
+    "a notice that follows the name": f"<h1>2019 Toyota HiLux SR5 (No longer available)</h1>{PRICE}{SPECS}",
+    "an expired title": (CAR, "[Expired] 2019 Toyota HiLux SR5"),
+    "a withdrawn heading": f"<h1>WITHDRAWN: 2019 Toyota HiLux SR5</h1>{PRICE}{SPECS}",
+    "a shouted heading": f"<h1>***NOW SOLD*** 2019 Toyota HiLux SR5</h1>{PRICE}{SPECS}",
+    "sold before a name with no year": f"<h1>SOLD Toyota HiLux SR5 2019</h1>{PRICE}{SPECS}",
+    "a sentence that names the car": f"<h1>The 2019 Toyota HiLux SR5 is no longer available</h1>{CARDS}",
+    "a name and its fate": f"<h2>2019 Toyota HiLux SR5 has been sold</h2>{CARDS}",
+    "a sentence split by emphasis": f"<p>This vehicle has been <span class='red'>sold</span>.</p>{CAR}",
+    "a sentence around a name": f"<p>Sorry, this <b>2019 Toyota HiLux</b> is no longer available.</p>{CARDS}",
+    "a sentence around a link": f"<p>This <a href='/toyota'>Toyota HiLux</a> has been sold.</p>{CAR}",
+    "a notice that is a link": f"<a href='/stock'>This vehicle has been sold. See similar cars</a>{CAR}",
+    "a notice inside the similar cars": (
+        f"{H1}<div class='similar-vehicles'><h2>This vehicle is no longer available</h2>{CARDS}</div>"
+    ),
+    "a notice over a list": f"<div class='alert'>That vehicle has been sold.</div><h1>Used cars</h1>{CARDS}",
+    "a notice under the heading of other cars": (
+        f"<div><h2>Similar cars for sale</h2><p>The car you requested has been sold.</p>{CARDS}</div>"
+    ),
+    "a ribbon above a long gallery": (
+        f"<div class='gallery'><span class='ribbon'>SOLD</span><ul>{FILLER}</ul></div>{CAR}"
+    ),
+    "a status of ended": f"{CAR}<dl><dt>Status</dt><dd>Ended</dd></dl>",
+    "a status of expired": f"{CAR}<p>Listing status: Expired</p>",
+    "a sold price": f"{H1}<dl><dt>Sold price</dt><dd>$45,990</dd></dl>{SPECS}",
+    "sold for, with the amount apart": f"{H1}<p>Sold for <strong>$45,990</strong></p>{SPECS}",
+    "a ribbon on the picture's link": f"<a href='/photos/1'><span class='ribbon'>Sold</span></a>{CAR}",
+    "a picture's words": f"<img src='/i/r.png' alt='Vehicle sold'>{CAR}",
+    "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
+    "data by reference": (
+        CAR + json_ld(hilux(offers={"price": 45990, "availability": {"@id": "https://schema.org/SoldOut"}}))
+    ),
+    "a state with no car": (
+        "<h1>Oops!</h1><p>We couldn't find the car you were looking for. It may have been sold.</p>" + CARDS
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ENDED)
+def test_an_ended_advert_is_sold(name):
+    parts = ENDED[name]
+    assert read(*((parts,) if isinstance(parts, str) else parts)).verdict == "sold"
+
+
+LIVE_WORDS = [
+    "Bidding ends in 2 days",
+    "Auction ends 3 March",
+    "Once bidding has ended, the winner has two days to pay.",
+    "Payment is due within 48 hours after the auction has ended.",
+    "Lots closed by the auctioneer cannot be reopened",
+    "Let us know if this ad has expired",
+    "Report this ad as sold",
+    "Has this car been sold? Tell us",
+    "Mark as sold",
+    "Don't let this be the one that got away!",
+    "Don't miss this one!",
+    "This car was sold new in Perth and has had one owner.",
+    "Sold new in 2019 by Jarrah Motors",
+    "This vehicle is sold as is, where is.",
+    "This car is sold with a 12 month warranty.",
+    "This vehicle is sold unregistered",
+    "Sold in excellent condition",
+    "Sold by Jarrah Motors",
+    "We have sold this model for years.",
+    "We sold this car new and have serviced it ever since.",
+    "This model is no longer available new.",
+    "The factory warranty has expired.",
+    "Rego expired",
+    "This offer has ended",
+    "Our summer sale has ended, but prices are still low",
+    "Closed",
+    "Sunday: Closed",
+    "The tow bar has been removed.",
+    "The seller has removed the roof racks.",
+    "Vehicles shown may have been sold. Please call to confirm.",
+    "Finance unavailable",
+    "Photos unavailable",
+    "Over 5,000 cars sold",
+    "Cars bought & sold",
+    "Bought - Sold - Traded",
+    "Sold price history",
+    "Similar cars recently sold for $44,000",
+    "Last sold for $52,000 in 2019",
+]
+
+
+@pytest.mark.parametrize("words", LIVE_WORDS)
+def test_like_words_on_a_live_page_end_nothing(words):
+    reading = read(f"{H1}{PRICE}<p>{words}</p>{SPECS}{SIMILAR}", TITLE)
+    assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+LIVE = {
+    "a tagline in the title": (CAR, "2019 Toyota HiLux SR5 | Jarrah Motors | Bought - Sold - Traded"),
+    "a tagline alone in the title": (CAR, "Jarrah Motors - Cars Bought | Sold | Traded"),
+    "a tagline that ends on sold": (CAR, "2019 Toyota HiLux SR5 - Classics Bought, Traded, Sold"),
+    "a tagline of three elements": f"<div><span>Bought</span><span>Sold</span><span>Traded</span></div>{CAR}",
+    "another lot that has ended": CAR + SIMILAR.replace("<p>41", "<p>Bidding has ended</p><p>41"),
+    "another car that is gone": CAR + SIMILAR.replace("<p>41", "<p>This vehicle has been sold</p><p>41"),
+    "another car named as gone": CAR + SIMILAR.replace("<h3>2021", "<h3>No Longer Available - 2021"),
+    "an auction's hidden notice": f"{CAR}<div style='display:none'>Bidding has ended</div>",
+    "a tab": f"<div><a href='/stock'>For sale</a><a class='status' href='/sold'>Sold</a></div>{CAR}",
+    "a report form's reasons": f"{CAR}<form><label><input type=radio>This car is sold</label></form>",
+    "a report that is a link": f"{CAR}<a href='/report'>Vehicle no longer available</a>",
+    "a missing report": f"{CAR}<dl><dt>History report</dt><dd>Unavailable</dd></dl>",
+    "an expired registration": f"{CAR}<dl><dt>Registration</dt><dd>Expired</dd></dl>",
+    "a registration's status": f"{CAR}<h3>Registration</h3><dl><dt>Status</dt><dd>Expired</dd></dl>",
+    "a shop's spare badge": (
+        f"{H1}<div class='price'><span>$45,990</span><span class='badge badge-sale'>Sale</span>"
+        f"<span class='badge badge-sold-out'>Sold out</span></div>{SPECS}"
+    ),
+    "words for scripts": CAR + f"<script>var t={json.dumps({'gone': 'This vehicle has been sold'})}</script>",
+}
+
+
+@pytest.mark.parametrize("name", LIVE)
+def test_a_live_advert_is_not_sold(name):
+    parts = LIVE[name]
+    reading = read(*((parts,) if isinstance(parts, str) else parts))
+    assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+def test_template_text_is_no_sale_no_price_and_no_odometer():
+    tree = load(page(f"{H1}<b class='ribbon'>SOLD</b><p>$9,990</p><p>90,000 km</p><p>Stock No: U4471</p>"))
+    alone, learnt = read_tree(tree, URL), read_tree(tree, URL, {"SOLD", "$9,990", "90,000 km"})
+    assert (alone.verdict, alone.car.price, alone.car.odometer_km) == ("sold", 9990, 90000)
+    assert (learnt.verdict, learnt.car.price, learnt.car.odometer_km) == ("vehicle", None, None)
+
+
+def test_a_labelled_value_is_never_template_text():
+    tree = load(page(f"{CAR}<dl><dt>Status</dt><dd>Reserved</dd></dl>"))
+    reading = read_tree(tree, URL, own_lines(tree))
+    assert (five(reading), reading.car.reserved) == (HILUX, True)
+
+
+def test_a_menus_words_are_not_among_a_pages_own_lines():
+    assert "Sold" not in own_lines(load(page(f"<a href='/sold'>Sold</a>{CAR}")))

@@ -1,0 +1,207 @@
+"""Lists, marketing pages and new models' pages, which name a car and a price but offer no one car."""
+
+import pytest
+
+from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, VIN, card, five, hilux, json_ld, read
+
+TITLE = "2019 Toyota HiLux SR5 | Jarrah Motors"
+OWN_CARD = card("2019 Toyota HiLux SR5", "$45,990", "84,500 km")
+WHOLE_LINK = '<a href="/car/{0}"><h3>{1}</h3><p>{2}</p><p>{3} km</p></a>'
+FULL_CARD = (
+    f'<div><h2><a href="/car/9">2019 Toyota HiLux SR5</a></h2>{PRICE}{SPECS}<p>VIN: {VIN}</p>'
+    '<a href="/car/9">View details</a></div>'
+)
+UNLINKED_CARD = f'<div><h3>2019 Toyota HiLux SR5</h3>{PRICE}{SPECS}<a href="/car/9">View details</a></div>'
+SORTING = "<p>Sort by</p><select><option>Price</option></select>"
+PROSE = "<p>We are a family business and have served the district for thirty years.</p>"
+HILUXES = "".join(card("2019 Toyota HiLux SR5", f"$4{n},990", f"8{n},500 km") for n in range(4))
+
+LISTS = {
+    "five cars under one car's title": (f"<h1>The Full Collection</h1>{OWN_CARD}{CARDS}", TITLE),
+    "linked cards under one car's title": (
+        WHOLE_LINK.format(1, "2019 Toyota HiLux SR5", "$45,990", "84,500")
+        + WHOLE_LINK.format(2, "2020 Kia Rio S", "$15,750", "9,100")
+        + WHOLE_LINK.format(3, "2017 Ford Ranger XLT", "$61,000", "132,000"),
+        TITLE,
+    ),
+    "one car under a list's heading": (f"<h1>Used cars</h1>{OWN_CARD}", "Used cars"),
+    "one car with its VIN": (f"<h1>Our stock</h1>{FULL_CARD}", "Our stock"),
+    "one car whose name is no link": (f"<h1>Used vehicles</h1>{UNLINKED_CARD}", "Jarrah Motors"),
+    "one result": (f"<p>1 vehicle found</p>{SORTING}{FULL_CARD}", "Search"),
+    "one result of a model": (
+        f"<h1>Used 2019 Toyota HiLux for sale</h1><p>Showing 1 - 1 of 1 results</p>{SORTING}{OWN_CARD}",
+        "Used 2019 Toyota HiLux for sale",
+    ),
+    "one result in data": (
+        f"<h1>Used cars</h1>{OWN_CARD}" + json_ld(hilux(url="/stock/9", vehicleIdentificationNumber=VIN)),
+        "Used cars",
+    ),
+    "one result in a table": (
+        "<h1>Current stock</h1><table><tr><th>Vehicle<th>Odometer<th>Price"
+        "<tr><td><a href='/car/9'>2019 Toyota HiLux SR5</a><td>84,500 km<td>$45,990</table>",
+        "Stock",
+    ),
+    "a year and model's results": (
+        f"<h1>2019 Toyota HiLux for sale in Perth</h1><p>Average price $44,200</p>{HILUXES}",
+        "2019 Toyota HiLux for sale in Perth",
+    ),
+    "the same with filters": (
+        f"<h1>Used 2019 Toyota HiLux for Sale</h1><div><p>Price</p><p>$50,000</p><p>Odometer</p>"
+        f"<p>150,000 km</p></div><p>4 results</p>{SORTING}{HILUXES}",
+        "Used 2019 Toyota HiLux for Sale",
+    ),
+    "a model's offers in data": (
+        f"<h1>2019 Toyota HiLux</h1>{HILUXES}"
+        + json_ld(
+            {"@type": "Car", "name": "2019 Toyota HiLux"}
+            | {"offers": {"@type": "AggregateOffer", "lowPrice": 40990, "highPrice": 43990, "offerCount": 4}}
+        ),
+        "2019 Toyota HiLux",
+    ),
+    "cards whose names are top headings": (
+        (OWN_CARD + CARDS).replace("h3>", "h1>"),
+        "Jarrah Motors",
+    ),
+    "a list of sold cars": ("<h1>Sold cars</h1>" + CARDS.replace("<p class", "<b>SOLD</b><p class"), "Sold"),
+    "a list with an ended lot": (
+        "<h1>Current auctions</h1>" + CARDS.replace("<p>41", "<p>Bidding has ended</p><p>41"),
+        "Auctions",
+    ),
+    "a list that scripts fill": (
+        f"<h1>New Toyota HiLux for Sale in Perth</h1><div id=hits></div>{PROSE}"
+        '<link rel=canonical href="https://dealer.example/new-vehicles/hilux/">',
+        "New Toyota HiLux for Sale in Perth",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_a_list_is_a_list(name):
+    reading = read(*LISTS[name], url="https://dealer.example/search")
+    assert (reading.verdict, reading.kind) == ("not_vehicle", "stock_list")
+
+
+MODEL_SPECS = "<dl><dt>Transmission<dd>Automatic<dt>Fuel type<dd>Diesel<dt>Drive<dd>4WD</dl>"
+OTHERS = {
+    "a home page with a featured car": (
+        f"<h1>Welcome to Jarrah Motors</h1>{PROSE}{FULL_CARD}",
+        "Jarrah Motors",
+    ),
+    "a car of the week": (
+        f"<h1>Quality cars at fair prices</h1>{PROSE}<section><p>This week's special</p>"
+        f"{UNLINKED_CARD}</section>",
+        "Jarrah Motors",
+    ),
+    "a featured car with no link": (
+        f"<h1>Drive home happy</h1>{PROSE}<section><span>Featured</span><h3>2019 Toyota HiLux SR5</h3>{PRICE}"
+        "<p>84,500 km</p></section><h2>Why choose us</h2>" + PROSE,
+        "Jarrah Motors | Used cars in Perth",
+    ),
+    "a featured car in data": (
+        f"<h1>Car finance made easy</h1>{PROSE}<h2>Featured vehicle</h2>{OWN_CARD}"
+        + json_ld(hilux(url="/stock/9")),
+        "Finance",
+    ),
+    "a hero with a car": (
+        f"<h1>Find your next car</h1><div class='hero-card'><p>2019 Toyota HiLux SR5</p>{PRICE}<p>"
+        "84,500 km</p>"
+        f"</div><a href='/stock'>Browse inventory</a><h2>About us</h2>{PROSE}<h2>Testimonials</h2>",
+        "Jarrah Motors",
+    ),
+    "a new model from a price": (
+        f"<h1>2027 Toyota HiLux</h1><p>From</p><p class='price'>$45,990</p><p>drive away</p>{MODEL_SPECS}",
+        "2027 Toyota HiLux | Jarrah Toyota",
+    ),
+    "a new model with a brochure": (
+        f"<h1>2027 Toyota HiLux</h1>{PRICE}{MODEL_SPECS}<a href='/b'>Download brochure</a>"
+        "<h2>Explore the range</h2>",
+        "2027 Toyota HiLux | Jarrah Toyota",
+    ),
+    "an all-new model": (
+        f"<h1>The all-new 2027 Kia Tasman</h1>{PRICE}{MODEL_SPECS}",
+        "All-new 2027 Kia Tasman",
+    ),
+    "a new model in data": (
+        "<h1>2027 Toyota HiLux</h1><p>Starting at $45,990</p><a href='/build'>Build your own</a>"
+        + json_ld({"@type": "Car", "name": "2027 Toyota HiLux", "offers": {"price": 45990}}),
+        "2027 Toyota HiLux",
+    ),
+    "a model's grades": (
+        "<h1>2027 Toyota HiLux</h1><h2>Choose your grade</h2>"
+        "<div><h3>WorkMate</h3><p class='price'>$35,990 drive away</p></div>"
+        "<div><h3>SR</h3><p class='price'>$45,990 drive away</p></div>"
+        f"<div><h3>SR5</h3><p class='price'>$62,990 drive away</p></div>{MODEL_SPECS}",
+        "2027 Toyota HiLux",
+    ),
+    "a model with an electric range": (
+        "<h1>2027 BYD Seal</h1><p class='price'>$46,990</p><div><b>570 km</b></div><div><b>3.8 s</b></div>"
+        "<a href='/c'>Configure yours</a>",
+        "2027 BYD Seal",
+    ),
+    "a model's specifications": (
+        f"<h1>2019 Toyota HiLux SR5 Specifications</h1><p>Price: $54,440</p>{MODEL_SPECS}",
+        "2019 Toyota HiLux SR5 specs",
+    ),
+    "a model's value": (
+        "<h1>2019 Toyota HiLux Value</h1><p>Private price</p><p class='price'>$41,200</p><p>90,000 km</p>",
+        "How much is a 2019 Toyota HiLux worth?",
+    ),
+    "a lease offer": (
+        f"<h1>2027 Toyota HiLux Lease Deals</h1>{PRICE}{MODEL_SPECS}",
+        "2027 Toyota HiLux offers",
+    ),
+    "a wanted advert": (f"<h1>Wanted: 2019 Toyota HiLux SR5</h1>{PRICE}<p>100,000 km</p>", "Wanted"),
+}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_a_page_that_only_shows_a_car_offers_none(name):
+    assert read(*OTHERS[name], url="https://dealer.example/page").verdict == "not_vehicle"
+
+
+def test_a_home_page_is_not_the_car_in_its_slider():
+    slider = f"<div class='slide'><h2>2019 Toyota HiLux SR5</h2>{PRICE}<p>84,500 km</p></div>{PROSE}"
+    assert read(slider, url="https://dealer.example/").verdict == "not_vehicle"
+    assert read(slider).verdict == "vehicle"
+
+
+NAME = "<h2>2019 Toyota HiLux SR5</h2>"
+CARS = {
+    "under the list's banner": (f"<h1>Used cars</h1>{NAME}{PRICE}{SPECS}", "Used cars"),
+    "under the list's banner, with others": (f"<h1>Our stock</h1>{NAME}{PRICE}{SPECS}{CARDS}", TITLE),
+    "under the yard's name": (f"<h1>Jarrah Motors</h1>{NAME}{PRICE}{SPECS}{PROSE}", "Jarrah Motors"),
+    "under a plain heading": (f"<h1>Vehicle details</h1>{NAME}{PRICE}<p>84,500 km</p>", "Jarrah Motors"),
+    "with a name that links to itself": (
+        f"<h1><a href='/stock/4471'>2019 Toyota HiLux SR5</a></h1>{PRICE}{SPECS}",
+        TITLE,
+    ),
+    "with a lesser heading that links to itself": (
+        f"<h1>Jarrah Motors</h1><h2><a href='/stock/4471'>2019 Toyota HiLux SR5</a></h2>{PRICE}{SPECS}",
+        TITLE,
+    ),
+    "with a count of other cars": (f"{CAR}<p>42 vehicles in stock</p>{CARDS}", TITLE),
+    "with a way back to the results": (f"<p>1 of 42 results</p>{CAR}", TITLE),
+    "with others of its model": (f"{CAR}{HILUXES}", TITLE),
+    "for sale in a town": (
+        f"<h1>Used 2019 Toyota HiLux for sale in Perth</h1>{PRICE}{SPECS}{HILUXES}",
+        TITLE,
+    ),
+    "with a featured badge": (f"<span>Featured</span>{H1}{PRICE}<p>84,500 km</p>", TITLE),
+    "with a brochure": (f"{CAR}<a href='/b'>Download brochure</a>", TITLE),
+    "with its specifications in the title": (CAR, "2019 Toyota HiLux SR5 - price, specs and photos"),
+    "with great value in its name": (
+        f"<h1>2019 Toyota HiLux SR5 - Great Value</h1>{PRICE}<p>84,500 km</p>",
+        TITLE,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CARS)
+def test_a_cars_own_page_is_still_a_car(name):
+    reading = read(*CARS[name])
+    assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+def test_a_new_car_in_stock_is_a_car():
+    body = f"<h1>New 2027 Toyota HiLux SR5</h1>{PRICE}<p>Stock No: N12</p><a href='/b'>Download brochure</a>"
+    assert read(body).verdict == "vehicle"
