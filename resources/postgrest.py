@@ -12,6 +12,7 @@ import httpx
 import orjson
 
 from resources.errors import BadInput, YardwatchError
+from resources.notifier import BAD_PROXY
 
 PAGE_ROWS = 1000
 MOST_ROWS = 1_000_000
@@ -22,7 +23,7 @@ RETRY_PAUSES = (0.5, 2.0)
 
 _ORDER_COLUMNS = ("id", "uuid", "key", "slug", "url", "website", "name")
 _NAME_THE_ORDER = "Name one unique column with --order or YARDWATCH_POSTGREST_ORDER"
-_PASSING_FAULTS = (429, 500, 502, 503, 504)
+_PASSING_FAULTS = (408, 429, 500, 502, 503, 504, *range(520, 525))  # from 520, Cloudflare's, as on Supabase
 
 Row = dict[str, Any]
 
@@ -59,7 +60,11 @@ def read_whole(url: str, key: str | None, order: str | None = None) -> WholeList
         raise BadInput("The PostgREST key must be plain ASCII.")
     # A proxy would see the key in plain http. Over https it only carries the tunnel.
     proxied = address.scheme == "https"
-    with httpx.Client(timeout=REPLY_SECONDS, headers=_headers(key), trust_env=proxied) as client:
+    try:
+        client = httpx.Client(timeout=REPLY_SECONDS, headers=_headers(key), trust_env=proxied)
+    except (ValueError, httpx.InvalidURL):
+        raise IncompleteRead(BAD_PROXY) from None
+    with client:
         return _read(_Endpoint(client, address, key), order or address.params.get("order"))
 
 

@@ -15,7 +15,7 @@ app = typer.Typer(add_completion=False)
 
 COLUMNS = (
     *("rule", "passed", "severity", "offenders", "summary"),
-    *("deadline", "worst_age_hours", "headroom_hours", "advice", "muted"),
+    *("deadline", "worst_age_hours", "headroom_hours", "advice", "muted", "remedies"),
 )
 
 
@@ -43,3 +43,4 @@ def _print_offenders(finding: Finding) -> None:
     print(f"\n{finding.rule} (next: {finding.advice})")
     for name in shortened(finding.offenders):
         print(plain(f"  {name}: {finding.notes[name]}" if name in finding.notes else f"  {name}"))
+    print(*finding.remedies, sep="\n")

@@ -26,7 +26,7 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Erase the data held now.")] = False,
 ) -> None:
     """Load a backup into SQLite or Postgres, whole or not at all."""
-    from crawl_assets.sources.opt_outs import keeping_opt_outs
+    from crawl_assets.sources.opt_outs import FOLDER, keeping_opt_outs
     from crawl_assets.sources.removal import erase_saved_pages, scrub
     from crawl_assets.store.opening import open_store
     from crawl_assets.store.restore import Backup, holds_data
@@ -43,7 +43,7 @@ def restore(
     @contextmanager
     def around(connection: "Connection") -> Iterator[None]:
         refuse_unasked(connection)
-        with keeping_opt_outs(connection, erased.append, disabled.append):
+        with keeping_opt_outs(connection, settings.home, erased.append, disabled.append):
             yield
 
     with open_store(settings) as database, Locks(database) as locks:
@@ -52,7 +52,7 @@ def restore(
         with locks.holding(CRAWL_LOCK, on_wait=lambda: say("A crawl is running. Waiting for it to end.")):
             backup.restore(database, settings.home, around)
         made = backup.made_at.astimezone(settings.timezone)
-        say(f"Restored {contents(backup.manifest)}, as of {made:%Y-%m-%d %H:%M}, to {database.name}.")
+        say(f"Restored {contents(backup.manifest)}, as of {made:%F %R %Z}, to {database.name}.")
         for source in erased:
             erase_saved_pages(settings.home, source)
             say(f"{source.key} was removed after that backup, so its data is erased again.")
@@ -61,5 +61,8 @@ def restore(
     for key in disabled:
         say(f"{key} was disabled after that backup, and stays so.")
     if not replace:
-        say("Before you crawl, remove or disable any dealer who has asked for that since the backup.")
+        say(
+            f"Opt-outs since the backup are known only from {settings.home / FOLDER}. If you have not "
+            "kept that folder, remove or disable those dealers again before you crawl."
+        )
     say("Next: `yardwatch run deep` to catch up, then `yardwatch run boards` to publish the site.")

@@ -13,14 +13,14 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def status(
     output: FormatOption = Format.TABLE,
-    everything: Annotated[bool, typer.Option("--all", help="List every concern, however many.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="List every source's concerns too.")] = False,
 ) -> None:
-    """Show the daemon, the last and next runs, the sources' health, open incidents and headroom.
+    """Show the daemon, the last and next runs, the sources' troubles by cause, open incidents and headroom.
 
     As CSV or JSON lines it gives a row for each concern with a source.
     """
     from crawl_assets.cli import status_screen
-    from crawl_assets.sources.concerns import Concern, sources_status
+    from crawl_assets.sources.concerns import CONCERN_COLUMNS, sources_status
     from crawl_assets.store.opening import open_store
 
     settings = Settings.from_env()
@@ -31,4 +31,4 @@ def status(
         with database.read() as connection:
             now = settings.clock.now()
             say(status_screen.daemon_line(connection, settings))
-            print_rows(sources_status(connection, now).concerns, Concern._fields, output)
+            print_rows(sources_status(connection, now, settings.timezone).concerns, CONCERN_COLUMNS, output)

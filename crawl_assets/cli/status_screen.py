@@ -13,8 +13,10 @@ from crawl_assets.integrity.findings import Finding
 from crawl_assets.integrity.incidents import load_incidents
 from crawl_assets.integrity.mutes import mutes_in_force
 from crawl_assets.integrity.rules import evaluate
+from crawl_assets.listings.groups import suggested_groups
 from crawl_assets.listings.queries import status_counts
-from crawl_assets.sources.concerns import Concern, sources_status
+from crawl_assets.sources.concerns import CONCERN_COLUMNS, sources_status
+from crawl_assets.sources.troubles import by_cause
 from crawl_assets.store import heartbeats
 from crawl_assets.store.tables import job_states, passes, publications
 from resources.counts import first_few
@@ -22,11 +24,13 @@ from resources.database import Database
 from resources.plain_text import plain
 from resources.settings import Settings
 
-MOST_CONCERNS = 8
+MOST_CONCERNS = 5
 MOST_DEADLINES = 3
 MOST_CAUSES = 3
 LONGEST_DETAIL = 70
 STARTING_UP = timedelta(minutes=2)  # between the making of a run and the start of its work
+
+_IN_FULL = (*(name for name in CONCERN_COLUMNS if name != "detail"), "detail")
 
 
 def show(database: Database, settings: Settings, *, everything: bool) -> None:
@@ -34,14 +38,23 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
     with database.read() as connection:
         print(daemon_line(connection, settings), end="\n\n")
         _table(_job_rows(connection, settings))
-        sources = sources_status(connection, now)
+        sources = sources_status(connection, now, settings.timezone)
         first_step = "none. `yardwatch sources import FILE` adds some"
         print(f"\nSources: {_tally(sources.health) or first_step}.")
-        print(f"Listings: {_tally(status_counts(connection))}.")
+        doubted = sum(row["cars_in_doubt"] for row in sources.sources)
+        doubt = f" Of the live, {doubted:,} in doubt: the page and the index disagree." if doubted else ""
+        print(f"Listings: {_tally(status_counts(connection))}.{doubt}")
         print(_headroom_line(findings), end="\n\n")
         for line in _alarm_lines(connection, settings, findings):
             print(plain(line))
+        groups = suggested_groups(connection)
+    _show_causes(by_cause(sources.sources))
     _show_concerns(sources.concerns, everything)
+    if groups:
+        print()
+        print(*groups[: None if everything else MOST_CAUSES], sep="\n")
+        if len(groups) > MOST_CAUSES and not everything:
+            print(f"That is {MOST_CAUSES} of {len(groups):,} such groups.")
 
 
 def daemon_line(connection: Connection, settings: Settings) -> str:
@@ -75,7 +88,7 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
         rows.append(
             {
                 "job": job,
-                "last run": last_run or "never",
+                "last run": _local(last_run, settings) if last_run else "never",
                 "outcome": "unfinished" if outcome == "running" and not watched else outcome,
                 "next run": "turned off in the UI" if state and state.paused else due,
             }
@@ -122,17 +135,35 @@ def _alarm_lines(connection: Connection, settings: Settings, findings: Sequence[
     ]
 
 
+def _show_causes(causes: list[dict[str, Any]]) -> None:
+    if not causes:
+        return
+    print()
+    rows = [
+        {
+            "reason": each["reason"],
+            "sources": each["sources"],
+            "cars at stake": f"{each['cars']:,}",
+            "newest and worst": each["worst"],
+        }
+        for each in causes
+    ]
+    _table(rows)
+    print()
+    for each in causes:
+        print(f"{each['reason'] or '-'}: {each['meaning']} {each['remedy']}")
+
+
 def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
     if not concerns:
         return
     print()
     if everything:
-        print_rows(concerns, Concern._fields, Format.TABLE)
+        print_rows(concerns, CONCERN_COLUMNS, Format.TABLE, brief=_IN_FULL)
         return
-    shown = concerns[:MOST_CONCERNS]
-    _table([each | {"detail": _shortened(each["detail"])} for each in shown])
-    if len(shown) < len(concerns) or any(len(each["detail"]) > LONGEST_DETAIL for each in shown):
-        print(f"That is {len(shown)} of {len(concerns):,}. `yardwatch status --all` gives them in full.")
+    shown = [each | {"detail": _shortened(each["detail"])} for each in concerns[:MOST_CONCERNS]]
+    print_rows(shown, ("source", "concern", "since", "detail"), Format.TABLE)
+    print(f"That is {len(shown)} of {len(concerns):,}. `yardwatch status --all` gives them in full.")
 
 
 def _table(rows: list[dict[str, Any]]) -> None:
@@ -148,4 +179,4 @@ def _shortened(text: str) -> str:
 
 
 def _local(moment: datetime, settings: Settings) -> str:
-    return f"{moment.astimezone(settings.timezone):%Y-%m-%d %H:%M}"
+    return f"{moment.astimezone(settings.timezone):%F %R %Z}"

@@ -14,15 +14,16 @@ _INSTALLED = select(func.min(sources.c.added_at))
 def board_freshness(survey: Survey, deadline: Deadline) -> Result:
     published = {row.board: row.at for row in survey.connection.execute(_PUBLISHED)}
     installed = None if published.keys() >= set(BOARD_NAMES) else survey.connection.scalar(_INSTALLED)
-    waiting = {board: since for board in BOARD_NAMES if (since := published.get(board, installed))}
+    waiting = {
+        board: survey.believed(since) for board in BOARD_NAMES if (since := published.get(board, installed))
+    }
     late = survey.late(waiting, deadline)
     return Result(
         f"{len(late)} of {len(BOARD_NAMES)} boards are overdue for publication.",
         late,
-        notes={
+        waiting,
+        {
             board: f"published {survey.local(published[board])}" if board in published else "never published"
-            for board in late
+            for board in waiting
         },
-        oldest=min(waiting.values(), default=None),
-        waiting=waiting,
     )

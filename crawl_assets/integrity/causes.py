@@ -23,7 +23,7 @@ _NEEDS = {
 }
 # A site that is down or rebuilt breaks the first, and then the second follow.
 _SITE_FAULTS = {"index_gone_dark", "extraction_drift"}
-_SITE_RULES = _SITE_FAULTS | {"page_freshness", "partial_runs", "mass_delisting"}
+_SITE_RULES = _SITE_FAULTS | {"page_freshness", "partial_runs", "mass_delisting", "source_coverage"}
 
 
 def trace(
@@ -60,7 +60,7 @@ class _Tracer:
         self._aftermath = max(table.page_deadline.limit, 2 * table.deep_deadline.limit)
         crawler = self._open.get(CRAWLER)
         ailed = crawler.ailing_at if crawler else None
-        self._catching_up = not ailing and ailed is not None and now - ailed < table.page_deadline.slack
+        self._catching_up = not ailing and ailed is not None and abs(now - ailed) < table.page_deadline.slack
         self._naming: defaultdict[str, list[Incident]] = defaultdict(list)
         for incident in standing:
             for subject in () if incident.job else incident.causes:
@@ -131,4 +131,4 @@ class _Tracer:
         return _ALWAYS.get(rule)
 
     def _is_recent(self, cause: Cause) -> bool:
-        return self._now - cause.since < self._aftermath
+        return abs(self._now - cause.since) < self._aftermath

@@ -1,17 +1,27 @@
 """Was every source asked, and did it answer? "We did not ask" is never "they did not answer"."""
 
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import ColumnElement, ScalarSelect, Select, bindparam, func, select
+from sqlalchemy import bindparam, exists, func, select
 
 from crawl_assets.cadence import Deadline
-from crawl_assets.integrity.survey import Result, Survey, Watched
-from crawl_assets.model import Outcome
-from crawl_assets.store.tables import source_syncs, sources, traversals, visits
+from crawl_assets.integrity.survey import Result, Survey, Watched, of_sources
+from crawl_assets.model import Status
+from crawl_assets.sources.health import diagnose_crawl
+from crawl_assets.sources.standings import ANSWERED, STOCKED, Spell, Standing, spells_since
+from crawl_assets.store.tables import listings, source_syncs, traversals, visits
+from resources.counts import counted, first_few
 
 DARK_AFTER_ATTEMPTS = 2
+MOST_NAMED = 3
 
+_ANY_LAPSED = select(
+    exists().where(
+        listings.c.source_id == bindparam("source"),
+        listings.c.status == Status.LAPSED,
+        listings.c.ended_at >= bindparam("since"),
+    )
+)
 _ATTEMPTED_OR_DEFERRED = (
     select(traversals.c.source_id)
     .where(traversals.c.pass_id == bindparam("pass"))
@@ -27,7 +37,9 @@ def queue_complete(survey: Survey) -> Result:
     if (last := survey.last_deep_pass) is None:
         return Result("No deep pass has finished yet.")
     accounted = set(survey.connection.scalars(_ATTEMPTED_OR_DEFERRED, {"pass": last.id}))
-    due = [source for source in survey.crawled.values() if source.enabled_at <= last.started_at]
+    # If its clock was wrong, only a source that was there before can be shown to have been left out.
+    began = last.started_at if last.started_at <= survey.horizon else survey.last_sound_time
+    due = [source for source in survey.crawled.values() if source.enabled_at <= began]
     missed = [source.key for source in due if source.id not in accounted]
     return Result(
         f"The deep pass of {survey.local(last.started_at)} left out {len(missed):,} of {len(due):,} sources.",
@@ -43,11 +55,9 @@ def source_sync(survey: Survey, deadline: Deadline) -> Result:
     failures = survey.connection.execute(since_then.order_by(source_syncs.c.id)).all()
     if not failures:
         return Result("No read of the PostgREST list is outstanding.")
-    return Result(
-        f"Every sync since {survey.local(failures[0].at)} has failed. {failures[-1].note}",
-        survey.late({"YARDWATCH_POSTGREST_URL": failures[0].at}, deadline),
-        oldest=failures[0].at,
-    )
+    waiting = {"YARDWATCH_POSTGREST_URL": survey.believed(failures[0].at)}
+    summary = f"Every sync since {survey.local(failures[0].at)} has failed. {failures[-1].note}"
+    return Result(summary, survey.late(waiting, deadline), waiting)
 
 
 def never_crawled(survey: Survey, deadline: Deadline) -> Result:
@@ -61,72 +71,48 @@ def never_crawled(survey: Survey, deadline: Deadline) -> Result:
     return Result(
         f"{len(late):,} of {len(survey.crawled):,} sources are overdue for their first attempt.",
         late,
-        notes={source.key: f"enabled {survey.local(source.enabled_at)}" for source in untried},
-        oldest=min(waiting.values(), default=None),
+        waiting,
+        {source.key: f"enabled {survey.local(source.enabled_at)}" for source in untried},
     )
 
 
 def crawl_freshness(survey: Survey, deadline: Deadline) -> Result:
     tried = {source: source.attempted_at for source in survey.crawled.values() if source.attempted_at}
     waiting = _after_host_waits(survey, {source: max(at, source.enabled_at) for source, at in tried.items()})
-    late = set(survey.late(waiting, deadline))
+    late = survey.late(waiting, deadline)
     return Result(
         f"{len(late):,} of {len(survey.crawled):,} sources are overdue for their next attempt.",
-        list(late),
-        notes={
-            each.key: f"last attempt {survey.local(at)}" for each, at in tried.items() if each.key in late
-        },
-        oldest=min(waiting.values(), default=None),
+        late,
+        waiting,
+        {source.key: f"last attempt {survey.local(at)}" for source, at in tried.items()},
     )
-
-
-def _dark_spells() -> Select[int, int, datetime, str]:
-    """For each source, its attempts since it last showed stock: how many, the first, and the last's note."""
-    walk = traversals.alias()
-    with_stock = (
-        select(walk.c.id)
-        .where(walk.c.source_id == sources.c.id, walk.c.outcome != Outcome.FAILED, walk.c.car_urls > 0)
-        .order_by(walk.c.id.desc())
-        .limit(1)
-    )
-    # Materialised, so that each source's history is read backwards only as far as its last stock.
-    lit = (
-        select(sources.c.id, sources.c.enabled_at, with_stock.scalar_subquery().label("last_stock"))
-        .where(sources.c.enabled)
-        .cte()
-        .prefix_with("MATERIALIZED")
-    )
-
-    def over_the_dark(figure: ColumnElement[Any]) -> ScalarSelect[Any]:
-        since = (walk.c.source_id == lit.c.id, walk.c.id > lit.c.last_stock, walk.c.at >= lit.c.enabled_at)
-        return select(figure).select_from(walk).where(*since).scalar_subquery()
-
-    last_note = select(walk.c.note).where(walk.c.source_id == lit.c.id).order_by(walk.c.id.desc()).limit(1)
-    return select(
-        lit.c.id, over_the_dark(func.count()), over_the_dark(func.min(walk.c.at)), last_note.scalar_subquery()
-    ).order_by(lit.c.id)
-
-
-_DARK_SPELLS = _dark_spells()
 
 
 def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
-    waiting, notes = {}, {}
-    for source_id, attempts, first, note in survey.connection.execute(_DARK_SPELLS):
-        if attempts and (source := survey.crawled.get(source_id)):
-            notes[source.key] = (
-                f"{attempts:,} attempts since {survey.local(first)}: {note or 'no cars listed'}"
-            )
-            if attempts >= DARK_AFTER_ATTEMPTS:
-                waiting[source.key] = first
+    dark, failing = (spells_since(survey.connection, good) for good in (STOCKED, ANSWERED))
+    waiting, notes, reasons = {}, {}, {}
+    for source in survey.crawled.values():
+        if source.id not in dark or not (standing := survey.standings[source.key]).listings_ever:
+            continue  # one that has never given a car is `source_coverage`'s
+        if spell := (failing if _has_sold_out(survey, standing, dark[source.id]) else dark).get(source.id):
+            found = diagnose_crawl(standing)
+            attempts = counted(spell.attempts, "attempt")
+            notes[source.key] = f"{attempts} since {survey.local(spell.since)}: {found.trouble}"
+            reasons[source.key] = found.reason
+            if spell.attempts >= DARK_AFTER_ATTEMPTS:
+                waiting[source.key] = survey.believed(spell.since)
     late = survey.late(waiting, deadline)
-    return Result(
-        f"{len(late):,} of {len(survey.crawled):,} sources had stock, and now keep failing or list none.",
-        late,
-        notes=notes,
-        oldest=min(waiting.values(), default=None),
-        unsettled=notes.keys(),
-    )
+    summary = of_sources(late, notes, survey.crawled, "had stock, and now fail or list none")
+    if notes and not waiting:
+        summary += f" Each has had one such attempt: {first_few(list(notes), MOST_NAMED)}."
+    return Result(summary, late, waiting, notes, reasons, unsettled=notes.keys())
+
+
+def _has_sold_out(survey: Survey, standing: Standing, dark: Spell) -> bool:
+    """Its cars' own pages say that they are gone. Cars that lapsed were only lost sight of."""
+    if standing.live_listings > standing.looking_gone:
+        return False
+    return not survey.connection.scalar(_ANY_LAPSED, {"source": standing.id, "since": dark.since})
 
 
 def _after_host_waits(survey: Survey, since: dict[Watched, datetime]) -> dict[str, datetime]:

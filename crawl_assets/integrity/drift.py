@@ -21,6 +21,8 @@ KEPT_VISITS = 200
 
 _MEASURES = {"cars": "a car", "prices": "a price", "odometers": "an odometer"}
 
+_HORIZON = bindparam("horizon", type_=Moment)  # a visit dated in the future would always be the latest
+
 _Visits = Sequence[Row[int, int]]  # each one's hits and readings, oldest first
 
 
@@ -40,6 +42,7 @@ class _Share(NamedTuple):
 def _nth_last_visit(nth: int) -> ScalarSelect[datetime]:
     visit = yields.alias()
     times = select(visit.c.hour).where(visit.c.source_id == sources.c.id, visit.c.readings > 0)
+    times = times.where(visit.c.hour <= _HORIZON)
     return times.order_by(visit.c.hour.desc()).offset(nth - 1).limit(1).correlate(sources).scalar_subquery()
 
 
@@ -66,7 +69,7 @@ def _doubts() -> Select[*tuple[Any, ...]]:
 _DOUBTS = _doubts()
 _HISTORY = {
     measure: select(yields.c[measure], yields.c.readings)
-    .where(yields.c.source_id == bindparam("source"), yields.c.readings > 0)
+    .where(yields.c.source_id == bindparam("source"), yields.c.readings > 0, yields.c.hour <= _HORIZON)
     .order_by(yields.c.hour)
     for measure in _MEASURES
 }
@@ -80,12 +83,11 @@ _FORGET = delete(yields).where(yields.c.source_id == bindparam("source"), yields
 
 def extraction_drift(survey: Survey) -> Result:
     notes = {}
-    for source_id, *doubts in survey.connection.execute(_DOUBTS).all():
+    for source_id, *doubts in survey.connection.execute(_DOUBTS, {"horizon": survey.horizon}).all():
         source = survey.with_pages.get(source_id)
         for measure in compress(_MEASURES, doubts):
-            if source and (
-                fall := _fall(survey.connection.execute(_HISTORY[measure], {"source": source_id}).all())
-            ):
+            its_own = {"source": source_id, "horizon": survey.horizon}
+            if source and (fall := _fall(survey.connection.execute(_HISTORY[measure], its_own).all())):
                 usual, since = fall
                 notes[source.key] = (
                     f"{since.hits:,} of its last {since.readings:,} readings gave {_MEASURES[measure]}, "
@@ -99,11 +101,11 @@ def extraction_drift(survey: Survey) -> Result:
     )
 
 
-def forget_old_yields(connection: Connection, drifting: Collection[str]) -> None:
+def forget_old_yields(connection: Connection, drifting: Collection[str], horizon: datetime) -> None:
     """Keeps each source's last visits, and all of a drifting one's, which hold its usual level."""
     settled = [
         {"source": source_id, "kept": kept}
-        for source_id, key, kept in connection.execute(_OLDEST_KEPT)
+        for source_id, key, kept in connection.execute(_OLDEST_KEPT, {"horizon": horizon})
         if kept and key not in drifting
     ]
     if settled:

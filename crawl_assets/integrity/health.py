@@ -13,10 +13,13 @@ from crawl_assets.integrity.messages import Situation, compose
 from crawl_assets.integrity.news import gather_news, pass_on_undelivered
 from crawl_assets.integrity.rules import RULES
 from crawl_assets.integrity.survey import Survey
+from resources.counts import counted, first_few
 from resources.database import Database
 from resources.locks import Locks
 from resources.notifier import NotSent, channels, ping
 from resources.settings import Settings
+
+MOST_NAMED = 5
 
 
 @dataclass
@@ -25,6 +28,17 @@ class HealthReport:
     sent: int = 0  # messages delivered: at most one a channel
     problems: list[str] = field(default_factory=list)  # failed sends and pings, and unusable URLs
 
+    def lines(self) -> list[str]:
+        failing = [each for each in self.findings if not each.passed]
+        return [
+            f"{len(self.findings) - len(failing)} of {len(self.findings)} rules pass.",
+            *(
+                f"{each.rule} fails for {first_few(each.subjects, MOST_NAMED)}. {each.summary}"
+                for each in failing
+            ),
+            f"Sent {counted(self.sent, 'message')}. A channel is told only what it has not yet heard.",
+        ]
+
 
 def run_health(database: Database, settings: Settings) -> HealthReport:
     # Two runs at once would both send the same news.
@@ -32,7 +46,7 @@ def run_health(database: Database, settings: Settings) -> HealthReport:
         report = _evaluate_and_tell(database, settings, settings.clock.now())
     if settings.heartbeat_url:
         try:
-            ping(settings.heartbeat_url)
+            ping(settings.heartbeat_url, failed=bool(report.problems))
         except NotSent as error:
             report.problems.append(str(error))
     return report
@@ -55,7 +69,7 @@ def _evaluate_and_tell(database: Database, settings: Settings, now: datetime) ->
     with database.write() as connection:
         save_incidents(connection, incidents)
         runs.record_failures(connection, dead_runs, runs.DIED)
-        forget_old_yields(connection, findings["extraction_drift"].notes)
+        forget_old_yields(connection, findings["extraction_drift"].notes, survey.horizon)
     report = HealthReport(list(findings.values()))
     for channel, news in due.items():
         if not news:

@@ -21,11 +21,9 @@ def pass_freshness(survey: Survey, deadline: Deadline) -> Result:
     last = survey.last_deep_pass
     if last is None or (since := survey.with_work_since(last.finished_at)) is None:
         return Result("No deep pass is overdue.")
-    return Result(
-        f"The last whole deep pass ended {survey.local(last.finished_at)}.",
-        survey.late({"deep": since}, deadline),
-        oldest=since,
-    )
+    waiting = {"deep": since}
+    summary = f"The last whole deep pass ended {survey.local(last.finished_at)}."
+    return Result(summary, survey.late(waiting, deadline), waiting)
 
 
 def job_failures(survey: Survey) -> Result:
@@ -61,6 +59,8 @@ def idle_crawl_jobs(survey: Survey) -> dict[str, str]:
 
 def _left_out(survey: Survey, started_at: datetime) -> int:
     """Sources that a rotation neither visited nor deferred: their pages go unread through our fault."""
+    if started_at > survey.horizon:
+        return 0
     return sum(
         source.visited_at is not None
         and max(source.visited_at, source.enabled_at) < started_at

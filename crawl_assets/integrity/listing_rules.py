@@ -1,29 +1,35 @@
-"""Is what we say of each listing recent, and backed by its paperwork?"""
+"""Is what we say of each listing recent, and backed by a second witness?"""
 
-from collections.abc import Iterable
-from datetime import datetime
+from collections import defaultdict
+from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Select, bindparam, case, func, literal_column, select
+from sqlalchemy import ColumnElement, Select, bindparam, case, func, select
 
-from crawl_assets.cadence import Deadline
-from crawl_assets.integrity.survey import Result, Survey, Watched
-from crawl_assets.model import EventKind, SourceKind, Status
+from crawl_assets.cadence import Deadline, spelled
+from crawl_assets.integrity.survey import Result, Survey, of_sources
+from crawl_assets.model import EventKind, Outcome, SourceKind, Status
+from crawl_assets.reasons import Reason
+from crawl_assets.sources.addresses import domain_of
 from crawl_assets.store.tables import Moment, corroborations, events, listings
+from crawl_assets.store.views import unindexed
+from resources.counts import counted
+
+ON_PAGES = 0.75  # of a rotation's requests to one host; the rest go on robots.txt, the index and retries
+LEAST_SHARE = 0.1  # of its turns that the deep pass is taken to leave the rotation
 
 _UNMERGED = listings.c.merged_into.is_(None)
 _LIVE = (listings.c.status == Status.LIVE) & _UNMERGED
-# Grouping by the bare column makes SQLite jump about the table by index; one pass over it is faster.
-_SOURCE_ID = listings.c.source_id + literal_column("0")
+_SOURCE_ID = unindexed(listings.c.source_id)
 _CUTOFF = bindparam("cutoff", type_=Moment)
 
 
-def _awaiting_paperwork() -> Select[int, str, datetime]:
+def _uncorroborated() -> Select[int, str, datetime]:
     # Sorted, so that SQLite merges the two lists instead of looking up each delisting there has ever been.
     delistings = select(events.c.id).where(events.c.kind == EventKind.DELISTED)
     ids = (
         delistings.except_(select(corroborations.c.event_id)).order_by("id").cte().prefix_with("MATERIALIZED")
     )
-    # Materialised, so that only the few without paperwork are looked up in the listings.
+    # Materialised, so that only the uncorroborated few are looked up in the listings.
     unfiled = (
         select(events.c.id, events.c.listing_id, events.c.at)
         .where(events.c.id.in_(select(ids.c.id)))
@@ -42,74 +48,89 @@ def _awaiting_paperwork() -> Select[int, str, datetime]:
     )
 
 
-_AWAITING_PAPERWORK = _awaiting_paperwork()
+_UNCORROBORATED = _uncorroborated()
 
 
 def partial_runs(survey: Survey, deadline: Deadline) -> Result:
-    waiting = [
-        (source, url, max(at, source.enabled_at))
-        for source_id, url, at in survey.connection.execute(_AWAITING_PAPERWORK)
-        if (source := survey.with_pages.get(source_id))
-    ]
-    late = [(source, url) for source, url, since in waiting if since < survey.cutoff(deadline)]
-    return _late_listings(
-        f"{len(late):,} of the {len(waiting):,} delistings that await corroboration are overdue.",
-        late,
-        min((since for _, _, since in waiting), default=None),
-    )
+    owners, waiting = {}, {}
+    for source_id, url, at in survey.connection.execute(_UNCORROBORATED).all():
+        if source := survey.with_pages.get(source_id):
+            owners[url], waiting[url] = source.key, max(survey.believed(at), source.enabled_at)
+    late = survey.late(waiting, deadline)
+    summary = f"{len(late):,} of the {len(waiting):,} delistings that await a second witness are overdue."
+    return Result(summary, late, waiting, notes=owners, owners=owners)
 
 
 _ITS_OWN = _LIVE & (listings.c.source_id == bindparam("source"))
 _LIVE_AND_OLDEST = select(func.count(), func.min(listings.c.last_seen)).where(_ITS_OWN)
-_UNSEEN = select(listings.c.url).where(_ITS_OWN, listings.c.last_seen < _CUTOFF).order_by(listings.c.id)
+_UNSEEN = select(listings.c.url, listings.c.last_seen).where(_ITS_OWN, listings.c.last_seen < _CUTOFF)
 
 
 def marketplace_freshness(survey: Survey, deadline: Deadline) -> Result:
-    cutoff, live, waiting, late = survey.cutoff(deadline), 0, [], []
+    cutoff, live, waiting, owners = survey.cutoff(deadline), 0, {}, {}
     for source in survey.enabled.values():
         if source.kind != SourceKind.MARKETPLACE:
             continue
         count, oldest = survey.connection.execute(_LIVE_AND_OLDEST, {"source": source.id}).one()
-        if count:
-            live += count
-            waiting.append(max(oldest, source.enabled_at))
-            if waiting[-1] < cutoff:
-                unseen = survey.connection.scalars(_UNSEEN, {"source": source.id, "cutoff": cutoff})
-                late += [(source, url) for url in unseen]
-    return _late_listings(
-        f"{len(late):,} of {live:,} live marketplace listings have gone unseen and have not lapsed.",
-        late,
-        min(waiting, default=None),
-    )
+        live += count
+        if count and (since := max(oldest, source.enabled_at)) >= cutoff:
+            waiting[source.key] = since
+        elif count:
+            for url, seen in survey.connection.execute(_UNSEEN, {"source": source.id, "cutoff": cutoff}):
+                owners[url], waiting[url] = source.key, max(seen, source.enabled_at)
+    summary = f"{len(owners):,} of {live:,} live marketplace listings have gone unseen and have not lapsed."
+    return Result(summary, list(owners), waiting, notes=owners, owners=owners)
 
 
-# A page that looks gone was read. The hold, if there is one, has a rule of its own.
+# A page that looks gone was read. Holds, and cars that have left the index, have rules of their own.
 _READ_AT: ColumnElement[datetime] = case(
     (listings.c.gone_since.is_(None), listings.c.last_read_at),
     else_=func.coalesce(listings.c.gone_read_at, listings.c.gone_since),
 )
 _READINGS = (
-    select(_SOURCE_ID, func.count(), func.count(case((_READ_AT < _CUTOFF, 1))), func.min(_READ_AT))
-    .where(_LIVE, listings.c.held_since.is_(None))
+    select(_SOURCE_ID, func.count(), func.count(case((_READ_AT < _CUTOFF, 1))))
+    .add_columns(func.min(_READ_AT), func.max(_READ_AT))
+    .where(_LIVE, listings.c.held_since.is_(None), listings.c.unindexed_since.is_(None))
     .group_by(_SOURCE_ID)
 )
 
 
 def page_freshness(survey: Survey, deadline: Deadline) -> Result:
-    waiting, notes = {}, {}
-    readings = survey.connection.execute(_READINGS, {"cutoff": survey.cutoff(deadline)})
-    for source_id, live, stale, oldest in readings:
-        if (source := survey.enabled.get(source_id)) and source.kind == SourceKind.DEALER:
-            waiting[source.key] = max(oldest, source.enabled_at)
-            if stale:
-                notes[source.key] = f"{stale:,} of {live:,} pages, the oldest read {survey.local(oldest)}"
+    waiting, notes, reasons = {}, {}, {}
+    readings = survey.connection.execute(_READINGS, {"cutoff": survey.cutoff(deadline)}).all()
+    laps = _laps(survey)
+    for source_id, live, stale, *extremes in readings:
+        if not (source := survey.enabled.get(source_id)) or source.kind != SourceKind.DEALER:
+            continue
+        oldest = min(map(survey.believed, extremes))
+        waiting[source.key] = max(oldest, source.enabled_at)
+        pages = f"{stale:,} of {live:,} pages" if stale else counted(live, "page")
+        notes[source.key] = f"{pages}, the oldest read {survey.local(oldest)}"
+        if (longer := laps[source.key] - deadline.period) > timedelta(0):
+            waiting[source.key] += longer
+            notes[source.key] += f"; politeness allows it {spelled(longer)} more"
+        standing = survey.standings[source.key]
+        if standing.last_outcome == Outcome.FAILED:
+            reasons[source.key] = standing.last_reason
+            notes[source.key] += f"; {standing.last_note or 'its last attempt failed'}"
+        elif standing.unreadable_pages >= stale > 0:
+            reasons[source.key] = Reason.UNREADABLE_PAGES
     late = survey.late(waiting, deadline)
-    return Result(
-        f"{len(late):,} of {len(waiting):,} dealers with stock have pages overdue for a reading.",
-        late,
-        notes=notes,
-        oldest=min(waiting.values(), default=None),
-    )
+    summary = f"{len(late):,} of {len(waiting):,} dealers with stock have pages overdue for a reading."
+    return Result(summary, late, waiting, notes, reasons)
+
+
+def _laps(survey: Survey) -> dict[str, timedelta]:
+    """How long the rotation needs to read all the live pages on each dealer's host, at the host's delay."""
+    rotation, deep = (survey.timetable.jobs[job] for job in ("rotation", "deep"))
+    assert rotation.budget and deep.budget
+    running = min(rotation.budget / rotation.period, 1) * max(1 - deep.budget / deep.period, LEAST_SHARE)
+    dealers = [each for each in survey.standings.values() if each.enabled and each.kind == SourceKind.DEALER]
+    seconds: defaultdict[str, float] = defaultdict(float)
+    for each in dealers:
+        delay = max(survey.settings.host_delay, each.crawl_delay or 0)
+        seconds[domain_of(each.url or "")] += each.live_listings * delay / (running * ON_PAGES)
+    return {each.key: timedelta(seconds=seconds[domain_of(each.url or "")]) for each in dealers}
 
 
 _HOLDS = (
@@ -121,20 +142,10 @@ _HOLDS = (
 
 def mass_delisting(survey: Survey, deadline: Deadline) -> Result:
     waiting, notes = {}, {}
-    for source_id, held, since, reason in survey.connection.execute(_HOLDS):
+    for source_id, held, since, reason in survey.connection.execute(_HOLDS).all():
         if source := survey.enabled.get(source_id):
-            waiting[source.key] = max(since, source.enabled_at)
+            waiting[source.key] = max(survey.believed(since), source.enabled_at)
             notes[source.key] = f"{held:,} held since {survey.local(since)}: {reason or 'they look gone'}"
     late = survey.late(waiting, deadline)
-    return Result(
-        f"{len(late):,} of the {len(waiting):,} sources with a hold have waited too long for it to settle.",
-        late,
-        notes=notes,
-        oldest=min(waiting.values(), default=None),
-        unsettled=notes.keys(),
-    )
-
-
-def _late_listings(summary: str, late: Iterable[tuple[Watched, str]], oldest: datetime | None) -> Result:
-    owners = {url: source.key for source, url in late}
-    return Result(summary, list(owners), owners=owners, notes=owners, oldest=oldest)
+    trouble = "have cars that look gone and are held back from delisting for want of a second witness"
+    return Result(of_sources(late, waiting, survey.enabled, trouble), late, waiting, notes, unsettled=notes)

@@ -88,7 +88,8 @@ def _failure(item: Item, state: str, situation: Situation) -> Iterator[str]:
     if incident.job == CRAWLER:
         yield "Whatever else goes stale for this cause will not be a new alert."
     if named:
-        yield f"Next: {lead.command.format(lead.subject_of(named[0]))}"
+        yield from lead.remedies_for(list(dict.fromkeys(map(lead.subject_of, named))))
+        yield f"Next: {lead.step_for(named[0]).command}"
 
 
 def _recovery(item: Item, situation: Situation) -> Iterator[str]:

@@ -20,7 +20,7 @@ class Mute:
 
     def described(self, zone: tzinfo) -> str:
         why = f" ({self.reason})" if self.reason else ""
-        return f"{self.name} is muted until {self.until.astimezone(zone):%Y-%m-%d %H:%M}{why}"
+        return f"{self.name} is muted until {self.until.astimezone(zone):%F %R %Z}{why}"
 
 
 def mutes_in_force(connection: Connection, now: datetime) -> list[Mute]:

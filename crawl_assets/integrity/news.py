@@ -55,7 +55,7 @@ def gather_news(
         elif any(findings[rule].severity == "error" for rule in incident.ringing):
             errors.append(Item(incident, told, incident.audible))
     # All together, so that several errors are still one reminder a day.
-    if any(item.told.at and now - item.told.at >= REMIND_AFTER for item in errors):
+    if any(item.told.at and abs(now - item.told.at) >= REMIND_AFTER for item in errors):
         news.reminders = errors
     return news
 

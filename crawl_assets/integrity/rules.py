@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable
 
-from crawl_assets.integrity import board_rules, crawl_rules, drift, job_rules, listing_rules
-from crawl_assets.integrity.findings import Finding, Rule
+from crawl_assets.integrity import board_rules, coverage_rule, crawl_rules, drift, job_rules, listing_rules
+from crawl_assets.integrity.findings import Finding, Rule, Step
 from crawl_assets.integrity.runs import unrecorded_deaths
 from crawl_assets.integrity.survey import Survey
+from crawl_assets.reasons import Reason
+from crawl_assets.sources.troubles import CAUSES
 from resources.database import Database
 from resources.settings import Settings
+
+_NOT_RUNNING = "Check that the daemon and the {0} schedule are running, and then run the {0} job."
+_DEEP_IS_LATE = _NOT_RUNNING.format("deep")
 
 RULES = (
     Rule(
@@ -15,14 +20,16 @@ RULES = (
         "error",
         "sitemaps",
         "The last finished deep pass attempted or deferred every source that was enabled at its start.",
-        "yardwatch run deep",
+        "Run the deep job again. If it leaves sources out again, report that as a bug.",
+        lambda _: Step("deep"),
     ),
     Rule(
         crawl_rules.source_sync,
         "error",
         "sources",
         "A failed read of the PostgREST source list is followed by a whole one.",
-        "yardwatch run deep",
+        "The crawl goes on with the last good list. Mend the fault that is named, and run the deep job.",
+        lambda _: Step("deep"),
         lambda table: table.deep_deadline,
         of_sources=False,
     ),
@@ -31,7 +38,8 @@ RULES = (
         "error",
         "sitemaps",
         "Every source has had an attempt since it was enabled.",
-        "yardwatch run deep",
+        _DEEP_IS_LATE,
+        lambda _: Step("deep"),
         lambda table: table.deep_deadline,
     ),
     Rule(
@@ -39,23 +47,26 @@ RULES = (
         "error",
         "sitemaps",
         "Every source's last attempt is recent.",
-        "yardwatch run deep",
+        _DEEP_IS_LATE,
+        lambda _: Step("deep"),
         lambda table: table.deep_deadline,
     ),
     Rule(
         crawl_rules.index_gone_dark,
         "warn",
         "sitemaps",
-        "No source that had stock has failed or been empty on two or more attempts running.",
-        "yardwatch explain {}",
+        "No source that had stock keeps failing, or listing no cars without having sold out.",
+        "Open the site in a browser.",
+        lambda key: Step("explain", key),
         lambda table: table.deep_deadline,
     ),
     Rule(
         listing_rules.partial_runs,
         "warn",
         "listings",
-        "Every standing delisting is corroborated.",
-        "yardwatch run deep --source {}",
+        "Every delisting has a second witness: a whole index without the car, or a later reading.",
+        "Rerun the source. If its index cannot be read whole, mend that first.",
+        lambda key: Step("deep", key),
         lambda table: table.deep_deadline,
     ),
     Rule(
@@ -63,15 +74,17 @@ RULES = (
         "error",
         "listings",
         "A marketplace listing that goes unseen does not stay live.",
-        "yardwatch run lapse",
+        _NOT_RUNNING.format("lapse"),
+        lambda _: Step("lapse"),
         lambda table: table.marketplace_deadline,
     ),
     Rule(
         listing_rules.page_freshness,
         "warn",
         "listings",
-        "Every dealer's live pages have been read recently.",
-        "yardwatch run rotation",
+        "Every dealer's live pages have been read recently, or as recently as politeness allows.",
+        _NOT_RUNNING.format("rotation") + " If it runs out of time, raise its budget.",
+        lambda _: Step("rotation"),
         lambda table: table.page_deadline,
     ),
     Rule(
@@ -79,7 +92,8 @@ RULES = (
         "error",
         "boards",
         "Every board has been published recently.",
-        "yardwatch run boards",
+        _NOT_RUNNING.format("boards"),
+        lambda _: Step("boards"),
         lambda table: table.board_deadline,
         of_sources=False,
     ),
@@ -87,8 +101,9 @@ RULES = (
         listing_rules.mass_delisting,
         "warn",
         "listings",
-        "No hold on a mass delisting is still waiting.",
-        "yardwatch holds list",
+        "When many of a source's cars look gone at once they are held, not delisted. No hold waits for long.",
+        CAUSES[Reason.HELD].remedy,
+        lambda key: Step("holds", key),
         lambda table: table.hold_deadline,
     ),
     Rule(
@@ -96,14 +111,26 @@ RULES = (
         "warn",
         "listings",
         "Each source's pages give a car, a price and an odometer at least half as often as usual.",
-        "yardwatch explain {}",
+        "The site has probably changed. Open a car's page, and teach Yardwatch its values.",
+        lambda key: Step("explain", key),
+    ),
+    Rule(
+        coverage_rule.source_coverage,
+        "warn",
+        "listings",
+        "Every source gives cars, most with a price and an odometer, nearly as many as it states, "
+        "and few in doubt.",
+        "Open the site in a browser.",
+        lambda key: Step("explain", key),
+        lambda table: table.deep_deadline,
     ),
     Rule(
         job_rules.pass_freshness,
         "warn",
         "sitemaps",
         "A whole deep pass has finished recently. Rotations and one-source reruns do not count.",
-        "yardwatch run deep",
+        _DEEP_IS_LATE,
+        lambda _: Step("deep"),
         lambda table: table.deep_deadline,
         of_sources=False,
     ),
@@ -112,7 +139,8 @@ RULES = (
         "error",
         "sources",
         "No job has failed or died on two or more runs in a row.",
-        "yardwatch run {}",
+        "Read the last run's log, mend the cause, and run the job again.",
+        Step,
         of_sources=False,
     ),
 )

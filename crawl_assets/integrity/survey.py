@@ -1,18 +1,21 @@
 """What a rule is given to look at, and what it hands back."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from crawl_assets.cadence import Deadline, Timetable, timetable
 from crawl_assets.integrity.mutes import Mute, mutes_in_force
 from crawl_assets.model import SourceKind
+from crawl_assets.sources.standings import Standing, standings
 from crawl_assets.store.tables import host_waits, passes, sources, traversals
 from resources.settings import Settings
+
+CLOCKS_MAY_DIFFER_BY = timedelta(hours=1)
 
 _LAST_ATTEMPT = select(traversals.c.at).where(traversals.c.source_id == sources.c.id)
 _ENABLED = (
@@ -47,10 +50,10 @@ class Watched(NamedTuple):
 class Result:
     summary: str
     offenders: Sequence[str] = ()
+    waiting: Mapping[str, datetime] = field(default_factory=dict)  # since when, late or not
+    notes: Mapping[str, str] = field(default_factory=dict)  # what is known of each
+    reasons: Mapping[str, str | None] = field(default_factory=dict)  # by source, if the fault is the site's
     owners: Mapping[str, str] = field(default_factory=dict)  # each offender's source, if they are listings
-    notes: Mapping[str, str] = field(default_factory=dict)  # what is known of each offender
-    oldest: datetime | None = None  # when the longest wait began, late or not
-    waiting: Mapping[str, datetime] = field(default_factory=dict)  # since when, where each is an asset
     unsettled: Collection[str] = ()  # sources in trouble, whether or not they are late yet
 
 
@@ -69,7 +72,14 @@ class Survey:
 
     @cached_property
     def enabled(self) -> dict[int, Watched]:
-        return {row.id: Watched(*row) for row in self.connection.execute(_ENABLED)}
+        return {
+            row.id: Watched._make(self.believed(each) if isinstance(each, datetime) else each for each in row)
+            for row in self.connection.execute(_ENABLED).all()
+        }
+
+    @cached_property
+    def standings(self) -> dict[str, Standing]:
+        return {each.key: each for each in standings(self.connection)}
 
     @cached_property
     def dropped(self) -> dict[str, str]:
@@ -99,10 +109,29 @@ class Survey:
     def last_finished(self, job: str) -> Row[Any] | None:
         return self.connection.execute(_LAST_FINISHED, {"job": job}).first()
 
+    @property
+    def horizon(self) -> datetime:
+        """A stored time beyond this was written while the clock was wrong."""
+        return self.now + CLOCKS_MAY_DIFFER_BY
+
+    def believed(self, moment: datetime) -> datetime:
+        """A time in the future would blind a rule, so it is taken for when the next pass was due."""
+        if moment <= self.horizon:
+            return moment
+        return min(self.now, self.last_sound_time + self.timetable.deep_deadline.period)
+
+    @cached_property
+    def last_sound_time(self) -> datetime:
+        """The start of the last pass before the clock jumped, or else of the installation."""
+        jumped = select(func.min(passes.c.id)).where(passes.c.started_at > self.horizon).correlate(None)
+        before = select(func.max(passes.c.started_at)).where(passes.c.id < jumped.scalar_subquery())
+        installed = select(func.min(sources.c.added_at))
+        return self.connection.scalar(before) or self.connection.scalar(installed) or self.now
+
     def with_work_since(self, moment: datetime) -> datetime | None:
         """The crawler is not late for a time when it had nothing to crawl."""
         first = min((source.enabled_at for source in self.crawled.values()), default=None)
-        return first and max(first, moment)
+        return first and max(first, self.believed(moment))
 
     def cutoff(self, deadline: Deadline) -> datetime:
         """What has waited since before this is late."""
@@ -113,4 +142,15 @@ class Survey:
         return [name for name, since in waiting.items() if since < cutoff]
 
     def local(self, moment: datetime) -> str:
-        return moment.astimezone(self.settings.timezone).isoformat(" ", "minutes")[:16]
+        return f"{moment.astimezone(self.settings.timezone):%F %R %Z}"
+
+
+def of_sources(late: Sized, troubled: Sized, everyone: Sized, trouble: str) -> str:
+    """The summary of a rule that gives a trouble some time to pass."""
+    if len(late):
+        return f"{len(late):,} of {len(everyone):,} sources {trouble}."
+    if len(troubled):
+        return (
+            f"{len(troubled):,} of {len(everyone):,} sources {trouble}, but not yet for long enough to ring."
+        )
+    return f"No sources {trouble}."

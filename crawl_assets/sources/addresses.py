@@ -49,6 +49,11 @@ def site_of(url: str) -> str:
     return f"{host}{port}{parts.path.rstrip('/')}{'?' if parts.query else ''}{parts.query}"
 
 
+def domain_of(url: str) -> str:
+    """The site without its path."""
+    return re.split("[/?]", site_of(url))[0]
+
+
 def without_secrets(url: str) -> str:
     """For messages and pages: a login or a query may hold a token. Takes any text."""
     address, mark, _ = re.sub(r"(?<=//)[^/?]*@|^[^/?:]*:[^/?]*@", "…@", url).partition("?")

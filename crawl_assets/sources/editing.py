@@ -1,22 +1,24 @@
 """Changes to the source list. Each runs in its caller's transaction, so it is made whole or not at all."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, text, update
+from sqlalchemy import Connection, bindparam, false, insert, select, text, update
 
 from crawl_assets.model import Source, SourceKind
-from crawl_assets.sources.addresses import site_of, without_secrets
+from crawl_assets.sources.addresses import domain_of, site_of, without_secrets
 from crawl_assets.sources.entry import DETAILS, Entry, key_of, to_entry
 from crawl_assets.sources.matching import Match, fold_repeats, match_entries
 from crawl_assets.sources.queries import Listed, get_source, whole_list
 from crawl_assets.sources.report import ImportReport
 from crawl_assets.sources.tombstones import Tombstones
-from crawl_assets.store.tables import sources
+from crawl_assets.store.tables import listings, sources, unlinked
 from resources.errors import BadInput
 
 _LISTED_FIELDS = ("key", "name", "url", "kind", "enabled", *DETAILS)
+_STOCK_FILE = re.compile(r"\?|\.(csv|tsv|txt|xml|json|xlsx?|ods|gz|zip)$", re.IGNORECASE)
 
 
 def import_sources(connection: Connection, entries: Sequence[Entry], now: datetime) -> ImportReport:
@@ -119,7 +121,7 @@ def _listed(connection: Connection) -> list[Listed]:
 
 def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> ImportReport:
     report = ImportReport()
-    new, changed, renamed, crawled_afresh = [], [], [], []
+    new, changed, renamed, crawled_afresh, moved, regrouped = [], [], [], [], [], []
     for match in matches:
         values, known = _values(match), match.known
         if known is None:
@@ -137,31 +139,60 @@ def _apply(connection: Connection, matches: Sequence[Match], now: datetime) -> I
             renamed.append({"source": known.id, "key": f" {known.id}"})
         if known.url is None and values["url"]:  # it joins the schedule only now
             crawled_afresh.append({"source": known.id, "enabled_at": now})
+        if _has_moved(known, values["url"]):  # the next rotation walks its new site
+            moved.append({"source": known.id, "walk_owed": True, "hosts": [], "crawl_delay": None})
+        if known.group != values["group"]:
+            regrouped.append({"source": known.id})
     # Renamed sources first step aside to keys that no slug can be, so that two may swap names.
-    for rows in (renamed, changed, crawled_afresh):
+    for rows in (renamed, changed, crawled_afresh, moved):
         if rows:
             connection.execute(update(sources).where(sources.c.id == bindparam("source")), rows)
     if new:
         connection.execute(insert(sources), new)
+    if regrouped:
+        its_own = select(listings.c.id, false(), false()).where(listings.c.source_id == bindparam("source"))
+        connection.execute(
+            unlinked.insert().from_select(["listing_id", "is_new", "taken"], its_own), regrouped
+        )
     return report
 
 
 def _values(match: Match) -> dict[str, Any]:
     entry = match.entry
     known = match.known or Listed(0, match.key, match.name)
-    # The https that we assume must not replace an http that was stated before.
-    keeps_url = not entry.url or (not entry.scheme_typed and known.url and site_of(known.url) == entry.site)
+    url = _url(entry, known)
+    details = {name: getattr(known, name) for name in DETAILS}
+    if known.url and _has_moved(known, url):
+        for name in ("sitemap_url", "stock_url"):
+            if details[name] and domain_of(details[name]) == domain_of(known.url):
+                details[name] = None
     return {
         "key": match.key,
         "name": match.name,
-        "url": known.url if keeps_url else entry.url,
+        "url": url,
         "kind": entry.kind.value if entry.kind else known.kind,
         "enabled": known.enabled and entry.enabled is not False,
-        **{
-            name: getattr(known, name) if (stated := getattr(entry, name)) is None else stated or None
-            for name in DETAILS
-        },
+        **details,
+        **{name: stated or None for name in DETAILS if (stated := getattr(entry, name)) is not None},
     }
+
+
+def _url(entry: Entry, known: Listed) -> str | None:
+    same_site = known.url is not None and site_of(known.url) == entry.site
+    if entry.kind is SourceKind.FEED and known.kind != SourceKind.FEED:
+        if same_site and not _STOCK_FILE.search(entry.site or ""):
+            raise BadInput(
+                f"{entry.place}: {without_secrets(entry.site or '')} is the site of {known.key}, not a stock "
+                "file. Give the file's address as its stock URL or, to import its files by hand, make it a "
+                "feed by its name, with no URL."
+            )
+        return entry.url
+    # The https that we assume must not replace an http that was stated before.
+    return known.url if not entry.url or (same_site and not entry.scheme_typed) else entry.url
+
+
+def _has_moved(known: Listed, url: str | None) -> bool:
+    return bool(known.url and url and domain_of(known.url) != domain_of(url))
 
 
 def _difference(known: Listed, values: dict[str, Any]) -> str:

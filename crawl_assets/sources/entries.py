@@ -23,7 +23,9 @@ LAYOUT = Layout(
         "type": ("type",),  # the kind, if its values are kinds: it may as well say "Franchise"
         "enabled": ("enabled", "is enabled", "active", "is active"),
         "sitemap_url": ("sitemap url", "sitemap"),
+        "stock_url": ("stock url", "stock list", "stock list url", "stock page", "inventory url"),
         "url_pattern": ("url pattern",),
+        "group": ("group", "dealer group", "group name", "dealership group"),
         "suburb": ("suburb", "suburb town", "town", "city", "locality"),
         "state": ("state", "state territory", "territory"),
         "postcode": ("postcode", "postal code", "pcode", "zip", "zip code"),
@@ -36,9 +38,10 @@ LAYOUT = Layout(
 class Entries(list[Entry]):
     """A list's entries, and a line for whatever in it was not taken."""
 
-    def __init__(self, entries: Sequence[Entry], notes: list[str]) -> None:
+    def __init__(self, entries: Sequence[Entry], notes: list[str], *, are_finds: bool = False) -> None:
         super().__init__(entries)
         self.notes = notes
+        self.are_finds = are_finds  # from a map, and so no authority on the sources that we have
 
 
 def named_columns(pairs: str | None) -> dict[str, str]:

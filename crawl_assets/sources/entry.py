@@ -15,7 +15,7 @@ LONGEST_NAME = 300
 
 PLACE = ("suburb", "state", "postcode")
 # What a list may state of a source besides its name, URL and kind. "" clears one.
-DETAILS = ("sitemap_url", "url_pattern", *PLACE)
+DETAILS = ("sitemap_url", "stock_url", "url_pattern", "group", *PLACE)
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ]*")
 _NO_VALUE = re.compile(r"[-–—?]+|#?n/a|null|none", re.IGNORECASE)
@@ -52,7 +52,9 @@ class Entry:
     kind: SourceKind | None
     enabled: bool | None
     sitemap_url: str | None
+    stock_url: str | None
     url_pattern: str | None
+    group: str | None
     suburb: str | None
     state: str | None
     postcode: str | None
@@ -82,7 +84,9 @@ def to_entry(place: str, cells: Mapping[str, str]) -> Entry:
             kind=kind,
             enabled=_enabled(cells.get("enabled", "")),
             sitemap_url=_address("sitemap URL", cells.get("sitemap_url")),
+            stock_url=_address("stock URL", cells.get("stock_url")),
             url_pattern=_pattern(cells.get("url_pattern")),
+            group=_words("group", cells.get("group")),
             suburb=_words("suburb", cells.get("suburb")),
             state=(state := _state(cells.get("state"))),
             postcode=_postcode(cells.get("postcode"), state),

@@ -23,7 +23,9 @@ class Listed:
     kind: str = SourceKind.DEALER.value
     enabled: bool = True
     sitemap_url: str | None = None
+    stock_url: str | None = None
     url_pattern: str | None = None
+    group: str | None = None
     suburb: str | None = None
     state: str | None = None
     postcode: str | None = None

@@ -163,3 +163,20 @@ def test_a_dealer_who_asked_us_to_stop_stays_disabled(watch, yardwatch, tmp_path
     (made,) = (tmp_path / "new-folder").iterdir()
     assert f"{dealer.key} was disabled after" in yardwatch("restore", made, "--replace").err
     assert watch.deep().sources == 0
+
+
+def test_opt_outs_outlast_the_database(watch, yardwatch, file, tmp_path, monkeypatch):
+    removed, stopped, back = (watch.crawled_dealer(1).key for _ in range(3))
+    yardwatch("backup", file)
+    for arguments in (
+        ["remove", removed, "--yes"],
+        ["disable", stopped],
+        ["disable", back],
+        ["enable", back],
+    ):
+        yardwatch("sources", *arguments)
+    monkeypatch.setenv("YARDWATCH_DATABASE_URL", f"sqlite:///{tmp_path / 'new.db'}")
+    said = yardwatch("restore", file).err
+    assert f"{removed} was removed after" in said
+    rows = yardwatch("sources", "list", "--format", "jsonl").rows
+    assert [(row["key"], row["enabled"]) for row in rows] == [(stopped, False), (back, True)]

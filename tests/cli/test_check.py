@@ -18,7 +18,7 @@ def records(store, settings, monkeypatch):
 def test_a_new_installation_passes(yardwatch):
     result = yardwatch("check", "--format", "jsonl")
     assert result.status == 0
-    assert [(row["passed"], row["offenders"]) for row in result.rows] == [(True, [])] * 13
+    assert [(row["passed"], row["offenders"]) for row in result.rows] == [(True, [])] * 14
 
 
 def test_a_warning_is_printed_and_exits_0(yardwatch, records):

@@ -21,9 +21,9 @@ def never_crawled(yardwatch):
 
 def test_a_muted_source_is_set_aside_in_plain_view(yardwatch):
     said = yardwatch("mute", "first", "--until", "2027-03-09", "--reason", "moving house").err
-    assert said == "first is muted until 2027-03-09 00:00 (moving house).\n"
+    assert said == "first is muted until 2027-03-09 00:00 AWST (moving house).\n"
     assert never_crawled(yardwatch) == (1, ["second"], ["first"])
-    assert "first is muted until 2027-03-09 00:00 (moving house)" in yardwatch("check").out
+    assert "first is muted until 2027-03-09 00:00 AWST (moving house)" in yardwatch("check").out
     assert yardwatch("mute", "--format", "jsonl").rows == [
         {"kind": "source", "name": "first", "until": "2027-03-09T00:00:00+08:00", "reason": "moving house"}
     ]

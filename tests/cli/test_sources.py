@@ -190,3 +190,29 @@ def test_a_postgrest_list_is_imported_whole_or_not_at_all(yardwatch, listed, mon
         server.interfere = None
         assert yardwatch("sources", "import", server.url).status == 0
     assert len(listed()) == 1002
+
+
+def test_a_stock_url_is_a_column_whose_token_is_in_the_export_alone(yardwatch, bring, listed):
+    results = [
+        bring(f"url,Stock URL\na.example,api.example/cars?key={token}\n") for token in ("secret", "secret2")
+    ]
+    results += [yardwatch("sources", "list"), yardwatch("status", "--all")]
+    assert not [result for result in results if result.status or "secret" in result.out + result.err]
+    assert listed()["a-example"]["stock_url"] == "https://api.example/cars?key=secret2"
+
+
+def test_a_move_drops_the_addresses_on_the_old_site_alone(yardwatch, listed):
+    urls = ("--sitemap-url", "www.old.example/map.xml", "--stock-url", "api.example/cars")
+    yardwatch("sources", "add", "old.example", "--name", "A", *urls)
+    yardwatch("sources", "add", "new.example", "--name", "A", "--moved")
+    assert (listed()["a"]["sitemap_url"], listed()["a"]["stock_url"]) == (None, "https://api.example/cars")
+
+
+def test_a_dealers_home_page_never_becomes_its_stock_file(yardwatch, listed):
+    yardwatch("sources", "add", "a.example", "--name", "A")
+    refused = yardwatch("sources", "add", "a.example", "--kind", "feed")
+    assert (refused.status, "not a stock file" in refused.err, listed()["a"]["kind"]) == (2, True, "dealer")
+    yardwatch("sources", "add", "--name", "A", "--kind", "feed")
+    assert (listed()["a"]["kind"], listed()["a"]["url"]) == ("feed", None)
+    yardwatch("sources", "add", "b.example/stock.csv", "--name", "B")
+    assert yardwatch("sources", "add", "b.example/stock.csv", "--kind", "feed").status == 0

@@ -39,7 +39,7 @@ def test_the_daemon_is_running_only_while_it_is_heard(watch, yardwatch):
     watch.wait(seconds=60)
     assert yardwatch("status").out.startswith("The daemon is running")
     watch.wait(seconds=70)
-    assert yardwatch("status").out.startswith("No daemon is running (last heard 2031-03-03 09:00)")
+    assert yardwatch("status").out.startswith("No daemon is running (last heard 2031-03-03 09:00 AWST)")
 
 
 def test_one_screen_has_runs_health_incidents_headroom_and_mutes(watch, yardwatch, monkeypatch):
@@ -57,18 +57,18 @@ def test_one_screen_has_runs_health_incidents_headroom_and_mutes(watch, yardwatc
     for number in range(12):
         watch.add_source(f"new-{number}", f"http://127.0.0.1:9/{number}")
     screen = yardwatch("status").out
-    assert line(screen, "health") == "health 2031-03-04 01:00 succeeded 2031-03-04 01:15"
-    assert line(screen, "lapse") == "lapse never - 2031-03-04 06:05"
+    assert line(screen, "health") == "health 2031-03-04 01:00 AWST succeeded 2031-03-04 01:15 AWST"
+    assert line(screen, "lapse") == "lapse never - 2031-03-04 06:05 AWST"
     assert line(screen, "Sources") == "Sources: 1 healthy, 1 failed, 12 never crawled, 1 disabled."
     assert "index_gone_dark -1.0 h" in line(screen, "Least headroom")
     assert (
         line(screen, "Incident")
-        == "Incident 1, open since 2031-03-04 01:00: index_gone_dark, traced to yard-2."
+        == "Incident 1, open since 2031-03-04 01:00 AWST: index_gone_dark, traced to yard-2."
     )
     assert line(screen, "WARN").endswith("Next: yardwatch explain yard-2")
     assert "board_freshness is muted until 2031-04-01" in screen
-    assert line(screen, "yard-2").startswith("yard-2 failed 2031-03-04 01:00")
-    assert ("That is 8 of 13." in screen, screen.count("\n") <= 30) == (True, True)
+    assert line(screen, "yard-2").startswith("yard-2 failed 2031-03-03 09:00")
+    assert ("That is 5 of 13." in screen, screen.count("\n") <= 30) == (True, True)
     assert yardwatch("status", "--all").out.count("never crawled") == 13
 
 

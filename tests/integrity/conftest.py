@@ -33,5 +33,5 @@ def hook():
 def heard(sqlite_records, hook):
     """Records whose messages go to the hook, and whose boards never go stale."""
     sqlite_records.configure(notify=(hook.url,))
-    sqlite_records.publish(10_000)
+    sqlite_records.boards_on_time = True
     return sqlite_records

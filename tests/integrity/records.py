@@ -26,6 +26,7 @@ class Records:
     def __init__(self, database, settings):
         self.database, self.settings = database, settings
         self._ids, self._numbers = {}, count(1)
+        self.boards_on_time = False
         self._rotation = self.add("passes", job="rotation", started_at=START)
 
     def add(self, table, **values):
@@ -56,7 +57,7 @@ class Records:
         for key in keys:
             self.attempt(key, at, in_pass=done)
         for key in dark:
-            self.attempt(key, at, "failed", 0, done, "HTTP 503")
+            self.attempt(key, at, "failed", 0, done, "HTTP 503", reason="server_error")
 
     def rotation(self, at):
         self.add("passes", job="rotation", started_at=hour(at), finished_at=hour(at))
@@ -75,8 +76,14 @@ class Records:
         with self.database.write() as connection:
             set_mute(connection, Mute(kind, name, hour(until), "being rebuilt"))
 
-    def attempt(self, key, at, outcome="complete", cars=81, in_pass=None, note=""):
-        walk = {"outcome": outcome, "method": "sitemap", "urls": cars, "car_urls": cars, "note": note}
+    def attempt(self, key, at, outcome="complete", cars=81, in_pass=None, note="", **values):
+        walk = {
+            "outcome": outcome,
+            "method": "sitemap",
+            "urls": cars,
+            "car_urls": cars,
+            "note": note,
+        } | values
         self.add(
             "traversals", source_id=self._ids[key], pass_id=in_pass or self._rotation, at=hour(at), **walk
         )
@@ -90,7 +97,13 @@ class Records:
         name = f"https://{key}.example/car/{next(self._numbers)}"
         times = dict.fromkeys(("first_seen", "last_seen", "last_read_at"), hour(seen))
         names = dict.fromkeys(("id", "url", "vehicle_id"), name)
-        return self.add("listings", source_id=self._ids[key], status=status, **names, **times | values)
+        values = times | {"price": 20_000, "odometer_km": 50_000} | values
+        return self.add("listings", source_id=self._ids[key], status=status, **names, **values)
+
+    def stocked(self, key, at=0):
+        """A source that has given a car, and has none whose page could go stale."""
+        self.source(key, at)
+        self.listing(key, at, "lapsed", ended_at=hour(1000 * DAY))
 
     def delisting(self, key, url, at, corroborated=False):
         facts = {"listing_id": url, "url": url, "kind": "delisted", "at": hour(at), "evidence": "HTTP 404"}
@@ -123,4 +136,6 @@ class Records:
         return self.finding(name, at).offenders
 
     def health(self, at):
+        if self.boards_on_time:
+            self.publish(at)
         return run_health(self.database, self.at(at))

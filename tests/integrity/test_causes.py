@@ -94,8 +94,8 @@ def test_an_old_warning_does_not_hide_that_its_yard_has_gone_dark(heard, hook):
 
 
 def test_a_second_dark_yard_is_news_with_its_own_next_command(heard, hook):
-    heard.source("first")
-    heard.source("second")
+    heard.stocked("first")
+    heard.stocked("second")
     heard.crawl(0, "first", "second")
     heard.crawl(12, "second", dark=["first"])
     for at in (24, 36):
@@ -106,7 +106,7 @@ def test_a_second_dark_yard_is_news_with_its_own_next_command(heard, hook):
 
 
 def test_a_dark_yard_neither_recovers_nor_hides_anything_when_the_crawler_stops(heard, hook):
-    heard.source("yard")
+    heard.stocked("yard")
     heard.crawl(0, "yard")
     for at in (12, 24):
         heard.crawl(at, dark=["yard"])
@@ -123,10 +123,7 @@ def test_one_death_is_no_alarm_and_two_in_a_row_are(records):
         assert records.finding("job_failures", 2).passed
     loud = records.finding("job_failures", 2)
     assert (loud.offenders, loud.advice) == (["deep"], "yardwatch run deep")
-    assert (
-        loud.notes["deep"]
-        == f"2 runs in a row since 2027-03-01 08:00; the last ({resumed}): its process died"
-    )
+    assert loud.notes["deep"].endswith(f"since 2027-03-01 08:00 AWST; the last ({resumed}): its process died")
 
 
 def test_a_job_that_keeps_failing_and_what_goes_stale_for_it_are_one_incident(sqlite_records, hook):
@@ -159,7 +156,7 @@ def test_a_rotation_that_skips_its_turn_is_no_recovery(sqlite_records):
 
 def test_a_source_deferred_to_a_stopped_rotation_is_part_of_that_incident(heard, hook):
     heard.source("yard")
-    heard.source("deferred")
+    heard.stocked("deferred")
     heard.listing("yard", 1)
     heard.crawl(24, "yard", "deferred")
     heard.health(32)

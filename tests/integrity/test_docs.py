@@ -5,6 +5,8 @@ from pathlib import Path
 
 from crawl_assets.cadence import CADENCES, timetable
 from crawl_assets.integrity.rules import RULES
+from crawl_assets.reasons import Reason
+from crawl_assets.sources.health import Health
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,3 +24,8 @@ def test_the_register_names_every_rule_and_only_tests_that_exist():
     named = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "data-quality.md").read_text()))
     code = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
     assert named - set(re.findall(r"def (test_\w+)", code)) == {rule.name for rule in RULES}
+
+
+def test_the_manual_names_every_health_and_reason():
+    manual = (ROOT / "docs" / "sources.md").read_text()
+    assert [code for code in (*Health, *Reason) if f"`{code}`" not in manual] == []

@@ -1,8 +1,13 @@
 """What is sent, when, and to whom."""
 
-import pytest
+import os
 
+import pytest
+from apprise.plugins.custom_json import NotifyJSON
+
+from resources.notifier import Channel
 from tests.integrity.records import DAY, hour
+from tests.webserver import free_port
 
 
 def stale_boards(records, *channels):
@@ -22,7 +27,8 @@ def test_a_fault_is_mailed_once_and_so_is_its_recovery(records, mail):
     lines = alert.get_content().splitlines()
     assert lines[:2] == [
         "ERROR board_freshness failing since 2027-03-02 00:00 AWST",
-        "7 of 7 boards are overdue for publication. The longest wait is 16.0 h, against 12 h + 3 h.",
+        "7 of 7 boards are overdue for publication. The longest wait is 16.0 h, "
+        "and the limit is 15 h: 12 h that the schedule allows, and 3 h of slack.",
     ]
     assert {"- market: never published", "Next: yardwatch run boards"} <= set(lines)
     assert recovery["Subject"] == "Yardwatch: board_freshness recovered"
@@ -80,7 +86,7 @@ def test_standing_errors_are_one_reminder_a_day_and_a_warning_is_none(sqlite_rec
     records.listing("feed", held_since=records.at(0).clock.now())
     assert [at for at in range(16, 100, 3) if records.health(at + at / 1000).sent] == [16, 22, 40, 64, 88]
     assert hook.titles[2:] == ["board_freshness, never_crawled still failing"] * 3
-    records.publish(1000)
+    records.boards_on_time = True
     records.change_source("new", enabled=False)
     assert [records.health(at).sent for at in (100, 130, 200)] == [1, 0, 0]
 
@@ -102,7 +108,7 @@ def test_only_a_new_offender_is_news(heard, hook):
 def test_several_changes_are_one_message_in_which_a_sites_words_stay_text(sqlite_records, hook):
     records = sqlite_records
     records.configure(notify=(hook.url,))
-    records.source("yard")
+    records.stocked("yard")
     records.attempt("yard", 0)
     for at in (1, 13):
         records.attempt(
@@ -144,7 +150,7 @@ def test_a_muted_source_is_silent_until_its_date_and_other_messages_say_so(heard
     heard.source("other", 2)
     heard.mute("source", "muted", until=30)
     assert [heard.health(at).sent for at in (16, 18, 29, 31)] == [0, 1, 0, 1]
-    assert "MUTED\n- muted is muted until 2027-03-02 14:00 (being rebuilt)" in hook.bodies[0]
+    assert "MUTED\n- muted is muted until 2027-03-02 14:00 AWST (being rebuilt)" in hook.bodies[0]
     assert "- muted: enabled" not in hook.bodies[0]
     assert "- muted: enabled" in hook.bodies[1]
 
@@ -161,7 +167,7 @@ def test_every_run_pings_the_heartbeat_and_says_when_it_cannot(sqlite_records, h
     stale_boards(sqlite_records)
     sqlite_records.configure(heartbeat_url=hook.heartbeat, allow_networks=())
     assert [sqlite_records.health(at).problems for at in (1, 16)] == [[], []]
-    assert hook.pings == 2
+    assert hook.pinged == ["/secret"] * 2
     hook.status = 503
     assert sqlite_records.health(17).problems == ["YARDWATCH_HEARTBEAT_URL answered 503."]
 
@@ -171,7 +177,11 @@ def test_notify_test_tries_every_channel_and_keeps_their_secrets(yardwatch, monk
     monkeypatch.setenv("YARDWATCH_NOTIFY", f"{hook.url},{mail.url}")
     monkeypatch.setenv("YARDWATCH_HEARTBEAT_URL", hook.heartbeat)
     assert yardwatch("notify-test").status == 0
-    assert (hook.titles, hook.pings, mail.messages[0]["Subject"]) == (["a test"], 1, "Yardwatch: a test")
+    assert (hook.titles, len(hook.pinged), mail.messages[0]["Subject"]) == (
+        ["a test"],
+        1,
+        "Yardwatch: a test",
+    )
     hook.status = 500
     result = yardwatch("notify-test")
     assert result.status == 1
@@ -180,3 +190,49 @@ def test_notify_test_tries_every_channel_and_keeps_their_secrets(yardwatch, monk
         "URL 2 of YARDWATCH_NOTIFY (mailto) took the message.",
         "YARDWATCH_HEARTBEAT_URL answered 500.",
     ]
+
+
+def test_a_recipient_who_is_rejected_costs_the_other_no_repeats(sqlite_records, mail):
+    stale_boards(sqlite_records, f"{mail.url},gone@ops.example")
+    mail.rejected = {"gone@ops.example"}
+    problems = [sqlite_records.health(at).problems for at in (16, 16.25)]
+    assert [each[0].partition(" at ")[0] for each in problems] == ["Recipient 2"] * 2
+    mail.rejected = set()
+    assert sqlite_records.health(16.5).problems == []
+    assert [message["To"] for message in mail.messages] == ["ops@ops.example", "gone@ops.example"]
+
+
+def test_an_alert_that_cannot_be_sent_reaches_the_heartbeat_monitor(sqlite_records, mail, hook):
+    stale_boards(sqlite_records, mail.url)
+    sqlite_records.configure(heartbeat_url=f"{hook.heartbeat}?create=1")
+    for at, rejected in ((16, {"ops@ops.example"}), (17, set())):
+        mail.rejected = rejected
+        sqlite_records.health(at)
+    assert hook.pinged == ["/secret/fail?create=1", "/secret?create=1"]
+
+
+def test_a_ping_that_the_monitor_ignores_is_a_problem(sqlite_records, hook):
+    sqlite_records.configure(heartbeat_url=hook.heartbeat)
+    hook.answer = "OK (not found)"
+    assert sqlite_records.health(1).problems == ["YARDWATCH_HEARTBEAT_URL ignored the ping: not found."]
+
+
+@pytest.mark.parametrize(("scheme", "cause"), [("socks5", "ConnectError"), ("socks4", "ALL_PROXY")])
+def test_a_proxy_that_cannot_be_used_is_one_line(sqlite_records, hook, monkeypatch, scheme, cause):
+    sqlite_records.configure(heartbeat_url=hook.heartbeat)
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{free_port()}")
+    [problem] = sqlite_records.health(1).problems
+    assert (cause in problem, hook.pinged) == (True, [])
+
+
+@pytest.mark.parametrize(("limit", "most"), [(160, 3), (1024, 3), (32768, 1)])  # SMS, Pushover, a webhook
+def test_500_lines_are_cut_to_fit_a_channel_that_takes_short_messages(hook, monkeypatch, limit, most):
+    monkeypatch.setattr(NotifyJSON, "body_maxlen", limit)
+    Channel(hook.url, 1).send(
+        "Yardwatch: news", "\n".join(f"- 2019 Toyota Corolla, ${n:,}" for n in range(500))
+    )
+    cars = "\n".join(hook.bodies).count("Corolla")
+    assert 1 <= len(hook.bodies) <= most
+    assert cars == 500 if most == 1 else hook.bodies[-1].endswith(f"({cars} of 500 lines fit this channel)")

@@ -5,7 +5,7 @@ from tests.integrity.records import DAY, hour
 
 def test_an_empty_installation_passes_every_rule(records):
     findings = evaluate(records.database, records.at(100 * DAY))
-    assert [finding.passed for finding in findings] == [True] * 13
+    assert [finding.passed for finding in findings] == [True] * 14
     assert [finding.rule for finding in findings] == [rule.name for rule in RULES]
 
 
@@ -106,6 +106,8 @@ def test_a_yard_is_dark_only_when_it_had_stock_and_keeps_failing(records):
     }
     for key, history in histories.items():
         records.source(key)
+        if key != "never-had-stock":
+            records.listing(key)
         for number, (outcome, cars) in enumerate(history):
             records.attempt(key, 12 * number, outcome, cars)
     assert records.offenders("index_gone_dark", 26.9) == []
@@ -133,7 +135,7 @@ def test_listings_waiting_for_the_next_lapse_are_not_stale(records):
     records.listing("market", seen=10 * DAY)
     records.listing("yard")
     assert records.offenders("marketplace_freshness", 14.2 * DAY) == []
-    assert records.offenders("marketplace_freshness", 15.3 * DAY) == sorted(waiting)
+    assert sorted(records.offenders("marketplace_freshness", 15.3 * DAY)) == sorted(waiting)
 
 
 def test_a_dealers_page_is_late_after_a_day_and_its_slack(records):
@@ -194,3 +196,32 @@ def test_a_disabled_source_raises_nothing_and_gets_new_deadlines_when_enabled(re
     assert len(failing(enabled=True)) == 8
     assert failing(enabled=False) == []
     assert failing(enabled=True, enabled_at=hour(20 * DAY)) == []
+
+
+def test_a_dealer_too_large_to_read_in_a_day_has_as_long_as_politeness_needs(sqlite_records):
+    records = sqlite_records
+    for key, delay in (("slow", 60), ("brisk", 1)):
+        records.source(key, crawl_delay=delay)
+        for _ in range(850):
+            records.listing(key)
+    assert records.offenders("page_freshness", 30.1) == ["brisk"]
+    assert records.offenders("page_freshness", 51) == ["brisk"]
+    assert "politeness allows it 21 h 20 min more" in records.finding("page_freshness", 52).notes["slow"]
+
+
+def test_a_pass_with_the_clock_30_days_ahead_raises_nothing_and_blinds_no_rule(records):
+    records.source("yard")
+    records.listing("yard")
+    records.crawl(0, "yard")
+    ahead = 12 + 30 * DAY
+    records.crawl(ahead, "yard")
+    records.read_pages("yard", ahead)
+    records.publish(ahead)
+    records.source("added-since", 13, kind="feed", url="https://feeds.example/stock.csv")
+    records.attempt("added-since", 40)
+
+    def failing(at):
+        return {each.rule for each in evaluate(records.database, records.at(at)) if not each.passed}
+
+    assert failing(26.9) == set()
+    assert failing(42.1) == {"crawl_freshness", "pass_freshness", "page_freshness", "board_freshness"}

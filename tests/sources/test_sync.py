@@ -149,8 +149,9 @@ def test_a_read_that_breaks_off_keeps_the_last_good_list(sync, server, store, re
     assert listed(store) == before
 
 
-def test_one_failed_request_is_tried_again(sync, server):
-    server.interfere = lambda number, _: (503, {}, "") if number == 3 else None
+@pytest.mark.parametrize("status", [503, 520])
+def test_one_failed_request_is_tried_again(sync, server, status):
+    server.interfere = lambda number, _: (status, {}, "") if number == 3 else None
     assert sync().whole
 
 
