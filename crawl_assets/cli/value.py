@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from crawl_assets.boards.names import divided_name
 from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
 from crawl_assets.feeds.reading import read_cars
@@ -14,6 +13,7 @@ from crawl_assets.market.filters import MOST_KM, MOST_PRICE
 from crawl_assets.model import Car
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.places import state_of
+from crawl_assets.vocabulary.typed import divided_name
 from resources.errors import BadInput
 from resources.settings import Settings
 

@@ -23,7 +23,7 @@ from crawl_assets.model import SourceKind, Status
 from crawl_assets.store.tables import listings, sources, traversals
 from crawl_assets.vocabulary import normalise
 
-_DRIVE_IN_A_BADGE = re.compile(r"\b(?:4x[24]|[24afr]wd)\b", re.IGNORECASE)
+_DRIVE_IN_A_BADGE = re.compile(r"\b(?:4 ?x ?[24]|[24afr]wd)\b", re.IGNORECASE)
 # What the order and the added columns are worked out from.
 _ALWAYS_READ = (
     *("source", "url", "status", "listing_id", "vehicle_id"),
