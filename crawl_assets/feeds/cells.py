@@ -1,7 +1,7 @@
 """Reads a table a column at a time, and keeps account of the cells that it could not read."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from crawl_assets.feeds import amounts
@@ -12,6 +12,7 @@ _Value = TypeVar("_Value")
 
 _FULL_WIDTH_TO_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _LONGEST_VALUE = 500
+_MOST_REMEMBERED = 16_384
 
 
 class Fault(NamedTuple):
@@ -39,12 +40,12 @@ class Cells:
             yield self.table.headings[name], cells
 
     def first(self, read: Callable[[str], _Value | None], *fields: str) -> list[_Value | None]:
-        """Each distinct cell is read once, since most columns repeat a few."""
-        values: list[_Value | None] = [None] * len(self.table.lines)
+        """What `read` makes of a cell is remembered, since most columns repeat a few."""
+        values: list[_Value | None] = []
         for _, cells in self.columns(*fields):
-            meanings = {cell: read(cell) if cell else None for cell in set(cells)}
-            values = [value or meanings[cell] for value, cell in zip(values, cells, strict=True)]
-        return values
+            own = list(map(lru_cache(_MOST_REMEMBERED)(lambda cell: read(cell) if cell else None), cells))
+            values = [value or other for value, other in zip(values, own, strict=True)] if values else own
+        return values or [None] * len(self.table.lines)
 
     def words(self, read: Callable[[str], str | None], *fields: str) -> list[str | None]:
         """As `first`, and a row that has words there, but none that we know, is noted."""
@@ -66,7 +67,7 @@ class Cells:
     ) -> list[_Value | None]:
         """`read` raises ValueError with the cause. `given` has, for a heading, each row's other argument."""
 
-        @cache
+        @lru_cache(_MOST_REMEMBERED)
         def attempt(cell: str, *context: Any) -> _Value | ValueError | None:
             try:
                 if len(cell) > _LONGEST_VALUE:

@@ -50,7 +50,7 @@ def followable(rows: list[StockRow], notes: list[str], place: str) -> tuple[list
         for row in rows
         if not _is_marked(row.url, row.car)
     ]
-    rows = [row for row in rows if _is_marked(row.url, row.car)]
+    rows = [row for row in rows if _is_marked(row.url, row.car)] if skipped else rows
     if len(set(map(_mark, rows))) == len(rows):
         return rows, skipped
     rows = _without_repeats(rows, notes, place)

@@ -174,7 +174,7 @@ def _table(origin: str, header: Record, records: Sequence[Record], layout: Layou
             "\t".join(cells),
         )
         for line, cells in records
-        if any(cells[width:])
+        if len(cells) > width and any(cells[width:])
     ]
     # Lists pasted together, or printed pages, repeat the header.
     records = [record for record in records if record[1] != headings and not any(record[1][width:])]

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from openpyxl import Workbook
@@ -232,3 +233,15 @@ def test_an_error_page_or_a_cut_file_is_never_a_small_stock(data, cause):
 @pytest.mark.parametrize("written", ["10231", "10,231", "10 231", "10231.0", "10,231.00", "#10231"])
 def test_a_stock_number_survives_a_spreadsheets_number_format(saved, written):
     assert read_stock_file(saved("stock;make", f"{written};Kia"))[0].car.stock_number == "10231"
+
+
+def test_real_listings_have_families_and_only_their_trucks_are_not_cars(shared_data):
+    cars = [row.car for row in read_cars(shared_data / "prices" / "australia-2023.csv")]
+    by_engine = [car for car in cars if car.make in ("BMW", "Mercedes-Benz", "Lexus") and car.model]
+    classics = {"2002", "190", "420", "560", "MB100"}
+    assert {car.model for car in by_engine if re.search(r"\d\d", car.model)} == classics
+    assert {car.make for car in cars if "Jolion" in (car.model or "")} == {"GWM"}
+    others = [car for car in cars if car.category != "car"]
+    assert {(car.category, car.body) for car in others} <= {("truck", None), ("truck", "Ute")}
+    assert {car.model for car in others if car.make in ("Nissan", "Mitsubishi")} == {"Atlas", "Fuso"}
+    assert {car.model for car in cars if car.make == "Isuzu" and car.category == "car"} == {"D-Max", "MU-X"}
