@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from playwright.async_api import Error, Frame, Page
 
 from resources.browser.chromium import chromium, first_line
@@ -47,7 +48,7 @@ async def browse(fetcher: Fetcher, url: str, enough: Enough, seconds: float) -> 
         if tab and tab.snapshots.pages:
             return tab.rendering(words)
         raise BrowserFailed(words) from None
-    except Error as error:
+    except (Error, OSError, psutil.Error) as error:
         raise BrowserFailed(f"the browser failed ({first_line(error)})") from None
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -69,13 +70,13 @@ async def _launch(playwright: Playwright) -> Browser:
             handle_sigint=False,  # it ends when this process does
         )
     except Error as error:
-        if "sandbox" in error.message.lower().replace("--no-sandbox", ""):
+        if os.geteuid() != 0 and re.search(r"(?<![\w-])sandbox", error.message, re.IGNORECASE):
             raise BrowserFailed(f"{program} cannot start its sandbox, which needs user namespaces") from None
         raise BrowserFailed(f"{program} did not start ({first_line(error)})") from None
 
 
-def first_line(error: Error) -> str:
-    return error.message.partition("\n")[0][:200]
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0][:200]
 
 
 async def _kill_when_too_large(process: psutil.Process) -> None:

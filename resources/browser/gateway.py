@@ -19,10 +19,12 @@ from resources.fetcher import AskedToWait, Call, Fetcher, FetchError, Reply, hos
 
 MOST_REQUESTS = 1000
 MOST_BYTES = 100 * 1024 * 1024
-CHATTER_SECONDS = 20.0  # a page that polls is never quiet
+# A page that polls is never quiet, so data calls are awaited for this long, and this many turns at its host.
+CHATTER_SECONDS = CHATTER_TURNS = 20
 
 _DATA = ("XHR", "Fetch")
-_LOADED = ("Document", "Script", "Stylesheet", *_DATA)
+_FILES = ("Script", "Stylesheet")
+_LOADED = ("Document", *_FILES, *_DATA)
 _METHODS = ("GET", "POST", "OPTIONS")
 _NOT_REPEATED = re.compile(r"cookie|user-agent|accept-(?:encoding|language)|sec-.*|if-.*|priority", re.I)
 _NOT_HANDED_BACK = ("content-encoding", "content-length", "transfer-encoding")
@@ -39,6 +41,7 @@ class Gateway:
         self._fetcher, self._session, self._main_frame = fetcher, session, main_frame
         self._calls: dict[int, DataCall] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._files: dict[str, Reply] = {}  # each page of a list asks for the same ones
         self._opened: set[str] = set()
         self._own_hosts: set[str] = set()
         self._requests = self._bytes = self._waiting = 0
@@ -62,8 +65,10 @@ class Gateway:
     async def settle(self, quiet_seconds: float) -> None:
         """Waits until the page has asked for nothing for that long."""
         self._last_reply = self._last_file = monotonic()
+        delays = [self._fetcher.delay_of(url) or 0.0 for url in self._opened]
+        patience = CHATTER_SECONDS + CHATTER_TURNS * max([self._fetcher.settings.host_delay, *delays])
         while self._waiting or monotonic() < self._last_reply + quiet_seconds:
-            if monotonic() > self._last_file + CHATTER_SECONDS:
+            if monotonic() > self._last_file + patience:
                 self.note("the page never stopped making requests")
                 return
             await asyncio.sleep(0.05)
@@ -79,7 +84,11 @@ class Gateway:
     async def _answer(self, event: dict[str, Any]) -> None:
         call, kind = _call_of(event["request"]), event["resourceType"]
         is_page = kind == "Document" and event.get("frameId") == self._main_frame
-        reply = await self._fetch(call, kind, is_page) if self._admits(call, kind, is_page) else None
+        reply = self._files.get(call.url) if kind in _FILES else None
+        if reply:
+            self._last_reply = monotonic()
+        elif self._admits(call, kind, is_page):
+            reply = await self._fetch(call, kind, is_page)
         paused = {"requestId": event["requestId"]}
         # A document that refuses us is not run: its scripts may be a challenge.
         if reply and (kind != "Document" or reply.status == 200 or 300 <= reply.status < 400):
@@ -91,7 +100,7 @@ class Gateway:
 
     def _admits(self, call: Call, kind: str, is_page: bool) -> bool:
         wanted = call.method in _METHODS and (kind in _LOADED or call.method == "OPTIONS")
-        if not wanted or is_unwanted(call.url):
+        if not wanted or is_unwanted(call):
             return False
         if is_page and not self.step and call.url in self._opened:
             self.note("the page reloads itself, as a challenge does, and we do not pass those")
@@ -128,8 +137,10 @@ class Gateway:
         if isinstance(outcome, FetchError):
             return None
         self._bytes += len(outcome.body)
-        if is_page and outcome.status == 200:
+        if outcome.status == 200 and is_page:
             self._opened.add(call.url)
+        elif outcome.status == 200 and kind in _FILES:
+            self._files[call.url] = outcome
         if kind in _DATA and call.method != "OPTIONS" and not 300 <= outcome.status < 400:
             headers = {name: text for name, text in call.headers.items() if not _NOT_REPEATED.fullmatch(name)}
             self._calls[number] = DataCall(replace(call, headers=headers), outcome, step)

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import brotli
 from backports import zstd
 
-from crawl_assets.sitemaps import embedded_stock, list_page, parsing, sitemap_tree
+from crawl_assets.pages import tree
+from crawl_assets.pages.data import stock
+from crawl_assets.sitemaps import parsing, sitemap_tree
 from resources.fetcher import client, unpacking
 from tests.sitemaps.dealer import add_cars, car_page, index, links, page, urlset
 from tests.webserver import Response, redirect
@@ -202,14 +204,14 @@ def many_large_pages(site):
     site.otherwise = lambda request: large if "kia" in request.path else Response(404)
 
 
-@excess("partial", "is nested too deep to be read to its end")
+@excess("failed", "is nested too deep to be read to its end")
 def nested_stock_list(site):
     stock_list(site, links(add_cars(site, 1)) + '<div data-href="/a" class="pager">word ' * 5000)
 
 
 @excess("failed", "tags, and our limit is")
 def stock_list_of_tags(site):
-    stock_list(site, "<b>x</b>" * list_page.MAX_TAGS)
+    stock_list(site, "<b>x</b>" * tree.MAX_TAGS)
 
 
 @excess("failed", "attributes, and our limit is 1,000")
@@ -219,7 +221,7 @@ def stock_list_of_attributes(site):
 
 @excess("partial", "holds more data than our limit")
 def wide_json_in_a_stock_list(site):
-    wide = f'<script>{{"make":[{"{}," * 2 * embedded_stock.MOST_NODES}{{}}]}}</script>'
+    wide = f'<script>{{"make":[{"{}," * 2 * stock.MOST_OBJECTS}{{}}]}}</script>'
     stock_list(site, links(add_cars(site, 1)) + wide)
 
 
@@ -232,12 +234,15 @@ def nested_json_in_a_stock_list(site):
 
 
 @excess("complete", "")
-def nested_html_and_json_in_a_cars_page(site):
+def nested_json_in_a_cars_page(site):
     depth = client.MAX_BYTES // 20
-    nested = (
-        f'<script type="application/ld+json">{{"make":{"[" * depth}{"]" * depth}}}</script>{"<div>" * depth}'
-    )
+    nested = f'<script type="application/ld+json">{{"make":{"[" * depth}{"]" * depth}}}</script>'
     one_car_answers(site, car_page() + nested)
+
+
+@excess("failed", "is nested too deep to be read to its end")
+def nested_html_in_a_cars_page(site):
+    one_car_answers(site, car_page() + "<div>" * (tree.MAX_TAGS // 2))
 
 
 @excess("failed", f"{OUTSIDE} is not a public address")

@@ -3,8 +3,9 @@ import asyncio
 import pytest
 
 from crawl_assets.model import Source
-from crawl_assets.sitemaps import pages_seen, stock_lists
-from crawl_assets.sitemaps.walk import walk_index
+from crawl_assets.sitemaps import listed_cars, pages_seen
+from crawl_assets.sitemaps.memory import Memory
+from crawl_assets.sitemaps.walker import Walker
 from resources.fetcher import Fetcher
 from tests.limits.sites import EXCESSES
 from tests.limits.trial import SOUND_CARS, run_trial
@@ -40,13 +41,14 @@ def test_no_connection_is_made_to_an_address_that_is_not_allowed(trial):
     ("module", "limit", "value", "words"),
     [
         (pages_seen, "MAX_WORK_SECONDS", 0, "took over our limit of 0 s to read"),
-        (stock_lists, "MAX_URLS", 3, "took 3 of its stock lists' URLs, and there are more"),
+        (listed_cars, "MAX_URLS", 3, "took 3 of its stock lists' URLs, and there are more"),
     ],
 )
 def test_a_walk_ends_when_its_files_add_up_to_too_much(settings, monkeypatch, module, limit, value, words):
     async def walk(site):
         async with Fetcher(settings) as fetcher:
-            return await walk_index(fetcher, Source(1, "acme", "Acme", site.url), {}, {})
+            source = Source(1, "acme", "Acme", site.url)
+            return await Walker(fetcher, source, Memory(), settings.clock.now()).walk({})
 
     monkeypatch.setattr(module, limit, value)
     with serving() as site:

@@ -19,7 +19,9 @@ from unittest.mock import patch
 
 from crawl_assets.crawl.plan import Work
 from crawl_assets.crawl.run_pass import crawl
-from crawl_assets.sitemaps import embedded_stock, list_page, pages_seen, parsing, sitemap_tree, stock_lists
+from crawl_assets.pages import tree
+from crawl_assets.pages.data import stock
+from crawl_assets.sitemaps import listed_cars, pages_seen, parsing, sitemap_tree
 from crawl_assets.sources.health import source_rows
 from crawl_assets.store import tables
 from crawl_assets.store.opening import open_store
@@ -38,9 +40,9 @@ _SHRUNK = {
     client: ["MAX_BYTES"],
     parsing: ["MAX_BYTES", "MAX_PARTS", "MAX_ENTRIES"],
     sitemap_tree: ["MAX_FILES", "MAX_URLS", "MAX_URL_CHARACTERS"],
-    stock_lists: ["MAX_PAGES"],
-    embedded_stock: ["MOST_NODES"],
-    list_page: ["MAX_TAGS"],
+    listed_cars: ["MAX_PAGES"],
+    stock: ["MOST_OBJECTS"],
+    tree: ["MAX_TAGS"],
     pages_seen: ["MAX_HELD_BYTES"],
 }
 
@@ -62,6 +64,9 @@ def limits(small):
                 stack.enter_context(
                     patch.multiple(module, **{each: getattr(module, each) // 40 for each in names})
                 )
+            stack.enter_context(
+                patch.object(stock.stock_in, "__defaults__", (None, None, stock.MOST_OBJECTS))
+            )
             stack.enter_context(patch.object(sitemap_tree, "FILE_SECONDS", 8))
             stack.enter_context(
                 patch.dict(Fetcher.get.__kwdefaults__, max_bytes=client.MAX_BYTES, deadline=8)

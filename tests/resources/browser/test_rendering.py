@@ -80,6 +80,20 @@ def test_a_frame_that_calls_another_host_gives_calls_that_can_be_repeated(site, 
     assert not {"cookie", "user-agent"} & set(second.call.headers)
 
 
+def test_the_next_page_may_be_a_page_of_its_own_whose_scripts_are_not_fetched_again(site, browse):
+    def page(request):
+        number = int(request.path.partition("=")[2] or 0)
+        onward = f'<a href="?p={number + 1}">Next</a>' if number < 2 else ""
+        return (
+            f'<div id=list></div><script>first = {number * 4}</script><script src="/a.js"></script>{onward}'
+        )
+
+    script = 'for (let n = first; n < first + 4; n++) list.innerHTML += `<p><a href="/car/${n}">${n}</a>`'
+    site.routes = {"/": page, "/a.js": script}
+    rendering = browse(site.url)
+    assert (cars_in(rendering), rendering.ended, site.paths.count("/a.js")) == (set(range(12)), True, 1)
+
+
 def test_a_list_whose_call_fails_has_not_ended(site, browse):
     url = stock(site, LOAD_MORE)
     site.routes["/search"] = lambda request: search(request) if b"0" in request.body else Response(403)
@@ -95,6 +109,7 @@ def test_robots_holds_for_every_hop_and_only_what_shows_stock_is_loaded(site, br
         "/": """<style>@font-face {font-family: a; src: url(/a.woff)} * {font-family: a}</style>
             Cars <img src="/a.jpg"><video src="/a.mp4" autoplay></video><script src="/gtm.js"></script>
             <script>fetch("/open"); fetch("/car", {method: "DELETE"}); navigator.sendBeacon("/seen");
+            fetch("/car", {headers: {"Next-Router-Prefetch": "1"}});
             window.open("/popup"); new WebSocket(`ws://${location.host}/socket`);
             document.cookie = "passed=1"; setTimeout(() => location.reload(), 200)</script>""",
     }
