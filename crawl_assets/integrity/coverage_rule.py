@@ -54,7 +54,7 @@ def _troubles(
     survey: Survey, source: Watched, standing: Standing
 ) -> Iterator[tuple[datetime, Reason | None, str]]:
     """Each with the time from which it counts."""
-    if not standing.listings_ever:
+    if not standing.has_given_a_car:
         first = survey.connection.scalar(_FIRST_ATTEMPT, {"source": source.id, "since": source.enabled_at})
         if first:  # one that we have not asked is `never_crawled`'s
             found = diagnose_crawl(standing)

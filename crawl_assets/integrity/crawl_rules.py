@@ -92,7 +92,7 @@ def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
     dark, failing = (spells_since(survey.connection, good) for good in (STOCKED, ANSWERED))
     waiting, notes, reasons = {}, {}, {}
     for source in survey.crawled.values():
-        if source.id not in dark or not (standing := survey.standings[source.key]).listings_ever:
+        if source.id not in dark or not (standing := survey.standings[source.key]).has_given_a_car:
             continue  # one that has never given a car is `source_coverage`'s
         if spell := (failing if _has_sold_out(survey, standing, dark[source.id]) else dark).get(source.id):
             found = diagnose_crawl(standing)

@@ -18,20 +18,23 @@ LONGEST_FAILURE = 300
 _NOT_ENDED = select(open_runs.c.run_id).where(open_runs.c.failure.is_(None))
 
 
-def pulse(run_id: str) -> tuple[str, int]:
+def run_lock(run_id: str) -> tuple[str, int]:
     """The lock that a run holds as long as its process lives, however it was started."""
     return "run", zlib.crc32(run_id.encode()) >> 1
 
 
+pulse = run_lock
+
+
 def is_alive(database: Database, run_id: str) -> bool:
     with Locks(database) as locks:
-        if free := locks.try_acquire(*pulse(run_id)):
-            locks.release(*pulse(run_id), for_good=True)
+        if free := locks.try_acquire(*run_lock(run_id)):
+            locks.release(*run_lock(run_id), for_good=True)
     return not free
 
 
 def record_start(connection: Connection, run_id: str, job: str, now: datetime) -> None:
-    """Hold the run's pulse from before this until after its end is recorded."""
+    """Hold the run's lock from before this until after its end is recorded."""
     upsert(connection, open_runs, [{"run_id": run_id, "job": job, "started_at": now, "failure": None}])
 
 

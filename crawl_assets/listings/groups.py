@@ -2,9 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Text, cast, func, select
 
 from crawl_assets.listings.identity import TELLING_ODOMETER_KM
 from crawl_assets.model import SourceKind, Status
@@ -34,6 +33,8 @@ class Suggestion:
 
 def suggested_groups(connection: Connection) -> list[Suggestion]:
     """The largest overlap first."""
+    if not (shared := _shared_cars(connection)):
+        return []
     dealers = {
         row.id: row
         for row in connection.execute(
@@ -43,7 +44,6 @@ def suggested_groups(connection: Connection) -> list[Suggestion]:
             .group_by(sources.c.id)
         )
     }
-    shared = _shared_cars(connection)
     # Each branch is paired with the first that has the car, and not with every other.
     pairs = Counter((first, other) for first, *others in shared for other in others)
     members: dict[int, set[int]] = {}
@@ -68,29 +68,14 @@ def suggested_groups(connection: Connection) -> list[Suggestion]:
 
 def _shared_cars(connection: Connection) -> list[list[int]]:
     """For each car that a group would make one, the dealers that list it."""
-    alike = (
-        *(listings.c.odometer_km, listings.c.year, func.lower(listings.c.model)),
-        func.lower(func.coalesce(listings.c.variant, "")),
-    )
-    cars = (
-        select(
-            listings.c.source_id,
-            func.min(listings.c.id).over(partition_by=alike).label("car"),
-            func.min(listings.c.vehicle_id).over(partition_by=alike).label("least_vehicle"),
-            func.max(listings.c.vehicle_id).over(partition_by=alike).label("most_vehicle"),
-            func.min(listings.c.vin).over(partition_by=alike).label("least_vin"),
-            func.max(listings.c.vin).over(partition_by=alike).label("most_vin"),
-        )
+    model, badge = func.lower(listings.c.model), func.lower(func.coalesce(listings.c.variant, ""))
+    holders = connection.scalars(
+        select(func.aggregate_strings(cast(listings.c.source_id, Text), " "))
         .join_from(listings, sources)
         .where(_DEALERS, _LIVE, listings.c.odometer_km > TELLING_ODOMETER_KM)
         .where(listings.c.year.is_not(None), listings.c.model.is_not(None))
-        .subquery()
+        .group_by(listings.c.odometer_km, listings.c.year, model, badge)
+        .having(func.min(listings.c.vehicle_id) != func.max(listings.c.vehicle_id))
+        .having(func.count(listings.c.vin.distinct()) <= 1)
     )
-    rows = connection.execute(
-        select(cars.c.car, cars.c.source_id)
-        .where(cars.c.least_vehicle != cars.c.most_vehicle)
-        .where(cars.c.least_vin.is_(None) | (cars.c.least_vin == cars.c.most_vin))
-        .distinct()
-        .order_by(cars.c.car, cars.c.source_id)
-    )
-    return [[row.source_id for row in holders] for _, holders in groupby(rows, lambda row: row.car)]
+    return [sorted({*map(int, each.split())}) for each in holders]

@@ -70,7 +70,7 @@ def diagnose_crawl(standing: Standing) -> Diagnosis:
         words = f"{counted(standing.unreadable_pages, 'page')} of its cars gave no clear answer"
         return Diagnosis(Health.UNREADABLE, Reason.UNREADABLE_PAGES, words, standing.unreadable_pages)
     if not standing.car_urls:
-        cars = stock if stock or standing.listings_ever else None
+        cars = stock if stock or standing.has_given_a_car else None
         return Diagnosis(Health.EMPTY, reason or Reason.NO_CARS, note or "its index names no cars", cars)
     if not live and standing.pages_owed:
         words = f"{counted(standing.pages_owed, 'page')} had to wait, and none has given a car yet"

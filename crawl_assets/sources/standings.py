@@ -3,7 +3,18 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, ScalarSelect, Subquery, case, func, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    ScalarSelect,
+    Subquery,
+    case,
+    exists,
+    func,
+    select,
+    true,
+)
 
 from crawl_assets.model import Outcome, SourceKind, Status
 from crawl_assets.sources.coverage import Coverage
@@ -36,6 +47,7 @@ def standings(connection: Connection) -> list[Standing]:
             traversals.c.reason.label("last_reason"),
             traversals.c.car_urls,
             _of_the_last(ANSWERED, traversals.c.stated_cars).label("stated_cars"),
+            exists().where(listings.c.source_id == sources.c.id).label("has_given_a_car"),
             templates.c.platform,
             func.coalesce(holds.c.cars, 0).label("held_cars"),
             holds.c.held_since,
@@ -98,22 +110,20 @@ def _of_the_last(kind: ColumnElement[bool], figure: ColumnElement[Any]) -> Scala
 
 
 def _listing_counts() -> Subquery:
-    live = listings.c.status == Status.LIVE
     source_id = views.unindexed(listings.c.source_id)
     counts = _counts(
-        live_listings=live,
-        cars_in_doubt=live & listings.c.doubt.is_not(None),
-        looking_gone=live & listings.c.gone_since.is_not(None),
-        priced=live & IS_PRICED,
-        with_odometer=live & HAS_ODOMETER,
-        with_vin=live & listings.c.vin.is_not(None),
-        used=live & IS_USED,
-        used_priced=live & IS_USED & IS_PRICED,
-        used_with_odometer=live & IS_USED & HAS_ODOMETER,
+        cars_in_doubt=listings.c.doubt.is_not(None),
+        looking_gone=listings.c.gone_since.is_not(None),
+        priced=IS_PRICED,
+        with_odometer=HAS_ODOMETER,
+        with_vin=listings.c.vin.is_not(None),
+        used=IS_USED,
+        used_priced=IS_USED & IS_PRICED,
+        used_with_odometer=IS_USED & HAS_ODOMETER,
     )
     return (
-        select(source_id.label("source_id"), func.count().label("listings_ever"), *counts)
-        .where(listings.c.merged_into.is_(None))
+        select(source_id.label("source_id"), func.count().label("live_listings"), *counts)
+        .where(listings.c.status == Status.LIVE, listings.c.merged_into.is_(None))
         .group_by(source_id)
         .subquery()
     )

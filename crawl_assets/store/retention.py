@@ -1,6 +1,6 @@
 """Forgets the detail of old passes, so that disk use levels off. Listings and events are kept for good.
 
-A row outlives its age when another refers to it, or when a rule or a source's paperwork still reads it.
+A row outlives its age when another refers to it, or when a rule or a corroboration still reads it.
 """
 
 from collections.abc import Iterator
@@ -72,7 +72,13 @@ def _needed_traversals(before: datetime) -> list[Select[Any]]:
         .join(sources, sources.c.id == lit.c.source_id)
         .where(sources.c.enabled, traversals.c.at >= sources.c.enabled_at)
     )
+    first_since_enabled = of_each_source(
+        func.min, traversals.c.source_id == sources.c.id, traversals.c.at >= sources.c.enabled_at
+    )
+    last_answered = of_each_source(func.max, traversals.c.outcome != Outcome.FAILED)
     return [
+        first_since_enabled,  # these two are what `source_coverage` reads
+        last_answered,
         of_each_source(func.max, traversals.c.at < before),  # its last attempt, or the last before a stop
         of_each_source(func.min, _STOCKED),  # these two tell opening stock from new arrivals
         of_each_source(func.min, _STOCKED, _COMPLETE),

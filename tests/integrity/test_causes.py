@@ -119,7 +119,7 @@ def test_one_death_is_no_alarm_and_two_in_a_row_are(records):
     records.run("deep", 0)
     records.run("boards", 0, "No space left on device")
     resumed = records.run("deep", 1)
-    with Locks(records.database) as locks, locks.holding(*runs.pulse(resumed)):
+    with Locks(records.database) as locks, locks.holding(*runs.run_lock(resumed)):
         assert records.finding("job_failures", 2).passed
     loud = records.finding("job_failures", 2)
     assert (loud.offenders, loud.advice) == (["deep"], "yardwatch run deep")

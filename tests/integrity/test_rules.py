@@ -114,7 +114,7 @@ def test_a_yard_is_dark_only_when_it_had_stock_and_keeps_failing(records):
     assert records.offenders("index_gone_dark", 27.1) == ["dark"]
 
 
-def test_a_delisting_has_a_pass_and_some_slack_to_get_its_paperwork(records):
+def test_a_delisting_has_a_pass_and_some_slack_to_be_corroborated(records):
     records.source("yard")
     unfiled, again, filed = (records.listing("yard", status="delisted") for _ in range(3))
     relisted, merged = records.listing("yard"), records.listing("yard", status="delisted", merged_into=filed)

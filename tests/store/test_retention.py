@@ -68,6 +68,12 @@ def test_no_rule_and_no_paperwork_can_tell_that_anything_was_forgotten(either_wa
     sources = range(1, 61)
     for source in sources:
         watch.add_source(f"yard-{source}", f"http://127.0.0.1:9/{source}")
+    for source in sources[::2]:  # the others have never given a car
+        times = dict.fromkeys(("first_seen", "last_seen", "last_read_at"), watch.settings.clock.now())
+        names = dict.fromkeys(("id", "url", "vehicle_id"), str(source))
+        car = {"source_id": source, "status": "live", "price": 9000, "odometer_km": 9, **names, **times}
+        with watch.database.write() as connection:
+            connection.execute(tables.listings.insert(), car)
     moods = dict.fromkeys(sources, "failed")
     for turn in range(20):
         moods = {
@@ -97,7 +103,9 @@ def test_no_rule_and_no_paperwork_can_tell_that_anything_was_forgotten(either_wa
             forget(watch)
             assert conclusions() == before
         assert sizes(watch)["traversals"] < rows["traversals"]
-    assert {"index_gone_dark", "source_sync", "queue_complete"} <= {each[0] for each in before[0] if each[1]}
+    assert {"index_gone_dark", "source_coverage", "source_sync", "queue_complete"} <= {
+        each[0] for each in before[0] if each[1]
+    }
 
 
 def test_listings_events_and_the_evidence_for_a_sale_are_kept_for_good(either_watch, yardwatch):
