@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row, ScalarSelect, Select, bindparam, delete,
 
 from crawl_assets.integrity.survey import Result, Survey
 from crawl_assets.store.tables import Moment, sources, yields
+from crawl_assets.store.templates import failing_rules
 
 LEAST_READINGS = 10
 # A log-likelihood ratio. Without it, a dealer who states the odometer of one car in three would ring by luck.
@@ -94,8 +95,14 @@ def extraction_drift(survey: Survey) -> Result:
                     f"against {usual.level:.0%} before"
                 )
                 break
+    for taught in failing_rules(survey.connection):
+        if source := survey.with_pages.get(taught.source_id):
+            words = (
+                f"the rule taught for its {taught.field} found nothing on the last {taught.misses:,} pages"
+            )
+            notes[source.key] = "; ".join(filter(None, (notes.get(source.key), words)))
     return Result(
-        f"{len(notes):,} of {len(survey.with_pages):,} sources give under half of what they used to.",
+        f"{len(notes):,} of {len(survey.with_pages):,} sources no longer read as they used to.",
         list(notes),
         notes=notes,
     )

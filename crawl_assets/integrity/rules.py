@@ -110,8 +110,10 @@ RULES = (
         drift.extraction_drift,
         "warn",
         "listings",
-        "Each source's pages give a car, a price and an odometer at least half as often as usual.",
-        "The site has probably changed. Open a car's page, and teach Yardwatch its values.",
+        "Each source's pages give a car, a price and an odometer at least half as often as usual, "
+        "and the rules taught for it still match.",
+        "The site has probably changed. Open a car's page, and teach Yardwatch its values again, "
+        "or have it forget a rule that no longer matches.",
         lambda key: Step("explain", key),
     ),
     Rule(

@@ -62,3 +62,14 @@ def test_a_dealer_who_seldom_states_an_odometer_does_not_ring_by_luck(sqlite_rec
         assert not drifts(sqlite_records)
     sqlite_records.readings("yard", (40, 40, 40, 0))
     assert drifts(sqlite_records)
+
+
+def test_a_taught_rule_that_has_stopped_matching_rings(sqlite_records):
+    records = sqlite_records
+    for number, (key, misses) in enumerate((("rebuilt", 5), ("one-poa", 1)), 1):
+        records.source(key)
+        rule = {"field": "price", "place": "//b", "kind": "xpath", "nth": 0, "misses": misses}
+        records.add("taught_rules", source_id=number, **rule)
+    assert records.finding("extraction_drift", 1).notes == {
+        "rebuilt": "the rule taught for its price found nothing on the last 5 pages"
+    }

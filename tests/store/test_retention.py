@@ -74,6 +74,7 @@ def test_no_rule_and_no_paperwork_can_tell_that_anything_was_forgotten(either_wa
         car = {"source_id": source, "status": "live", "price": 9000, "odometer_km": 9, **names, **times}
         with watch.database.write() as connection:
             connection.execute(tables.listings.insert(), car)
+    deep_pass(watch, dict.fromkeys(sources[::2], "stocked"))
     moods = dict.fromkeys(sources, "failed")
     for turn in range(20):
         moods = {
