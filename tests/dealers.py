@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -111,7 +112,7 @@ class Dealer:
 
     def car_requests(self):
         """Since this was last asked."""
-        paths = [path for path in self.site.paths if path not in ("/robots.txt", "/sitemap.xml")]
+        paths = [path for path in self.site.paths if re.search(r"\d", path)]
         self.site.requests.clear()
         return paths
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, exists, func, select
 
-from crawl_assets.crawl.plan import Stop, Work
-from crawl_assets.listings.paperwork import uncorroborated
+from crawl_assets.crawl.plan import QueuedSource, Work
+from crawl_assets.listings.corroboration import uncorroborated
 from crawl_assets.model import SourceKind, Status
 from crawl_assets.store.rows import to_source
 from crawl_assets.store.tables import listings, sources, traversals, visits
@@ -19,8 +19,8 @@ _FETCHED = sources.c.enabled & sources.c.url.is_not(None)  # a feed with no URL 
 _CRAWLED = exists().where(traversals.c.source_id == sources.c.id)
 
 
-def source_queue(connection: Connection, work: Work, pass_id: int) -> list[Stop]:
-    """Dealers before marketplaces; then work left over, paperwork owed, and the longest waiting."""
+def source_queue(connection: Connection, work: Work, pass_id: int) -> list[QueuedSource]:
+    """Dealers before marketplaces; then work left over, corroboration owed, and the longest waiting."""
     finished = exists().where(
         visits.c.pass_id == pass_id, visits.c.source_id == sources.c.id, visits.c.deferred.is_(None)
     )
@@ -33,15 +33,15 @@ def source_queue(connection: Connection, work: Work, pass_id: int) -> list[Stop]
         rows = [row for row in rows if row.key in keys]
     if work.only_new:
         rows = [row for row in rows if not row.crawled]
-    paperwork = _owing_paperwork(connection)
+    owing = _owing_corroboration(connection)
     stock = _live_counts(connection)
 
     def place(row: Row[Any]) -> tuple[bool, ...]:
         owed_walk = row.walk_owed or not row.crawled
-        return row.kind == SourceKind.MARKETPLACE, not owed_walk, not row.pages_owed, row.id not in paperwork
+        return row.kind == SourceKind.MARKETPLACE, not owed_walk, not row.pages_owed, row.id not in owing
 
-    stops = [_stop(row, work, stock.get(row.id, 0)) for row in sorted(rows, key=place)]
-    return [stop for stop in stops if stop.walk or stop.source.kind is not SourceKind.FEED]
+    queue = [_stop(row, work, stock.get(row.id, 0)) for row in sorted(rows, key=place)]
+    return [queued for queued in queue if queued.walk or queued.source.kind is not SourceKind.FEED]
 
 
 def never_crawled(connection: Connection) -> list[int]:
@@ -53,20 +53,22 @@ def any_crawled(connection: Connection) -> bool:
     return connection.scalar(select(sources.c.id).where(_FETCHED, _CRAWLED).limit(1)) is not None
 
 
-def divide(queue: list[Stop], most_shards: int) -> list[list[Stop]]:
+def divide(queue: list[QueuedSource], most_shards: int) -> list[list[QueuedSource]]:
     """Shards of like weight, each in queue order. Sources that share a host share a shard."""
     groups = _host_groups(queue)
-    worthwhile = sum(stop.weight for stop in queue) // REQUESTS_WORTH_A_PROCESS
+    worthwhile = sum(queued.weight for queued in queue) // REQUESTS_WORTH_A_PROCESS
     loads = [0] * max(1, min(most_shards, len(groups), worthwhile))
     shard_of: dict[int, int] = {}
-    for group in sorted(groups, key=lambda group: -sum(stop.weight for stop in group)):
+    for group in sorted(groups, key=lambda group: -sum(queued.weight for queued in group)):
         lightest = loads.index(min(loads))
-        loads[lightest] += sum(stop.weight for stop in group)
-        shard_of |= {stop.source.id: lightest for stop in group}
-    return [[stop for stop in queue if shard_of[stop.source.id] == shard] for shard in range(len(loads))]
+        loads[lightest] += sum(queued.weight for queued in group)
+        shard_of |= {queued.source.id: lightest for queued in group}
+    return [
+        [queued for queued in queue if shard_of[queued.source.id] == shard] for shard in range(len(loads))
+    ]
 
 
-def _host_groups(queue: list[Stop]) -> list[list[Stop]]:
+def _host_groups(queue: list[QueuedSource]) -> list[list[QueuedSource]]:
     leader: dict[str, str] = {}
 
     def find(host: str) -> str:
@@ -75,24 +77,26 @@ def _host_groups(queue: list[Stop]) -> list[list[Stop]]:
             host = next_host
         return host
 
-    for stop in queue:
-        for host in stop.hosts:
-            leader[find(host)] = find(stop.hosts[0])
+    for queued in queue:
+        for host in queued.hosts:
+            leader[find(host)] = find(queued.hosts[0])
     groups = defaultdict(list)
-    for stop in queue:
-        groups[find(stop.hosts[0])].append(stop)
+    for queued in queue:
+        groups[find(queued.hosts[0])].append(queued)
     return list(groups.values())
 
 
-def _stop(row: Row[Any], work: Work, live: int) -> Stop:
+def _stop(row: Row[Any], work: Work, live: int) -> QueuedSource:
     source = to_source(row)
     named = [host_of(url) for url in (source.url, source.sitemap_url) if url]
     owed_walk = row.walk_owed or not row.crawled
     weight = 3 + row.pages_owed + live // (1 if work.reread else 12) if row.crawled else NEW_SOURCE_WEIGHT
-    return Stop(source, work.walk or (work.rotate and owed_walk), (*named, *(row.hosts or ())), weight)
+    return QueuedSource(
+        source, work.walk or (work.rotate and owed_walk), (*named, *(row.hosts or ())), weight
+    )
 
 
-def _owing_paperwork(connection: Connection) -> set[int]:
+def _owing_corroboration(connection: Connection) -> set[int]:
     held = select(listings.c.source_id).where(listings.c.held_since.is_not(None))
     return set(connection.scalars(uncorroborated(listings.c.source_id).union(held)))
 

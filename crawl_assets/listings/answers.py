@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from crawl_assets.listings.identity import are_different
-from crawl_assets.listings.lifecycle import ForSale, LooksGone, Unchanged
-from crawl_assets.listings.stock import Page, PageVerdict, Stock
-from crawl_assets.model import Car, SourceKind, Status
+from crawl_assets.cadence import SECOND_READING_AFTER
+from crawl_assets.listings.addresses import form_of, has_parameters
+from crawl_assets.listings.hints import Validators, note_change
+from crawl_assets.listings.identity import are_copies, is_plainly_another, is_replacement
+from crawl_assets.listings.lifecycle import Doubted, ForSale, LooksGone, Unchanged
+from crawl_assets.listings.stock import Confirmation, Page, PageVerdict, Stock
+from crawl_assets.model import Car, Listing, SourceKind, Status
 
 
 class Said(StrEnum):
@@ -16,25 +19,22 @@ class Said(StrEnum):
     SOLD = "sold"  # a car's page that says the car is gone
     NOTHING_THERE = "nothing_there"  # 404, 410, or a redirect to the stock list or the home page
     OTHER = "other"  # a readable page that is not a car
+    SHELL = "shell"  # a page that scripts would fill
     UNKNOWN = "unknown"
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Answer:
     said: Said
     evidence: str = ""
     car: Car | None = None
     moved_to: str | None = None  # where the car was found, after a redirect
-    etag: str | None = None
-    last_modified: str | None = None
-
-
-def validators(stock: Stock, page: Page) -> tuple[str | None, str | None]:
-    """Only for a page last seen with its live car, so that a 304 can mean nothing else."""
-    listing = stock.listing_at(page)
-    if listing and listing.status is Status.LIVE and not listing.gone_since:
-        return page.etag, page.last_modified
-    return None, None
+    validators: Validators = (None, None)
+    canonical_url: str | None = None
+    edition: str = ""
+    digest: str | None = None
+    repriced: bool = False  # as in `ForSale`
+    from_record: bool = False  # the page is a shell, and this is what the stock list says of its car
 
 
 def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
@@ -42,40 +42,63 @@ def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
     page.tried_at, page.note = now, answer.evidence or None
     stock.touch(page)
     match answer.said:
-        case Said.UNCHANGED if listing and any(validators(stock, page)):
-            _answered(stock, page, PageVerdict.CAR, now)
+        case Said.UNCHANGED if listing:
+            page.failures = 0
             stock.see(listing, Unchanged(), now)
-        case Said.CAR if answer.car and answer.moved_to:
+        case Said.CAR if answer.car and answer.moved_to and not _stays(stock, page, answer):
             _record_redirect(stock, page, answer.moved_to, answer.car, answer, now)
         case Said.CAR if answer.car:
             _record_car(stock, page, answer.car, answer, now, _is_original(stock, page))
         case Said.SOLD | Said.NOTHING_THERE if listing or answer.said is Said.SOLD:
+            if listing and listing.edition == answer.edition:
+                note_change(stock, page, answer.validators)
             _answered(stock, page, PageVerdict.GONE, now)
             if listing:
-                stock.see(listing, LooksGone(answer.evidence), now)
-        case Said.NOTHING_THERE | Said.OTHER if not listing:
+                stock.see(listing, LooksGone(answer.evidence, _says_sold(listing, answer)), now)
+        case Said.NOTHING_THERE | Said.OTHER | Said.SHELL if not listing:
             failures = page.failures + 1
-            _answered(
-                stock, page, PageVerdict.OTHER if answer.said is Said.OTHER else PageVerdict.MISSING, now
-            )
+            verdict = PageVerdict.MISSING if answer.said is Said.NOTHING_THERE else PageVerdict.OTHER
+            _answered(stock, page, verdict, now)
             page.failures = failures
         case _:
             page.failures += 1
+            if (
+                listing
+                and listing.status is Status.LIVE
+                and listing.unindexed_since
+                and not listing.gone_since
+            ):
+                stock.see(listing, Doubted("the index no longer names it, and its page gives no answer"), now)
 
 
-def for_sale(stock: Stock, url: str, car: Car) -> ForSale:
-    if stock.source.kind is SourceKind.FEED:
-        return ForSale(url, car, "it is in the stock file")
-    return ForSale(url, car)
+def _says_sold(listing: Listing, answer: Answer) -> bool:
+    """Of this car. A broken route, too, may say that a car is "not available"."""
+    if answer.said is not Said.SOLD:
+        return False
+    return not is_replacement(listing.car, answer.car) if answer.car else "sold" in answer.evidence.lower()
+
+
+def _stays(stock: Stock, page: Page, answer: Answer) -> bool:
+    """A redirect to the same car that changes only the values in its URL has not moved it."""
+    assert answer.moved_to and answer.car
+    listing = stock.listing_at(page)
+    if answer.moved_to == page.url:
+        return True
+    varied = has_parameters(page.url) and form_of(answer.moved_to) == form_of(page.url)
+    return varied and listing is not None and are_copies(listing.car, answer.car)
 
 
 def _answered(stock: Stock, page: Page, verdict: PageVerdict, now: datetime) -> None:
     page.verdict, page.wanted, page.failures, page.redirects_to = verdict, None, 0, None
-    if verdict is not PageVerdict.CAR:
-        page.etag = page.last_modified = page.arrival = page.arrival_at = None
+    page.etag = page.last_modified = page.digest = None
+    if verdict is not PageVerdict.SHELL:
+        page.fresh_at = now
+    if verdict not in (PageVerdict.CAR, PageVerdict.SHELL):
+        page.arrival = page.arrival_at = None
     if page.confirm_after and now >= page.confirm_after:
         page.confirm_after = None
-        stock.changes.confirmed_urls[page.url] = now
+        second = Confirmation(now - SECOND_READING_AFTER, now, "a second reading of its page")
+        stock.changes.confirmations[page.url] = second
 
 
 def _is_original(stock: Stock, page: Page) -> bool:
@@ -85,18 +108,31 @@ def _is_original(stock: Stock, page: Page) -> bool:
 
 def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetime, original: bool) -> None:
     listing = stock.listing_at(page)
-    _answered(stock, page, PageVerdict.CAR, now)
-    page.etag, page.last_modified = answer.etag, answer.last_modified
-    if listing and not are_different(listing.car, car):
-        stock.seat(page, stock.see(listing, for_sale(stock, page.url, car), now))
-    elif original and not listing:
-        stock.start_listing(page, for_sale(stock, page.url, car), now)
+    offer = ForSale(page.url, car, _where_shown(stock, answer), answer.edition, answer.repriced)
+    reread = listing is not None and listing.edition != answer.edition
+    if listing and not reread and car.price and car.price != listing.car.price:
+        note_change(stock, page, answer.validators)
+    _answered(stock, page, PageVerdict.SHELL if answer.from_record else PageVerdict.CAR, now)
+    stock.may_have_copies |= reread or page.canonical_url != answer.canonical_url
+    page.etag, page.last_modified = answer.validators
+    page.digest, page.canonical_url = answer.digest, answer.canonical_url
+    if listing and not (is_plainly_another if reread else is_replacement)(listing.car, car):
+        stock.seat(page, stock.see(listing, offer, now))
+    elif original and not listing and not page.canonical_url and not has_parameters(page.url):
+        stock.start_listing(page, offer, now)
     else:
-        page.arrival, page.arrival_at = car, page.arrival_at or now
+        page.arrival, page.arrival_at = offer, page.arrival_at or now
         if listing:
             # The address is old, but this car is not.
             page.found_in_pass, page.opening_stock = stock.pass_id or page.found_in_pass, False
-            stock.see(listing, LooksGone(f"its page now shows a different car ({describe(car)})"), now)
+            evidence = f"its page now shows a different car ({describe(car)})"
+            stock.see(listing, LooksGone(evidence, says_sold=True), now)
+
+
+def _where_shown(stock: Stock, answer: Answer) -> str:
+    if stock.source.kind is SourceKind.FEED:
+        return "it is in the stock file"
+    return "the stock list shows it for sale" if answer.from_record else "its page shows it for sale"
 
 
 def _record_redirect(stock: Stock, page: Page, url: str, car: Car, answer: Answer, now: datetime) -> None:

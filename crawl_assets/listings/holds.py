@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from sqlalchemy import Connection, RowMapping, select
 
 from crawl_assets.listings import ledger
-from crawl_assets.listings.lifecycle import Dismissed
-from crawl_assets.listings.paperwork import corroborate_by_operator
-from crawl_assets.listings.settlement import release
-from crawl_assets.listings.stock import Stock, Wanted
+from crawl_assets.listings.corroboration import corroborate_by_operator
+from crawl_assets.listings.settlement import dismiss, release
+from crawl_assets.listings.stock import Stock
 from crawl_assets.listings.vehicles import link_unless_crawling
-from crawl_assets.model import EventKind, Listing, Source, SourceKind
+from crawl_assets.model import EventKind, Listing, Source
 from crawl_assets.store import views
 from crawl_assets.store.tables import sources
 from resources.clock import Clock
@@ -48,12 +47,7 @@ def dismiss_hold(database: Database, clock: Clock, source: Source, on_wait: Call
     with ledger.editing(database, source, on_wait) as stock:
         held = _held(stock)
         for listing in held:
-            stock.see(listing, Dismissed(), clock.now())
-            page = stock.page_of(listing)
-            page.arrival = page.arrival_at = page.redirects_to = None
-            # Read together, or the rotation would find them gone a few at a time, and delist them.
-            page.wanted = None if source.kind is SourceKind.FEED else Wanted.MISSING
-            stock.touch(page)
+            dismiss(stock, listing, clock.now())
         ledger.save(database, stock)
     return len(held)
 

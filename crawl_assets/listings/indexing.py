@@ -1,29 +1,107 @@
-"""What a walk of the index does to a source's stock: it marks pages to read, and delists nothing."""
+"""The index as a witness: what a walk says of each listing, and the pages that it gets read."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum, auto
 
-from crawl_assets.listings.lifecycle import InIndex
+from crawl_assets.listings.addresses import site_of
+from crawl_assets.listings.hints import changed_pages
+from crawl_assets.listings.lifecycle import InIndex, OutOfIndex, is_settled
 from crawl_assets.listings.stock import Page, PageVerdict, Stock, Wanted
-from crawl_assets.model import Outcome, SourceKind, Status, Traversal
+from crawl_assets.model import Listing, SourceKind, Status
+
+MOST_HOPS = 5  # from one address of a car to the next
 
 
-def record_index(
-    stock: Stock,
-    traversal: Traversal,
-    entries: Mapping[str, str | None],
-    now: datetime,
-    *,
-    new_page: Callable[[str], Page],
-) -> None:
-    """`entries` maps each URL in the index to its lastmod. A walk that failed on its pages still has them."""
-    if traversal.outcome is Outcome.FAILED and not entries:
-        return
-    present = _with_redirect_targets(stock, entries)
-    for url, lastmod in present.items():
-        _record_presence(stock, stock.pages.get(url) or new_page(url), lastmod, now)
-    for page in [page for page in stock.pages.values() if page.url not in present]:
-        _record_absence(stock, page, traversal)
+class Word(Enum):
+    """What the index says of one listing."""
+
+    ON_A_LIST = auto()  # a stock list shows it
+    NAMED = auto()
+    UNASKED = auto()  # the part that named it was not read this time
+    UNKNOWN = auto()  # the index cannot be had whole, and no part that was read names it
+    ABSENT = auto()  # it is complete without it
+
+
+NAMING = (Word.ON_A_LIST, Word.NAMED)
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    """What one visit has learnt of a source's index."""
+
+    at: datetime
+    entries: Mapping[str, str | None]  # each URL, with its lastmod
+    complete: bool = False
+    on_lists: Collection[str] = ()
+    withdrawn: Collection[str] = ()  # in a sitemap, but gone from a whole list that showed them before
+    unasked: Collection[str] = ()
+    steady: Callable[[str], str] = str  # a URL less the site's session and tracking values
+    walked: bool = True
+
+    @classmethod
+    def not_walked(cls, stock: Stock, now: datetime) -> "Index":
+        """What it named at the last walk cannot be delisted on its page's word, and is not seen either."""
+        return cls(now, {}, unasked={url for url, page in stock.pages.items() if page.in_index}, walked=False)
+
+    def words(self, stock: Stock) -> dict[str, Word]:
+        """By listing id, for each listing that has a page. Any address of a car names the car."""
+        aliases = _aliases(stock)
+        return {
+            listing.id: self._word(listing, [url, *aliases.get(url, ())])
+            for url, page in stock.pages.items()
+            if (listing := stock.listing_at(page))
+        }
+
+    def _word(self, listing: Listing, urls: list[str]) -> Word:
+        if named := [url for url in urls if url in self.entries]:
+            if any(url in self.on_lists for url in named):
+                return Word.ON_A_LIST
+            # Many lists hide a reserved car.
+            reserved = (
+                listing.car.reserved and listing.status is not Status.DELISTED and not listing.gone_since
+            )
+            return Word.NAMED if reserved or any(url not in self.withdrawn for url in named) else Word.ABSENT
+        if any(url in self.unasked for url in urls):
+            return Word.UNASKED
+        return Word.ABSENT if self.complete else Word.UNKNOWN
+
+
+def record_index(stock: Stock, index: Index, *, new_page: Callable[[str], Page], has_cars: bool) -> None:
+    """Marks pages to read, and delists nothing."""
+    for page in changed_pages(stock, index.entries):
+        stock.want(page, Wanted.CHANGED)
+    for url, lastmod in index.entries.items():
+        _record_entry(stock, stock.pages.get(url) or new_page(url), lastmod)
+    if index.complete:
+        _drop_unnamed_pages(stock, index, forget=has_cars)
+    sites = {site_of(url) for url in index.entries}
+    for page, listing in consult(stock, index):
+        if why := _reason_to_read(stock, page, listing, index, sites):
+            stock.want(page, why)
+
+
+def consult(stock: Stock, index: Index) -> list[tuple[Page, Listing]]:
+    """Tells each listing the index's word. Call it again once readings have changed what a URL stands for."""
+    told = []
+    for listing_id, word in index.words(stock).items():
+        listing = stock.listings[listing_id]
+        page = stock.page_of(listing)
+        if word in NAMING:
+            if not page.in_index and listing.status is not Status.LIVE:
+                page.failures = 0
+                stock.want(page, Wanted.RETURNED)
+            if listing.last_seen < index.at or listing.unindexed_since:
+                listing = stock.see(listing, InIndex(), index.at)
+        elif word is Word.ABSENT and page.in_index:
+            listing = stock.see(listing, OutOfIndex(), index.at)
+        if word in (*NAMING, Word.ABSENT) and page.in_index != (word in NAMING):
+            page.in_index = word in NAMING
+            stock.touch(page)
+        told.append((page, listing))
+    return told
 
 
 def known_verdicts(stock: Stock) -> dict[str, bool]:
@@ -35,58 +113,57 @@ def known_verdicts(stock: Stock) -> dict[str, bool]:
     }
 
 
-def _with_redirect_targets(stock: Stock, entries: Mapping[str, str | None]) -> Mapping[str, str | None]:
-    """An index that names a car by an address that redirects still names that car."""
-    targets = {}
-    for page in stock.pages.values():
-        if page.redirects_to and page.redirects_to in stock.pages and page.url in entries:
-            listing = stock.listing_at(page)
-            if listing is None or listing.status is not Status.DELISTED:  # else it leads to another car
-                targets[page.redirects_to] = entries[page.url]
-    return {**targets, **entries} if targets else entries
+def _aliases(stock: Stock) -> dict[str, list[str]]:
+    """The other addresses of each page. One that has a listing of its own leads to another car."""
+    leads_to = {url: page.redirects_to for url, page in stock.pages.items() if not page.listing_id}
+    aliases = defaultdict(list)
+    for url, target in leads_to.items():
+        if target:
+            for _ in range(MOST_HOPS):
+                target = leads_to.get(target) or target
+            aliases[target].append(url)
+    return aliases
 
 
-def _record_presence(stock: Stock, page: Page, lastmod: str | None, now: datetime) -> None:
-    listing = stock.listing_at(page)
+def _record_entry(stock: Stock, page: Page, lastmod: str | None) -> None:
     if page.url not in stock.pages:
         stock.want(page, Wanted.NEW)
-    elif not page.in_index and page.verdict:
-        page.etag = page.last_modified = None
-        page.failures = 0
-        stock.want(page, Wanted.RETURNED)
-    elif lastmod and page.lastmod and lastmod != page.lastmod and _holds_a_car(page):
-        stock.want(page, Wanted.CHANGED)
-    if not page.in_index or (lastmod and lastmod != page.lastmod):
-        page.in_index, page.lastmod = True, lastmod or page.lastmod
+    if not page.in_index and not page.listing_id:
+        if page.verdict:
+            page.failures = 0
+            stock.want(page, Wanted.RETURNED)
+        page.in_index = True
         stock.touch(page)
-    if listing:
-        stock.see(listing, InIndex(), now)
-        if listing.held_since:
-            stock.want(page, Wanted.HELD)
-        elif listing.status is Status.LAPSED:
-            stock.want(page, Wanted.LAPSED)
+    if lastmod and lastmod != page.lastmod:
+        page.lastmod = lastmod
+        stock.touch(page)
 
 
-def _holds_a_car(page: Page) -> bool:
-    # Many sites stamp every URL with today's date, which is no reason to read their articles again.
-    return page.verdict in (PageVerdict.CAR, PageVerdict.GONE)
-
-
-def _record_absence(stock: Stock, page: Page, traversal: Traversal) -> None:
-    listing = stock.listing_at(page)
-    if traversal.outcome is Outcome.COMPLETE:
-        # An index with no cars is more often a fault than the truth, so it wipes nothing that was learnt.
-        if not listing and not page.arrival and not page.confirm_after and traversal.car_urls:
+def _drop_unnamed_pages(stock: Stock, index: Index, *, forget: bool) -> None:
+    """An index with no cars is more often a fault than the truth, so it must not wipe what was learnt."""
+    for url, page in list(stock.pages.items()):
+        if page.listing_id or url in index.entries or url in index.unasked:
+            continue
+        if forget and not page.arrival and not page.confirm_after:
             stock.forget(page)
-            return
-        if page.in_index:
+        elif page.in_index:
             page.in_index = False
             stock.touch(page)
-    if listing is None:
-        return
+
+
+def _reason_to_read(
+    stock: Stock, page: Page, listing: Listing, index: Index, sites: set[str]
+) -> Wanted | None:
     if listing.held_since:
-        stock.want(page, Wanted.HELD)
-    elif listing.status is Status.LIVE and not page.in_index:
-        stock.want(page, Wanted.MISSING)
-    elif listing.status is Status.LAPSED and stock.source.kind is SourceKind.DEALER:
-        stock.want(page, Wanted.LAPSED)
+        return Wanted.HELD
+    if listing.status is Status.DELISTED:
+        return None
+    if listing.status is Status.LAPSED and not listing.gone_since:
+        unread = listing.ended_at is not None and listing.last_read_at <= listing.ended_at
+        worthwhile = page.url in index.entries or stock.source.kind is SourceKind.DEALER
+        return Wanted.LAPSED if worthwhile and (unread or not listing.unindexed_since) else None
+    if is_settled(listing):
+        return None
+    # A domain that the index has left may be dead, and must not use up the visit's patience.
+    just_left = listing.unindexed_since == index.at and site_of(page.url) in sites
+    return Wanted.MISSING if just_left else Wanted.DOUBT

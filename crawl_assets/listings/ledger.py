@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, fields
+from dataclasses import asdict, astuple, fields
+from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, or_, select
+from sqlalchemy import Connection, bindparam, or_, select
 
-from crawl_assets.listings.paperwork import corroborate_by_reading
-from crawl_assets.listings.stock import Changes, Page, PageVerdict, Stock, Wanted
+from crawl_assets.listings.corroboration import corroborate_by_reading
+from crawl_assets.listings.lifecycle import ForSale
+from crawl_assets.listings.stock import Changes, Hints, Page, PageVerdict, Stock, Wanted
 from crawl_assets.listings.vehicles import TELLING_FIELDS, first_vehicle_id, link_later, may_link_differently
-from crawl_assets.model import CAR_FIELDS, Car, Event, Listing, Source, Status
+from crawl_assets.model import CAR_FIELDS, Ask, Car, Event, Listing, Source, Status
 from crawl_assets.store.tables import events, listings, pages, sources
-from crawl_assets.store.writing import insert_rows, update_rows, upsert_rows
+from crawl_assets.store.tables.crawling import hints
+from crawl_assets.store.writing import insert_rows, update_rows, upsert, upsert_rows
 from resources.database import Database
 from resources.locks import Locks
 
@@ -22,16 +25,12 @@ SOURCE_LOCK = "source"
 _PAGE_FIELDS = tuple(each.name for each in fields(Page))
 _PLAIN_PAGE_FIELDS = tuple(name for name in _PAGE_FIELDS if name != "arrival")
 _SEEN_FIELDS = ("id", "last_seen", "last_read_at")
-_LISTING_FIELDS = tuple(each.name for each in fields(Listing) if each.name != "car")
-_LISTING_COLUMNS = ("vehicle_id", *_LISTING_FIELDS, *CAR_FIELDS)
+_LISTING_FIELDS = tuple(each.name for each in fields(Listing) if each.name not in ("car", "asks"))
+_LISTING_COLUMNS = ("vehicle_id", "asks", *_LISTING_FIELDS, *CAR_FIELDS)
 _SETTLED = ("vehicle_id", "source_id")  # which no later save sets
 _EVENT_FIELDS = tuple(each.name for each in fields(Event))
 _page_values, _listing_values = attrgetter(*_PLAIN_PAGE_FIELDS), attrgetter(*_LISTING_FIELDS)
 _car_values, _event_values = attrgetter(*CAR_FIELDS), attrgetter(*_EVENT_FIELDS)
-# Looking a member up by calling its enum is ten times slower.
-_MEMBERS: dict[type, dict[Any, Any]] = {
-    kind: {None: None, **{each: each for each in kind}} for kind in (Wanted, PageVerdict, Status)
-}
 
 _SOURCE: Any = bindparam("source")
 _ALL_PAGES = (
@@ -40,7 +39,7 @@ _ALL_PAGES = (
     .order_by(pages.c.url)
 )
 _ALL_LISTINGS = (
-    select(*(listings.c[name] for name in (*CAR_FIELDS, *_LISTING_FIELDS)))
+    select(*(listings.c[name] for name in ("asks", *CAR_FIELDS, *_LISTING_FIELDS)))
     .where(listings.c.source_id == _SOURCE)
     .order_by(listings.c.id)
 )
@@ -54,6 +53,7 @@ _ACTIVE_PAGES = _ALL_PAGES.where(
         pages.c.listing_id.in_(select(listings.c.id).where(listings.c.source_id == _SOURCE, _IS_OPEN)),
     )
 )
+_HINTS = select(hints.c.stuck_validators, hints.c.restamps).where(hints.c.source_id == _SOURCE)
 _IS_ENABLED = select(sources.c.enabled).where(sources.c.id == _SOURCE)
 _FORGET = pages.delete().where(pages.c.source_id == _SOURCE, pages.c.url == bindparam("forgotten"))
 
@@ -66,6 +66,7 @@ def is_enabled(connection: Connection, source: Source) -> bool:
 def load(connection: Connection, source: Source, pass_id: int | None, *, whole: bool = True) -> Stock:
     """Unless `whole`, only what routine re-reading needs, so that its cost does not grow with the history."""
     stock = Stock(source, pass_id, whole=False)
+    stock.hints = Hints(*connection.execute(_HINTS, {"source": source.id}).first() or ())
     if whole:
         widen(connection, stock)
     else:
@@ -118,15 +119,22 @@ def _add(connection: Connection, stock: Stock, page_query: Any, listing_query: A
 
 def _to_page(row: Any) -> Page:
     page = Page(*row)
-    page.wanted, page.verdict = _MEMBERS[Wanted][page.wanted], _MEMBERS[PageVerdict][page.verdict]
+    page.wanted, page.verdict = (
+        page.wanted and Wanted(page.wanted),
+        page.verdict and PageVerdict(page.verdict),
+    )
     if page.arrival_at:
-        page.arrival = Car(**row.arrival)
+        facts = dict(row.arrival)
+        page.arrival = ForSale(page.url, edition=facts.pop("edition", ""), car=Car(**facts))
     return page
 
 
-def _to_listing(row: Row[Any]) -> Listing:
-    listing_id, source_id, url, status, *rest = row[len(CAR_FIELDS) :]
-    return Listing(listing_id, source_id, url, _MEMBERS[Status][status], Car(*row[: len(CAR_FIELDS)]), *rest)
+def _to_listing(row: Any) -> Listing:
+    asks, *values = row
+    own = dict(zip(_LISTING_FIELDS, values[len(CAR_FIELDS) :], strict=True))
+    own["status"] = Status(own["status"])
+    own["asks"] = tuple(Ask(datetime.fromisoformat(since), *terms) for since, *terms in asks or ())
+    return Listing(car=Car(*values[: len(CAR_FIELDS)]), **own)
 
 
 def _write(connection: Connection, stock: Stock) -> None:
@@ -134,15 +142,21 @@ def _write(connection: Connection, stock: Stock) -> None:
     if forgotten := [{"source": source_id, "forgotten": url} for url in changes.forgotten_urls]:
         connection.execute(_FORGET, forgotten)
     rows = (
-        (source_id, page.arrival and asdict(page.arrival), *_page_values(page))
+        (source_id, page.arrival and _arrival_row(page.arrival), *_page_values(page))
         for page in changes.pages.values()
     )
     upsert_rows(connection, pages, ("source_id", "arrival", *_PLAIN_PAGE_FIELDS), rows)
     _write_listings(connection, stock)
     rows = ((source_id, stock.pass_id, *_event_values(each)) for each in changes.events)
     insert_rows(connection, events, ("source_id", "pass_id", *_EVENT_FIELDS), rows)
-    for url, at in changes.confirmed_urls.items():
-        corroborate_by_reading(connection, source_id, url, at)
+    for url, confirmation in changes.confirmations.items():
+        corroborate_by_reading(connection, source_id, url, confirmation)
+    if changes.hints:
+        upsert(connection, hints, [asdict(stock.hints) | {"source_id": source_id}])
+
+
+def _arrival_row(arrival: ForSale) -> dict[str, Any]:
+    return dict(zip(CAR_FIELDS, _car_values(arrival.car), strict=True), edition=arrival.edition)
 
 
 def _write_listings(connection: Connection, stock: Stock) -> None:
@@ -167,4 +181,5 @@ def _write_listings(connection: Connection, stock: Stock) -> None:
 
 
 def _listing_row(listing: Listing) -> tuple[Any, ...]:
-    return first_vehicle_id(listing), *_listing_values(listing), *_car_values(listing.car)
+    asks = [[each.since.isoformat(), *astuple(each)[1:]] for each in listing.asks] or None
+    return first_vehicle_id(listing), asks, *_listing_values(listing), *_car_values(listing.car)

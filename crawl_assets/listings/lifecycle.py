@@ -1,15 +1,19 @@
 """A listing's life: one pure function from what was known and what was seen to events."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
-from operator import attrgetter
 from typing import Any
 
 from crawl_assets.cadence import LAPSE_AFTER
-from crawl_assets.model import CAR_FIELDS, Car, Event, EventKind, Listing, Status
+from crawl_assets.listings.asks import BASIS_WORDS as BASIS_WORDS
+from crawl_assets.listings.asks import ask_of, classify, in_words
+from crawl_assets.model import CAR_FIELDS, Ask, Car, Event, EventKind, Listing, Status
+
+ASKS_KEPT = 6  # enough to reach back over POA, a slip and a flap
+NOT_IN_INDEX = "its page shows it for sale, but the index no longer names it"
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Newcomer:
     """All that is known of a listing before it is first seen."""
 
@@ -19,64 +23,79 @@ class Newcomer:
     opening_stock: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class ForSale:
     """This listing's car is on offer at `url`."""
 
     url: str
     car: Car
     evidence: str = "its page shows it for sale"
+    edition: str = ""
+    repriced: bool = False  # the last price is nowhere on the page, so no rule of ours could read it now
 
 
-@dataclass(slots=True)
 class Unchanged:
     """Its page answered 304."""
 
 
-@dataclass(slots=True)
 class InIndex:
-    """Its URL is in the source's index."""
+    """The source's index names it."""
 
 
-@dataclass(slots=True)
+class OutOfIndex:
+    """The index named it before, and is complete without it."""
+
+
+@dataclass(frozen=True, slots=True)
 class LooksGone:
-    """Its page says that it is gone, which counts once moves and holds are settled."""
+    """Its page says that it is gone, which counts once the index, moves and holds are settled."""
 
     evidence: str
+    says_sold: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class Doubted:
+    """Its two witnesses disagree."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Held:
     reason: str
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Gone:
-    """It looks gone, has not moved, and is not held any longer."""
+    """It looks gone, has not moved, and has its second witness."""
 
     remark: str = ""
 
 
-@dataclass(slots=True)
 class Dismissed:
-    """The operator says that it only looked gone."""
+    """The site was at fault when it looked gone."""
 
 
-@dataclass(slots=True)
 class Unseen:
     """Nothing but time has passed."""
 
 
-Sighting = ForSale | Unchanged | InIndex | LooksGone | Held | Gone | Dismissed | Unseen
+Sighting = ForSale | Unchanged | InIndex | OutOfIndex | LooksGone | Doubted | Held | Gone | Dismissed | Unseen
 
-_NO_DOUBT: dict[str, Any] = dict.fromkeys(
-    ("gone_since", "gone_read_at", "gone_evidence", "held_since", "hold_reason")
-)
-_FIELDS = [each.name for each in fields(Listing)]
-_before_the_times = attrgetter(*_FIELDS[: _FIELDS.index("last_seen")])
-_after_the_times = attrgetter(*_FIELDS[_FIELDS.index("last_read_at") + 1 :])
+_NO_DOUBT: dict[str, Any] = {"doubt": None, "doubt_since": None}
+_NOT_GONE: dict[str, Any] = {
+    **dict.fromkeys(("gone_since", "gone_read_at", "gone_evidence", "held_since", "hold_reason")),
+    **{"gone_readings": 0, "says_sold": False},
+    **_NO_DOUBT,
+}
 _PRICE_FIELDS = ("price", "price_basis", "price_excl_charges", "poa")
-BASIS_WORDS = {"drive_away": " drive away", "excl_charges": " excluding government charges"}
+_IDENTIFIERS = {"vin": "VIN", "stock_number": "stock number"}
+_MAIN_FACTS = {**_IDENTIFIERS, "year": "year", "make": "make", "model": "model", "odometer_km": "odometer"}
+_PRICE_REMARKS = {
+    EventKind.PRICE_FLAPPED: ", as it was less than two days before",
+    EventKind.PRICE_SLIPPED: ", and one of those looks like a slip",
+}
 
 
 def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[Listing, list[Event]]:
@@ -85,34 +104,38 @@ def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[L
         if not isinstance(seen, ForSale):
             raise ValueError("A listing begins with a car for sale.")
         return _begin(known, seen, now)
-    live = known.status is Status.LIVE
+    live, standing = known.status is Status.LIVE, known.status is not Status.DELISTED
     match seen:
         case ForSale():
             return _continue(known, seen, now)
-        case Unchanged() if live and not known.gone_since:
-            return _seen(known, now, now), []
+        case Unchanged() if live and is_settled(known):
+            return replace(known, last_seen=now, last_read_at=now), []
         case InIndex() if live and not known.gone_since:
-            return _seen(known, now, known.last_read_at), []
-        case LooksGone(evidence) if known.status is not Status.DELISTED:
-            since = known.gone_since or now
-            return replace(known, gone_since=since, gone_read_at=now, gone_evidence=evidence), []
+            return replace(known, last_seen=now, unindexed_since=None, **_NO_DOUBT), []
+        case InIndex() if known.unindexed_since:
+            return replace(known, unindexed_since=None), []
+        case OutOfIndex() if not known.unindexed_since:
+            return replace(known, unindexed_since=now), []
+        case LooksGone() if standing and known.gone_read_at != now:
+            return _look_gone(known, seen, now), []
+        case Doubted(reason) if standing and reason != known.doubt:
+            return replace(known, doubt=reason, doubt_since=known.doubt_since or now), []
         case Held(reason) if known.gone_since and not known.held_since:
             return replace(known, held_since=now, hold_reason=reason), []
         case Gone(remark) if known.gone_since:
             return _delist(known, remark, now)
         case Dismissed() if known.gone_since:
-            return replace(known, **_NO_DOUBT), []
+            return replace(known, **_NOT_GONE), []
         case Unseen() if live and now - known.last_seen >= LAPSE_AFTER:
             evidence = f"not seen for {(now - known.last_seen).days} days; this is not evidence of a sale"
-            lapsed = replace(known, status=Status.LAPSED, ended_at=now, **_NO_DOUBT)
+            lapsed = replace(known, status=Status.LAPSED, ended_at=now, **_NOT_GONE)
             return lapsed, [_event(lapsed, EventKind.LAPSED, now, evidence)]
     return known, []
 
 
-def _seen(known: Listing, last_seen: datetime, last_read_at: datetime) -> Listing:
-    """As `replace`, in half the time: every pass does this to every car."""
-    values: Any = (*_before_the_times(known), last_seen, last_read_at, *_after_the_times(known))
-    return Listing(*values)
+def is_settled(listing: Listing) -> bool:
+    """Neither witness says that it has gone."""
+    return not (listing.gone_since or listing.unindexed_since)
 
 
 def _begin(new: Newcomer, seen: ForSale, now: datetime) -> tuple[Listing, list[Event]]:
@@ -127,56 +150,98 @@ def _begin(new: Newcomer, seen: ForSale, now: datetime) -> tuple[Listing, list[E
         last_read_at=now,
         found_in_pass=new.found_in_pass,
         opening_stock=new.opening_stock,
+        edition=seen.edition,
     )
     return listing, [_event(listing, EventKind.LISTED, now, seen.evidence)]
 
 
+def _look_gone(known: Listing, seen: LooksGone, now: datetime) -> Listing:
+    return replace(
+        known,
+        gone_since=known.gone_since or now,
+        gone_read_at=now,
+        gone_evidence=seen.evidence,
+        gone_readings=known.gone_readings + 1,
+        says_sold=seen.says_sold,
+        **({} if known.gone_since else _NO_DOUBT),
+    )
+
+
 def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, list[Event]]:
-    listing = Listing(  # which leaves out its end, and every doubt
-        id=known.id,
-        source_id=known.source_id,
+    moved = seen.url != known.url
+    unindexed_since = None if moved else known.unindexed_since
+    state: dict[str, Any] = _NOT_GONE | {"status": Status.LIVE, "ended_at": None, "last_seen": now}
+    if unindexed_since and known.status is Status.LAPSED:  # it returns only with the index
+        return replace(known, last_read_at=now, **_NOT_GONE), []
+    if unindexed_since:
+        state |= {"doubt": NOT_IN_INDEX, "doubt_since": known.doubt_since or now}
+        state["last_seen"] = known.last_seen if known.status is Status.LIVE else now
+    car = _updated(known.car, seen.car)
+    listing = replace(
+        known,
         url=seen.url,
-        status=Status.LIVE,
-        car=_updated(known.car, seen.car),
-        first_seen=known.first_seen,
-        last_seen=now,
+        car=car,
         last_read_at=now,
-        found_in_pass=known.found_in_pass,
-        opening_stock=known.opening_stock,
-        merged_into=known.merged_into,
+        unindexed_since=unindexed_since,
+        edition=seen.edition,
+        **state,
     )
     events = []
-    if seen.url != known.url:
+    if moved:
         evidence = f"was at {known.url}; {seen.evidence}"
         events.append(_event(listing, EventKind.MOVED, now, evidence, previous_url=known.url))
     if known.status is not Status.LIVE:
         events.append(_event(listing, EventKind.RELISTED, now, seen.evidence))
-    if _price_changed(known.car, seen.car):
-        basis = BASIS_WORDS.get(seen.car.price_basis or "", "")
-        evidence = f"the asking price went from {known.car.price:,} to {seen.car.price:,}{basis}"
-        events.append(_event(listing, EventKind.PRICE_CHANGED, now, evidence, previous_price=known.car.price))
+    if car is known.car:
+        return listing, events
+    ours = seen.edition != known.edition
+    if mended := _mended(known.car, car, _MAIN_FACTS if ours else _IDENTIFIERS):
+        events.append(_event(listing, EventKind.CORRECTED, now, mended))
+    if ask_of(car, now) != ask_of(known.car, now):
+        listing, event = _reprice(known, listing, ours and not seen.repriced, now)
+        events.append(event)
     return listing, events
+
+
+def _mended(old: Car, new: Car, facts: dict[str, str]) -> str:
+    pairs = ((word, getattr(old, name), getattr(new, name)) for name, word in facts.items())
+    return "; ".join(
+        f"its {word} was {was} and is now {value}"
+        for word, was, value in pairs
+        if was is not None and str(was).casefold() != str(value).casefold()
+    )
+
+
+def _reprice(known: Listing, listing: Listing, ours: bool, now: datetime) -> tuple[Listing, Event]:
+    earlier, ask = known.asks or (ask_of(known.car, known.first_seen),), ask_of(listing.car, now)
+    asks: tuple[Ask, ...]
+    if ours:
+        kind, before, asks = EventKind.CORRECTED, earlier[-1], (ask,)
+        evidence = f"we read {in_words(before)} before, and by our present rules read {in_words(ask)}"
+    else:
+        (kind, before), asks = classify(earlier, ask), (*earlier, ask)[-ASKS_KEPT:]
+        evidence = f"the asking price went from {in_words(before)} to {in_words(ask)}"
+        evidence += _PRICE_REMARKS.get(kind, "")
+    if ask.currency != before.currency:
+        evidence += f", in {ask.currency}"
+    previous_price = before.price if before.price != ask.price else None
+    return replace(listing, asks=asks), _event(listing, kind, now, evidence, previous_price=previous_price)
 
 
 def _delist(known: Listing, remark: str, now: datetime) -> tuple[Listing, list[Event]]:
     parts = [known.gone_evidence, remark]
     if known.status is Status.LAPSED:
         parts.append(f"it went at an unknown time after {known.last_read_at:%Y-%m-%d %H:%M} UTC")
-    settled: dict[str, Any] = _NO_DOUBT | {"hold_reason": known.hold_reason}
+    settled: dict[str, Any] = _NOT_GONE | {"hold_reason": known.hold_reason}
     listing = replace(known, status=Status.DELISTED, ended_at=now, **settled)
     evidence = "; ".join(filter(None, parts))
     return listing, [_event(listing, EventKind.DELISTED, now, evidence, last_alive_at=known.last_read_at)]
 
 
 def _event(listing: Listing, kind: EventKind, now: datetime, evidence: str, **details: Any) -> Event:
-    return Event(listing.id, listing.url, kind, now, evidence, price=listing.car.price, **details)
-
-
-def _price_changed(old: Car, new: Car) -> bool:
-    if old.price is None or new.price is None or old.price == new.price:
-        return False
-    same_currency = old.currency == new.currency or None in (old.currency, new.currency)
-    return same_currency and old.price_basis == new.price_basis
+    car = listing.car
+    terms: dict[str, Any] = {"price_basis": car.price_basis, "currency": car.currency, "poa": car.poa}
+    return Event(listing.id, listing.url, kind, now, evidence, car.price, **terms, **details)
 
 
 def _updated(old: Car, new: Car) -> Car:

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from crawl_assets.cadence import MOVE_PATIENCE
-from crawl_assets.listings.identity import Mark, are_different, marks
-from crawl_assets.listings.lifecycle import ForSale
-from crawl_assets.listings.stock import Page, Stock
+from crawl_assets.listings.identity import BY_ODOMETER, Mark, are_different, marks
+from crawl_assets.listings.lifecycle import ForSale, OutOfIndex, is_settled
+from crawl_assets.listings.stock import Page, PageVerdict, Stock
 from crawl_assets.model import Car, Listing, Status
 
 BY_REDIRECT = "the same car"
+MOST_WITH_A_MARK = 50  # a mark that more listings share is a pasted one, and tells nothing
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
     listing: Listing
     page: Page
-    car: Car
+    offer: ForSale
     likeness: str
     twin: Listing | None = None  # the listing that the new page was given while both pages were up
 
@@ -27,14 +28,17 @@ class Move:
 class Pairing:
     moves: list[Move] = field(default_factory=list)
     newcomers: list[Page] = field(default_factory=list)
-    leavers: list[Listing] = field(default_factory=list)
+    leavers: list[Listing] = field(default_factory=list)  # their pages look gone
+    strays: list[Listing] = field(default_factory=list)  # only the index is without them
     questions: list[Page] = field(default_factory=list)  # reading these would settle what is left out above
 
 
 def pair(stock: Stock, now: datetime) -> Pairing:
     """Sorts arrivals and departures into moves, new cars, cars that left, and those that must wait."""
     pairing = Pairing()
-    arrivals, departures = stock.arrivals(), stock.departures()
+    arrivals = stock.arrivals()
+    strays = [each for each in stock.live() if each.unindexed_since and not each.gone_since]
+    departures = stock.departures() + sorted(strays, key=lambda each: each.url)
     if not arrivals and not departures:
         return pairing
     finder = _Finder(stock)
@@ -48,21 +52,28 @@ def pair(stock: Stock, now: datetime) -> Pairing:
 
 
 def apply_move(stock: Stock, move: Move, now: datetime) -> None:
+    """Of a listing and its twin, the older goes on."""
     listing, twin = move.listing, move.twin
     old_page = stock.pages.get(listing.url)
-    if old_page and old_page.listing_id == listing.id:
-        old_page.listing_id = None
-        stock.touch(old_page)
-    evidence = "; ".join(filter(None, (listing.gone_evidence, f"the new page shows {move.likeness}")))
-    moved = stock.see(listing, ForSale(move.page.url, move.car, evidence), now)
-    stock.seat(move.page, _merge(stock, moved, twin) if twin else moved)
+    if twin and twin.found_in_pass < listing.found_in_pass:
+        stock.merge(listing, twin)
+    else:
+        if twin:
+            stock.merge(twin, listing)
+        stock.vacate(listing)
+        evidence = "; ".join(filter(None, (listing.gone_evidence, f"the new page shows {move.likeness}")))
+        moved = stock.see(listing, replace(move.offer, evidence=evidence), now)
+        if twin and twin.unindexed_since:
+            moved = stock.see(moved, OutOfIndex(), twin.unindexed_since)
+        stock.seat(move.page, moved)
+    if old_page and old_page.verdict is PageVerdict.CAR and not (old_page.listing_id or old_page.arrival):
+        make_alias(stock, old_page, move.page)
 
 
-def _merge(stock: Stock, one: Listing, other: Listing) -> Listing:
-    older, younger = sorted((one, other), key=lambda each: (each.found_in_pass, each is one))
-    for each in [younger, *(each for each in stock.listings.values() if each.merged_into == younger.id)]:
-        stock.put(replace(each, merged_into=older.id))
-    return older
+def make_alias(stock: Stock, page: Page, home: Page) -> None:
+    page.verdict, page.redirects_to, page.failures = PageVerdict.REDIRECT, home.url, 0
+    page.listing_id = page.wanted = page.arrival = page.arrival_at = None
+    stock.touch(page)
 
 
 class _Finder:
@@ -81,19 +92,18 @@ class _Finder:
 
     def same_car(self, car: Car, url: str) -> Iterator[tuple[Listing, str]]:
         for likeness, mark in {BY_REDIRECT: ("redirect", url), **marks(car)}.items():
-            for listing in self._by_mark.get(mark, ()):
-                if not are_different(listing.car, car):
-                    yield listing, likeness
+            if len(marked := self._by_mark.get(mark, ())) <= MOST_WITH_A_MARK:
+                yield from ((each, likeness) for each in marked if not are_different(each.car, car))
 
 
 def _place_arrival(
     stock: Stock, page: Page, finder: _Finder, taken: set[str], pairing: Pairing, now: datetime
 ) -> None:
     assert page.arrival and page.arrival_at
-    found = [each for each in finder.same_car(page.arrival, page.url) if each[0].id not in taken]
-    left = [each for each in found if each[0].gone_since or each[0].status is not Status.LIVE]
+    found = [each for each in finder.same_car(page.arrival.car, page.url) if each[0].id not in taken]
+    left = [each for each in found if not is_settled(each[0]) or each[0].status is not Status.LIVE]
     if left:
-        listing, likeness = min(left, key=lambda each: not each[0].gone_since)
+        listing, likeness = min(left, key=lambda each: each[0].status is not Status.LIVE)
         taken.add(listing.id)
         pairing.moves.append(Move(listing, page, page.arrival, likeness))
         return
@@ -107,26 +117,27 @@ def _place_arrival(
 def _place_departure(
     stock: Stock, listing: Listing, finder: _Finder, taken: set[str], pairing: Pairing, now: datetime
 ) -> None:
-    assert listing.gone_since
-    patient = now - listing.gone_since < MOVE_PATIENCE
+    since = listing.gone_since or listing.unindexed_since
+    assert since
     for twin, likeness in _twins(stock, listing, finder):
-        if twin.id in taken or twin.gone_since or twin.status is not Status.LIVE:
+        if twin.id in taken or not is_settled(twin) or twin.status is not Status.LIVE:
             continue
-        if twin.last_read_at >= listing.gone_since:
+        if twin.last_read_at >= since:
             taken.add(twin.id)
-            pairing.moves.append(Move(listing, stock.page_of(twin), twin.car, likeness, twin))
+            offer = ForSale(twin.url, twin.car, edition=twin.edition)
+            pairing.moves.append(Move(listing, stock.page_of(twin), offer, likeness, twin))
             return
-        if patient:
+        if now - since < MOVE_PATIENCE:
             pairing.questions.append(stock.page_of(twin))
             return
-    pairing.leavers.append(listing)
+    (pairing.leavers if listing.gone_since else pairing.strays).append(listing)
 
 
 def _twins(stock: Stock, listing: Listing, finder: _Finder) -> Iterator[tuple[Listing, str]]:
-    """Other listings of this car: the one that its page redirects to, and any at a newer URL."""
+    """Other listings of this car. One that only looks like it must have come later."""
     target = stock.pages.get(stock.page_of(listing).redirects_to or "")
     if target and (twin := stock.listing_at(target)) and not are_different(listing.car, twin.car):
         yield twin, BY_REDIRECT
     for twin, likeness in finder.same_car(listing.car, ""):
-        if twin.found_in_pass > listing.found_in_pass:
+        if likeness != BY_ODOMETER or twin.found_in_pass > listing.found_in_pass:
             yield twin, likeness

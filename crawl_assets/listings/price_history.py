@@ -6,9 +6,10 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from crawl_assets.listings.asks import PriceChange, are_a_slip_apart, is_placeholder, real_changes
+from crawl_assets.listings.queries import SURVIVOR, changed_when
 from crawl_assets.model import Ask, EventKind, Status
 from crawl_assets.store.tables import events, listings
 
@@ -16,7 +17,6 @@ _ENDINGS = {EventKind.DELISTED: Status.DELISTED, EventKind.LAPSED: Status.LAPSED
 _BEGINNINGS = (EventKind.LISTED, EventKind.RELISTED)
 _REPRICINGS = (EventKind.PRICE_CHANGED, EventKind.PRICE_FLAPPED, EventKind.TERMS_CHANGED)
 _TERMS = ("price", "price_basis", "currency", "poa")
-_SURVIVOR = func.coalesce(listings.c.merged_into, listings.c.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Spell:
     status: Status
     ask: Ask
     until: datetime | None = None  # None while it lasts
-    corrected: bool = False  # it began with a change in our own reading, and not in the seller's price
+    corrected: bool = False  # it began with a change in our own reading, or one that we cannot account for
 
     @property
     def since(self) -> datetime:
@@ -75,7 +75,7 @@ def histories(connection: Connection, *conditions: ColumnElement[bool]) -> Itera
             *(survivor.c[name].label(f"last_{name}") for name in _TERMS),
         )
         .join_from(events, listings, listings.c.id == events.c.listing_id)
-        .join(survivor, survivor.c.id == _SURVIVOR)
+        .join(survivor, survivor.c.id == SURVIVOR)
         .order_by(survivor.c.id, events.c.id)
     )
     if conditions:
@@ -89,17 +89,11 @@ def price_changes(
     connection: Connection, now: datetime, *conditions: ColumnElement[bool]
 ) -> dict[str, list[PriceChange]]:
     """By listing id, for those that have any. It reads only the listings whose price has ever changed."""
-    repriced = (
-        select(_SURVIVOR)
-        .join_from(events, listings, listings.c.id == events.c.listing_id)
-        .where(events.c.kind.in_(_REPRICINGS))
-        .correlate(None)
-    )
-    found = histories(connection, listings.c.id.in_(repriced), *conditions)
+    found = histories(connection, changed_when(events.c.kind.in_(_REPRICINGS)), *conditions)
     return {each.listing_id: changes for each in found if (changes := each.changes(now))}
 
 
-def _spells(happened: list[Row[Any]]) -> list[Spell]:
+def _spells(happened: list[Any]) -> list[Spell]:
     spells: list[Spell] = []
     status = Status.LIVE
     for at, event in _in_time_order(happened):
@@ -111,11 +105,11 @@ def _spells(happened: list[Row[Any]]) -> list[Spell]:
     last = happened[-1]
     since = spells[-1].since if status is not Status.LIVE else max(last.last_read_at, spells[-1].since)
     ask = Ask(since, last.last_price, last.last_price_basis, last.last_currency, last.last_poa)
-    _extend(spells, Spell(status, ask))
+    _extend(spells, Spell(status, ask, corrected=ask.price not in (None, spells[-1].ask.price)))
     return spells
 
 
-def _in_time_order(happened: list[Row[Any]]) -> list[tuple[datetime, Row[Any]]]:
+def _in_time_order(happened: list[Any]) -> list[tuple[datetime, Any]]:
     """No event is later than one that a pass wrote after it, whatever a wrong clock stamped on it."""
     timed, latest = [], max(each.at for each in happened)
     for event in reversed(happened):

@@ -1,40 +1,61 @@
-"""Decides, for a whole visit at once, what moved, what is new, what is delisted and what is held."""
+"""Decides, for a whole visit at once, what moved, what is new, and what is delisted, held or in doubt."""
 
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from crawl_assets.cadence import HOLD_AT_LEAST, MASS_DELISTING_WINDOW, MOVE_PATIENCE, SECOND_READING_AFTER
-from crawl_assets.listings.answers import for_sale
-from crawl_assets.listings.lifecycle import Gone, Held
+from crawl_assets.listings import witnesses
+from crawl_assets.listings.copies import fold_copies
+from crawl_assets.listings.indexing import NAMING, Index, Word, consult
+from crawl_assets.listings.lifecycle import Dismissed, Doubted, Gone, Held
 from crawl_assets.listings.moves import Pairing, apply_move, pair
-from crawl_assets.listings.paperwork import Paperwork
-from crawl_assets.listings.stock import Page, PageVerdict, Stock, Wanted
+from crawl_assets.listings.stock import Confirmation, Page, Stock, Wanted
 from crawl_assets.model import Listing, SourceKind, Status
 
 MASS_DELISTING_LEAST = 10
-WITNESSES = 5
+NO_WITNESS = "none of the source's other cars still read as a car"
 
 
-def settle(stock: Stock, paperwork: Paperwork, now: datetime, *, asked_witnesses: bool = True) -> None:
+@dataclass(frozen=True, slots=True)
+class Inquiry:
+    """What a visit found out besides its pages and its index."""
+
+    asked_witnesses: bool = True  # it was not cut short first
+    home_is_sound: bool = False
+    only_partial: bool = False  # no complete traversal can be expected
+
+
+def is_unsettled(stock: Stock, *, walked: bool) -> bool:
+    strays = walked and any(each.unindexed_since for each in stock.live())
+    return bool(strays or stock.may_have_copies or stock.departures() or stock.arrivals())
+
+
+def reconcile(stock: Stock, index: Index, now: datetime) -> Pairing:
+    """Brings the index's word up to date with the readings, and finds the moves."""
+    if stock.may_have_copies or stock.arrivals():
+        fold_copies(stock, index, now)
+        stock.may_have_copies = False
+    consult(stock, index)
+    return pair(stock, now)
+
+
+def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
     """What cannot be decided yet stays as it is, for the next visit."""
-    pairing = pair(stock, now)
+    pairing = reconcile(stock, index, now)
+    words = index.words(stock)
     unread = [page for page in stock.pages.values() if page.wanted is Wanted.NEW]
     fresh = [
-        each for each in pairing.leavers if not (each.held_since or _may_be_at(unread, stock, each, now))
+        each
+        for each in witnesses.undecided(pairing.leavers, index)
+        if not _may_be_at(unread, stock, each, now)
     ]
     held = [each for each in pairing.leavers if each.held_since]
     if fresh:
-        witnessed = stock.source.kind is SourceKind.FEED or _has_witness(stock, fresh)
-        reason = _mass_delisting(stock, len(fresh) + len(held), now)
-        if reason or (asked_witnesses and not witnessed):
-            for listing in fresh:
-                stock.see(listing, Held(reason or "none of the source's other cars still read as a car"), now)
-        elif witnessed and not _too_much_unread(stock, len(fresh) + len(held), now):
-            for listing in fresh:
-                _delist(stock, listing, paperwork, now)
-    for listing in held:
-        if _hold_is_over(listing, paperwork):
-            _delist(stock, listing, paperwork, now, f"held first, because {listing.hold_reason}")
+        _judge(stock, fresh, words, _mass_delisting(stock, pairing, now), inquiry, now)
+    if held:
+        _review_holds(stock, held, words, index, now)
     _seat_arrivals(stock, pairing, now)
+    consult(stock, index)
 
 
 def release(stock: Stock, remark: str, now: datetime) -> None:
@@ -42,51 +63,94 @@ def release(stock: Stock, remark: str, now: datetime) -> None:
     pairing = pair(stock, now)
     for listing in pairing.leavers:
         if listing.held_since:
-            _delist(stock, listing, Paperwork(), now, f"held first, because {listing.hold_reason}; {remark}")
+            _delist(stock, listing, now, f"held first, because {listing.hold_reason}; {remark}")
     _seat_arrivals(stock, pairing, now)
 
 
-def _delist(stock: Stock, listing: Listing, paperwork: Paperwork, now: datetime, remark: str = "") -> None:
+def dismiss(stock: Stock, listing: Listing, now: datetime) -> None:
+    """The site was at fault, so the car is judged afresh."""
+    stock.see(listing, Dismissed(), now)
+    page = stock.page_of(listing)
+    page.arrival = page.arrival_at = page.redirects_to = None
+    # Read together, or the rotation would find them gone a few at a time.
+    page.wanted = None if stock.source.kind is SourceKind.FEED else Wanted.MISSING
+    stock.touch(page)
+
+
+def _judge(
+    stock: Stock,
+    gone: list[Listing],
+    words: dict[str, Word],
+    mass: str | None,
+    inquiry: Inquiry,
+    now: datetime,
+) -> None:
+    """A page that looks gone needs a second witness: the index, or its own word over time."""
+    witnessed = stock.source.kind is SourceKind.FEED or witnesses.has_witness(stock, gone)
+    if not (mass or witnessed or inquiry.asked_witnesses):
+        return
+    small = witnesses.is_small_yard(stock)
+    site_works = inquiry.home_is_sound if small else witnesses.most_cars_read(stock)
+    for listing in gone:
+        word = words[listing.id]
+        if mass or (not witnessed and (word is Word.ABSENT or not small)):
+            listing = stock.see(listing, Held(mass or NO_WITNESS), now)
+            if word is not Word.ABSENT:
+                _doubt(stock, listing, word, now)
+        elif witnessed and word in (Word.ABSENT, Word.UNKNOWN):
+            _delist(stock, listing, now, read_again=word is Word.UNKNOWN and inquiry.only_partial)
+        elif witnessed and listing.says_sold:
+            _delist(stock, listing, now, read_again=True)
+        elif (
+            site_works
+            and word in (Word.NAMED, Word.UNKNOWN)
+            and witnesses.has_long_looked_gone(listing, readings=2 if small else 3)
+        ):
+            how = f"{listing.gone_readings} readings of its page over a day or more"
+            stock.changes.confirmations[listing.url] = Confirmation(now, now, how)
+            _delist(stock, listing, now, f"it looked gone at {how}")
+        else:
+            _doubt(stock, listing, word, now)
+
+
+def _doubt(stock: Stock, listing: Listing, word: Word, now: datetime) -> None:
+    if stock.source.kind is SourceKind.FEED:
+        reason = "it was among the last rows of the stock file, which may have been cut short"
+    elif word is Word.UNKNOWN:
+        reason = "its page looks gone, but the site may be broken"
+    else:
+        reason = "its page looks gone, but the index still names it"
+    stock.see(listing, Doubted(reason), now)
+
+
+def _delist(
+    stock: Stock, listing: Listing, now: datetime, remark: str = "", *, read_again: bool = False
+) -> None:
     stock.see(listing, Gone(remark), now)
     page = stock.page_of(listing)
     page.wanted = None
-    if paperwork.only_partial:
+    if read_again:
         page.confirm_after = now + SECOND_READING_AFTER
     stock.touch(page)
 
 
-def questions(stock: Stock, now: datetime) -> list[Page]:
-    """Pages to read before settling: the other addresses of cars that may have moved."""
-    gone_since = {each.url: each.gone_since for each in stock.departures() if not each.held_since}
-    aliases = [
-        page
-        for page in stock.pages.values()
-        if page.in_index
-        and (since := gone_since.get(page.redirects_to or ""))
-        and not _tried_since(page, since)
-    ]
-    return aliases + pair(stock, now).questions
-
-
-def witnesses(stock: Stock, now: datetime) -> list[Page]:
-    """A few other cars' pages, to ask whether the site still shows cars; none if nothing hangs on it."""
-    if all(each.held_since for each in pair(stock, now).leavers):
-        return []
-    others = [stock.page_of(each) for each in stock.live() if not each.gone_since] + stock.arrivals()
-    return sorted(others, key=lambda page: (page.failures, not page.in_index, page.url))[:WITNESSES]
-
-
-def _tried_since(page: Page, moment: datetime) -> bool:
-    return page.tried_at is not None and page.tried_at >= moment
-
-
-def _has_witness(stock: Stock, gone: list[Listing]) -> bool:
-    """A car read before the others looked gone proves nothing: the site may have broken in between."""
-    since = max(each.gone_read_at for each in gone if each.gone_read_at)
-    return any(
-        page.verdict is PageVerdict.CAR and not page.failures and _tried_since(page, since)
-        for page in stock.pages.values()
-    )
+def _review_holds(
+    stock: Stock, held: list[Listing], words: dict[str, Word], index: Index, now: datetime
+) -> None:
+    """A hold ends with a later index that is without them, or once the rest of the site is well again."""
+    since = max(each.held_since for each in held if each.held_since)
+    mended = 4 * len(held) <= len(stock.live()) and witnesses.most_cars_read(stock, since)
+    for listing in held:
+        assert listing.held_since and listing.gone_read_at
+        earliest, word = listing.held_since + HOLD_AT_LEAST, words[listing.id]
+        if min(index.at, listing.gone_read_at) < earliest:
+            continue
+        if index.complete and word is Word.ABSENT:
+            _delist(stock, listing, now, f"held first, because {listing.hold_reason}")
+        elif mended and index.walked and stock.source.kind is not SourceKind.FEED:
+            dismiss(stock, listing, now)
+        elif word in NAMING:
+            _doubt(stock, listing, word, now)
 
 
 def _may_be_at(unread: list[Page], stock: Stock, listing: Listing, now: datetime) -> bool:
@@ -103,32 +167,22 @@ def _may_be_at(unread: list[Page], stock: Stock, listing: Listing, now: datetime
     )
 
 
-def _too_much_unread(stock: Stock, gone: int, now: datetime) -> bool:
-    """A visit that was cut short must not delist the first few of what may be a mass."""
-    unread = sum(page.wanted is Wanted.MISSING and not page.failures for page in stock.pages.values())
-    return unread > 0 and _mass_delisting(stock, gone + unread, now) is not None
+def _mass_delisting(stock: Stock, pairing: Pairing, now: datetime) -> str | None:
+    """Cars that left the index count, read or not, or a visit cut short would delist the first few."""
 
+    def is_recent(moment: datetime | None) -> bool:
+        return moment is not None and timedelta(0) <= now - moment < MASS_DELISTING_WINDOW
 
-def _mass_delisting(stock: Stock, gone: int, now: datetime) -> str | None:
     current = [each for each in stock.listings.values() if not each.merged_into]
     lately = sum(
-        each.status is Status.DELISTED
-        and not each.hold_reason
-        and now - (each.ended_at or now) < MASS_DELISTING_WINDOW
+        each.status is Status.DELISTED and not each.hold_reason and is_recent(each.ended_at)
         for each in current
     )
-    gone += lately
+    gone = lately + len(pairing.leavers) + sum(is_recent(each.unindexed_since) for each in pairing.strays)
     total = lately + sum(each.status is Status.LIVE or each.gone_since is not None for each in current)
     if gone >= MASS_DELISTING_LEAST and 2 * gone > total:
         return f"{gone} of its {total} cars looked gone within a day"
     return None
-
-
-def _hold_is_over(listing: Listing, paperwork: Paperwork) -> bool:
-    assert listing.held_since and listing.gone_read_at
-    earliest = listing.held_since + HOLD_AT_LEAST
-    complete = paperwork.last_complete_at is not None and paperwork.last_complete_at >= earliest
-    return listing.gone_read_at >= earliest and (complete or paperwork.only_partial)
 
 
 def _seat_arrivals(stock: Stock, pairing: Pairing, now: datetime) -> None:
@@ -149,4 +203,5 @@ def _seat_arrivals(stock: Stock, pairing: Pairing, now: datetime) -> None:
         apply_move(stock, move, now)
     for page in pairing.newcomers:
         if page.arrival and is_free(page, leaving):
-            stock.start_listing(page, for_sale(stock, page.url, page.arrival), now)
+            stock.start_listing(page, page.arrival, now)
+    stock.end_merging()

@@ -1,26 +1,30 @@
 """One source's pages and listings in memory, with a note of what has changed since they were saved."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import lru_cache
 from hashlib import blake2b
 
-from crawl_assets.listings.lifecycle import ForSale, Held, Newcomer, Sighting, advance
+from crawl_assets.listings.lifecycle import ForSale, Held, Newcomer, Sighting, advance, is_settled
 from crawl_assets.model import Car, Event, Listing, Source, Status
 
 
 class Wanted(StrEnum):
     """Why a page is waiting to be read, most pressing first."""
 
-    MISSING = "missing"
-    HELD = "held"
+    MISSING = "missing"  # it has just left the index
     RETURNED = "returned"
+    NEW = "new"  # before all that can recur at every pass, so that new cars are never starved
     CHANGED = "changed"
+    HELD = "held"
+    DOUBT = "doubt"
     LAPSED = "lapsed"
-    NEW = "new"
     RETRY = "retry"
+
+
+URGENCY = {why: place for place, why in enumerate(Wanted)}
 
 
 class PageVerdict(StrEnum):
@@ -29,6 +33,7 @@ class PageVerdict(StrEnum):
     MISSING = "missing"  # nothing there, and we never saw anything there
     OTHER = "other"
     REDIRECT = "redirect"  # another address of a car's page
+    SHELL = "shell"  # a car's page that says nothing without a browser, so the stock list's record is read
 
 
 @dataclass(slots=True, eq=False)
@@ -47,9 +52,30 @@ class Page:
     last_modified: str | None = None
     redirects_to: str | None = None
     listing_id: str | None = None
-    arrival: Car | None = None
+    arrival: ForSale | None = None
     arrival_at: datetime | None = None
     confirm_after: datetime | None = None
+    fresh_at: datetime | None = None
+    digest: str | None = None
+    canonical_url: str | None = None
+    position: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """How far a site's validators and lastmods can be trusted."""
+
+    stuck_validators: bool = False  # a page has changed under the same ETag or Last-Modified
+    restamps: int = 0  # walks running that gave most of its cars a new lastmod
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """Readings of a page that corroborate what was delisted there by `delisted_by`."""
+
+    delisted_by: datetime
+    at: datetime
+    how: str
 
 
 @dataclass(slots=True)
@@ -61,10 +87,11 @@ class Changes:
     listings: dict[str, Listing | None] = field(default_factory=dict)  # as each was before; None if new
     seen_listings: set[str] = field(default_factory=set)  # only their times changed
     events: list[Event] = field(default_factory=list)
-    confirmed_urls: dict[str, datetime] = field(default_factory=dict)  # read a second time, and when
+    confirmations: dict[str, Confirmation] = field(default_factory=dict)  # by URL
+    hints: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.pages or self.forgotten_urls or self.listings or self.seen_listings)
+        return bool(self.pages or self.forgotten_urls or self.listings or self.seen_listings or self.hints)
 
 
 @dataclass(slots=True)
@@ -75,14 +102,22 @@ class Stock:
     listings: dict[str, Listing] = field(default_factory=dict)
     whole: bool = True  # false while ended listings and idle pages are left in the database
     first_pass: int | None = None  # the pass that found its earliest listing
+    hints: Hints = Hints()
+    may_have_copies: bool = False  # a page has been read in a new way, which may show it to be another's copy
     changes: Changes = field(default_factory=Changes)
-    happenings: Counter[str] = field(default_factory=Counter)  # events by kind, and holds, since loading
+    happenings: Counter[str] = field(
+        default_factory=Counter
+    )  # events by kind, holds and doubts, since loading
 
     def listing_at(self, page: Page) -> Listing | None:
         return self.listings.get(page.listing_id) if page.listing_id else None
 
     def page_of(self, listing: Listing) -> Page:
         return self.pages[listing.url]
+
+    def car_at(self, url: str) -> Car | None:
+        listing = self.listing_at(self.pages[url]) if url in self.pages else None
+        return listing.car if listing and listing.status is Status.LIVE else None
 
     def live(self) -> list[Listing]:
         return [
@@ -105,7 +140,7 @@ class Stock:
         self.pages[page.url] = self.changes.pages[page.url] = page
 
     def want(self, page: Page, why: Wanted) -> None:
-        if page.wanted is not why:
+        if page.wanted is None or URGENCY[why] < URGENCY[page.wanted]:
             page.wanted = why
             self.touch(page)
 
@@ -113,6 +148,10 @@ class Stock:
         del self.pages[page.url]
         self.changes.pages.pop(page.url, None)
         self.changes.forgotten_urls.add(page.url)
+
+    def revise_hints(self, hints: Hints) -> None:
+        self.changes.hints |= hints != self.hints
+        self.hints = hints
 
     def put(self, listing: Listing) -> None:
         self.changes.listings.setdefault(listing.id, self.listings.get(listing.id))
@@ -122,12 +161,14 @@ class Stock:
         updated, events = advance(listing, seen, now)
         if updated is listing:
             return listing
-        if not events and updated.car is listing.car and not (listing.gone_since or updated.gone_since):
+        same_reading = updated.car is listing.car and updated.edition == listing.edition
+        if not events and same_reading and is_settled(listing) and is_settled(updated):
             self.listings[listing.id] = updated
             self.changes.seen_listings.add(listing.id)
         else:
             self.put(updated)
             self.happenings["held"] += isinstance(seen, Held)
+            self.happenings["doubted"] += bool(updated.doubt) - bool(listing.doubt)
             self._add_events(events)
         return updated
 
@@ -142,6 +183,27 @@ class Stock:
     def seat(self, page: Page, listing: Listing) -> None:
         page.listing_id, page.arrival, page.arrival_at = listing.id, None, None
         self.touch(page)
+
+    def vacate(self, listing: Listing) -> None:
+        """The listing is leaving its page, unless another car has that already."""
+        page = self.pages.get(listing.url)
+        if page and page.listing_id == listing.id:
+            page.listing_id = page.wanted = None
+            self.touch(page)
+
+    def merge(self, copy: Listing, keeper: Listing) -> None:
+        """Call `end_merging` after the last."""
+        self.vacate(copy)
+        self.put(replace(copy, merged_into=keeper.id))
+
+    def end_merging(self) -> None:
+        """Points each merged listing straight at the one that survives."""
+        for listing in list(self.listings.values()):
+            survivor = listing
+            while survivor.merged_into:
+                survivor = self.listings[survivor.merged_into]
+            if listing.merged_into not in (None, survivor.id):
+                self.put(replace(listing, merged_into=survivor.id))
 
     def _add_events(self, events: list[Event]) -> None:
         for event in events:

@@ -50,7 +50,7 @@ def test_a_page_that_gives_no_clear_answer_changes_nothing(watch, answer):
     dealer.site.routes |= {"/down": MAINTENANCE, "/login": "<h1>Sign in</h1><p>Enter your password</p>"}
     dealer.remove(1, answer)
     tally = watch.deep()
-    assert watch.listing(1) == before
+    assert watch.listing(1) | {"doubt": None, "doubt_since": None} == before
     assert watch.news() == []
     assert tally.problems == {dealer.key: "1 of 1 pages gave no clear answer"}
 
@@ -86,20 +86,35 @@ def test_a_304_is_a_reading_and_an_unchanged_sitemap_still_lists_its_cars(either
     assert either_watch.news() == []
 
 
-def test_a_sold_page_that_stays_in_the_index_is_found_by_the_rotation_and_then_read_weekly(watch):
+def test_a_sold_page_that_stays_in_the_index_is_found_by_the_rotation_and_confirmed_by_a_second_reading(
+    watch,
+):
     dealer = watch.crawled_dealer()
-    path = dealer.remove(1, SOLD, stays_in_index=True)
+    dealer.remove(1, SOLD, stays_in_index=True)
     watch.deep()
     assert watch.news() == []
     watch.daily_rotation()
     assert watch.news() == ["delisted"]
+    watch.deep()
+    assert watch.events()[-1]["corroboration"] is None
+    watch.wait(hours=6)
+    watch.rotation()
+    assert "second reading" in watch.events()[-1]["corroboration"]
+
+
+@pytest.mark.parametrize(("days", "passes"), [(2, [["relisted"]]), (4, [[], [], ["relisted"]])])
+def test_a_delisted_page_that_the_index_names_is_read_at_each_pass_and_later_weekly(watch, days, passes):
+    dealer = watch.crawled_dealer()
+    path = dealer.remove(1, SOLD, stays_in_index=True)
+    watch.daily_rotation()
+    watch.wait(days=days - 0.5)
+    watch.deep()
+    assert watch.news() == ["delisted"]
     dealer.site.routes[path] = advert(1).html()
-    watch.wait(days=6)
-    watch.deep()
-    assert watch.news() == []
-    watch.wait(days=1)
-    watch.deep()
-    assert watch.news() == ["relisted"]
+    for news, hours in zip(passes, (12, 6 * 24, 12), strict=False):
+        watch.wait(hours=hours)
+        watch.deep()
+        assert watch.news() == news
 
 
 def test_a_url_that_returns_is_read_without_validators_and_keeps_its_age(either_watch):
@@ -116,7 +131,7 @@ def test_a_url_that_returns_is_read_without_validators_and_keeps_its_age(either_
     assert (after["status"], after["first_seen"]) == ("live", before["first_seen"])
 
 
-def test_paperwork_is_filed_by_the_next_complete_traversal_and_rings_only_when_that_is_late(either_watch):
+def test_corroboration_is_filed_by_the_next_complete_traversal_and_rings_only_when_that_is_late(either_watch):
     dealer = either_watch.crawled_dealer()
     dealer.remove(1)
     dealer.site.routes["/sitemap.xml"] = Response(500)
@@ -163,8 +178,8 @@ def test_a_new_page_that_is_not_up_yet_is_asked_again(watch):
     ("change", "news", "price"),
     [
         ({"price": 18_000}, ["price_changed"], 18_000),
-        ({"price": None}, [], None),
-        ({"price": 18_000, "basis": "Excl. Govt. Charges"}, [], 18_000),
+        ({"price": None}, ["terms_changed"], None),
+        ({"price": 18_000, "basis": "Excl. Govt. Charges"}, ["terms_changed"], 18_000),
     ],
 )
 def test_a_price_changes_only_on_the_same_basis(watch, change, news, price):

@@ -7,10 +7,10 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-from crawl_assets.crawl.plan import Stop, Work
+from crawl_assets.crawl.plan import QueuedSource, Work
 from crawl_assets.crawl.queue import divide, source_queue
 from crawl_assets.crawl.shards import visit_loop
-from crawl_assets.crawl.visits import site_visit
+from crawl_assets.crawl.visits.walking import Walker
 from crawl_assets.model import Source
 from crawl_assets.pages.site_reader import SiteReader
 from resources.locks import CRAWL_LOCK, Locks
@@ -40,13 +40,9 @@ def test_a_site_that_is_down_or_broken_costs_that_source_alone(either_watch):
 
 def test_a_fault_of_ours_at_one_source_goes_on_its_record(watch, monkeypatch):
     cursed, healthy = watch.dealer(), watch.dealer()
-    walk_index = site_visit.walk_index
+    walk = Walker.walk
     monkeypatch.setattr(
-        site_visit,
-        "walk_index",
-        lambda fetcher, source, *rest: (
-            walk_index(fetcher, source, *rest) if source.key == healthy.key else 1 / 0
-        ),
+        Walker, "walk", lambda self: walk(self) if self._stock.source.key == healthy.key else 1 / 0
     )
     assert "ZeroDivisionError" in watch.deep().problems[cursed.key]
     assert len(watch.listings()) == 4
@@ -83,9 +79,9 @@ def test_a_marketplace_does_not_hold_up_the_dealers(watch, monkeypatch):
     assert len(watch.listings()) == 4
 
 
-def test_a_source_that_owes_paperwork_goes_first(watch):
+def test_a_source_that_owes_corroboration_goes_first(watch):
     watch.dealer()
-    owing = watch.crawled_dealer(2)
+    owing = watch.crawled_dealer()
     owing.everything = Response(404)
     watch.daily_rotation()
     assert queue(watch)[0] == owing.key
@@ -155,7 +151,10 @@ def test_a_rotation_skips_its_turn_and_a_deep_pass_waits(either_watch):
 
 def test_sources_that_share_a_host_share_a_shard():
     hosts = [("a",), ("b",), ("c", "x"), ("d",), ("a",), ("e", "x"), ("f", "e")]
-    stops = [Stop(Source(number, str(number), "", ""), True, each, 1000) for number, each in enumerate(hosts)]
+    stops = [
+        QueuedSource(Source(number, str(number), "", ""), True, each, 1000)
+        for number, each in enumerate(hosts)
+    ]
     shards = [[stop.source.id for stop in each] for each in divide(stops, 8)]
     assert sorted(shards) == [[0, 4], [1], [2, 5, 6], [3]]
 
@@ -225,4 +224,5 @@ def test_the_page_that_a_walk_sampled_is_neither_fetched_nor_read_again(watch, m
     dealer, read, urls = watch.dealer(3), SiteReader.read, []
     monkeypatch.setattr(SiteReader, "read", lambda *page: urls.append(page[2]) or read(*page))
     watch.deep()
+    urls.remove(dealer.url)
     assert len(urls) == len(dealer.car_requests()) == len(watch.listings()) == 3

@@ -19,6 +19,7 @@ from crawl_assets.listings.lifecycle import (
 )
 from crawl_assets.model import Car
 
+REPRICINGS = {"price_changed", "price_flapped", "terms_changed"}
 START = datetime(2027, 1, 4, tzinfo=UTC)
 
 priced = st.builds(
@@ -69,21 +70,22 @@ def test_status_and_events_follow_the_table(life):
         elif isinstance(seen, Unseen) and status == "live" and now - last_seen >= timedelta(days=14):
             status, expected, looked_gone = "lapsed", ["lapsed"], False
         assert (after.status, after.last_seen, after.first_seen) == (status, last_seen, START)
-        assert [kind for kind in kinds if kind != "price_changed"] == expected
+        assert [kind for kind in kinds if kind not in REPRICINGS] == expected
         assert all(event.evidence and event.at == now for event in events)
 
 
 @settings(max_examples=300)
 @given(lives)
-def test_a_price_change_is_two_prices_that_we_saw_on_one_basis(life):
+def test_each_change_in_what_is_asked_is_one_event(life):
     for known, seen, _, after, kinds, events in steps(life):
         old, new = known.car, seen.car if isinstance(seen, ForSale) else Car()
-        changed = bool(
-            old.price and new.price and old.price != new.price and old.price_basis == new.price_basis
+        changed = (old.price, old.price_basis, old.poa) != (
+            after.car.price,
+            after.car.price_basis,
+            after.car.poa,
         )
-        assert ("price_changed" in kinds) == changed
-        if changed:
-            assert (events[-1].previous_price, events[-1].price) == (old.price, new.price)
+        assert sum(kind in REPRICINGS for kind in kinds) == changed
+        assert all((each.price, each.poa) == (after.car.price, after.car.poa) for each in events)
         assert after.car.price == (new.price if new.price or new.poa else old.price)
         assert after.car.odometer_km == (new.odometer_km or old.odometer_km)
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from crawl_assets.listings.stock import Page, Stock, Wanted
 from crawl_assets.sitemaps.shapes import Shapes
 
+_BEFORE_NEW = (Wanted.MISSING, Wanted.RETURNED)
+
 
 def is_unread(page: Page) -> bool:
     return page.verdict is None and page.listing_id is None
@@ -16,7 +18,7 @@ class Agenda:
         self._stock, self._shapes, self._tried = stock, shapes, tried
         fresh = [page for page in dict.fromkeys(due) if not page.failures]
         unread = [page.url for page in fresh if is_unread(page)]
-        pressing = [page for page in fresh if not is_unread(page) and page.wanted not in (None, Wanted.RETRY)]
+        pressing = [page for page in fresh if not is_unread(page) and page.wanted in _BEFORE_NEW]
         ranked = [stock.pages[url] for url in (shapes.ranked(unread) if shapes else unread)]
         self._pages = list(dict.fromkeys([*pressing, *ranked, *due]))
 

@@ -1,49 +1,53 @@
-"""One source's visit: walk its index, read its pages, settle what they said, and file the paperwork."""
+"""One source's visit: walk its index, read its pages, settle what they said, and record it all."""
 
 import asyncio
 from collections.abc import Coroutine, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
 
-from crawl_assets.crawl.plan import Stop, Tally
+from crawl_assets.crawl.plan import QueuedSource, Tally
 from crawl_assets.crawl.visits.agenda import Agenda, is_unread
-from crawl_assets.crawl.visits.asking_around import ask_around
+from crawl_assets.crawl.visits.confirm_departures import confirm_departures
 from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.page_reader import PageReader
-from crawl_assets.crawl.visits.sitemap_copies import remember_files, remembered_files
-from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_traversal_of, file_visit
+from crawl_assets.crawl.visits.templates import load_site_reader, save_site_reader
+from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_visit
+from crawl_assets.crawl.visits.walking import Walker
 from crawl_assets.listings import due, ledger
-from crawl_assets.listings.indexing import known_verdicts, record_index
-from crawl_assets.listings.paperwork import Paperwork, corroborate_by_traversal, paperwork_of
-from crawl_assets.listings.settlement import settle
-from crawl_assets.listings.stock import Page
-from crawl_assets.model import EventKind, Outcome, SourceKind
+from crawl_assets.listings.attempts import past_attempts
+from crawl_assets.listings.corroboration import corroborate_by_traversal
+from crawl_assets.listings.indexing import Index, known_verdicts
+from crawl_assets.listings.settlement import Inquiry, is_unsettled, settle
+from crawl_assets.listings.stock import Page, PageVerdict
+from crawl_assets.listings.wrong_clock import rewind
+from crawl_assets.model import EventKind, SourceKind
 from crawl_assets.sitemaps.shapes import Shapes
-from crawl_assets.sitemaps.walk import walk_index
-from resources.fetcher import AskedToWait, host_of
+from resources.fetcher import host_of
 
 
 class SiteVisit:
     """Make it under the source's lock. Its stock may be saved at any `await`, and the next run carries on."""
 
-    def __init__(self, context: VisitContext, stop: Stop, connection: Connection) -> None:
+    def __init__(self, context: VisitContext, queued: QueuedSource, connection: Connection) -> None:
         """Loads what it needs through `connection`, and does not keep it."""
-        self._context, self._plan, self._stop, self._source = context, context.plan, stop, stop.source
-        whole = stop.walk or bool(self._plan.work.urls)
-        self.stock = ledger.load(connection, stop.source, self._plan.pass_id, whole=whole)
-        self.reader = PageReader(context, self.stock)
-        self._log = VisitLog(stop, context.clock.now())
+        self._context, self._plan, self._queued, self._source = context, context.plan, queued, queued.source
+        whole = queued.walk or bool(self._plan.work.urls)
+        self.stock = ledger.load(connection, queued.source, self._plan.pass_id, whole=whole)
+        self._site = load_site_reader(connection, queued.source.id)
+        if self._site.retaught:
+            ledger.widen(connection, self.stock)
+            due.want_everything(self.stock)
+        self.reader = PageReader(context, self.stock, self._site)
+        self._log = VisitLog(queued, context.clock.now())
+        self._walker = Walker(context, self.stock, self.reader, self._log)
         self._agenda: Agenda | None = None
-        self._paperwork: Paperwork | None = None
 
     async def run(self) -> Tally:
         await self._until(self._plan.reading_ends_at, self._walk_and_read())
-        if self._plan.work.read and (self.stock.departures() or self.stock.arrivals()):
+        if self._plan.work.read and is_unsettled(self.stock, walked=self._walker.index is not None):
             await self._settle()
         return self._finish()
 
@@ -59,59 +63,49 @@ class SiteVisit:
         return False
 
     async def _walk_and_read(self) -> None:
-        work = self._plan.work
-        if self._stop.walk:
-            await self._walk()
+        work, stock, walker = self._plan.work, self.stock, self._walker
+        if self._queued.walk:
+            await walker.walk()
+        else:
+            rewind(stock, self._context.clock.now())
         if not work.read:
             return
-        if work.urls:
-            await self.reader.read_all(self._afresh(url for url in work.urls if url in self.stock.pages))
-        elif work.reread:
-            await self._read(self._afresh(listing.url for listing in self.stock.live()))
-        else:
-            held = self.stock.held()
-            await self._read(due.rotation_pages(self.stock, self._context.clock.now()) if work.rotate else [])
-            if len(still_held := self.stock.held()) < len(held):  # the site is back, so the rest may be too
-                await self._read([*map(self.stock.page_of, still_held)])
-        doubts = any(not each.held_since for each in self.stock.departures())
-        if doubts and not self._stop.walk and self._source.kind is SourceKind.DEALER:
-            # A car that looks gone may be at a new address, which only the index can show.
-            await self._walk()
+        held = stock.held()
+        routine = self._routine_pages()
+        shells = [page for page in routine if page.verdict is PageVerdict.SHELL]
+        if shells:  # only a walk has their cars' records
+            await self._consult_index([page.url for page in shells])
+        await (self.reader.read_all(routine) if work.urls else self._read(routine))
+        if len(stock.held()) < len(held):  # the site is back, so the rest may be too
+            self._widen()
+            due.want_sold_pages(stock, since=min(each.last_read_at for each in held))
+            await self._read([*map(stock.page_of, stock.held())])
+        await self._read_misjudged()
+        # A car that looks gone may be at a new address, and needs the index as its second witness.
+        gone = [each for each in stock.departures() if walker.index or not (each.held_since or each.doubt)]
+        if gone and await self._consult_index([each.url for each in gone]):
             await self._read([])
+            await self._read_misjudged()
 
-    def _afresh(self, urls: Iterable[str]) -> list[Page]:
-        pages = [self.stock.pages[url] for url in urls]
-        for page in pages:
-            page.etag = page.last_modified = None
-        return pages
+    async def _read_misjudged(self) -> None:
+        """Those that read as sold before it was known that all the site's pages have those words."""
+        urls = self._site.misjudged()
+        await self.reader.read_all(_afresh(self.stock.pages[url] for url in urls if url in self.stock.pages))
 
-    async def _walk(self) -> None:
-        context, stock, source = self._context, self.stock, self._source
-        with context.database.read() as connection:
-            paperwork = self._load_for_settling(connection)
-            remembered = remembered_files(connection, source.id)
-        try:
-            walk = await walk_index(
-                context.fetcher, source, known_verdicts(stock), remembered, self.reader.site.read
-            )
-        except AskedToWait as error:
-            self.reader.stopped = str(error)
-            return
-        now = context.clock.now()
-        new_page = partial(Page, found_in_pass=self._plan.pass_id, opening_stock=paperwork.opening)
-        record_index(stock, walk.traversal, walk.entries, now, new_page=new_page)
-        if walk.entries:
-            due.want_second_looks(stock, now, walk.shapes.expects_car)
-            self.reader.shapes, self.reader.in_hand = walk.shapes, walk.fetched
-        with ledger.saving(context.database, [stock]) as connection:
-            file_traversal_of(connection, self._plan, self._log, walk.traversal, now)
-            remember_files(connection, source.id, remembered, walk.files)
-        if self._log.answered:
-            self.reader.trust()
-        if walk.traversal.outcome is Outcome.COMPLETE:
-            self._paperwork = replace(paperwork, last_complete_at=now, only_partial=False)
-        else:
-            self._paperwork = None
+    def _routine_pages(self) -> list[Page]:
+        work, stock = self._plan.work, self.stock
+        if work.urls:
+            return _afresh(stock.pages[url] for url in work.urls if url in stock.pages)
+        if work.reread:
+            return _afresh(map(stock.page_of, stock.live()))
+        return due.rotation_pages(stock, self._context.clock.now()) if work.rotate else []
+
+    async def _consult_index(self, urls: list[str]) -> bool:
+        """Gives whether there is more to read. A marketplace's index is too large to walk out of turn."""
+        walk_now = not self._queued.walk and not self._walker.index and self._source.kind is SourceKind.DEALER
+        if walk_now:
+            await self._walker.walk()
+        return await self._walker.ask_lists(urls) or walk_now
 
     async def _read(self, routine: list[Page]) -> None:
         stock, reader = self.stock, self.reader
@@ -122,8 +116,7 @@ class SiteVisit:
                 page for page in stock.pages.values() if page.in_index and is_unread(page) and not page.wanted
             ]
         elif any(map(is_unread, pages)):
-            with self._context.database.read() as connection:
-                ledger.widen(connection, stock)
+            self._widen()
             indexed = [page.url for page in stock.pages.values() if page.in_index]
             reader.shapes = Shapes(indexed, known_verdicts(stock), self._source.url_pattern)
         self._agenda = Agenda(stock, pages, reader.shapes, reader.tried)
@@ -132,19 +125,23 @@ class SiteVisit:
             await reader.read_all(more)
 
     async def _settle(self) -> None:
+        stock, reader, clock = self.stock, self.reader, self._context.clock
         with self._context.database.read() as connection:
-            paperwork = self._load_for_settling(connection)
-        self._log.cut_short = self._log.cut_short or self.reader.stopped
-        self.reader.try_again()
-        asking = ask_around(self.stock, self.reader, self._context.clock)
-        asked = await self._until(self._plan.ends_at, asking) and not self.reader.stopped
-        settle(self.stock, paperwork, self._context.clock.now(), asked_witnesses=asked)
+            ledger.widen(connection, stock)
+            only_partial = past_attempts(connection, self._source.id, clock.now()).only_partial
+        index = self._walker.index or Index.not_walked(stock, clock.now())
+        self._log.cut_short = self._log.cut_short or reader.stopped
+        reader.try_again()
+        in_time = await self._until(self._plan.ends_at, confirm_departures(stock, index, reader, clock))
+        inquiry = Inquiry(in_time and not reader.stopped, reader.home_is_sound, only_partial)
+        was_held = bool(stock.held())
+        settle(stock, index, inquiry, clock.now())
+        if stock.held() and not was_held:
+            self._site.relearn()
 
-    def _load_for_settling(self, connection: Connection) -> Paperwork:
-        ledger.widen(connection, self.stock)
-        if self._paperwork is None:
-            self._paperwork = paperwork_of(connection, self._source.id, self._context.clock.now())
-        return self._paperwork
+    def _widen(self) -> None:
+        with self._context.database.read() as connection:
+            ledger.widen(connection, self.stock)
 
     def _finish(self) -> Tally:
         log, reader, now = self._log, self.reader, self._context.clock.now()
@@ -152,8 +149,17 @@ class SiteVisit:
         log.pages_read, log.unanswered, log.yields = len(reader.tried), reader.unanswered, reader.yields
         log.pages_left = len(self._agenda.left()) if self._agenda and log.cut_short else 0
         log.hosts = {*map(host_of, reader.tried)}
+        log.crawl_delay = self._context.fetcher.delay_of(next(iter(reader.tried), self._source.url or ""))
         with ledger.saving(self._context.database, [self.stock]) as connection:
             if log.traversal and self.stock.happenings[EventKind.DELISTED]:
                 corroborate_by_traversal(connection, self._source.id, log.traversal_id, log.traversal, now)
+            save_site_reader(connection, self._source.id, self._site)
             file_visit(connection, self._plan, log)
         return log.tally(self.stock.happenings)
+
+
+def _afresh(pages: Iterable[Page]) -> list[Page]:
+    pages = list(pages)
+    for page in pages:
+        page.fresh_at = None
+    return pages

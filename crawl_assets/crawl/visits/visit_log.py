@@ -6,9 +6,11 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam
 
-from crawl_assets.crawl.plan import Plan, Stop, Tally
-from crawl_assets.listings.paperwork import file_traversal
+from crawl_assets.crawl.plan import Plan, QueuedSource, Tally
+from crawl_assets.listings.attempts import amend_traversal, file_traversal
+from crawl_assets.listings.corroboration import corroborate_by_traversal
 from crawl_assets.model import Outcome, Traversal
+from crawl_assets.reasons import Reason
 from crawl_assets.store.tables import sources, visits, yields
 from crawl_assets.store.writing import upsert
 
@@ -21,7 +23,7 @@ _YIELDS = ("readings", "cars", "prices", "odometers")
 
 @dataclass(slots=True)
 class VisitLog:
-    stop: Stop
+    queued: QueuedSource
     began_at: datetime
     traversal: Traversal | None = None
     traversal_id: int = 0
@@ -31,6 +33,7 @@ class VisitLog:
     unanswered: int = 0
     yields: Counter[str] = field(default_factory=Counter)
     hosts: set[str] = field(default_factory=set)
+    crawl_delay: float | None = None  # None when robots.txt was not read
 
     @property
     def answered(self) -> bool:
@@ -38,7 +41,7 @@ class VisitLog:
 
     @property
     def walk_deferred(self) -> bool:
-        return self.stop.walk and self.traversal is None
+        return self.queued.walk and self.traversal is None
 
     @property
     def deferred(self) -> str | None:
@@ -68,38 +71,46 @@ class VisitLog:
         if self.unanswered:
             problems.append(f"{self.unanswered:,} of {self.pages_read:,} pages gave no clear answer")
         problem = "; ".join(filter(None, problems))
-        return Tally(counts=counts, problems={self.stop.source.key: problem} if problem else {})
+        return Tally(counts=counts, problems={self.queued.source.key: problem} if problem else {})
 
 
 def file_traversal_of(
     connection: Connection, plan: Plan, log: VisitLog, traversal: Traversal, now: datetime
 ) -> None:
-    log.traversal = traversal
-    log.traversal_id = file_traversal(connection, log.stop.source.id, plan.pass_id, traversal, now)
+    """A visit is one attempt, however many times it asks. Save the stock first."""
+    source_id, log.traversal = log.queued.source.id, traversal
+    if log.traversal_id:
+        amend_traversal(connection, log.traversal_id, traversal)
+    else:
+        log.traversal_id = file_traversal(connection, source_id, plan.pass_id, traversal, now)
+    corroborate_by_traversal(connection, source_id, log.traversal_id, traversal, now)
 
 
-def file_fault(connection: Connection, plan: Plan, stop: Stop, error: Exception, now: datetime) -> Tally:
+def file_fault(
+    connection: Connection, plan: Plan, queued: QueuedSource, error: Exception, now: datetime
+) -> Tally:
     """A fault of ours costs one source alone, and goes on its record where the rules will see it."""
-    log = VisitLog(stop, now)
-    failed = Traversal(
-        Outcome.FAILED, "none", note=f"a fault in Yardwatch: {type(error).__name__}; see the log"
-    )
+    log = VisitLog(queued, now)
+    note = f"a fault in Yardwatch: {type(error).__name__}; see the log"
+    failed = Traversal(Outcome.FAILED, "none", note=note, reason=Reason.OUR_FAULT)
     file_traversal_of(connection, plan, log, failed, now)
     file_visit(connection, plan, log)
     return log.tally(Counter())
 
 
 def file_visit(connection: Connection, plan: Plan, log: VisitLog) -> None:
-    source_id = log.stop.source.id
+    source_id = log.queued.source.id
     changes: dict[str, object] = {}
-    if log.stop.walk or log.traversal:
+    if log.queued.walk or log.traversal:
         changes["walk_owed"] = log.walk_deferred
     if log.traversal or log.pages_read or not log.cut_short:  # one that we never reached keeps its place
         changes |= {"last_visited_at": log.began_at, "pages_owed": log.pages_left}
-    elif not log.stop.walk:
+    elif not log.queued.walk:
         changes["pages_owed"] = max(log.pages_left, 1)
-    if not log.hosts <= {*log.stop.hosts}:
+    if not log.hosts <= {*log.queued.hosts}:
         changes["hosts"] = sorted(log.hosts)[:MOST_HOSTS]
+    if log.crawl_delay is not None:
+        changes["crawl_delay"] = log.crawl_delay
     if not plan.work.urls:  # reading one page again is not the source's turn
         connection.execute(_UPDATE_SOURCE, changes | {"source": source_id})
     if plan.work.job == "deep":

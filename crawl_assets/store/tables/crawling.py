@@ -59,6 +59,7 @@ pages = Table(
     Column("arrival_at", Moment),
     Column("confirm_after", Moment),  # when a second reading may corroborate a delisting here
     Column("fresh_at", Moment),  # when it was last fetched without validators
+    Column("digest", Text),  # of the body that last showed its car
     Column("canonical_url", Text),  # what it says its address is, if that is another
     Column("position", Integer),  # of its row in the last stock file
     sqlite_with_rowid=False,  # a source's pages then lie side by side, and each URL is stored once

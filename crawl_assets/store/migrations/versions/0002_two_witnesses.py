@@ -23,6 +23,7 @@ _NEW_COLUMNS = {
     ],
     "pages": lambda: [
         sa.Column("fresh_at", sa.DateTime()),
+        sa.Column("digest", sa.Text()),
         sa.Column("canonical_url", sa.Text()),
         sa.Column("position", sa.Integer()),
     ],

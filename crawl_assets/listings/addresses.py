@@ -1,0 +1,28 @@
+"""What stays of a car's URL when a site varies it."""
+
+import re
+
+_PARAMETERS = re.compile(r";[^/?#]*=[^/?#]*|\?[^#]*")
+_SCHEME = re.compile(r"^https?://(www\.)?", re.IGNORECASE)
+
+
+def plain(url: str) -> str:
+    """Without what sites seldom mean: the scheme, www and a last slash."""
+    return _SCHEME.sub("", url).replace("/?", "?").removesuffix("/")
+
+
+def path_of(url: str) -> str:
+    return plain(_PARAMETERS.sub("", url)).partition("/")[2]
+
+
+def site_of(url: str) -> str:
+    return plain(url).partition("/")[0].partition("?")[0].lower()
+
+
+def has_parameters(url: str) -> bool:
+    return _PARAMETERS.search(url) is not None
+
+
+def form_of(url: str) -> str:
+    """Without the values of its parameters."""
+    return re.sub(r"=[^&;/?#]*", "", plain(url))

@@ -1,0 +1,66 @@
+"""The record of passes, and of each attempt on a source's index."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, case, func, select
+
+from crawl_assets.cadence import LAPSE_AFTER
+from crawl_assets.model import Outcome, Traversal
+from crawl_assets.store.tables import passes, traversals
+
+# Cars that a source's partial traversals turn up within this time were most likely there all along.
+OPENING_PERIOD = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class PastAttempts:
+    only_partial: bool = False  # no complete traversal can be expected, so a second reading must serve
+    opening: bool = False  # its stock has never been seen whole, so what is found now is not newly arrived
+
+
+def _when(extreme: Any, condition: Any) -> Any:
+    return extreme(case((condition, traversals.c.at)))
+
+
+_COMPLETE, _STOCKED = traversals.c.outcome == Outcome.COMPLETE, traversals.c.car_urls > 0
+_HISTORY = select(
+    _when(func.max, _COMPLETE),
+    _when(func.max, traversals.c.outcome == Outcome.PARTIAL),
+    _when(func.min, _STOCKED),
+    _when(func.min, _STOCKED & _COMPLETE),
+).where(traversals.c.source_id == bindparam("source"))
+_ADD_TRAVERSAL = traversals.insert().returning(traversals.c.id)
+
+
+def past_attempts(connection: Connection, source_id: int, now: datetime) -> PastAttempts:
+    complete, partial, first_stocked, first_whole = connection.execute(_HISTORY, {"source": source_id}).one()
+    return PastAttempts(
+        only_partial=partial is not None and (complete is None or partial - complete > LAPSE_AFTER),
+        opening=first_whole is None and (first_stocked is None or now - first_stocked < OPENING_PERIOD),
+    )
+
+
+def record_pass(connection: Connection, job: str, now: datetime, run_id: str | None = None) -> int:
+    row = {"job": job, "run_id": run_id, "started_at": now}
+    pass_id: int = connection.execute(passes.insert().returning(passes.c.id), row).scalar_one()
+    return pass_id
+
+
+def finish_pass(connection: Connection, pass_id: int, now: datetime) -> None:
+    connection.execute(passes.update().where(passes.c.id == pass_id).values(finished_at=now))
+
+
+def file_traversal(
+    connection: Connection, source_id: int, pass_id: int, traversal: Traversal, at: datetime
+) -> int:
+    """Gives its id."""
+    row = asdict(traversal) | {"source_id": source_id, "pass_id": pass_id, "at": at}
+    traversal_id: int = connection.execute(_ADD_TRAVERSAL, row).scalar_one()
+    return traversal_id
+
+
+def amend_traversal(connection: Connection, traversal_id: int, traversal: Traversal) -> None:
+    """Reading the stock list later in a visit is part of the same attempt."""
+    connection.execute(traversals.update().where(traversals.c.id == traversal_id).values(asdict(traversal)))

@@ -1,0 +1,69 @@
+"""What a visit must still ask before it settles, and what the answers show."""
+
+from datetime import datetime
+
+from crawl_assets.cadence import GONE_FOR
+from crawl_assets.listings.indexing import Index
+from crawl_assets.listings.moves import Pairing
+from crawl_assets.listings.stock import Page, PageVerdict, Stock
+from crawl_assets.model import Listing
+
+WITNESSES = 5
+FEWEST_OTHER_CARS = 3  # with fewer, all may well have sold
+
+
+def undecided(leavers: list[Listing], index: Index) -> list[Listing]:
+    """Those to judge now. A doubt waits for a visit that hears the index."""
+    return [each for each in leavers if not each.held_since and (index.walked or not each.doubt)]
+
+
+def other_addresses(stock: Stock, pairing: Pairing) -> list[Page]:
+    """Pages that would show whether a car that looks gone has moved."""
+    gone_since = {each.url: each.gone_since for each in stock.departures() if not each.held_since}
+    aliases = [
+        page
+        for page in stock.pages.values()
+        if page.in_index
+        and (since := gone_since.get(page.redirects_to or ""))
+        and not (page.tried_at and page.tried_at >= since)
+    ]
+    return aliases + pairing.questions
+
+
+def other_cars(stock: Stock) -> list[Page]:
+    """A few pages to ask whether the site still shows cars."""
+    others = [stock.page_of(each) for each in stock.live() if not each.gone_since] + stock.arrivals()
+    return sorted(others, key=lambda page: (page.failures, not page.in_index, page.url))[:WITNESSES]
+
+
+def has_witness(stock: Stock, gone: list[Listing]) -> bool:
+    """A car read before the others looked gone proves nothing, and nor does a 304: the site may be broken."""
+    since = max(each.gone_read_at for each in gone if each.gone_read_at)
+    return any(
+        (shown_at := _shown_at(page)) is not None and shown_at >= since for page in stock.pages.values()
+    )
+
+
+def is_small_yard(stock: Stock) -> bool:
+    return len({each.id for each in stock.live() + stock.departures()}) - 1 < FEWEST_OTHER_CARS
+
+
+def has_long_looked_gone(listing: Listing, readings: int) -> bool:
+    assert listing.gone_since and listing.gone_read_at
+    return listing.gone_readings >= readings and listing.gone_read_at - listing.gone_since >= GONE_FOR
+
+
+def most_cars_read(stock: Stock, since: datetime | None = None) -> bool:
+    """Whether most of the live cars showed at their last try, and at one after `since`."""
+    live = stock.live()
+    read = (
+        not each.gone_since and not stock.page_of(each).failures and (not since or each.last_read_at > since)
+        for each in live
+    )
+    return 2 * sum(read) > len(live) - 1
+
+
+def _shown_at(page: Page) -> datetime | None:
+    if page.failures:
+        return None
+    return {PageVerdict.CAR: page.fresh_at, PageVerdict.SHELL: page.tried_at, None: None}.get(page.verdict)
