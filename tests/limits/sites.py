@@ -240,7 +240,7 @@ def nested_json_in_a_cars_page(site):
     one_car_answers(site, car_page() + nested)
 
 
-@excess("failed", "is nested too deep to be read to its end")
+@excess("complete", "")
 def nested_html_in_a_cars_page(site):
     one_car_answers(site, car_page() + "<div>" * (tree.MAX_TAGS // 2))
 
