@@ -16,7 +16,7 @@ from crawl_assets.pages.template.rules import Rule, overruled, values_by
 from crawl_assets.pages.template.text import TemplateText
 from crawl_assets.pages.tree import Tree, as_utf8, load
 
-SAMPLE = 100  # one page in so many goes to the judge regardless
+SAMPLE = 200  # one page in so many goes to the judge regardless
 LARGEST_PAGE = 2 * 2**20  # for a template. The judge has the limits for anything larger.
 _MOST_SHARED = 256
 _COUNTRY = re.compile(r"\.([a-z]{2})$")

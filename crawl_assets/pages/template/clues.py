@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS
 from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.markup.attributes import words_of_picture
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
@@ -94,13 +95,6 @@ def clues_in(text: str, field: str) -> Clues:
     return tuple(clue for clue in found if not field or clue.topic == TOPICS.get(field))
 
 
-@lru_cache(maxsize=16384)
-def labels_in(text: str) -> tuple[str | None, Clues]:
-    """The field that the text is a label of, and what it says under labels of its own."""
-    sense = sense_of(tidied(text))
-    return None if sense.loose else sense.label, clues_in(text, "") if sense.pairs else ()
-
-
 def clues_in_record(record: Record) -> list[Clue]:
     values = record.values
     if record.listed or record.reviewed:  # seldom the page's own car, but then its sale must not be missed
@@ -150,8 +144,15 @@ def kinds_in(masked: bytes) -> Clues:
 def kinds_in_attribute(masked: bytes) -> Clues:
     """A page's meta tags and pictures can say that its car is sold or reserved."""
     text = _with_digits(masked)
-    mark = status_named(text) or yes_or_no(text)
+    mark = status_named(text) or yes_or_no(text) or words_of_picture("img", {"alt": text})
     return (*_of_notices(text), *([Clue(STATUS, f"attribute {mark}")] if mark else ()))
+
+
+@lru_cache(maxsize=16384)
+def label_in(masked: bytes) -> str | None:
+    """The field that the text is a label of, or "" if it has labels and values of its own."""
+    sense = sense_of(_with_digits(masked))
+    return "" if sense.pairs else None if sense.loose else sense.label
 
 
 @lru_cache(maxsize=8192)

@@ -1,10 +1,11 @@
 """A look at a page with no tree: the clues in a template's regions, and a count of all the others."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -20,10 +21,11 @@ LABELS, LABELS_AFTER, HEADING = "labels", "labels after values", "heading"
 DATA = "data"  # JSON in an attribute
 STYLES = "styles"  # which may be all that hides a "Sold" ribbon
 _BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 8  # texts that can be its captions
+_MOST_SCRIPTS = 500
 _NOT_DATA = '[type*="ld+json" i], [type*="template" i], [type*="html" i]'
 _ON_EVERY_PAGE = {
-    "texts": "*:not(script):not(style)::text",
-    "attributes": "meta::attr(content), link[itemprop]::attr(href), img::attr(alt)",
+    "texts": "*:not(script, style, option)::text",
+    "attributes": "meta::attr(content), link[itemprop]::attr(href), img::attr(alt), img::attr(title)",
     "pictures": 'img[src*="/sold"]::attr(src)',
     "json-ld": 'script[type*="ld+json" i]::text',
     "scripts": f"script:not({_NOT_DATA})::text",
@@ -34,6 +36,11 @@ _ON_EVERY_PAGE = {
 class Region(NamedTuple):
     selector: str
     holds: str
+
+    @property
+    def brief(self) -> str:
+        """The end of its selector, for people."""
+        return " > ".join(re.sub(r":not\(.*?\)", "", self.selector).split(" > ")[-3:])
 
     def clues_in(self, texts: list[str]) -> Iterable[Clue]:
         if self.holds == HEADING:
@@ -67,6 +74,7 @@ class Selectors:
 
     def __init__(self, regions: Sequence[Region]) -> None:
         self._regions = list(regions)
+        self._without_cars: set[int] = set()  # a site repeats most of its scripts on every page
         self._page = frostwork.Page()
         for name, selector in _ON_EVERY_PAGE.items():
             self._page = self._page.field_all(name, selector)
@@ -89,9 +97,11 @@ class Selectors:
                 if region.holds != DATA and any(clue.topic == PRICE for clue in its_clues):
                     glance.kinds[PRICE] += _captions(its_texts, texts, masked)
         scripts = [Script("ld+json", text.encode()) for text in found["json-ld"]]
-        glance.add(
-            DATA, _clues_in_data(joined(scripts + [Script("", text.encode()) for text in found["scripts"]]))
-        )
+        for script in joined(scripts + [Script("", text.encode()) for text in found["scripts"]]):
+            if (digest := hash(script)) not in self._without_cars:
+                glance.add(script.media_type, its_clues := tuple(_clues_in_data([script])))
+                if not its_clues and len(self._without_cars) < _MOST_SCRIPTS:
+                    self._without_cars.add(digest)
         return glance
 
 
@@ -109,11 +119,12 @@ def _masked(texts: list[str]) -> list[bytes]:
 
 
 def _labelled(texts: list[str]) -> Iterator[Clue]:
-    for text, following in pairwise([*texts, ""]):
-        label, labelled = clues.labels_in(text)
-        yield from labelled
-        if label and not clues.labels_in(following)[0]:
-            yield from clues_in(following, label)
+    labels = [*map(clues.label_in, _masked(texts)), None]
+    for at, label in enumerate(labels):
+        if label == "":
+            yield from clues_in(texts[at], "")
+        elif label and at + 1 < len(texts) and not labels[at + 1]:
+            yield from clues_in(texts[at + 1], label)
 
 
 def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:

@@ -9,7 +9,7 @@ from typing import Any
 from crawl_assets.model import Car
 from crawl_assets.pages.data.scripts import data_in, scripts_in
 from crawl_assets.pages.sense import sense_of
-from crawl_assets.pages.template.clues import LONGEST_TEXT, ODOMETER, TOPICS, clues_in, tidied
+from crawl_assets.pages.template.clues import LONGEST_TEXT, ODOMETER, clues_in, tidied
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.availability import yes_or_no
 from crawl_assets.vocabulary.finishing import finished
@@ -20,7 +20,8 @@ from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 XPATH, KEYS = "xpath", "keys"
 FLAGS = ("poa", "reserved", "written_off")
-_MOST_LEAVES = 100_000
+_MOST_LEAVES, _MOST_PARTS = 100_000, 12
+_BETWEEN_FACTS = re.compile(r"[|•·;]|, | [-–/] ")
 _SERIAL = re.compile(r"\d{3,}")
 
 
@@ -51,28 +52,25 @@ class Rule:
 
 
 def readings(field: str, text: str, url: str | None) -> list[Any]:
-    """Each value of the field that the text could be giving."""
-    sense = sense_of(text)
+    """Each way to read the text as the field, with None for a way that gives nothing."""
     if not text:
         return []
+    amounts = [each for each in sense_of(text).amounts if may_be_a_price(each.value)]
     if field in FLAGS:
         return [yes_or_no(text) is not False]
     if field == "image_url":
-        found: list[Any] = [web_address(text, url)]
-    elif field == "price_basis":
-        found = [(basis := basis_in(text.lower().replace("_", " "))) and basis.name.lower()]
-    elif field in ("price", "price_excl_charges"):  # whatever the words beside an amount would make of it
-        found = [each.value for each in sense.amounts if may_be_a_price(each.value)] or [
-            value_of("price", text)[1]
-        ]
-    elif field == ODOMETER:
-        found = [clue.value for clue in clues_in(text, "odometer")]
-    else:
-        texts = [raw for its, raw in (*sense.pairs, *sense.loose) if TOPICS.get(its) == field] or [text]
-        found = [getattr(name_in(text), field, None)]
-        found += [value for raw in texts for its, value in [value_of(field, raw)] if its == field]
-        found += [each.currency for each in sense.amounts if field == "currency"]
-    return [value for value in found if value is not None]
+        return [web_address(text, url)]
+    if field == "price_basis":
+        return [(basis := basis_in(text.lower().replace("_", " "))) and basis.name.lower()]
+    if field == "currency" and amounts:
+        return [amounts[0].currency]
+    parts = [part.rpartition(": ")[2].strip() for part in (text, *_BETWEEN_FACTS.split(text)[:_MOST_PARTS])]
+    if field in ("price", "price_excl_charges"):  # whatever the words beside an amount would make of it
+        return [each.value for each in amounts] or [value_of("price", part)[1] for part in parts]
+    if field == ODOMETER:
+        return [clue.value for part in parts for clue in clues_in(part, "odometer")]
+    values = [value if its == field else None for its, value in (value_of(field, part) for part in parts)]
+    return [values[0], getattr(name_in(text), field, None), *values[1:]]
 
 
 def leaves_of(tree: Tree) -> Iterator[tuple[str, str]]:

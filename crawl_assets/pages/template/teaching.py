@@ -1,0 +1,120 @@
+"""From one page's right value to the rule that finds it on the site's other pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+from crawl_assets.pages.sense import sense_of
+from crawl_assets.pages.template.clues import LONGEST_TEXT, tidied
+from crawl_assets.pages.template.finding import Text, texts_of
+from crawl_assets.pages.template.rules import KEYS, XPATH, Rule, leaves_of, readings
+from crawl_assets.pages.tree import Element, Tree, is_hidden
+
+_MOST_PLACES = 60
+_LONGEST_LABEL = 40
+_NAMING = ("id", "itemprop", "property", "name", "data-testid")
+_STEADY = re.compile(
+    r'(?:(?!\d{3})[^"\x00-\x1f]){1,80}'
+)  # no serial number, and it fits in an XPath's quotes
+_NAME = re.compile(r"[a-z][a-z0-9-]*")
+
+
+class Sample(NamedTuple):
+    url: str
+    tree: Tree
+
+
+def rule_giving(field: str, right: Sequence[Any], place: str, kind: str, sample: Sample) -> Rule | None:
+    """The rule by which that place gives one of the right values, the first for choice."""
+    found = readings(field, Rule(field, place, kind).text_in(sample.tree) or "", sample.url)
+    matches = (nth for value in right for nth, each in enumerate(found) if _is_same(each, value))
+    return next((Rule(field, place, kind, nth) for nth in matches), None)
+
+
+def best_rule(field: str, right: Sequence[Any], sample: Sample, others: Sequence[Sample]) -> Rule | None:
+    """Of the rules that give the right value, the one that serves most other pages, then the sturdiest."""
+
+    def holds_it(text: str) -> bool:
+        found = readings(field, tidied(text[:LONGEST_TEXT]), sample.url)
+        return any(_is_same(each, value) for each in found for value in right)
+
+    def merit(rule: Rule) -> tuple[bool, int]:
+        values = [value for other in others if (value := rule.read(other.tree, other.url)) is not None]
+        return len({*values, rule.read(sample.tree, sample.url)}) > 1, len(values)  # furniture never varies
+
+    texts = texts_of(sample.tree)
+    found = (
+        [(before, text) for before, text in pairwise([texts[-1], *texts]) if holds_it(text.words)]
+        if texts
+        else []
+    )
+    found += [  # a value may be spread over elements, as in <sup>$</sup>45<small>,990</small>
+        (text, text._replace(element=parent))
+        for text in ([] if found else texts)
+        if (parent := text.element.getparent()) is not None and len(parent) < 8
+        if holds_it(" ".join(map(str, parent.itertext())))
+    ]
+    found.sort(key=lambda each: each[1].is_aside or any(map(is_hidden, _and_holders(each[1].element))))
+    places = [(place, XPATH) for before, text in found for place in _by_name(before, text)]
+    places += [
+        (f"{place}/@{name}", XPATH)
+        for element in sample.tree.root.iter()
+        for name, value in element.items()
+        if _NAME.fullmatch(name) and name not in ("class", "style") and holds_it(value)
+        for place in (*_named(element), f"//{_tag(element)}")
+    ]
+    places += [(keys, KEYS) for keys, text in leaves_of(sample.tree) if holds_it(text)]
+    places += [(place, XPATH) for _, text in found for place in _by_position(text.element)]
+    rules = filter(None, (rule_giving(field, right, *place, sample) for place in dict.fromkeys(places)))
+    return max(islice(rules, _MOST_PLACES), key=merit, default=None)
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    return one is not None and str(one).casefold() == str(other).casefold()
+
+
+def _and_holders(element: Element) -> list[Element]:
+    return [element, *element.iterancestors()]
+
+
+def _tag(element: Element) -> str:
+    return str(element.tag) if _NAME.fullmatch(str(element.tag)) else "*"
+
+
+def _named(element: Element) -> Iterator[str]:
+    tag = _tag(element)
+    for name in (*_NAMING, "class"):
+        if _STEADY.fullmatch(value := element.get(name, "")):
+            yield f'//{tag}[@{name}="{value}"]'
+    for name in filter(_STEADY.fullmatch, element.get("class", "").split()):
+        yield f'//{tag}[contains(concat(" ", @class, " "), " {name} ")]'
+
+
+def _by_name(before: Text, text: Text) -> Iterator[str]:
+    """By its label, or by what it or an element around it is called."""
+    label, colon, _ = text.words.partition(":")
+    if colon and len(label) <= _LONGEST_LABEL and _STEADY.fullmatch(label):
+        yield f'//text()[starts-with(normalize-space(), "{label}:")]'
+    after_label = f'//text()[normalize-space()="{before.words}"]/following::text()[normalize-space()][1]'
+    can_label = len(before.words) <= _LONGEST_LABEL and _STEADY.fullmatch(before.words)
+    if can_label and (
+        sense_of(before.words).label or before.words[-1] == ":" or before.element.tag in ("th", "dt")
+    ):
+        yield after_label
+    own = [*_named(text.element), *([f"//{text.element.tag}"] if text.element.tag == "h1" else [])]
+    yield from own
+    for holder in islice(text.element.iterancestors(), 3):
+        yield from (outer + inner for outer in islice(_named(holder), 2) for inner in own[:2])
+    if can_label and not sense_of(before.words).name:
+        yield after_label
+
+
+def _by_position(element: Element) -> Iterator[str]:
+    """From the nearest element that has a name, and then from the top."""
+    steps = ""
+    for each in _and_holders(element):
+        yield from (place + steps for place in islice(_named(each), 1))
+        tag = _tag(each)
+        steps = f"/{tag}[{1 + sum(1 for _ in each.itersiblings(tag, preceding=True))}]{steps}"
+    yield steps
