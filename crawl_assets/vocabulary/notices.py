@@ -11,7 +11,7 @@ class Notice(Enum):
     SOLD_MARK = auto()  # a bare "Sold": of whichever car it stands beside
     GONE = auto()  # a sentence about this page's car
     MAYBE_GONE = auto()  # "may have been sold", which disclaimers on live pages say too
-    FRAGMENT = auto()  # "has ended" or "Sold for": a notice only with the words beside it
+    FRAGMENT = auto()  # "Ended" or "Sold for": a notice only by its place or with the words beside it
     RESERVED = auto()
     AVAILABLE = auto()
     POA = auto()
@@ -31,18 +31,24 @@ _NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
     r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after)"
-    r"| requested)?"
+    r"| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
 )
 _THIS_CAR = (
     rf"\b(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
+    rf"(?:this|that|the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
+    rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
     r"the (?:19|20)\d\d [^!?.]{1,50}? you(?:'re| are| were) looking for|stock (?:number|no\.?|#) ?\w+)"
 )
 _ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
-_VERB = rf"(?:'s| has| is| was| have)?{_ADVERBS}(?: been)?{_ADVERBS}"
+_VERB = rf"(?:'s| has| is| was| have| are| (?:appears|seems) to (?:have|be))?{_ADVERBS}(?: been)?{_ADVERBS}"
+_DAY_OR_MONTH = (
+    r"(?:(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?)\b"
+)
 _DATE = (
-    r"(?:(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},? |"
-    r"\d[\d/:.-]{0,9}(?:st|nd|rd|th| ?[ap]m)?,? ?|at ){1,7}"
+    rf"(?=(?:\w+ )?{_DAY_OR_MONTH}|\d+[/.-]\d+[/.-]\d)"
+    rf"(?:(?:{_DAY_OR_MONTH}|\d[\d/:.-]{{0,9}}+(?:st|nd|rd|th| ?[ap]m)?|at\b),? ?){{1,7}}"
 )
 _AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
@@ -50,7 +56,7 @@ _ENDS = (
     rf"(?: for {_AMOUNT})?(?: on {_DATE})?(?= ?$| ?[.!,;:|)\]–—-](?! ?as.is)|"
     r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|and (?:is )?no)\b)"
 )
-_SOLD = rf"sold(?: out| to (?:another|the highest) \w+)?{_ENDS}"
+_SOLD = rf"sold(?: out| to (?:another|the highest|a lucky|a happy) \w+)?{_ENDS}"
 _OFFERED = (
     r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory)|active|live|exists?|"
     r"advertised|(?:being )?offered|with us|on (?:sale|offer|the market|our))"
@@ -60,22 +66,21 @@ _NO_LONGER = (
     rf"not {_OFFERED} any ?(?:more|longer))"
 )
 _TAKEN_DOWN = r"(?:removed|withdrawn|expired|ended|closed|deleted|deactivated|archived|inactive|taken down)"
+_BY_OR_FROM = r"(?: by (?:the|its) \w+| from (?:our |the )?(?:sale|auction|stock|inventory|\w*site|market))?"
+_UNAVAILABLE = r"(?:currently )?(?:unavailable|not (?:currently )?(?:available|listed for sale))"
 _FATE = (
-    rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}(?: by (?:the|its) \w+| from (?:sale|(?:our|"
-    r"the) (?:sale|auction|"
-    r"stock|inventory|\w*site|market)|stock))?|gone|(?<=been )purchased|snapped up|out of stock|"
-    r"off the market|"
-    rf"(?:currently )?(?:unavailable|not (?:currently )?available)){_ENDS}|flagged for removal|not found|"
+    rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
+    rf"gone|(?<=been )purchased|snapped up|out of stock|off the market){_ENDS}|flagged for removal|not found|"
     r"(?:found|gone to) (?:a|its) new (?:home|owner)|(?:could not|couldn't|cannot|can't) be found|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED} any)"
 )
-_SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late)\W+)?"
+_SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late|(?:it )?looks like)\W+)?"
 _GONE = re.compile(
     rf"{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
-    rf"(?<! be )(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
-    rf"|{_SORRY}{_CAR}{_VERB} (?:not found|{_NO_LONGER}|unavailable|not available|sold|expired|removed|"
-    r"withdrawn)"
-    r"\W*(?:$|[|–-])"
+    rf"(?!(?<= be )(?!no longer))(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
+    rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
+    rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
+    rf"(?:not found|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)\W*(?:$|[|–-])"
     rf"|{_SORRY}(?:bidding|{_ADVERT}){_VERB} (?:{_TAKEN_DOWN}|finished|over)"
     rf"(?: (?:on|for) this \w+| {_DATE})?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
@@ -109,7 +114,8 @@ _SOLD_MARK = (
     r"has been)\W+){0,2}"
     r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| to (?:a happy|the highest) \w+[\w ]*?|"
     rf" in \d+ days?|(?: on| in)? (?!(?:19|20)\d\d\b){_DATE})?|"
-    r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido)"
+    r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
+    rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
     rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
 )
@@ -156,6 +162,11 @@ _FRAGMENT = re.compile(
     r"\W*(?:(?:is|has|was|been|now|already) )*"
     rf"(?:sold(?: for| on| price)?\W*$|no longer {_OFFERED}|{_TAKEN_DOWN}(?: on)?\W*$)"
 )
+# With no subject these could be said of a warranty or a report, so they count only beside the name.
+ENDED = re.compile(
+    rf"\W*(?:(?:ended(?: on)?:?(?: {_DATE})?|expired|withdrawn|unavailable|not for sale|off(?: the)?.market|"
+    rf"passed in|bid to)\W*$|sold(?: to | ?[-–,!] (?!as))\D)"
+)
 _WRITTEN_OFF = re.compile(
     r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"
     r"\bcat [cdns]\b"
@@ -163,7 +174,7 @@ _WRITTEN_OFF = re.compile(
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
 _HEADING_MARK = re.compile(
     r"(?:^\W*|[|(\[*–-] ?)(?:now |just )?(?P<set_off>sold|no longer available|expired|withdrawn|reserved|"
-    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?[|)\]*!:–-]| (?={_NAME}))"
+    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?[|)\]*!:–-]|\W+(?={_NAME}))"
     r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (?P<last>sold|reserved|poa)\W*$"
 )
 TRADE_WORDS = re.compile(
@@ -180,18 +191,19 @@ def _words(listed: str) -> frozenset[str]:
 _WORDS_OF_GOING = _words(
     "sold longer anymore removed removal withdrawn expired ended closed finished over deleted deactivated "
     "archived inactive taken found gone unavailable available exist find locate snapped purchased bought "
-    "missed got out market verkauft verfügbar disponible vendu verkocht beschikbaar"
+    "missed got out market passed bid listed not verkauft verfügbar disponible vendu verkocht beschikbaar"
 )
 # The patterns are slow on long comments, where many of those are everyday words.
 _MAY_TELL_OF_GOING = re.compile(
     r"sold(?! (?:as|with|by|new)\b)|(?:no|any) longer|any ?more|remov|withdrawn|expired|ended|closed|"
     r"finished\W*$|is (?:now )?over|deleted|deactivated|archived|inactive|taken down|found|gone|"
     r"(?:un|not |ly )available|exist|(?:t|to) (?:find|locate) th|snapped|been purchased|bought this|missed|"
-    r"got away|out of stock|off the market|verk|verfüg|disponible|vendu|beschik"
+    r"got away|out of stock|off(?: the)?.market|passed in|bid to|not (?:for|currently)|"
+    r"verk|verfüg|disponible|vendu|beschik"
 )
 _WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
 _WORDS_OF_MARKS = _words(
-    "sold o verkauft såld vendu vendue vendido reserved hold under deposit pending progress agreed "
+    "sold o bid verkauft såld vendu vendue vendido reserved hold under deposit pending progress agreed "
     "reserviert "
     "stock available sale poa p application request asking price pricing anfrage similar related recommended "
     "featured other more recent latest comparable popular suggested alternative newest nearby also may "
@@ -199,7 +211,7 @@ _WORDS_OF_MARKS = _words(
 )
 WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS
 _LONGEST_MARK = 90
-LONGEST_NOTICE = 320
+_LONGEST_NOTICE = 320
 
 
 def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
@@ -208,7 +220,9 @@ def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
     mark = Notice[found.lastgroup or ""] if found else None
     if mark is Notice.RESERVED or (mark and len(lower) <= _LONGEST_MARK):
         return mark
-    if len(lower) <= LONGEST_NOTICE and not _WORDS_OF_GOING.isdisjoint(words) and (going := _going_in(lower)):
+    # A long text is a description, unless it opens with a notice.
+    opening = lower if len(lower) <= _LONGEST_NOTICE else lower[:_LONGEST_NOTICE].partition(". ")[0]
+    if not _WORDS_OF_GOING.isdisjoint(words) and (going := _going_in(opening)):
         return going
     return Notice.WRITTEN_OFF if _says_written_off(lower, words) else None
 
@@ -221,7 +235,7 @@ def _going_in(lower: str) -> Notice | None:
         if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start()]):
             asks = lower[found.end() :].split(".")[0].split("!")[0].endswith("?") and "," not in lower
             return None if asks else notice
-    return Notice.FRAGMENT if _FRAGMENT.match(lower) else None
+    return Notice.FRAGMENT if _FRAGMENT.match(lower) or ENDED.match(lower) else None
 
 
 def _says_written_off(lower: str, words: Iterable[str]) -> bool:

@@ -86,6 +86,16 @@ SENTENCES = [
     "Deze advertentie is niet meer beschikbaar",
     "Este vehículo ya no está disponible",
     "Vendido",
+    "Looks like that one got away",
+    "Sorry, it looks like this vehicle has just been sold to a lucky customer!",
+    "This vehicle appears to have been sold.",
+    "The vehicle you requested seems to be no longer available",
+    "The vehicle with ID 4471 is no longer available.",
+    "Vehicle details are no longer available",
+    "No vehicle found with that stock number.",
+    "This vehicle is not currently listed for sale.",
+    "Reserve not met, bid to $41,000",
+    "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
 
 
@@ -127,6 +137,10 @@ ENDED = {
     "sold for, with the amount apart": f"{H1}<p>Sold for <strong>$45,990</strong></p>{SPECS}",
     "a ribbon on the picture's link": f"<a href='/photos/1'><span class='ribbon'>Sold</span></a>{CAR}",
     "a picture's words": f"<img src='/i/r.png' alt='Vehicle sold'>{CAR}",
+    "a bid that was not enough": f"{H1}<p>Bid to <strong>USD $45,990</strong></p>{SPECS}",
+    "a status beside the name": f"<span class='listing-status'>Unavailable</span>{CAR}",
+    "a mark between emoji": f"<h1>❌SOLD❌ 2019 Toyota HiLux</h1>{PRICE}{SPECS}",
+    "sold, far down a page with no price": f"{H1}<ul>{FILLER}</ul><h3>SOLD</h3>{SPECS}",
     "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
     "data by reference": (
         CAR + json_ld(hilux(offers={"price": 45990, "availability": {"@id": "https://schema.org/SoldOut"}}))
@@ -177,11 +191,16 @@ LIVE_WORDS = [
     "Finance unavailable",
     "Photos unavailable",
     "Over 5,000 cars sold",
+    "Sold 2,400",
+    "Sold separately",
     "Cars bought & sold",
     "Bought - Sold - Traded",
     "Sold price history",
     "Similar cars recently sold for $44,000",
     "Last sold for $52,000 in 2019",
+    "The unit has been removed, and a new stereo fitted.",
+    "The lot is closed on Sunday.",
+    "The car was sold. Great service!",
 ]
 
 
@@ -210,6 +229,14 @@ LIVE = {
         f"{H1}<div class='price'><span>$45,990</span><span class='badge badge-sale'>Sale</span>"
         f"<span class='badge badge-sold-out'>Sold out</span></div>{SPECS}"
     ),
+    "a customer's review": f"{CAR}<h2>What our customers say</h2><p>This one is gone, thanks guys</p>",
+    "a bidder's comment": f"{CAR}<div class='comment'>This car was sold on March 3, 2021.</div>",
+    "sold cars that we cannot name": CAR
+    + "".join(
+        f"<div><a href='/car/{n}'>Zorro Z{n}</a><b class='ribbon'>Sold</b>"
+        f"<p>$3{n},000</p><p>1{n},000 km</p></div>"
+        for n in range(3)
+    ),
     "words for scripts": CAR + f"<script>var t={json.dumps({'gone': 'This vehicle has been sold'})}</script>",
 }
 
@@ -219,6 +246,12 @@ def test_a_live_advert_is_not_sold(name):
     parts = LIVE[name]
     reading = read(*((parts,) if isinstance(parts, str) else parts))
     assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+@pytest.mark.parametrize("word", ["Ended 3 March", "Passed in", "Not for sale", "Sold to a buyer in Sydney"])
+def test_a_bare_word_beside_the_name_ends_only_an_advert_with_no_price(word):
+    assert read(f"{H1}<p>{word}</p>{SPECS}").verdict == "sold"
+    assert read(f"{H1}<p>{word}</p>{PRICE}{SPECS}").verdict == "vehicle"
 
 
 def test_template_text_is_no_sale_no_price_and_no_odometer():

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, five, hilux, json_ld, read
+from crawl_assets.pages.reader import read_tree
+from crawl_assets.pages.tree import load
+from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, five, hilux, json_ld, page, read
 
 PRICES = [
     '<div class="price">$45<sup>,990</sup> drive away</div>',
@@ -76,6 +78,7 @@ NAMES = [
     "<h1>Stunning one owner 2019 Toyota HiLux SR5</h1>",
     "<h1>2019 MY20 Toyota HiLux SR5</h1>",
     "<h1>A tough ute</h1><dl><dt>Make<dd>Toyota<dt>Model<dd>HiLux<dt>Year<dd>2019</dl>",
+    "<h1>Toyota HiLux</h1><h2>2.4 D-4D Invincible 4dr (2019/69)</h2>",
     "<h1>2019 Toyota</h1><h2>HiLux SR5</h2>",
     "<div class='x1'>2019 Toyota HiLux SR5</div>",
     "<h1>2019 Toyota HiLux<p>SR5</p></h1>",
@@ -110,6 +113,21 @@ def test_the_first_figure_in_json_ld_need_not_be_the_price(decoy):
     compound = {"@type": "CompoundPriceSpecification", "priceComponent": figures}
     for specification in (figures, compound):
         assert five(read(json_ld(hilux(offers={"priceSpecification": specification})))) == HILUX
+
+
+def test_a_search_form_beside_the_car_gives_it_nothing():
+    form = "<p>Price</p><p>$5,000</p><p>$100,000</p><p>Odometer</p><p>0 km</p><p>250,000 km</p>"
+    assert five(read(f"<aside><h3>Search</h3>{form}</aside><main>{CAR}</main>")) == HILUX
+
+
+def test_taught_values_make_a_car_of_a_page_that_had_too_few():
+    tree = load(page(f"{H1}<p>45990</p>"))
+    assert read_tree(tree).verdict == "not_vehicle"
+    assert read_tree(tree, taught={"price": 45990}).car.price == 45990
+
+
+def test_a_model_field_may_hold_the_whole_name():
+    assert five(read(H1 + json_ld(hilux(model="2019 Toyota HiLux SR5")))) == HILUX
 
 
 def test_a_damaged_car_is_used():

@@ -67,6 +67,15 @@ LISTS = {
         "<h1>Current auctions</h1>" + CARDS.replace("<p>41", "<p>Bidding has ended</p><p>41"),
         "Auctions",
     ),
+    "a featured car over a list": (
+        f"<h1>Inventory</h1><div><h2>2019 Toyota HiLux SR5</h2>{PRICE}<p>84,500 km</p></div>{CARDS}",
+        "Jarrah Motors",
+    ),
+    "one result with no link": (
+        f"<h1>Used cars</h1><p>Showing 1 of 1 vehicles</p>"
+        f"<h3>2019 Toyota HiLux SR5</h3>{PRICE}<p>84,500 km</p>",
+        "Used cars",
+    ),
     "a list that scripts fill": (
         f"<h1>New Toyota HiLux for Sale in Perth</h1><div id=hits></div>{PROSE}"
         '<link rel=canonical href="https://dealer.example/new-vehicles/hilux/">',
@@ -150,6 +159,13 @@ OTHERS = {
         f"<h1>2027 Toyota HiLux Lease Deals</h1>{PRICE}{MODEL_SPECS}",
         "2027 Toyota HiLux offers",
     ),
+    "a range of prices": (
+        "<h1>2027 Toyota HiLux</h1><p>$35,990 — $62,990</p>"
+        + json_ld({"@type": "Car", "name": "2027 Toyota HiLux", "offers": {"price": 35990}}),
+        "2027 Toyota HiLux",
+    ),
+    "a starting price": (f"<h1>2027 Toyota HiLux</h1><p>Starting MSRP</p>{PRICE}", "2027 Toyota HiLux"),
+    "a special offer": (f"<h1>2027 Toyota HiLux SR5</h1>{PRICE}<p>Offer ends 31 March.</p>", "Specials"),
     "a wanted advert": (f"<h1>Wanted: 2019 Toyota HiLux SR5</h1>{PRICE}<p>100,000 km</p>", "Wanted"),
 }
 
@@ -162,6 +178,7 @@ def test_a_page_that_only_shows_a_car_offers_none(name):
 def test_a_home_page_is_not_the_car_in_its_slider():
     slider = f"<div class='slide'><h2>2019 Toyota HiLux SR5</h2>{PRICE}<p>84,500 km</p></div>{PROSE}"
     assert read(slider, url="https://dealer.example/").verdict == "not_vehicle"
+    assert read(json_ld(hilux()), url="https://dealer.example/").verdict == "not_vehicle"
     assert read(slider).verdict == "vehicle"
 
 

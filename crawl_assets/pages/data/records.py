@@ -78,7 +78,7 @@ _PERIODIC_KEYS = frozenset(
 _CAR_TYPE = re.compile(r"\b(?:Car|Vehicle|MotorVehicle|Motorcycle)\b")
 _INNER_KEYS = ("value", "name", "amount", "raw", "label", "displayName", "text")
 _ANCHORS = {"make", "model", "vin", "odometer", "km", "miles"}
-_DESCRIBE_A_THING = {"@type", "specs", "specifications"}
+_DESCRIBE_A_THING = {"@type", "specs", "specifications", "attributes", "price"}
 _FACTS = ("price", "drive_away", "excl_charges", "list_price", "odometer", "vin", "stock_number", "status")
 _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
 
@@ -171,7 +171,8 @@ def record_of(node: Node, origin: str) -> Record | None:
         return None
     name = _name(values)
     has_odometer_or_vin = "odometer" in values or "vin" in values
-    if not typed_as_car and not has_odometer_or_vin and not (name and name.make in MAKES and name.model):
+    is_named = name and name.make in MAKES and name.model and (name.year or kind or "make" in values)
+    if not (typed_as_car or has_odometer_or_vin or is_named):
         return None
     if "odometer" in values and not values["odometer"].unit:
         values["odometer"] = Distance(values["odometer"].number, values.get("unit"))
@@ -179,6 +180,10 @@ def record_of(node: Node, origin: str) -> Record | None:
 
 
 def _name(values: dict[str, Any]) -> Name | None:
+    if (
+        (whole := name_in(values.get("model", ""))) and whole.year and whole.leads
+    ):  # "2019 Kia Rio" as the model
+        values.setdefault("name", values.pop("model"))
     written = name_in(values["name"]) if "name" in values else None
     make = values.get("make")
     if written and make not in MAKES:  # `brand` is sometimes the dealer

@@ -61,7 +61,7 @@ class Description:
 
 def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Description:
     urls = [each for each in (url, *page.addresses) if each]
-    subject = Subject(page, urls[0] if urls else None)
+    subject = Subject(page, url)
     claims, figures = claims_in_text(subject), figures_in(subject)
     records = list(islice(records_of(page.scripts), MOST_RECORDS))
     possible_prices = {figure.value for figure in figures if figure.strength}

@@ -96,9 +96,9 @@ def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
     return [group for group in alike.values() if len(group) > 1 and _are_several_cars(page, group)]
 
 
-def depth_of_cards(page: Outline, group: list[Mention]) -> int:
-    """The depth of the largest elements that hold one name each."""
-    return max(min(page.common_depths[one.at + 1 : two.at + 1]) for one, two in pairwise(group)) + 1
+def depth_of_cards(page: Outline, group: list[int]) -> int:
+    """The depth of the largest elements that hold one of these pieces each."""
+    return max(min(page.common_depths[one + 1 : two + 1]) for one, two in pairwise(group)) + 1
 
 
 def _are_several_cars(page: Outline, group: list[Mention]) -> bool:
@@ -107,7 +107,7 @@ def _are_several_cars(page: Outline, group: list[Mention]) -> bool:
         return True
     if page.pieces[group[0].at].place.link and len({each.text for each in group}) > 1:
         return True
-    depth = depth_of_cards(page, group)
+    depth = depth_of_cards(page, [each.at for each in group])
     prices = [page.amounts(page.block(each.at, depth, 30)) for each in group[:20]]
     return len({amounts[0].value for amounts in prices if amounts}) > 1
 
@@ -171,7 +171,7 @@ def _leads_with_an_ended_advert(page: Outline, mentions: list[Mention]) -> bool:
 def _is_one_of_the_cards(page: Outline, mention: Mention, groups: list[list[Mention]]) -> bool:
     """A list may be served under one of its cars' titles. That car's own page would say more of it."""
     group = next(group for group in groups if mention in group)
-    depth = depth_of_cards(page, group)
+    depth = depth_of_cards(page, [each.at for each in group])
     others = [page.block(each.at, depth, 60) for each in group[:10] if each != mention]
     card = page.block(mention.at, depth, 60)
     is_priced = bool(page.amounts(card)) and any(map(page.amounts, others))

@@ -9,10 +9,10 @@ from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.subject import Subject
 
 _ABOUT_A_MODEL = re.compile(
-    r"\b(?:reviews?|reviewed|road test|first drive|tested|vs\.?|versus|comparison|prices? (?:and|&) spec\w*|"
-    r"pricing (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|to suit|suits|fits|"
-    r"wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|for (?:hire|rent))\b|"
-    r"^sell (?:your|my) |^(?:wanted|wtb)\b|\bhow much is\b"
+    r"\b(?:reviews?|reviewed|road test|long.term|first drive|tested|vs\.?|versus|comparison|"
+    r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|to suit|"
+    r"suits|fits|wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|how much is|"
+    r"for (?:hire|rent))\b|^sell (?:your|my) |^(?:wanted|wtb)\b"
 )
 _BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out)\b")
 _A_PART = re.compile(
@@ -26,10 +26,14 @@ _HEADS_A_MODEL = re.compile(r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|
 _OF_A_NEW_MODEL = re.compile(
     r"^(?:(?:download|request|view) (?:a |the )?(?:e-?)?brochure|build (?:and |& )(?:price|buy)|build your|"
     r"configure|(?:explore|compare|choose|select) (?:the |your |a )?(?:range|grades?|trims?|variants?)|"
-    r"register your interest)"
+    r"[$£€][\d,]+ ?[-–—] ?[$£€][\d,]+\W*$|"  # from its cheapest grade to its dearest
+    r"register your interest|start(?:s|ing) (?:at|from|msrp|price)|offer ends)"
 )
 _OF_THE_YARD = re.compile(
     r"^(?:why (?:choose|buy)|about us|our services|testimonials|what our \w+ say|welcome to)"
+)
+_SHOWROOM = re.compile(
+    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers)/[a-z/-]+\d?/?$|/research/"
 )
 _HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|home/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
@@ -57,13 +61,20 @@ def is_a_list(found: Description) -> bool:
     """A list's filters and featured car can look like the facts of one car."""
     subject = found.subject
     if not subject.cards:
-        return False
+        above = [piece.text for piece in subject.page.pieces[: subject.anchor][-6:]]
+        return _is_unannounced(found) and bool(saying(_RESULTS, above))
     if not subject.headline and not found.shows("price", "odometer_km", "vin", "stock_number"):
         # What we read is a card's, given again in the title or in the data.
         names = [record.name for record in found.own_records if not subject.titled]
         if any(map(subject.has_a_card_for, names if found.own_records else [subject.titled])):
             return True
     if len(subject.cards) > 1 and not found.has("vin", "stock_number") and _shows_results(subject):
+        return True
+    if (
+        len(subject.main_cards()) > 1
+        and _is_unannounced(found)
+        and saying(_LIST_HEADING, subject.page.headings(1))
+    ):
         return True
     if found.shows("vin", "stock_number", "odometer_km"):
         return len(subject.cards) > 1 and not found.own_records and found.facts < 3 and not found.has("year")
@@ -80,7 +91,10 @@ def is_editorial(found: Description) -> bool:
     only_priced = found.has("price") and not found.has("odometer_km", "vin")
     if _offers_parts(subject, heading.lower(), only_priced and not found.has("transmission", "fuel")):
         return True
-    if _only_features_a_car(found):
+    page = subject.page
+    if _is_unannounced(found) and (
+        _HOME_PAGE.fullmatch(subject.url) or (page.headings(1) and saying(_OF_THE_YARD, page.headings(2)))
+    ):
         return True
     if (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km")):
         return False
@@ -140,20 +154,13 @@ def _heads_an_unfilled_list(subject: Subject, headings: list[str]) -> str | None
     return heading if leads and any(map(_LIST_ADDRESS.search, addresses)) else None
 
 
-def _only_features_a_car(found: Description) -> bool:
-    """The home page, or one about the yard, whose title, address and top heading all name no car."""
-    subject, page = found.subject, found.subject.page
-    if (
-        not subject.headline
-        or subject.titled
-        or subject.addressed
-        or page.pieces[subject.anchor].place.heading == 1
-    ):
-        return False
-    if _HOME_PAGE.fullmatch(subject.url):
-        return True
-    is_anonymous = not found.has("vin", "stock_number") and not _OF_ONE_CAR.search(subject.url)
-    return is_anonymous and bool(page.headings(1)) and bool(saying(_OF_THE_YARD, page.headings(2)))
+def _is_unannounced(found: Description) -> bool:
+    """Whether nothing says that the page is this car's: not its title, address, top heading or an id."""
+    subject = found.subject
+    in_top_heading = subject.headline and subject.page.pieces[subject.anchor].place.heading == 1
+    is_named = subject.titled or subject.addressed or in_top_heading
+    is_identified = found.has("vin", "stock_number") or _OF_ONE_CAR.search(subject.url)
+    return not is_named and (not is_identified or _HOME_PAGE.fullmatch(subject.url) is not None)
 
 
 def _about_a_model(subject: Subject) -> str | None:
@@ -174,7 +181,9 @@ def _offers_parts(subject: Subject, heading: str, only_priced: bool) -> bool:
 def _promotes_a_model(subject: Subject, heading: str) -> bool:
     own = subject.page.pieces[subject.anchor : subject.anchor + 2 * FEW_PIECES]
     lines = [piece.text for piece in own if not piece.place.menu]
-    return bool(saying(_HEADS_A_MODEL, [heading]) or saying(_OF_A_NEW_MODEL, lines))
+    return bool(
+        _SHOWROOM.search(subject.url) or saying(_HEADS_A_MODEL, [heading]) or saying(_OF_A_NEW_MODEL, lines)
+    )
 
 
 def _reads_as_prose(heading: str) -> bool:

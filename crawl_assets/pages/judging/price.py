@@ -127,7 +127,8 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
     if headline is None or headline.at >= best.at or headline.role in (Role.EXCL_CHARGES, *_LISTED):
         return None
     is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_REPAYMENT
-    if not is_alone or not subject.is_near(headline.at):
+    is_apart = headline.at < subject.anchor and subject.shared[headline.at] < subject.shared[best.at]
+    if not is_alone or is_apart or not subject.is_near(headline.at):
         return None
     text = pieces[best.at].text
     in_prose = len(text.split()) > _WORDIEST_LABEL or (

@@ -11,6 +11,7 @@ class Section(Enum):
     FINANCE = auto()  # its price may be the car's or an example's
     HISTORY = auto()
     EXTRAS = auto()
+    REVIEWS = auto()
     UPKEEP = auto()  # services and warranties
 
 
@@ -18,6 +19,7 @@ _HEADINGS = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator)"
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty)"
     r"|(?P<HISTORY>(?<!service )history|price changes|previous sales)"
+    r"|(?P<REVIEWS>reviews|testimonials|our \w+ say)"
     r"|(?P<EXTRAS>accessories|extras|packages|add.?ons|upgrades))\W*"
 )
 _REACH = 14

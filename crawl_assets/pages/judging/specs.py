@@ -20,7 +20,9 @@ _YEAR_LABELS = (None, "year", "built", "registered")
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
 _BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
 _LEADING_YEAR = re.compile(
-    r"(?:(?:used|new|demo) )?(19\d\d|20[0-4]\d)(?:$| (?!k[mi]|mi|cc)[a-z|•])", re.IGNORECASE
+    r"(?:(?:used|new|demo) |.{0,80}\((?=\d{4}(?:/\d\d)?\)))?"
+    r"(19\d\d|20[0-4]\d)(?:$|[/)]| (?!k[mi]|mi|cc)[a-z|•(])",
+    re.IGNORECASE,
 )
 _WITHHELD = re.compile(
     r"(?:please )?(?:call|contact|enquire|inquire|ask|tba|on (?:application|request))", re.I
@@ -102,7 +104,7 @@ def _add_fact(claims: FieldClaims, page: Outline, at: int) -> None:
 
 
 def _add_year_beside_name(claims: FieldClaims, subject: Subject) -> None:
-    """A line above or below a heading that has no year: "Used 2019", "2019 SR5 Double Cab"."""
+    """A line above or below a heading that has no year: "Used 2019", "2019 SR5", "SR5 (2019/69)"."""
     page, headline = subject.page, subject.headline
     if not page.pieces or (
         headline.name.year if headline else page.pieces[subject.anchor].place.heading != 1

@@ -12,7 +12,7 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.vocabulary.names import lower_words
-from crawl_assets.vocabulary.notices import TRADE_WORDS, Notice, notices_in_title
+from crawl_assets.vocabulary.notices import ENDED, TRADE_WORDS, Notice, notices_in_title
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 _RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
@@ -24,6 +24,7 @@ _TALLY = re.compile(
 )
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 _MOST_NOTICES = 40
+_BESIDE = 6
 LONGEST_EVIDENCE = 200
 
 
@@ -34,6 +35,7 @@ class Notices:
     gone: str = ""
     maybe_gone: str = ""
     marked_sold: str = ""
+    hinted: str = ""  # enough only on a page with no price
     sold_in_data: str = ""
     reserved: str = ""
     available: str = ""
@@ -44,7 +46,7 @@ class Notices:
 _FIELDS = {
     **{Notice.GONE: "gone", Notice.MAYBE_GONE: "maybe_gone", Notice.SOLD_MARK: "marked_sold"},
     **{Notice.RESERVED: "reserved", Notice.AVAILABLE: "available", Notice.POA: "poa"},
-    Notice.WRITTEN_OFF: "written_off",
+    **{Notice.WRITTEN_OFF: "written_off", Notice.FRAGMENT: "hinted"},
 }
 
 
@@ -61,8 +63,10 @@ def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
     page = subject.page
     for at in [at for at in subject.own if page.pieces[at].sense.notice][:_MOST_NOTICES]:
         notice, words = _in_its_sentence(page, at)
-        if notice in _FIELDS and _speaks_of_this_car(subject, at, notice):
+        if notice in _FIELDS and notice is not Notice.FRAGMENT and _speaks_of_this_car(subject, at, notice):
             yield notice, words
+        elif hint := _hint_of_an_end(subject, at):
+            yield hint, page.pieces[at].text
     # An ended advert's notice often heads the other cars that are offered instead.
     for at in [at for at in page.notable if page.pieces[at].sense.notice is Notice.GONE][:_MOST_NOTICES]:
         leads = subject.cards and at < min(card.start for card in subject.cards)
@@ -95,6 +99,21 @@ def _sales_in_data(claims: FieldClaims, records: list[Record]) -> Iterator[str]:
     for claim in claims.of("status"):
         if claim.value == "sold" and claim.origin not in IN_VIEW:
             yield f"{claim.origin} gives its availability as sold out"
+
+
+def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
+    """A "Sold" far from the car's name, or an "Ended" beside it, which its class may make certain."""
+    page, piece = subject.page, subject.page.pieces[at]
+    if piece.sense.notice is Notice.FRAGMENT:
+        is_a_value = piece.place.tag in ("dd", "td") or page.pieces[at - 1].sense.label
+        if is_a_value or abs(at - subject.anchor) > _BESIDE or not ENDED.match(piece.text.lower()):
+            return None
+    elif piece.sense.notice is not Notice.SOLD_MARK or _in_its_sentence(page, at)[0] is None:
+        return None
+    if not _speaks_of_this_car(subject, at, Notice.SOLD_MARK, anywhere=True):
+        return None
+    is_certain = abs(at - subject.anchor) == 1 and "status" in piece.place.selectors.lower()
+    return Notice.SOLD_MARK if is_certain else Notice.FRAGMENT
 
 
 def _visible_headline(subject: Subject) -> str:
@@ -136,7 +155,7 @@ def _in_its_sentence(page: Outline, at: int) -> tuple[Notice | None, str]:
     return piece.sense.notice, piece.text
 
 
-def _speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
+def _speaks_of_this_car(subject: Subject, at: int, notice: Notice, anywhere: bool = False) -> bool:
     page, piece = subject.page, subject.page.pieces[at]
     if not subject.in_view(at) or subject.in_fine_print(at):
         return False
@@ -151,9 +170,10 @@ def _speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         answer = page.pieces[later].text.lower() if later is not None else ""
         return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
-        stands_out = notice is Notice.GONE or subject.is_near(at)
+        is_near = notice is Notice.GONE or subject.is_near(at)
+        stands_out = is_near and section_of(subject, at) not in (Section.REVIEWS, Section.HISTORY)
     else:
-        stands_out = _marks_the_car(subject, at, notice)
+        stands_out = _marks_the_car(subject, at, notice, anywhere)
     return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
 
 
@@ -165,7 +185,7 @@ def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
     return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))
 
 
-def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
+def _marks_the_car(subject: Subject, at: int, notice: Notice, anywhere: bool) -> bool:
     """A lone word counts near the car's name, or where a label or a class says that it is a status."""
     page, place = subject.page, subject.page.pieces[at].place
     (earlier, before), (later, after) = page.before(at), page.after(at)
@@ -193,7 +213,7 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
             return False
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
-    return subject.is_near(at) or labelled or classed or place.field == "price"
+    return anywhere or subject.is_near(at) or labelled or classed or place.field == "price"
 
 
 def _is_in_a_key(subject: Subject, at: int) -> bool:

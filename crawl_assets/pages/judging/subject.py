@@ -1,5 +1,6 @@
 """Tells the part of a page that is about its own car from menus and from other cars' cards."""
 
+from collections import defaultdict
 from itertools import islice
 
 from crawl_assets.pages.judging.headline import (
@@ -23,7 +24,11 @@ class Subject:
     def __init__(self, page: Outline, url: str | None) -> None:
         self.page, self.url = page, url or ""
         self.titled = name_in_title(page)
-        self.addressed = None if self.titled and self.titled.year else name_in_address(url)
+        self.addressed = (
+            None
+            if self.titled and self.titled.year
+            else name_in_address(url or next(iter(page.addresses), None))
+        )
         self.mentions = mentions_in(page)
         groups = repeated(page, self.mentions)
         self.headline = choose_headline(page, self.mentions, groups, self.titled, self.addressed)
@@ -86,7 +91,7 @@ class Subject:
 
     def _find_cards(self, groups: list[list[Mention]]) -> None:
         for group in groups:
-            depth = depth_of_cards(self.page, group)
+            depth = depth_of_cards(self.page, [each.at for each in group])
             for mention in group:
                 if mention != self.headline:
                     self._add_card(mention, self._around(mention.at, depth))
@@ -96,6 +101,23 @@ class Subject:
             smallest = self._depth_of_card(mention.at)
             if smallest and self._heads_a_card(mention, card := self._around(mention.at, smallest)):
                 self._add_card(mention, card)
+        if self.headline:
+            self._find_unnamed_cards()
+
+    def _find_unnamed_cards(self) -> None:
+        """Cards whose names we cannot read: like blocks, each with a link, a price and an odometer."""
+        page, alike = self.page, defaultdict(list)
+        for at in page.notable:
+            if page.pieces[at].sense.distances and not self._foreign[at]:
+                alike[page.pieces[at].place].append(at)
+        for group in (group for group in alike.values() if len(group) > 1):
+            depth = depth_of_cards(page, group)
+            cards = [page.block(at, depth, _LARGEST_CARD) for at in group if depth > self.shared[at]]
+            cards = [card for card in cards if page.amounts(card) and any(map(self.in_link, card))]
+            if len({page.pieces[at].text for at in group}) > 1 and len(cards) == len(group):
+                self.cards += cards
+                for card in cards:
+                    self._set_aside(card)
 
     def _around(self, at: int, depth: int) -> range:
         """The element at that depth, or the largest below it that leaves out the headline."""

@@ -7,7 +7,6 @@ from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.judging.description import Description, describe
 from crawl_assets.pages.judging.faults import fault, not_a_vehicle
 from crawl_assets.pages.judging.other_pages import is_a_list, is_editorial, other_page
-from crawl_assets.pages.judging.status import Notices
 from crawl_assets.pages.markup.outline import Outline
 
 
@@ -21,7 +20,7 @@ def verdict_on(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Rea
     trouble = None if in_plain_view else fault(page)
     if trouble and not (trouble.kind is PageKind.NOT_FOUND and status.gone):
         return trouble
-    sold = _evidence_of_sale(status, is_a_car, shows_facts)
+    sold = _evidence_of_sale(found, is_a_car, shows_facts)
     if is_a_car or (sold and name and name.year):
         verdict = Verdict.SOLD if sold else Verdict.VEHICLE
         return Reading(verdict, found.car(), evidence=sold, origins=found.origins())
@@ -50,14 +49,15 @@ def _is_marked(found: Description) -> bool:
     return bool(found.status.marked_sold or found.status.reserved) and found.subject.headline is not None
 
 
-def _evidence_of_sale(status: Notices, is_a_car: bool, shows_facts: bool) -> str:
+def _evidence_of_sale(found: Description, is_a_car: bool, shows_facts: bool) -> str:
     """What is in view outranks the page's data, which is often stale."""
+    status = found.status
     if status.gone and not (status.reserved and shows_facts):
         return status.gone
     if status.maybe_gone and not shows_facts:
         return status.maybe_gone
     if not is_a_car:
         return ""
-    if status.marked_sold:
+    if status.marked_sold or status.available or status.reserved:
         return status.marked_sold
-    return "" if status.available or status.reserved else status.sold_in_data
+    return status.sold_in_data or ("" if found.has("price") or status.poa else status.hinted)

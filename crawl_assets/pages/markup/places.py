@@ -33,7 +33,7 @@ _CLASS_TRAITS = re.compile(
     rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)"
     r"|(?P<finance>financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
     r"discount|drop\b|msrp|rrp|retail|fee\b|original(?= price)|(?<=price )original)"
-    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b)"
+    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b|^comment\b)"
     r"|(?P<struck>strike|struck|slashed|compare at|line through|crossed|was\b(?! now)|wasprice|oldprice|"
     r"(?:old|previous|prev|before|former)(?= price)|(?<=price )(?:old|previous|before)|^old$)"
     r"|(?P<current>(?:now|(?:sale|final|current|special|our|internet|main|primary)(?= price)|"
