@@ -17,7 +17,19 @@ from resources.process import collecting_seldom
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
 COMMANDS = (
     *("demo", "dev", "serve", "sources", "listings", "run", "status", "check", "mute", "notify-test"),
-    *("holds", "export", "explain", "reread", "probe", "extract", "sitemap", "value", "trend", "watch"),
+    *(
+        "holds",
+        "export",
+        "explain",
+        "reread",
+        "probe",
+        "extract",
+        "teach",
+        "sitemap",
+        "value",
+        "trend",
+        "watch",
+    ),
     *("backup", "restore", "daemon", "ui", "worker"),
 )
 

@@ -47,7 +47,7 @@ class Simulation:
     """It holds no connection, so that a copy can go on to meet a fault while this one does not."""
 
     def __init__(self, settings, start, seed):
-        self.settings = replace(settings, notify=("memory://",), workers=1)
+        self.settings = replace(settings, notify=("json://127.0.0.1/unused",), workers=1)
         self.now, self.chance, self.counts = start, Random(seed), Counter()
         self.jobs = timetable(settings).jobs
         self.yards, self.guests, self.disabled = {}, [], []
