@@ -1,14 +1,13 @@
 """The cars in a JSON feed, or in the saved reply of a stock search."""
 
+import json
 import sys
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
 
-import orjson
-
 from crawl_assets.feeds.records import Cells, Sheet, heading_under, sheet_of
-from crawl_assets.pages.data.stock import stock_in
+from crawl_assets.pages.data.stock import ListedCar, stock_in
 from crawl_assets.tabular import Layout
 from resources.errors import BadInput
 
@@ -17,19 +16,19 @@ _DEEPEST_CELL = 3
 
 def json_sheet(origin: str, text: str, layout: Layout) -> Sheet:
     try:
-        data = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
+        data = json.loads(text, strict=False)  # takes the NaN and raw tabs that scripts write
+    except (ValueError, RecursionError) as error:
         raise BadInput(f"{origin} is not whole, well-formed JSON: {error}. Was it cut off?") from None
     stock = stock_in(data, most_objects=sys.maxsize)  # the file's size is limited already
-    found = {id(each.raw): each.car for each in stock.cars if each.car}
+    found = {id(each.raw): each for each in stock.cars if each.car}
     if not found:
         raise BadInput(f"{origin} is JSON, but lists no cars with a make and a model, and an id or a link.")
     objects = list(enumerate(_cars_and_their_like(data, found), 1))
-    sheet = sheet_of(origin, ((at, _cells(each, "", {}, 0)) for at, each in objects), layout)
+    sheet = sheet_of(origin, ((at, _row(each, found.get(id(each)))) for at, each in objects), layout)
     shortfall = "The file says that more cars follow it" if stock.has_more else ""
     if stock.total and stock.total > len(objects):
         shortfall = f"The file has {len(objects):,} of the {stock.total:,} cars that it states"
-    cars = {at: found[id(each)] for at, each in objects if id(each) in found}
+    cars = {at: listed.car for at, each in objects if (listed := found.get(id(each))) and listed.car}
     return replace(sheet, place="record", found=cars, shortfall=shortfall)
 
 
@@ -46,6 +45,13 @@ def _cars_and_their_like(data: object, found: Container[int]) -> Iterator[dict[s
                 yield from (each for each in inner if isinstance(each, dict))
             else:
                 waiting += reversed(inner)
+
+
+def _row(raw: dict[str, Any], listed: ListedCar | None) -> Cells:
+    cells = _cells(raw, "", {}, 0)
+    if listed:
+        cells |= {"page url": listed.link or "", "is sold": "yes" if listed.sold else ""}
+    return cells
 
 
 def _cells(value: object, heading: str, cells: Cells, depth: int) -> Cells:

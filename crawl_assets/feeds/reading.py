@@ -1,9 +1,9 @@
 """A dealer's stock file, or any list of cars, read row by row."""
 
-import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from crawl_assets.feeds.formats import sheet_in
 from crawl_assets.feeds.records import Sheet
@@ -32,11 +32,13 @@ def read_stock_file(path: Path, today: datetime | None = None) -> StockRows:
 
 
 def parse_stock(data: bytes, name: str, today: datetime | None = None) -> StockRows:
-    """As `read_stock_file`, from bytes. Messages leave out a password or a query in `name`, a URL."""
-    return _stock(data, re.sub(r"(?<=://)[^/]*@", "", name.partition("?")[0]), today)
+    """As `read_stock_file`, from bytes. Messages name only the file, as the rest of a URL may be secret."""
+    parts = urlsplit(name)
+    site = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else None
+    return _stock(data, parts.path.rpartition("/")[2] or "the stock file", today, site)
 
 
-def _stock(data: bytes, origin: str, today: datetime | None) -> StockRows:
+def _stock(data: bytes, origin: str, today: datetime | None, site: str | None = None) -> StockRows:
     sheet = sheet_in(data, origin)
     _refuse_unless_whole(origin, sheet)
     notes: list[str] = []
@@ -47,7 +49,7 @@ def _stock(data: bytes, origin: str, today: datetime | None) -> StockRows:
     if not sold and not sheet.table.broken:
         raise BadInput(f"{origin} lists no cars. To say that all have gone, list them with the status sold.")
     # A site's own search links to its own pages. Any other file may be served by a third party.
-    reader = RowReader(origin, sheet, today or datetime.now(UTC), origin if sheet.found else None)
+    reader = RowReader(origin, sheet, today or datetime.now(UTC), site if sheet.found else None)
     rows, skipped = followable(reader.rows(), notes, sheet.place)
     skipped = sorted([*skipped, *_broken(sheet)], key=lambda row: row.line)
     notes += _skipped_notes(origin, sheet, skipped, len(rows) + sum(sold))

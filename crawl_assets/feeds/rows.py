@@ -209,6 +209,8 @@ def _in_doubt(column: str, car: Car) -> frozenset[str]:
 def _filled_from(found: Car, row: StockRow) -> Car:
     """Search services nest their facts in ways that only the finder of cars in JSON follows."""
     wanting = {field for field in CAR_FIELDS if getattr(row.car, field) is None} - {*_PRICE_FIELDS}
+    if row.car.odometer_km == 0:  # which such a service writes for "not given"
+        wanting.add("odometer_km")
     if row.car.price is None and not row.car.poa:
         wanting.update(_PRICE_FIELDS)
     return replace(row.car, **{field: getattr(found, field) for field in wanting - row.unread})

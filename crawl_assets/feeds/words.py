@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from urllib.parse import urljoin
 
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.families import Naming
@@ -81,7 +80,7 @@ def address(cell: str, base: str | None = None) -> str | None:
     if "{" in cell:  # Google's link_template
         cell = _PLACEHOLDER.sub("", cell).rstrip("?&")
     if base and cell.startswith("/") and not cell.startswith("//"):
-        cell = urljoin(base, cell)
+        cell = base + cell
     if not cell.startswith("https://") and (bare := _WITHOUT_SCHEME.fullmatch(cell)):
         cell = f"https://{bare[1]}"
     return normalise.web_address(cell)

@@ -138,7 +138,7 @@ def year(raw: object) -> int | None:
 
 def vin(raw: object) -> str | None:
     """An opaque key: most Australian VINs have no check digit, so nothing is decoded."""
-    key = (text(raw, 30) or "").replace(" ", "").upper()
+    key = one_line(raw[:600]).replace(" ", "").upper() if isinstance(raw, str) else ""
     if not _VIN.fullmatch(key) or key.isdigit() or key.isalpha() or len(set(key)) < 5:
         return None
     return None if "XXXXX" in key or "1234567890" in key or key.endswith("00000000") else key

@@ -150,6 +150,20 @@ def test_a_page_of_search_results_proves_no_absence():
     assert not stock(json.dumps({"total": 1, "hits": [RECORD]})).may_hold("", Car(stock_number="B2"))
 
 
+def test_a_json_value_that_is_no_number_costs_only_itself():
+    rows = stock(json.dumps([RECORD | {"price": float("nan")}, RECORD | {"id": "B2"}]))
+    assert [row.car.price for row in rows] == [None, 19990]
+
+
+def test_a_json_cars_nested_link_and_sale_are_followed():
+    def offered(number, availability):
+        offer = {"url": f"https://y.example/{number}", "availability": f"https://schema.org/{availability}"}
+        return RECORD | {"id": number, "offers": offer}
+
+    rows = stock(json.dumps([offered(1, "InStock"), offered(2, "SoldOut")]))
+    assert [row.url for row in rows] == ["https://y.example/1"]
+
+
 def test_no_object_in_a_list_of_cars_is_lost_unsaid():
     home = {"url": "https://y.example/"}
     records = [RECORD | home, RECORD | home | {"id": "B2"}, {"id": "C3", "price": "Soon"}, {"make": "MG"}]
