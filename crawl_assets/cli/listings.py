@@ -38,15 +38,24 @@ def import_file(
 
 def _import(settings: Settings, origin: str, source: str) -> None:
     url = origin if origin.lower().startswith(("http://", "https://")) else None
-    rows = _download(settings, url) if url else read_stock_file(Path(origin))
+    rows = _download(settings, url) if url else read_stock_file(Path(origin), settings.clock.now())
     with open_store(settings) as database:
         with database.write() as connection:
             feed = ensure_feed(connection, source, settings.clock.now(), url)
         happened = import_stock(database, settings.clock, feed, rows)
     for note in rows.notes:
         say(note)
-    changes = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in happened.items() if count)
+    changes = ", ".join(
+        f"{count:,} {kind.replace('_', ' ').replace('doubted', 'in doubt')}"
+        for kind, count in happened.items()
+        if count
+    )
     say(f"{feed.key} has {counted(len(rows), 'car')} in its file: {changes or 'no changes'}.")
+    if happened["doubted"]:
+        say(
+            "The last file's final rows are missing, so this one may have been cut off. "
+            "Those cars stay live, in doubt, until another import lacks them too."
+        )
     if happened["held"]:
         say(f"Over half of its cars are missing. If they really are gone: yardwatch holds release {feed.key}")
 
@@ -59,7 +68,7 @@ def _download(settings: Settings, url: str) -> StockRows:
 
     async def fetch() -> StockRows:
         async with Fetcher(settings) as fetcher:
-            return await fetch_stock(fetcher, url)
+            return await fetch_stock(fetcher, url, settings.clock.now())
 
     try:
         return asyncio.run(fetch())

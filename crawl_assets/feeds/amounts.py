@@ -29,7 +29,8 @@ _DRIVE_AWAY_IN_SHORT = re.compile(r"(?<![a-z])da\b")  # on a page it may be a wo
 _PRICE = re.compile(
     rf"[\s$]*({_DIGITS})(?:[.,][-–]{{1,2}})?(?:[\s$*().,]|ono|neg(?:otiable)?|inc\w*\.? gst)*"
 )
-_POA = re.compile(
+# In a price's cell these say what a page must spell out.
+_POA_IN_SHORT = re.compile(
     r"\bp\.?o\.?[ar]\b|on (?:application|request)|^(?:please )?(?:call|contact|enquire|ask)\D*$"
 )
 _DISTANCE = re.compile(rf"(?:~|approx\.?)? ?({_DIGITS})\s*({UNIT}|kmt|smi)?\.?(?: odo)?")
@@ -80,7 +81,7 @@ def price(cell: str, heading: str = "") -> Price | None:
     words = _spelt_out(cell)
     if says_sold(cell):
         return None
-    if _POA.search(words):
+    if _POA_IN_SHORT.search(words):
         return Price(poa=True)
     currency, basis = currency_in(words) or currency_in(heading), basis_in(words) or basis_in(heading)
     if not (found := _PRICE.fullmatch(_CURRENCY.sub("", BASIS_PHRASE.sub("", words)))):

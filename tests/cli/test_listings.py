@@ -82,3 +82,38 @@ def test_an_import_links_the_cars_that_are_listed_elsewhere(either_watch, send):
     send(map(advert, range(3)))
     ids = [row["vehicle_id"] for row in either_watch.listings()]
     assert (len(ids), len(set(ids))) == (4, 3)
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        "U2,MR0HA3CD100412345,2018,Ford,Ranger,70000,Not Priced",
+        "U2,MR0HA3CD1004,2018,Ford,Ranger,70000,30000",
+        "U2,MR0HA3CD100412345,2018,Ford,Ranger,70000,30,000",
+        ",,2018,Ford,Ranger,70000,30000",
+    ],
+)
+def test_a_spoilt_row_is_reported_and_neither_delists_its_car_nor_erases_a_value(
+    watch, tmp_path, yardwatch, spoilt
+):
+    def send(*middle):
+        rows = ["U1,,2019,Kia,Rio,85000,19990", *middle, "U3,,2020,MG,ZS,40000,15000"]
+        (tmp_path / "stock.csv").write_text("\n".join(["Stock,VIN,Year,Make,Model,Kms,Price", *rows, ""]))
+        return yardwatch("listings", "import", tmp_path / "stock.csv", "--source", "feed")
+
+    def rangers():
+        return [
+            (car["status"], car["price"], car["vin"]) for car in watch.listings() if car["make"] == "Ford"
+        ]
+
+    send("U2,MR0HA3CD100412345,2018,Ford,Ranger,70000,30000")
+    watch.news()
+    assert "line 3" in send(spoilt).err
+    assert (rangers(), watch.news()) == ([("live", 30000, "MR0HA3CD100412345")], [])
+    send()
+    assert watch.news() == ["delisted"]
+
+
+def test_a_file_cut_between_rows_says_that_its_missing_cars_are_in_doubt(watch, send):
+    send(map(advert, range(9)))
+    assert "2 in doubt" in send(map(advert, range(7))).err
