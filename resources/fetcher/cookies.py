@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 MOST_COOKIES = 180  # as Chromium keeps for a domain
 LONGEST_COOKIE = 4096
 
+_BYTE_FOR_BYTE = "latin-1"
+
 
 class Jar:
     def __init__(self) -> None:
@@ -18,6 +20,7 @@ class Jar:
 
     def add_to(self, request: "httpx.Request") -> None:
         if self._cookies:
+            request.headers.encoding = _BYTE_FOR_BYTE
             self._cookies.set_cookie_header(request)
 
     def take_from(self, response: "httpx.Response") -> None:
@@ -25,6 +28,7 @@ class Jar:
 
         if self._cookies is None:
             self._cookies = httpx.Cookies()
+        response.headers.encoding = _BYTE_FOR_BYTE
         self._cookies.extract_cookies(response)
         for place, cookie in enumerate(reversed(list(self._cookies.jar))):
             if place >= MOST_COOKIES or len(cookie.name) + len(cookie.value or "") > LONGEST_COOKIE:

@@ -1,7 +1,7 @@
-import asyncio
 from dataclasses import replace
 
 import pytest
+import uvloop
 
 from resources.fetcher import Fetcher
 from tests.webserver import serving
@@ -22,7 +22,7 @@ def fetching(settings):
             async with Fetcher(replace(settings, **changes), not_before or {}) as fetcher:
                 return await work(fetcher)
 
-        return asyncio.run(session())
+        return uvloop.run(session())
 
     return run
 

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, pkcs7
 
 from resources.fetcher import FetchError
-from tests.webserver import serving
+from tests.webserver import Response, serving
 
 
 class Certificate:
@@ -84,7 +84,8 @@ def refusal(fetching):
 
 def test_a_sound_certificate_is_accepted(root, dealer, get):
     with dealer(root) as site:
-        assert get(site.url).body == b"car"
+        site.routes["/streamed"] = Response(200, [b"c", b"ar"])  # ends with no farewell in TLS
+        assert get(site.url).body == get(f"{site.url}/streamed").body == b"car"
 
 
 @pytest.mark.parametrize(

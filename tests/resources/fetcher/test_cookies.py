@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from resources.fetcher import own_cookies
 from resources.fetcher.cookies import MOST_COOKIES
 from tests.webserver import Response, serving
@@ -45,3 +47,20 @@ def test_a_site_cannot_fill_the_jar(site, fetching):
     site.routes = {"/in": Response(302, headers={"Location": "/echo", "Set-Cookie": many}), "/echo": echo}
     sent = fetching(lambda fetcher: fetcher.get(f"{site.url}/in")).body
     assert MOST_COOKIES - 1 <= sent.count(b"=") <= MOST_COOKIES and b"z=" not in sent
+
+
+@pytest.mark.parametrize(
+    "cookie",
+    [
+        "a=citro\xc3\xabn",
+        "a=\xff",
+        "a",
+        "=",
+        'a="',
+        "a=1; Max-Age=soon",
+        "a=1; Expires=1 Foo 99999 9:9",
+    ],
+)
+def test_an_odd_cookie_does_no_harm(site, get, cookie):
+    site.routes = {"/in": Response(302, headers={"Location": "/car", "Set-Cookie": cookie}), "/car": "car"}
+    assert get(f"{site.url}/in").body == b"car"
