@@ -8,9 +8,9 @@ from crawl_assets.cadence import SECOND_READING_AFTER
 from crawl_assets.listings.addresses import form_of, has_parameters
 from crawl_assets.listings.hints import Validators, note_change
 from crawl_assets.listings.identity import are_copies, is_plainly_another, is_replacement
-from crawl_assets.listings.lifecycle import Doubted, ForSale, LooksGone, Unchanged
+from crawl_assets.listings.lifecycle import ForSale, LooksGone, Unchanged
 from crawl_assets.listings.stock import Confirmation, Page, PageVerdict, Stock
-from crawl_assets.model import Car, Listing, SourceKind, Status
+from crawl_assets.model import Car, Listing, SourceKind
 
 
 class Said(StrEnum):
@@ -62,13 +62,6 @@ def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
             page.failures = failures
         case _:
             page.failures += 1
-            if (
-                listing
-                and listing.status is Status.LIVE
-                and listing.unindexed_since
-                and not listing.gone_since
-            ):
-                stock.see(listing, Doubted("the index no longer names it, and its page gives no answer"), now)
 
 
 def _says_sold(listing: Listing, answer: Answer) -> bool:

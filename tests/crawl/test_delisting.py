@@ -50,7 +50,7 @@ def test_a_page_that_gives_no_clear_answer_changes_nothing(watch, answer):
     dealer.site.routes |= {"/down": MAINTENANCE, "/login": "<h1>Sign in</h1><p>Enter your password</p>"}
     dealer.remove(1, answer)
     tally = watch.deep()
-    assert watch.listing(1) | {"doubt": None, "doubt_since": None} == before
+    assert watch.listing(1) == before
     assert watch.news() == []
     assert tally.problems == {dealer.key: "1 of 1 pages gave no clear answer"}
 
