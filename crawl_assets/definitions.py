@@ -7,18 +7,18 @@ from crawl_assets.defs.assets.crawl import crawl_sites
 from crawl_assets.defs.assets.sources import sources
 from crawl_assets.defs.checks import integrity_rules
 from crawl_assets.defs.housekeeping import housekeeping
-from crawl_assets.defs.installation import installation
+from crawl_assets.defs.installation import Installation
 from crawl_assets.defs.jobs import JOBS
 from crawl_assets.defs.schedules import schedules
-from crawl_assets.defs.sensors import dead_runs, new_sources
+from crawl_assets.defs.sensors import dead_runs, new_sources, recheck
 
 defs = dg.Definitions(
     assets=[sources, crawl_sites, boards],
     asset_checks=[integrity_rules],
-    jobs=JOBS.values(),
+    jobs=JOBS,
     schedules=schedules(),
-    sensors=[new_sources, dead_runs, housekeeping],
-    resources={"installation": installation},
-    # A crawl starts its own workers, which load far faster than a Dagster step's process.
+    sensors=[new_sources, recheck, dead_runs, housekeeping],
+    resources={"installation": Installation()},
+    # A process for each step would add seconds to every run. A crawl's shards have processes of their own.
     executor=dg.in_process_executor,
 )

@@ -16,6 +16,14 @@ nux:
 run_queue:
   dequeue_interval_seconds: 1
 
+# Crawls take turns, and only a few may wait outside the queue. No limit is shared, so health always starts.
+concurrency:
+  runs:
+    max_concurrent_runs: -1
+    tag_concurrency_limits:
+      - {key: yardwatch/job, value: deep, limit: 3}
+      - {key: yardwatch/job, value: rerun_source, limit: 3}
+
 # Runs log to the event log. Capturing their output too would cost each one four more processes.
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager

@@ -22,6 +22,7 @@ x-dagster: &dagster
   volumes:
     - data:/data
     - backups:/backups
+    - sockets:/tmp # the UI cancels a run through a socket that the daemon makes here
   depends_on:
     postgres:
       condition: service_healthy
@@ -30,6 +31,8 @@ services:
   postgres:
     <<: *service
     image: postgres:17
+    # A shard takes three connections, and a machine runs up to eight shards.
+    command: [postgres, -c, max_connections=200]
     shm_size: 256mb
     environment:
       POSTGRES_USER: yardwatch
@@ -69,3 +72,4 @@ volumes:
   postgres:
   data:
   backups:
+  sockets:

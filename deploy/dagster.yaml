@@ -1,6 +1,6 @@
 # Dagster's settings for production: its runs go in the same Postgres database as Yardwatch's data.
 # `yardwatch daemon`, `ui`, `dev` and `run` take a plain postgresql:// URL. Dagster's own commands need it
-# spelt postgresql+psycopg2://, which Yardwatch accepts too.
+# spelt postgresql+psycopg2://…?options=-csearch_path%3Dyardwatch_dagster, which Yardwatch accepts too.
 storage:
   postgres:
     postgres_url:
@@ -15,6 +15,14 @@ nux:
 # A launched run waits in the queue for one turn, which is 5 s by default.
 run_queue:
   dequeue_interval_seconds: 1
+
+# Crawls take turns, and only a few may wait outside the queue. No limit is shared, so health always starts.
+concurrency:
+  runs:
+    max_concurrent_runs: -1
+    tag_concurrency_limits:
+      - {key: yardwatch/job, value: deep, limit: 3}
+      - {key: yardwatch/job, value: rerun_source, limit: 3}
 
 # Runs log to the event log. Capturing their output too would cost each one four more processes.
 compute_logs:

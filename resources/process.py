@@ -2,8 +2,7 @@
 
 import gc
 import resource
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -18,24 +17,6 @@ def collecting_seldom() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
-
-
-@contextmanager
-def loading(without: Iterable[str] = ()) -> Iterator[None]:
-    """For large imports. What they make lasts, so it is never searched for cycles.
-
-    The packages named seem not to be installed meanwhile, unless they are loaded already.
-    """
-    hidden = [name for name in without if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        for name in hidden:
-            del sys.modules[name]
 
 
 def allow_open_files(wanted: int) -> int:

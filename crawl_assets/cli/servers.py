@@ -1,15 +1,18 @@
 """Starts Dagster's servers on the user's data, for `dev`, `daemon` and `ui`."""
 
 import os
+import shutil
 import socket
 import sys
+import sysconfig
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
 from crawl_assets.cadence import timetable
 from crawl_assets.defs.home import dagster_home, write_whole
-from resources.errors import BadInput
+from resources.errors import BadInput, YardwatchError
 from resources.notifier import channels
 from resources.settings import Settings
 
@@ -20,27 +23,27 @@ WORKSPACE = """\
 load_from:
   - python_module: {module_name: crawl_assets.definitions, location_name: yardwatch}
 """
-# `dagster dev` recommends a tool that does not serve an installed package.
-_QUIET = "-Wignore:Function `dev_command` is superseded"
 
 
-def become_dagster(module: str, *arguments: str) -> NoReturn:
+def become_dagster(program: str, *arguments: str) -> NoReturn:
     """Replaces this process with one of Dagster's."""
     from crawl_assets.defs.instance import dagster_instance
-    from crawl_assets.store.opening import open_store
 
     # A mistake in the settings gets its one line here, and not a traceback in Dagster's log.
     settings = Settings.from_env()
     timetable(settings)
     if faults := [fault for channel in channels(settings) if (fault := channel.fault())]:
         raise BadInput(" ".join(faults))
-    with open_store(settings) as database, dagster_instance(settings):
-        url = database.url.render_as_string(hide_password=False)
-    home = dagster_home(settings)
+    with dagster_instance(settings):
+        home = dagster_home(settings)
+    # Dagster's programs are installed beside ours, which may not be on the PATH.
+    folders = (sysconfig.get_path("scripts"), str(Path(sys.argv[0]).resolve().parent))
+    if not (path := shutil.which(program, path=os.pathsep.join(folders))):
+        raise YardwatchError(f"{program} is not in {folders[0]}. Install Yardwatch again.")
     write_whole(workspace := home / "yardwatch-workspace.yaml", WORKSPACE)
-    os.environ.update(YARDWATCH_HOME=str(settings.home), YARDWATCH_DATABASE_URL=url)
+    os.environ["YARDWATCH_HOME"] = str(settings.home)
     os.chdir(home)  # Dagster would let a `.env` in the working folder overrule our variables
-    os.execv(sys.executable, [sys.executable, _QUIET, "-m", module, *arguments, "-w", workspace.name])
+    os.execv(path, [path, *arguments, "-w", workspace.name])
 
 
 def listening_on(host: str, port: int) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, func, select
 
 from crawl_assets.crawl.plan import Work
-from crawl_assets.listings.paperwork import record_pass
+from crawl_assets.listings.attempts import record_pass
 from crawl_assets.store.tables import passes, visits
 
 MOST_ATTEMPTS = 3

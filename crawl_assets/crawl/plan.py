@@ -9,6 +9,17 @@ from crawl_assets.model import Source
 from resources.settings import Settings
 
 WORKERS = "(workers)"  # stands among the sources' keys in a tally's problems
+# What a pass does to listings: each count's name in a tally, and its words.
+CHANGES = {
+    "listed": "listed",
+    "price_changed": "price changed",
+    "corrected": "corrected",
+    "moved": "moved",
+    "relisted": "relisted",
+    "delisted": "delisted",
+    "doubted": "put in doubt",
+    "held": "held back from delisting",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +66,6 @@ class QueuedSource:
     weight: int = 1  # roughly how many requests it will take
 
 
-Stop = QueuedSource
-
-
 @dataclass(frozen=True, slots=True)
 class Assignment:
     """All that a process needs to run a pass, or one shard of it."""
@@ -95,8 +103,7 @@ class Tally:
         lines.append(
             f"Asked for {count['pages']:,} of {due:,} pages due; {count['unread']:,} gave no clear answer."
         )
-        kinds = ("listed", "price_changed", "moved", "relisted", "delisted", "held")
-        if changes := ", ".join(f"{count[each]:,} {each.replace('_', ' ')}" for each in kinds if count[each]):
+        if changes := ", ".join(f"{count[name]:,} {words}" for name, words in CHANGES.items() if count[name]):
             lines.append(f"Listings: {changes}.")
         if count["deferred"]:
             lines.append(

@@ -14,7 +14,7 @@ from crawl_assets.crawl.remote import check_setup
 from crawl_assets.crawl.shards.dispatch import Dispatch, Offer
 from crawl_assets.crawl.shards.takeover import recount
 from crawl_assets.crawl.watching import Watcher, current_watcher
-from crawl_assets.listings.paperwork import finish_pass
+from crawl_assets.listings.attempts import finish_pass
 from crawl_assets.listings.vehicles import link_unless_crawling, link_vehicles
 from resources.counts import counted
 from resources.database import Database

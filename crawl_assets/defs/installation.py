@@ -1,73 +1,99 @@
-"""The Dagster resource that gives a step the settings, the clock and the database."""
+"""The Dagster resource that gives a step the settings and the database, and records how its run went."""
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from typing import Self
 
 import dagster as dg
+from pydantic import PrivateAttr
 
 from crawl_assets.cadence import CADENCES
+from crawl_assets.defs import tags
 from crawl_assets.integrity import runs
 from crawl_assets.store.opening import open_store
+from crawl_assets.store.outages import cause_of, outage_in
 from resources.database import Database
+from resources.errors import YardwatchError
 from resources.locks import Locks
 from resources.settings import Settings
 
-DATABASE_TAG = "yardwatch/database"
 UNDER_WAY = (dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING)
 
-_STOPPED_BY_HAND = ("DagsterExecutionInterruptedError", "KeyboardInterrupt")
 
+class Installation(dg.ConfigurableResource["Installation"]):
+    """The database and the clock. It takes no config: the YARDWATCH_* variables serve it and the commands."""
 
-@dataclass(frozen=True)
-class Installation:
-    settings: Settings
-    database: Database
+    _settings: Settings = PrivateAttr()
+    _database: Database = PrivateAttr()
+    _is_tracked: bool = PrivateAttr(default=False)  # whether this run counts toward `job_failures`
+    _failure: str | None = PrivateAttr(default=None)
 
     @property
-    def fingerprint(self) -> str:
-        """Tells runs on this database from others that share the Dagster home."""
-        return f"{zlib.crc32(str(self.database.url).encode()):08x}"
+    def settings(self) -> Settings:
+        return self._settings
 
+    @property
+    def database(self) -> Database:
+        return self._database
 
-@dg.resource(description="Settings from the YARDWATCH_* variables, the clock and the database.")
-def installation(context: dg.InitResourceContext) -> Iterator[Installation]:
-    settings = Settings.from_env()
-    with open_store(settings) as database, Locks(database) as locks:
-        opened, run = Installation(settings, database), context.run
-        if run is None or context.instance is None:
-            yield opened
-            return
-        held = locks.try_acquire(*runs.pulse(run.run_id))
-        context.instance.add_run_tags(run.run_id, {DATABASE_TAG: opened.fingerprint})
-        # The heartbeat watches the health job.
-        if tracked := run.job_name in CADENCES and run.job_name != "health" and not is_rerun(run):
-            with database.write() as connection:
-                runs.record_start(connection, run.run_id, run.job_name, settings.clock.now())
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        self._settings = Settings.from_env()
+        with open_store(self._settings) as self._database:
+            if context.run is None or context.instance is None:
+                yield self
+                return
+            with self._showing_life(context.run.run_id), self._recording(context.run):
+                context.instance.add_run_tags(context.run.run_id, {tags.DATABASE: fingerprint(self.database)})
+                yield self
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """Every step works inside this. A failure that we can explain is given in our words."""
         try:
-            yield opened
-            if tracked:
-                _record_end(context.instance, run, database)
-        finally:
-            if held:
-                locks.release(*runs.pulse(run.run_id), for_good=True)
+            yield
+        except (dg.DagsterExecutionInterruptedError, KeyboardInterrupt):
+            self.leave_unrecorded()
+            raise
+        except Exception as error:
+            words = str(error) if isinstance(error, YardwatchError) else outage_in(error)
+            self._failure = words or f"{type(error).__name__}: {cause_of(error)}"
+            if words:
+                raise dg.Failure(words) from None
+            raise
+
+    def leave_unrecorded(self) -> None:
+        """A run that was stopped by hand, or crawled only some sources, says nothing of how its job does."""
+        self._is_tracked = False
+
+    @contextmanager
+    def _showing_life(self, run_id: str) -> Iterator[None]:
+        with Locks(self.database) as locks:
+            is_held = locks.try_acquire(*runs.run_lock(run_id))
+            try:
+                yield
+            finally:
+                if is_held:
+                    locks.release(*runs.run_lock(run_id), for_good=True)
+
+    @contextmanager
+    def _recording(self, run: dg.DagsterRun) -> Iterator[None]:
+        if run.job_name not in CADENCES or run.job_name == "health":  # which the heartbeat monitor watches
+            yield
+            return
+        self._is_tracked = True
+        with self.database.write() as connection:
+            runs.record_start(connection, run.run_id, run.job_name, self.settings.clock.now())
+        yield
+        with self.database.write() as connection:
+            if not self._is_tracked:
+                runs.forget_run(connection, run.run_id)
+            elif self._failure:
+                runs.record_failures(connection, [run.run_id], self._failure)
+            else:
+                runs.record_success(connection, run.run_id, run.job_name)
 
 
-def is_rerun(run: dg.DagsterRun) -> bool:
-    """A crawl of some sources, which says nothing of how its job is doing."""
-    steps = run.run_config.get("ops") or {}
-    assert isinstance(steps, dict)
-    configs = [step.get("config") or {} for step in steps.values()]
-    return any(config.get("sources") or config.get("only_new") for config in configs)
-
-
-def _record_end(instance: dg.DagsterInstance, run: dg.DagsterRun, database: Database) -> None:
-    failures = instance.get_records_for_run(run.run_id, of_type=dg.DagsterEventType.STEP_FAILURE).records
-    error = failures[0].event_log_entry.get_dagster_event().step_failure_data.error if failures else None
-    with database.write() as connection:
-        if error is None:
-            runs.record_success(connection, run.run_id, run.job_name)
-        elif error.cls_name in _STOPPED_BY_HAND:
-            runs.forget_run(connection, run.run_id)
-        else:
-            runs.record_failures(connection, [run.run_id], (error.cause or error).message)
+def fingerprint(database: Database) -> str:
+    return f"{zlib.crc32(str(database.url.set(query={})).encode()):08x}"

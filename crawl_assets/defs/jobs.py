@@ -1,53 +1,83 @@
-"""The five jobs."""
+"""The five scheduled jobs, and three that an operator launches for one source."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import dagster as dg
 
+from crawl_assets.cadence import LAPSE_AFTER
+from crawl_assets.defs import ops, tags
+from crawl_assets.defs.assets.crawl import crawl_sites
 from crawl_assets.defs.checks import integrity_rules
-from crawl_assets.defs.ops import lapse_unseen, rotate
+from crawl_assets.defs.config import DeepConfig, RotationConfig, checked_crawl, for_one_source, rerun_config
+from crawl_assets.sources.queries import get_source
 
-_CRAWL_STEPS = {"deep": "crawl_sites", "rotation": "rotate"}
-
+# A crawl's jobs hold no checks, which Dagster would skip or fail with the crawl. `recheck` runs them after.
 deep = dg.define_asset_job(
     "deep",
-    # A run cannot say whether its own job keeps failing.
-    dg.AssetSelection.groups("crawl")
-    - dg.AssetSelection.checks(dg.AssetCheckKey(dg.AssetKey("sources"), "job_failures")),
+    dg.AssetSelection.groups("crawl").without_checks(),
+    config=checked_crawl("deep", DeepConfig),
     description="Walks every source's index, then reads the pages that are new, changed or missing.",
+    tags={tags.JOB: "deep"},
+)
+
+rerun_source = dg.define_asset_job(
+    "rerun_source",
+    dg.AssetSelection.assets(crawl_sites).without_checks(),
+    config=rerun_config,
+    description="Crawls one source, as soon as no other crawl is running.",
+    tags={tags.JOB: "rerun_source"},
 )
 
 boards = dg.define_asset_job(
-    "boards", dg.AssetSelection.groups("boards"), description="Builds the boards and publishes the site."
+    "boards",
+    dg.AssetSelection.groups("boards"),
+    description="Builds the boards and publishes the site.",
+    tags={tags.JOB: "boards"},
 )
 
 health = dg.define_asset_job(
     "health",
     dg.AssetSelection.checks(integrity_rules),
     config={"ops": {"integrity_rules": {"config": {"send": True}}}},
-    description="Evaluates the integrity rules, sends what has changed, and pings the heartbeat.",
+    description="Evaluates the integrity rules, sends what has changed, and pings the heartbeat monitor.",
+    tags={tags.JOB: "health", "dagster/priority": "10"},
 )
 
 
-@dg.job(description="Crawls new sources, takes up what a pass left, and re-reads the oldest live pages.")
+@dg.job(
+    config=checked_crawl("rotation", RotationConfig),
+    description="Crawls new sources, takes up what a pass left, and re-reads the oldest live pages.",
+    tags={tags.JOB: "rotation"},
+)
 def rotation() -> None:
-    rotate()
+    ops.rotate()
 
 
-@dg.job(description="Lapses the live listings that have not been seen for 14 days.")
+@dg.job(
+    description=f"Lapses the live listings that have not been seen for {LAPSE_AFTER.days} days.",
+    tags={tags.JOB: "lapse"},
+)
 def lapse() -> None:
-    lapse_unseen()
+    ops.lapse_unseen()
 
 
-JOBS: dict[str, Any] = {job.name: job for job in (deep, rotation, lapse, boards, health)}
+@dg.job(
+    config=for_one_source("explain", get_source),
+    description="Logs how one source stands, what to do about it, and its history. Asks its site nothing.",
+    tags={tags.JOB: "explain_source"},
+)
+def explain_source() -> None:
+    ops.explain()
 
 
-def crawl_config(job: str, **config: object) -> dict[str, Any]:
-    """Run config for `deep` or `rotation`."""
-    return {"ops": {_CRAWL_STEPS[job]: {"config": config}}}
+@dg.job(
+    config=for_one_source("probe", ops.site_to_probe),
+    description="Logs what one source's site gives now: its index, and a few of its cars. Stores nothing.",
+    tags={tags.JOB: "probe_source"},
+)
+def probe_source() -> None:
+    ops.probe()
 
 
-def crawl_options(job: str, run_config: Mapping[str, Any]) -> dict[str, Any]:
-    """What `crawl_config` was given."""
-    return dict(run_config.get("ops", {}).get(_CRAWL_STEPS[job], {}).get("config") or {})
+SCHEDULED: dict[str, Any] = {job.name: job for job in (deep, rotation, lapse, boards, health)}
+JOBS = [*SCHEDULED.values(), explain_source, probe_source, rerun_source]

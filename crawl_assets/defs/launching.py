@@ -6,10 +6,8 @@ from typing import Any
 
 import dagster as dg
 
-from crawl_assets.defs.connections import giving_up_on_a_lost_database
+from crawl_assets.defs.config import crawl_config
 from crawl_assets.defs.housekeeping import keep_house
-from crawl_assets.defs.installation import Installation
-from crawl_assets.defs.jobs import crawl_config
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.outages import cause_of, outage_in
 from resources.errors import YardwatchError
@@ -25,8 +23,7 @@ def run_job(instance: dg.DagsterInstance, defs: dg.Definitions, name: str, **con
     }
     interrupted = YardwatchError(f"The {name} job was interrupted (run {run_id}). What it had saved is kept.")
     try:
-        with giving_up_on_a_lost_database():
-            result = job.execute_in_process(run_config, instance=instance, run_id=run_id)
+        result = job.execute_in_process(run_config, instance=instance, run_id=run_id)
     except dg.DagsterExecutionInterruptedError:
         raise interrupted from None
     except Exception as error:
@@ -43,14 +40,14 @@ def _keep_house(instance: dg.DagsterInstance, job: str) -> None:
     """As the daemon would, for an installation that runs its jobs from cron or by hand."""
     settings = Settings.from_env()
     with open_store(settings) as database:
-        keep_house(instance, Installation(settings, database), [job])
+        keep_house(instance, database, settings, [job])
 
 
 def _work_done(result: dg.ExecuteInProcessResult) -> Iterator[str]:
     made = [event.materialization for event in result.get_asset_materialization_events()]
     seen = [event.asset_observation_data.asset_observation for event in result.get_asset_observation_events()]
-    facts = [each.metadata for each in made] + [each.metadata for each in seen]
-    yield from {str(each["summary"].value) for each in facts if "summary" in each}
+    facts = [each.metadata for each in seen] + [each.metadata for each in made]
+    yield from dict.fromkeys(str(each["summary"].value) for each in facts if "summary" in each)
     if sites := [each["site"].value for each in facts if "site" in each]:
         yield f"Published {len(sites)} boards: {sites[0]}"
 
@@ -65,7 +62,7 @@ def _rules_checked(result: dg.ExecuteInProcessResult) -> Iterator[str]:
 
 
 def _cause(error: BaseException) -> str:
-    cause = error.__cause__ if hasattr(error, "user_exception") and error.__cause__ else error
-    if isinstance(cause, YardwatchError):
+    cause = error.__cause__ if isinstance(error, dg.DagsterError) and error.__cause__ else error
+    if isinstance(cause, YardwatchError | dg.Failure):
         return str(cause)
     return f"{type(cause).__name__}: {cause_of(cause)}"

@@ -1,59 +1,82 @@
-"""What the UI shows of a pass and of a table of rows."""
+"""What the UI shows of a pass, of an asset's columns and of a table of rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 import dagster as dg
 
-from crawl_assets.crawl.plan import Tally
+from crawl_assets.crawl.plan import CHANGES, WORKERS, Tally
+from crawl_assets.store.tables import Moment, listings, sources, traversals
 
 MOST_ROWS = 50
 
+Rows = Sequence[Mapping[str, Any]]
 
-def table(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> dg.MetadataValue[Any]:
+# Each figure's name in the UI, and in a tally.
+_WALKS = {
+    "indexes_complete": "complete",
+    "indexes_partial": "partial",
+    "indexes_failed": "failed",
+    "indexes_left_for_later": "walks_deferred",
+    "urls": "urls",
+}
+_READINGS = {
+    **{words.replace(" ", "_"): name for name, words in CHANGES.items()},
+    "pages_asked_for": "pages",
+    "pages_left_for_later": "pages_left",
+    "pages_with_no_clear_answer": "unread",
+}
+_STORED_TYPES = {
+    column.name: datetime if isinstance(column.type, Moment) else column.type.python_type
+    for stored in (traversals, sources, listings)
+    for column in stored.c
+}
+
+
+def table(rows: Rows, columns: Sequence[str], zone: tzinfo = UTC) -> dg.MetadataValue[Any]:
     """Not Markdown, so that a site's words stay words."""
-    records = [dg.TableRecord({name: _cell(row[name]) for name in columns}) for row in rows]
+    records = [dg.TableRecord({name: _cell(row[name], zone) for name in columns}) for row in rows]
     return dg.MetadataValue.table(records, schema=dg.TableSchema([dg.TableColumn(name) for name in columns]))
 
 
+def first_rows(label: str, rows: Rows, columns: Sequence[str]) -> dict[str, Any]:
+    if not (shown := rows[:MOST_ROWS]):
+        return {}
+    return {label: table(shown, columns), f"{label}_shown": f"{len(shown):,} of {len(rows):,}"}
+
+
+def column_schema(
+    columns: Iterable[str], rows: Rows = (), meanings: Mapping[str, str] | None = None
+) -> dict[str, dg.TableSchema]:
+    """A column has the type of its values or, where there are none, of the stored column of its name."""
+
+    def described(name: str) -> dg.TableColumn:
+        seen = (type(row[name]) for row in rows if row.get(name) is not None)
+        kind = next(seen, _STORED_TYPES.get(name))
+        return dg.TableColumn(name, kind.__name__ if kind else "", (meanings or {}).get(name))
+
+    return {"dagster/column_schema": dg.TableSchema([described(name) for name in columns])}
+
+
 def of_walks(tally: Tally) -> dict[str, Any]:
-    counts = {
-        name: tally.counts[name] for name in ("complete", "partial", "failed", "walks_deferred", "urls")
-    }
-    return {"sources": tally.sources, **counts, **_problems(tally)}
+    return {"sources": tally.sources, **{label: tally.counts[name] for label, name in _WALKS.items()}}
 
 
 def of_readings(tally: Tally) -> dict[str, Any]:
-    names = (
-        "listed",
-        "price_changed",
-        "moved",
-        "relisted",
-        "delisted",
-        "held",
-        "pages",
-        "pages_left",
-        "unread",
-    )
     return {
         "summary": " ".join(tally.lines()),
-        **{name: tally.counts[name] for name in names},
-        **_problems(tally),
+        **{label: tally.counts[name] for label, name in _READINGS.items()},
     }
 
 
-def _problems(tally: Tally) -> dict[str, Any]:
-    shown = [{"source": key, "problem": words} for key, words in sorted(tally.problems.items())[:MOST_ROWS]]
-    if not shown:
-        return {}
-    return {
-        "problems": table(shown, ("source", "problem")),
-        "problems_shown": f"{len(shown):,} of {len(tally.problems):,}",
-    }
+def of_problems(tally: Tally, worst_first: Rows) -> dict[str, Any]:
+    keys = [WORKERS, *(source["key"] for source in worst_first)]
+    rows = [{"source": key, "problem": tally.problems[key]} for key in keys if key in tally.problems]
+    return first_rows("problems", rows, ("source", "problem"))
 
 
-def _cell(value: Any) -> str | int | float | bool | None:
+def _cell(value: Any, zone: tzinfo) -> str | int | float | bool | None:
     if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
+        return f"{value.astimezone(zone):%Y-%m-%d %H:%M %Z}"
     return value if value is None or isinstance(value, int | float) else str(value)

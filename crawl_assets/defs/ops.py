@@ -1,34 +1,86 @@
-"""Work that changes the listings without making them fresh, so it is observed and not materialised."""
+"""Work that materialises nothing: what changes the listings without making them fresh, and enquiries."""
+
+import asyncio
 
 import dagster as dg
+from sqlalchemy import Connection
 
-from crawl_assets.crawl.plan import Work
-from crawl_assets.defs import metadata
-from crawl_assets.defs.assets.crawl import LISTINGS, CrawlConfig
+from crawl_assets.crawl.redaction import without_tokens
+from crawl_assets.defs import metadata, tags
+from crawl_assets.defs.assets.crawl import LISTINGS
+from crawl_assets.defs.config import RotationConfig, SourceConfig
+from crawl_assets.defs.crawling import crawl_as_step
 from crawl_assets.defs.installation import Installation
+from crawl_assets.listings.evidence import Evidence
 from crawl_assets.listings.lapse import lapse
+from crawl_assets.listings.stories import stories, story_lines
+from crawl_assets.model import Source, SourceKind
+from crawl_assets.sources.health import source_rows
+from crawl_assets.sources.queries import get_source
+from crawl_assets.sources.troubles import CAUSES
+from resources.counts import counted
+from resources.errors import BadInput
+
+CARS_PROBED = 3
 
 
 @dg.op(out=dg.Out(dg.Nothing))
-def rotate(
-    context: dg.OpExecutionContext, config: CrawlConfig, installation: dg.ResourceParam[Installation]
-) -> None:
-    from crawl_assets.crawl.run_pass import crawl
-
-    work = Work(
-        config.budget(installation, "rotation"), walk=False, rotate=True, keys=config.keys(installation)
-    )
-    tally = crawl(installation.database, installation.settings, work, context.run.run_id)
-    if tally is None:
-        facts = {"summary": "Another crawl is running, so this rotation skipped its turn."}
-    else:
-        facts = metadata.of_readings(tally)
+def rotate(context: dg.OpExecutionContext, config: RotationConfig, installation: Installation) -> None:
+    """Crawls new sources, takes up what a pass left, and re-reads the oldest live pages."""
+    with installation.step():
+        with installation.database.read() as connection:
+            work = config.work(installation.settings, connection)
+        if tally := crawl_as_step(context, installation, work):
+            with installation.database.read() as connection:
+                rows = source_rows(connection, worst_first=True) if tally.problems else []
+            facts = metadata.of_readings(tally) | metadata.of_problems(tally, rows)
+        else:
+            facts = {"summary": "Another crawl is running, so this rotation skipped its turn."}
+            context.log.info(facts["summary"])
     context.log_event(dg.AssetObservation(LISTINGS, description="rotation", metadata=facts))
 
 
 @dg.op(out=dg.Out(dg.Nothing))
-def lapse_unseen(context: dg.OpExecutionContext, installation: dg.ResourceParam[Installation]) -> None:
-    lapsed = lapse(installation.database, installation.settings.clock)
+def lapse_unseen(context: dg.OpExecutionContext, installation: Installation) -> None:
+    """Marks as lapsed, and not as sold, the live listings that have long gone unseen."""
+    with installation.step():
+        lapsed = lapse(installation.database, installation.settings.clock)
     count = sum(lapsed.values())
-    facts = {"summary": f"{count:,} listings lapsed, at {len(lapsed):,} sources.", "lapsed": count}
-    context.log_event(dg.AssetObservation(LISTINGS, description="lapse", metadata=facts))  # type: ignore[arg-type]
+    context.log.info(summary := f"{counted(count, 'listing')} lapsed, at {counted(len(lapsed), 'source')}.")
+    context.log_event(dg.AssetObservation(LISTINGS, "lapse", {"summary": summary, "lapsed": count}))
+
+
+@dg.op(out=dg.Out(dg.Nothing))
+def explain(context: dg.OpExecutionContext, config: SourceConfig, installation: Installation) -> None:
+    """Logs how a source stands, what to do about it, and its history."""
+    context.instance.add_run_tags(context.run.run_id, {tags.SOURCE: config.source})
+    with installation.step(), installation.database.read() as connection:
+        key = get_source(connection, config.source).key
+        (row,) = (each for each in source_rows(connection) if each["key"] == key)
+        found = stories(connection, Evidence(installation.settings), key)
+    if row["trouble"]:
+        context.log.warning(f"{key} is {row['health']}: {row['trouble']}. {' '.join(CAUSES[row['reason']])}")
+    for story in found:
+        context.log.info(without_tokens("\n".join(story_lines(story, installation.settings.timezone))))
+
+
+@dg.op(out=dg.Out(dg.Nothing))
+def probe(context: dg.OpExecutionContext, config: SourceConfig, installation: Installation) -> None:
+    """Logs what a source's site gives now: its index, and a few of its cars. Stores nothing."""
+    from crawl_assets.crawl.probe import probe_lines, probe_site
+
+    context.instance.add_run_tags(context.run.run_id, {tags.SOURCE: config.source})
+    with installation.step():
+        with installation.database.read() as connection:
+            source = site_to_probe(connection, config.source)
+        context.log.info(f"Probing {source.key}.")
+        found = asyncio.run(probe_site(installation.settings, source, CARS_PROBED))
+    context.log.info(without_tokens("\n".join(probe_lines(found))))
+
+
+def site_to_probe(connection: Connection, key: str) -> Source:
+    if (source := get_source(connection, key)).kind is SourceKind.FEED:
+        raise BadInput(
+            f"{key} is a feed, and has no site to probe. explain_source tells how its imports went."
+        )
+    return source

@@ -32,7 +32,7 @@ def test_dagster_starts_on_loopback_and_away_from_any_env_file(yardwatch, settin
     with patch.dict(os.environ), patch("os.execv") as execv:
         yardwatch("dev", "--port", free_port())
         assert os.environ["DAGSTER_HOME"] == str(Path.cwd()) == str(tmp_path / "dagster")
-    assert "-m dagster dev --host 127.0.0.1" in " ".join(execv.call_args.args[1])
+    assert "/dagster dev --host 127.0.0.1" in " ".join(execv.call_args.args[1])
     assert "enabled: false" in (tmp_path / "dagster" / "dagster.yaml").read_text()
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from crawl_assets.crawl.redaction import traceback_of
 from crawl_assets.crawl.shards import dispatch
-from crawl_assets.crawl.shards.faults import traceback_of
 from crawl_assets.crawl.shards.local import LocalWorker
 from resources.errors import YardwatchError
 from tests.webserver import Raw, Response

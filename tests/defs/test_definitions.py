@@ -1,10 +1,13 @@
+import re
 import subprocess
 import sys
 from datetime import timedelta
+from pathlib import Path
 
 import dagster as dg
 
 from crawl_assets.definitions import defs
+from crawl_assets.defs import ops
 from crawl_assets.defs.schedules import schedules
 from crawl_assets.integrity.rules import RULES
 from crawl_assets.model import BOARD_NAMES
@@ -15,11 +18,35 @@ def test_the_assets_run_from_sources_to_boards_each_described_and_fresh_for_15_h
     specs = {spec.key.to_user_string(): spec for spec in defs.resolve_all_asset_specs()}
     lineage = {name: [each.asset_key.to_user_string() for each in spec.deps] for name, spec in specs.items()}
     boards = {f"boards/{name}": ["listings"] for name in BOARD_NAMES}
-    assert lineage == {"sources": [], "sitemaps": ["sources"], "listings": ["sitemaps"], **boards}
+    assert lineage == {
+        "sources": [],
+        "sitemaps": ["sources"],
+        "listings": ["sitemaps"],
+        "source_health": ["listings"],
+        **boards,
+    }
     assert all(spec.description for spec in specs.values())
-    del specs["sources"]
+    assert all(spec.metadata["dagster/column_schema"].columns for spec in specs.values())
+    del specs["sources"], specs["source_health"]
     windows = {spec.freshness_policy.fail_window.to_timedelta() for spec in specs.values()}
     assert windows == {timedelta(hours=15)}
+
+
+def test_every_definition_is_described():
+    steps = [each.op for each in (*defs.assets, *defs.asset_checks)] + [
+        ops.rotate,
+        ops.lapse_unseen,
+        ops.explain,
+        ops.probe,
+    ]
+    checks = defs.asset_checks[0].check_specs
+    assert all(each.description for each in (*defs.jobs, *defs.schedules, *defs.sensors, *steps, *checks))
+    assert all("Australia/Perth time" in each.description for each in defs.schedules)
+
+
+def test_nothing_private_is_imported_from_dagster():
+    sources = Path(ops.__file__).parents[1].rglob("*.py")
+    assert [path for path in sources if re.search(r"dagster\w*\._", path.read_text())] == []
 
 
 def test_every_rule_is_an_asset_check():
@@ -46,10 +73,10 @@ policies = {spec.key: spec.freshness_policy for spec in defs.resolve_all_asset_s
 for check in defs.asset_checks[0].check_specs:
     if check.name == "pass_freshness" or check.asset_key.path[-1] == "market":
         window = policies[check.asset_key].fail_window.to_timedelta()
-        print(window, check.description.partition("Deadline: ")[2])
+        print(window, check.description.partition("It fails after ")[2].partition(":")[0])
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
         "0 6 * * *",
-        "17:00:00 12 h + 5 h.",
-        "1 day, 3:00:00 24 h + 3 h.",
+        "17:00:00 17 h",
+        "1 day, 3:00:00 27 h",
     ]

@@ -2,13 +2,10 @@ from contextlib import suppress
 from unittest.mock import patch
 
 import dagster as dg
-import pytest
 
 from crawl_assets.boards.publishing import publish
 from crawl_assets.definitions import defs
-from crawl_assets.defs.housekeeping import keep_house
-from crawl_assets.defs.installation import Installation
-from crawl_assets.defs.jobs import crawl_config
+from crawl_assets.integrity.rules import RULES
 from crawl_assets.model import BOARD_NAMES
 from resources.locks import CRAWL_LOCK, Locks
 from tests.webserver import serving
@@ -23,13 +20,13 @@ def test_the_main_job_runs_from_a_spreadsheet_to_boards(either_watch, yardwatch,
     assert "Listings: 5 listed." in yardwatch("run", "deep").err
     assert yardwatch("run", "boards").status == 0
     assert len(yardwatch("export", "board", "days_on_yard", "--format", "jsonl").rows) == 5
-    assert "13 of 13 rules pass." in yardwatch("run", "health").err
+    assert f"{len(RULES)} of {len(RULES)} rules pass." in yardwatch("run", "health").err
     assert [(run.job_name, run.is_success) for run in instance.get_runs()] == [
         ("health", True),
         ("boards", True),
         ("deep", True),
     ]
-    names = ("sources", "sitemaps", "listings", *(f"boards/{name}" for name in BOARD_NAMES))
+    names = ("sources", "sitemaps", "listings", "source_health", *(f"boards/{name}" for name in BOARD_NAMES))
     assert {materialised(instance, name) for name in names} == {1}
 
 
@@ -43,35 +40,21 @@ def test_a_rotation_a_lapse_or_one_source_does_not_make_the_listings_fresh(watch
     assert materialised(instance, "sitemaps") == materialised(instance, "listings") == 0
 
 
-@pytest.mark.parametrize(("key", "succeeds"), [("yard-1", True), ("yadr-1", False)])
-def test_a_rerun_from_the_launchpad_leaves_the_checks_and_status_true_even_with_a_typo(
-    watch, yardwatch, instance, key, succeeds
-):
-    watch.dealer(2)
-    yardwatch("run", "deep")
-    before = watch.rows("job_states")
-    for _ in range(2):
-        result = defs.resolve_job_def("deep").execute_in_process(
-            crawl_config("deep", sources=[key]), instance=instance, raise_on_error=False
-        )
-    assert result.success == succeeds
-    assert succeeds or "Did you mean yard-1?" in str(result.failure_data_for_node("crawl_sites").error.cause)
-    planned = instance.all_logs(result.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED)
-    keys = [each.dagster_event.asset_check_planned_data.asset_check_key for each in planned]
-    shown = instance.event_log_storage.get_latest_asset_check_execution_by_key(keys).values()
-    assert [(each.run_id, each.status.value) for each in shown] == [(result.run_id, "SUCCEEDED")] * 11
-    keep_house(instance, Installation(watch.settings, watch.database), ["deep"])
-    assert (watch.rows("job_states"), watch.failing()) == (before, set())
-
-
-def test_each_stage_can_be_materialised_alone(watch, instance):
+def test_each_stage_can_be_run_alone_and_only_a_whole_pass_is_fresh(watch, instance):
     watch.dealer(30)
     everything = defs.resolve_implicit_global_asset_job_def()
-    for name, listings in (("sitemaps", 0), ("listings", 30), ("boards/market", 30)):
-        key = dg.AssetKey.from_user_string(name)
-        result = everything.execute_in_process(instance=instance, asset_selection=[key])
-        assert [each.asset_key for each in result.get_asset_materialization_events()] == [key]
-        assert len(watch.listings()) == listings
+    for name, listings, made in (
+        ("sitemaps", 0, 0),
+        ("source_health", 0, 1),
+        ("listings", 30, 0),
+        ("boards/market", 30, 1),
+    ):
+        everything.execute_in_process(instance=instance, asset_selection=[dg.AssetKey.from_user_string(name)])
+        assert (len(watch.listings()), materialised(instance, name)) == (listings, made)
+    assert [each.job for each in watch.rows("passes")] == ["rerun", "rerun"]
+    both = [dg.AssetKey("sitemaps"), dg.AssetKey("listings")]
+    defs.resolve_job_def("deep").execute_in_process(instance=instance, asset_selection=both)
+    assert (watch.rows("passes")[-1].job, materialised(instance, "listings")) == ("deep", 1)
 
 
 def test_a_failing_rule_fails_its_check_and_not_the_run(watch, yardwatch, instance):
@@ -124,7 +107,7 @@ def test_a_check_gives_what_is_needed_to_act_on_it(watch, yardwatch, instance):
     facts = {name: each.value for name, each in late.metadata.items()}
     assert (facts["offenders"], facts["which_shown"], facts["muted"]) == (60, "50 of 60", 1)
     assert (round(facts["worst_age_hours"]), round(facts["headroom_hours"])) == (16, -1)
-    assert (facts["deadline"], facts["next"]) == ("12 h + 3 h", "yardwatch run deep")
+    assert "Next, launch the deep job." in late.description
     assert "yard-00 is muted until" in late.description
     boards = [found[name, "board_freshness"] for name in ("market", "yards")]
     assert [(each.passed, round(each.metadata["headroom_hours"].value)) for each in boards] == [

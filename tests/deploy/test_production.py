@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import uuid
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,10 +10,12 @@ from datetime import UTC, timedelta
 from pathlib import Path
 
 import httpx
+import pytest
 import yaml
 from sqlalchemy import text
 
 from crawl_assets.cli.main import COMMANDS
+from crawl_assets.defs.jobs import JOBS
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.tables import sources
 from tests.dealers import Watch
@@ -37,7 +40,7 @@ def test_nothing_listens_beyond_loopback_and_no_password_has_a_default():
     assert len(ports) == 4
     assert all(re.fullmatch(r"\$\{\w+:-127\.0\.0\.1:\d+\}:\d+", port) for port in ports)
     assert {each for file in files for each in re.findall(r"\$\{\w*PASSWORD(..)", file.read_text())} == {":?"}
-    assert set(re.findall(r"PASSWORD=(.*)", (DEPLOY / "env.example").read_text())) == {""}
+    assert set(re.findall(r"PASSWORD=(.*)", (DEPLOY / "env.example").read_text())) == {"''"}
     units = "".join(unit.read_text() for unit in DEPLOY.glob("systemd/*.service"))
     assert set(re.findall(r"--host (\S+)", units)) == {"127.0.0.1"}
     assert (
@@ -51,6 +54,32 @@ def test_production_differs_from_the_usual_dagster_settings_only_in_its_storage(
     production, usual = load(DEPLOY / "dagster.yaml"), load(ROOT / "dagster_home" / "dagster.yaml")
     del production["storage"], usual["event_log_storage"]
     assert production == usual
+
+
+def test_the_ui_shares_the_folder_where_the_daemon_makes_its_sockets():
+    services = load(DEPLOY / "compose.yaml")["services"]
+    assert all("sockets:/tmp" in services[name]["volumes"] for name in ("daemon", "webserver"))
+    for unit, other in (("ui", "daemon"), ("daemon", "ui")):
+        lines = (DEPLOY / "systemd" / f"yardwatch-{unit}.service").read_text().splitlines()
+        assert f"JoinsNamespaceOf=yardwatch-{other}.service" in lines
+
+
+def test_no_limit_on_runs_counts_the_health_job():
+    limits = load(DEPLOY / "dagster.yaml")["concurrency"]["runs"]
+    limited = {(each["key"], each["value"]) for each in limits["tag_concurrency_limits"]}
+    assert limits["max_concurrent_runs"] == -1
+    assert {job.name for job in JOBS if limited & job.tags.items()} == {"deep", "rerun_source"}
+
+
+def test_a_dollar_sign_typed_into_the_example_settings_is_kept(tmp_path):
+    if not shutil.which("docker-compose"):
+        pytest.skip("Compose is not installed")
+    shutil.copy(DEPLOY / "compose.yaml", tmp_path)
+    (tmp_path / ".env").write_text((DEPLOY / "env.example").read_text().replace("=''", "='pa$word'"))
+    printed = subprocess.check_output(["docker-compose", "config"], cwd=tmp_path)
+    environment = yaml.safe_load(printed)["services"]["daemon"]["environment"]
+    # It prints a Compose file, where a dollar sign is written twice.
+    assert environment["PGPASSWORD"] == environment["YARDWATCH_NOTIFY"] == "pa$$word"
 
 
 def on_loopback(service):
@@ -98,7 +127,9 @@ def test_the_services_crawl_a_new_dealer_unasked_and_show_no_secret(
         eventually(lambda: len(watch.listings()) == 3 and watch.rows("heartbeats"), *services)
         eventually(lambda: "deep" in succeeded_in_ui(ui), *services)
         with database.read() as connection:  # the server is in Denver
-            stamped = connection.scalar(text("SELECT min(create_timestamp) FROM runs")).replace(tzinfo=UTC)
+            stamped = connection.scalar(
+                text("SELECT min(create_timestamp) FROM yardwatch_dagster.runs")
+            ).replace(tzinfo=UTC)
         assert abs(stamped - watch.rows("passes")[0].started_at) < timedelta(hours=1)
         watch.wait(hours=16)
         printed = [yardwatch(*each.split()) for each in ("run boards", "run health", "check", "status --all")]
@@ -111,10 +142,10 @@ def test_the_services_crawl_a_new_dealer_unasked_and_show_no_secret(
 
         with database.read() as connection:
             kept = (
-                "event_logs",
-                "runs",
-                "job_ticks",
-                "asset_check_executions",
+                *(
+                    f"yardwatch_dagster.{name}"
+                    for name in ("event_logs", "runs", "job_ticks", "asset_check_executions")
+                ),
                 "traversals",
                 "source_syncs",
                 "incidents",

@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy.exc import DBAPIError
 
 from crawl_assets.crawl.plan import Tally
+from crawl_assets.crawl.redaction import traceback_of
 from crawl_assets.crawl.shards.brief import BRIEF_JSON, OFFERED_LOCK, TAKEN_LOCK, TALLY_JSON, is_held
-from crawl_assets.crawl.shards.faults import traceback_of
 from crawl_assets.store.outages import outage_in
 from crawl_assets.store.tables import shards
 from resources.database import Database

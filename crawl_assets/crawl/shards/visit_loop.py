@@ -8,8 +8,8 @@ import uvloop
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from crawl_assets.crawl.plan import Assignment, QueuedSource, Report, Tally
+from crawl_assets.crawl.redaction import traceback_of
 from crawl_assets.crawl.shards.admission import Admission
-from crawl_assets.crawl.shards.faults import traceback_of
 from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.site_visit import SiteVisit
 from crawl_assets.crawl.visits.visit_log import file_fault
@@ -71,7 +71,7 @@ class _Shard:
                 saver = tasks.create_task(self._save_as_we_go())
                 await asyncio.gather(*(tasks.create_task(self._take_turn(queued)) for queued in queue))
                 saver.cancel()
-        except ExceptionGroup as errors:
+        except BaseExceptionGroup as errors:
             raise errors.exceptions[0] from None
         self._save()
 

@@ -1,1 +1,1 @@
-"""`sources`, then `sitemaps`, then `listings`, then the boards."""
+"""`sources`, then `sitemaps`, then `listings`, then `source_health` and the boards."""

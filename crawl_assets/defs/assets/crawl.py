@@ -4,54 +4,41 @@ They share a step so that each source's pages follow its own index at once, unde
 without waiting for the slowest site's sitemap. Either can still be run alone.
 """
 
-from collections.abc import Iterator
-from datetime import timedelta
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
 
 import dagster as dg
-from pydantic import Field
 
 from crawl_assets.cadence import timetable
-from crawl_assets.crawl.plan import Work
+from crawl_assets.crawl.plan import Tally
 from crawl_assets.defs import metadata
-from crawl_assets.defs.checks import report_planned_checks
+from crawl_assets.defs.assets.source_health import SOURCE_HEALTH, source_health
+from crawl_assets.defs.config import DeepConfig
+from crawl_assets.defs.crawling import crawl_as_step
 from crawl_assets.defs.freshness import freshness
-from crawl_assets.defs.installation import Installation, is_rerun
-from crawl_assets.listings.queries import status_counts
-from crawl_assets.sources.crawlable import check_crawlable
-from resources.errors import BadInput
+from crawl_assets.defs.installation import Installation
+from crawl_assets.listings.queries import LISTING_COLUMNS, status_counts
+from crawl_assets.sources.health import source_rows
+from crawl_assets.store.tables import traversals
 from resources.settings import Settings
 
 SITEMAPS, LISTINGS = dg.AssetKey("sitemaps"), dg.AssetKey("listings")
 
-
-class CrawlConfig(dg.Config):
-    sources: list[str] = Field(default=[], description="Keys of the sources to crawl. Empty means all.")
-    budget_minutes: float | None = Field(default=None, gt=0, description="Instead of the job's own budget.")
-
-    def budget(self, installation: Installation, job: str) -> timedelta:
-        usual = timetable(installation.settings).jobs[job].budget
-        assert usual
-        return timedelta(minutes=self.budget_minutes) if self.budget_minutes else usual
-
-    def keys(self, installation: Installation) -> tuple[str, ...]:
-        with installation.database.read() as connection:
-            check_crawlable(connection, self.sources)
-        return tuple(self.sources)
+_WHOLE_PASS = (
+    "Only a whole pass, over both sitemaps and listings for every source, materialises it. "
+    "Anything less is shown as an observation, and does not make it fresh."
+)
 
 
-class DeepConfig(CrawlConfig):
-    reread: bool = Field(default=False, description="Read every live page, changed or not.")
-    only_new: bool = Field(default=False, description="Crawl only the sources that never have been.")
-    resume: bool = Field(default=False, description="Carry on the last pass, which died.")
-
-
-def _spec(key: dg.AssetKey, after: str, description: str) -> dg.AssetSpec:
+def _spec(key: dg.AssetKey, after: str, columns: Iterable[str], description: str) -> dg.AssetSpec:
     return dg.AssetSpec(
         key,
         deps=[after],
-        description=description,
+        description=f"{description} {_WHOLE_PASS}",
         group_name="crawl",
         kinds={"python"},
+        metadata=metadata.column_schema(columns),
         freshness_policy=freshness(timetable(Settings.from_env()).deep_deadline),
         skippable=True,
     )
@@ -59,48 +46,37 @@ def _spec(key: dg.AssetKey, after: str, description: str) -> dg.AssetSpec:
 
 @dg.multi_asset(
     specs=[
-        _spec(SITEMAPS, "sources", "Each enabled source's index of URLs, from its sitemaps or stock list."),
+        _spec(SITEMAPS, "sources", traversals.c.keys(), "Each walk of a source's sitemaps and stock lists."),
         _spec(
-            LISTINGS,
-            "sitemaps",
-            "Every car and its history, from the pages that are new, changed or missing.",
+            LISTINGS, "sitemaps", LISTING_COLUMNS, "Every car, from the pages that are new, changed or gone."
         ),
+        SOURCE_HEALTH,
     ],
     can_subset=True,
+    description="Crawls the sources, and then says how each stands.",
 )
 def crawl_sites(
-    context: dg.AssetExecutionContext, config: DeepConfig, installation: dg.ResourceParam[Installation]
+    context: dg.AssetExecutionContext, config: DeepConfig, installation: Installation
 ) -> Iterator[dg.MaterializeResult[None] | dg.AssetObservation]:
-    from crawl_assets.crawl.run_pass import crawl
+    selected = context.selected_asset_keys
+    with installation.step():
+        with installation.database.read() as connection:
+            work = config.work(installation.settings, connection)
+        work = replace(work, walk=SITEMAPS in selected, read=LISTINGS in selected)
+        tally = crawl_as_step(context, installation, work) if work.walk or work.read else None
+        with installation.database.read() as connection:
+            rows = source_rows(connection, worst_first=True)
+        if tally:
+            report = dg.MaterializeResult if work.job == "deep" else dg.AssetObservation
+            for key, facts in _facts(installation, tally).items():
+                if key in selected:
+                    yield report(asset_key=key, metadata=facts | metadata.of_problems(tally, rows))
+        if SOURCE_HEALTH.key in selected:
+            yield source_health(context, installation, rows)
 
-    try:
-        keys = config.keys(installation)
-    except BadInput:
-        report_planned_checks(context, installation)
-        raise
-    work = Work(
-        config.budget(installation, "deep"),
-        walk=SITEMAPS in context.selected_asset_keys,
-        read=LISTINGS in context.selected_asset_keys,
-        reread=config.reread,
-        keys=keys,
-        only_new=config.only_new,
-        resume=config.resume,
-    )
-    tally = crawl(installation.database, installation.settings, work, context.run.run_id)
-    assert tally
-    context.log.info(" ".join(tally.lines()))
+
+def _facts(installation: Installation, tally: Tally) -> dict[dg.AssetKey, dict[str, Any]]:
     with installation.database.read() as connection:
-        held = status_counts(connection)
-    totals = {"dagster/row_count": sum(held.values()), **{f"total_{name}": held[name] for name in held}}
-    # Crawling some of the sources must not make the whole look fresh.
-    rerun = is_rerun(context.run)
-    report = dg.AssetObservation if rerun else dg.MaterializeResult
-    for key, facts in (
-        (SITEMAPS, metadata.of_walks(tally)),
-        (LISTINGS, metadata.of_readings(tally) | totals),
-    ):
-        if key in context.selected_asset_keys:
-            yield report(asset_key=key, metadata=facts)
-    if rerun:
-        report_planned_checks(context, installation)
+        counts = status_counts(connection)
+    totals = {"dagster/row_count": sum(counts.values()), **{f"total_{name}": counts[name] for name in counts}}
+    return {SITEMAPS: metadata.of_walks(tally), LISTINGS: metadata.of_readings(tally) | totals}

@@ -1,29 +1,38 @@
 """The `sources` asset."""
 
+import zlib
+
 import dagster as dg
+from sqlalchemy import select
 
+from crawl_assets.defs import metadata
 from crawl_assets.defs.installation import Installation
-from crawl_assets.sources.health import source_rows
+from crawl_assets.store import tables
+from resources.counts import counted
+
+_COLUMNS = ("key", "name", "url", "kind", "enabled")
+_LISTED = select(*tables.sources.c[_COLUMNS]).where(tables.sources.c.removed_at.is_(None))
 
 
-@dg.asset(group_name="crawl", kinds={"python"})
-def sources(
-    context: dg.AssetExecutionContext, installation: dg.ResourceParam[Installation]
-) -> dg.MaterializeResult[None]:
+@dg.asset(group_name="crawl", kinds={"python"}, metadata=metadata.column_schema(_COLUMNS))
+def sources(context: dg.AssetExecutionContext, installation: Installation) -> dg.MaterializeResult[None]:
     """The dealers, marketplaces and feeds that we follow, synced from PostgREST first when that is set up."""
-    sync = (
-        _synced(context, installation) if installation.settings.postgrest_url else "no PostgREST list is set"
-    )
-    with installation.database.read() as connection:
-        rows = source_rows(connection)
-    enabled = [row["kind"] for row in rows if row["enabled"]]
+    with installation.step():
+        is_synced = installation.settings.postgrest_url
+        sync = _synced(context, installation) if is_synced else "no PostgREST list is set"
+        with installation.database.read() as connection:
+            rows = connection.execute(_LISTED.order_by(tables.sources.c.id)).all()
+    enabled = [row.kind for row in rows if row.enabled]
+    context.log.info(f"Enabled: {len(enabled):,} of {counted(len(rows), 'source')}. Sync: {sync}")
     return dg.MaterializeResult(
         metadata={
             "dagster/row_count": len(rows),
             "enabled": len(enabled),
             **{f"{kind}s": enabled.count(kind) for kind in sorted(set(enabled))},
             "sync": sync,
-        }
+        },
+        # So that `sitemaps` shows as unsynced only when the list has changed since the last whole pass.
+        data_version=dg.DataVersion(f"{zlib.crc32(repr(rows).encode()):08x}"),
     )
 
 
