@@ -136,22 +136,13 @@ def _alarm_lines(connection: Connection, settings: Settings, findings: Sequence[
 
 
 def _show_causes(causes: list[dict[str, Any]]) -> None:
-    if not causes:
-        return
-    print()
-    rows = [
-        {
-            "reason": each["reason"],
-            "sources": each["sources"],
-            "cars at stake": f"{each['cars']:,}",
-            "newest and worst": each["worst"],
-        }
-        for each in causes
-    ]
-    _table(rows)
-    print()
-    for each in causes:
-        print(f"{each['reason'] or '-'}: {each['meaning']} {each['remedy']}")
+    if causes:
+        print()
+        rows = [
+            each | {"cars at stake": f"{each['cars']:,}", "what to do": f"{each['meaning']} {each['remedy']}"}
+            for each in causes
+        ]
+        print_rows(rows, ("reason", "sources", "cars at stake", "what to do"), Format.TABLE)
 
 
 def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:

@@ -18,7 +18,7 @@ _ALWAYS = {
 # Rules that the crawler breaks when one of these jobs ails. At other times the fault is the source's.
 _CRAWL_JOBS = ("deep", "rotation")  # the rotation walks whatever a pass had to defer
 _NEEDS = {
-    **dict.fromkeys(("partial_runs", "mass_delisting"), ("deep",)),
+    **dict.fromkeys(("partial_runs", "mass_delisting", "source_coverage"), ("deep",)),
     **dict.fromkeys(("never_crawled", "crawl_freshness", "page_freshness"), _CRAWL_JOBS),
 }
 # A site that is down or rebuilt breaks the first, and then the second follow.

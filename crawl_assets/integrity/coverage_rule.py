@@ -47,7 +47,8 @@ def source_coverage(survey: Survey, deadline: Deadline) -> Result:
     waiting = _from_their_passes(survey, began) if began else {}
     late = survey.late(waiting, deadline)
     summary = of_sources(late, waiting, survey.crawled, "give no cars, or much less than they should")
-    return Result(summary, late, waiting, notes, reasons, unsettled=notes.keys())
+    # One that is late may stay so for good, and must not keep its other incidents open.
+    return Result(summary, late, waiting, notes, reasons, unsettled=notes.keys() - late)
 
 
 def _troubles(

@@ -58,6 +58,7 @@ def partial_runs(survey: Survey, deadline: Deadline) -> Result:
             owners[url], waiting[url] = source.key, max(survey.believed(at), source.enabled_at)
     late = survey.late(waiting, deadline)
     summary = f"{len(late):,} of the {len(waiting):,} delistings that await a second witness are overdue."
+    summary = summary if waiting else "Every delisting has its second witness."
     return Result(summary, late, waiting, notes=owners, owners=owners)
 
 

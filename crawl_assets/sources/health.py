@@ -63,8 +63,11 @@ def diagnose_crawl(standing: Standing) -> Diagnosis:
     stock = max(live, standing.stated_cars or 0, standing.car_urls)
     if standing.last_outcome == Outcome.FAILED:
         return Diagnosis(Health.FAILED, reason, note or "its index could not be read", stock or None)
+    worst = next(iter(coverage_of(standing).shortfalls()), None)
     if standing.last_outcome == Outcome.PARTIAL:
         missed = stock - min(live, standing.car_urls)
+        if worst and worst.cars > missed:
+            return Diagnosis(Health.PARTIAL, worst.reason, worst.words, worst.cars)
         return Diagnosis(Health.PARTIAL, reason, note or "its index was read in part", missed)
     if 2 * standing.unreadable_pages > standing.car_urls > 0:
         words = f"{counted(standing.unreadable_pages, 'page')} of its cars gave no clear answer"
@@ -77,7 +80,7 @@ def diagnose_crawl(standing: Standing) -> Diagnosis:
         return Diagnosis(Health.INCOMPLETE, Reason.OUR_LIMIT, words, stock)
     if not live:
         return Diagnosis(Health.EMPTY, Reason.NO_CARS, "none of its pages shows a car for sale", stock)
-    for worst in coverage_of(standing).shortfalls():
+    if worst:
         health = Health.IN_DOUBT if worst.reason is Reason.IN_DOUBT else Health.INCOMPLETE
         return Diagnosis(health, worst.reason, worst.words, worst.cars)
     return Diagnosis(Health.HEALTHY)

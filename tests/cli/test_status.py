@@ -67,6 +67,7 @@ def test_one_screen_has_runs_health_incidents_headroom_and_mutes(watch, yardwatc
     )
     assert line(screen, "WARN").endswith("Next: yardwatch explain yard-2")
     assert "board_freshness is muted until 2031-04-01" in screen
+    assert line(screen, "server_error").startswith("server_error 1 1 The site's server is failing. Each pass")
     assert line(screen, "yard-2").startswith("yard-2 failed 2031-03-03 09:00")
     assert ("That is 5 of 13." in screen, screen.count("\n") <= 30) == (True, True)
     assert yardwatch("status", "--all").out.count("never crawled") == 13

@@ -166,3 +166,13 @@ def test_a_source_deferred_to_a_stopped_rotation_is_part_of_that_incident(heard,
     assert heard.offenders("crawl_freshness", 39.5) == ["deferred"]
     heard.health(39.5)
     assert hook.titles == ["page_freshness failing"]
+
+
+def test_a_yard_that_never_gives_odometers_can_still_go_dark_and_recover(heard, hook):
+    heard.source("yard")
+    heard.listing("yard", odometer_km=None)
+    for at, dark in ((16, []), (96, ["yard"]), (112, ["yard"]), (120, [])):
+        heard.crawl(at, *{"yard"} - set(dark), dark=dark)
+        heard.read_pages("yard", at)
+        heard.health(at)
+    assert hook.titles == ["source_coverage failing", "index_gone_dark failing", "index_gone_dark recovered"]
