@@ -21,9 +21,13 @@ _NEEDS = {
     **dict.fromkeys(("partial_runs", "mass_delisting", "source_coverage"), ("deep",)),
     **dict.fromkeys(("never_crawled", "crawl_freshness", "page_freshness"), _CRAWL_JOBS),
 }
-# A site that is down or rebuilt breaks the first, and then the second follow.
+# A site that is down or rebuilt breaks one of these first, and other rules follow.
 _SITE_FAULTS = {"index_gone_dark", "extraction_drift"}
-_SITE_RULES = _SITE_FAULTS | {"page_freshness", "partial_runs", "mass_delisting", "source_coverage"}
+_FOLLOWS_FROM = {
+    **dict.fromkeys(("page_freshness", "partial_runs", "mass_delisting"), _SITE_FAULTS),
+    "source_coverage": _SITE_FAULTS | {"mass_delisting"},  # held cars are in doubt too
+}
+_SITE_RULES = _SITE_FAULTS | _FOLLOWS_FROM.keys()
 
 
 def trace(
@@ -118,7 +122,7 @@ class _Tracer:
                 return incident
         for incident in naming:
             cause = incident.causes[subject]
-            follows = rule not in _SITE_FAULTS and not _SITE_FAULTS.isdisjoint(cause.rules)
+            follows = not _FOLLOWS_FROM.get(rule, set()).isdisjoint(cause.rules)
             if {rule, incident.rule} <= _SITE_RULES and (follows or self._is_recent(cause)):
                 return incident
         return None

@@ -23,9 +23,6 @@ def run_lock(run_id: str) -> tuple[str, int]:
     return "run", zlib.crc32(run_id.encode()) >> 1
 
 
-pulse = run_lock
-
-
 def is_alive(database: Database, run_id: str) -> bool:
     with Locks(database) as locks:
         if free := locks.try_acquire(*run_lock(run_id)):

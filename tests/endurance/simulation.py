@@ -155,7 +155,7 @@ class Simulation:
             reads_until=self.now + work.budget * 0.95,
             dies_at=self.now + length * self.chance.uniform(0, 0.85) if dies else None,
         )
-        with Locks(database) as locks, locks.holding(*runs.pulse(run_id)):
+        with Locks(database) as locks, locks.holding(*runs.run_lock(run_id)):
             with database.write() as connection:
                 runs.record_start(connection, run_id, job, self.now)
             lived = True
@@ -211,6 +211,13 @@ class Simulation:
         with self._database.write() as connection:
             connection.execute(tables.sources.insert(), row | {"added_at": self.now, "enabled_at": self.now})
         self.counts["sources added"] += 1
+
+    def add_blocked_source(self, key):
+        self._plan(self.now, "blocked_source", key)
+
+    def _blocked_source(self, key):
+        self._add_source(key, "dealer", 12)
+        self.yards[key].everything = Response(403, "Forbidden")
 
     def _new_car(self):
         self.counts["cars"] += 1

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from tests.endurance.year import live, with_no_slack
 
-FAULTS = ("cut queue", "stopped crawler")
+FAULTS = ("cut queue", "stopped crawler", "never works")
 
 
 def test_two_weeks_over_a_change_of_clocks_send_nothing_and_each_fault_sends_one_alert(settings):

@@ -28,11 +28,11 @@ from tests.webserver import Response
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
 NEVER = START.replace(year=9000)
-VICTIM = "big-yard"
+VICTIM, NEWCOMER = "big-yard", "new-yard"
 REBUILT = '<title>Big Yard</title><div id="app"></div><script>self.__next_f.push([1,""])</script>'
-AFTERMATH = hours(36)  # how long a fault is left standing after its alert, and then watched once mended
+AFTERMATH = hours(48)  # how long a fault is left standing after its alert, and then watched once mended
 
-# Each job's own period, in hours, with no slack. Paperwork was due at once.
+# Each job's own period, in hours, with no slack. Corroboration was due at once.
 OLD_LIMITS = {
     **dict.fromkeys(("never_crawled", "crawl_freshness", "pass_freshness", "board_freshness"), 12),
     **{"index_gone_dark": 12, "partial_runs": 0, "marketplace_freshness": 14 * 24},
@@ -97,6 +97,19 @@ def _queue_due(read, began):
     )
 
 
+def _first_car_due(read, began):
+    """It is timed from the start of the pass that first tried it."""
+    attempts = select(traversals.c.at, passes).join_from(traversals, passes).join_from(traversals, sources)
+    first = read.execute(attempts.where(sources.c.key == NEWCOMER).order_by(traversals.c.id)).first()
+    is_prompt = first.finished_at and first.at - first.started_at <= hours(2)
+    return (max(first.started_at, began) if is_prompt else first.at) + hours(15)
+
+
+def _hold_due(read, began):
+    held = select(func.min(listings.c.held_since)).where(listings.c.source_id == _VICTIM)
+    return (read.scalar(held) or NEVER) + hours(21)
+
+
 def _stop(*jobs):
     return lambda year: year.stopped.update(jobs)
 
@@ -126,6 +139,8 @@ FAULTS = {
     "site down": (_answer(lambda yard: ["/robots.txt"], Response(503, "Unavailable")), _site_due),
     "template change": (_answer(lambda yard: yard.cars, REBUILT), _template_due),
     "cut queue": (lambda year: setattr(year, "left_out", VICTIM), _queue_due),
+    "never works": (lambda year: year.add_blocked_source(NEWCOMER), _first_car_due),
+    "broken car pages": (_answer(lambda yard: yard.cars, Response(404, "Not found")), _hold_due),
 }
 
 
@@ -185,6 +200,8 @@ def meet_fault(year, name):
             copy.run_until(database, copy.now + AFTERMATH)
             copy.stopped, copy.left_out, copy.pinned = set(), None, set()
             copy.yards[VICTIM].site.routes.clear()
+            if NEWCOMER in copy.yards:
+                copy.yards[NEWCOMER].everything = None
             copy.run_until(database, copy.now + AFTERMATH)
     return Outcome([title for _, title, _ in copy.messages], late, with_no_slack(copy.verdicts)[0])
 

@@ -73,7 +73,7 @@ def test_a_yard_that_was_not_visited_is_not_dark_and_one_that_fails_is(watch):
     whole_queue = run_pass.source_queue
 
     def cut_queue(*arguments):
-        return [stop for stop in whole_queue(*arguments) if stop.source.key != skipped.key]
+        return [each for each in whole_queue(*arguments) if each.source.key != skipped.key]
 
     with patch.object(run_pass, "source_queue", cut_queue):
         for _ in range(4):
@@ -108,13 +108,13 @@ def test_1044_sources_are_all_crawled_and_a_queue_cut_at_1000_names_the_44(watch
         whole_queue = run_pass.source_queue
 
         def clamped(*arguments):
-            return sorted(whole_queue(*arguments), key=lambda stop: stop.source.id)[:1000]
+            return sorted(whole_queue(*arguments), key=lambda each: each.source.id)[:1000]
 
         with patch.object(run_pass, "source_queue", clamped):
             watch.deep()
     watch.wait(hours=16)
     found = findings(watch)
-    assert found["queue_complete"].offenders == [*(row["key"] for row in rows[1000:]), yard.key]
+    assert found["queue_complete"].offenders == [yard.key, *(row["key"] for row in rows[1000:])]
     assert "left out 44 of 1,044 sources" in found["queue_complete"].summary
     assert found["index_gone_dark"].passed
     assert found["never_crawled"].passed

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from crawl_assets.integrity.rules import evaluate
-from crawl_assets.listings.paperwork import file_traversal, finish_pass, paperwork_of, record_pass
+from crawl_assets.listings.attempts import file_traversal, finish_pass, past_attempts, record_pass
 from crawl_assets.model import Outcome, Traversal
 from crawl_assets.sources.concerns import sources_status
 from crawl_assets.store import tables
@@ -63,7 +63,7 @@ def test_the_detail_of_passes_levels_off(either_watch):
     assert counts == [{"passes": 8, "visits": 6, "traversals": 8, "source_syncs": 6, "host_waits": 6}] * 2
 
 
-def test_no_rule_and_no_paperwork_can_tell_that_anything_was_forgotten(either_watch, monkeypatch):
+def test_no_rule_and_no_corroboration_can_tell_that_anything_was_forgotten(either_watch, monkeypatch):
     watch, luck = either_watch, random.Random(1)
     sources = range(1, 61)
     for source in sources:
@@ -91,7 +91,7 @@ def test_no_rule_and_no_paperwork_can_tell_that_anything_was_forgotten(either_wa
         with watch.database.read() as connection:
             return (
                 findings,
-                [paperwork_of(connection, each, now) for each in sources],
+                [past_attempts(connection, each, now) for each in sources],
                 sources_status(connection, now),
             )
 
