@@ -40,6 +40,7 @@ class Sense:
 NO_SENSE = Sense()
 
 THOUSANDS = re.compile(r"[,.]\d{3}\W?")
+_PART_OF_A_FIGURE = re.compile(f"{LONE_SIGN.pattern}|(?i:{LONE_UNIT.pattern})|{THOUSANDS.pattern}")
 _DIGIT = re.compile(r"\d")
 _CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
 _LABEL_THEN_NUMBER = re.compile(
@@ -84,9 +85,7 @@ def _sense_of(text: str) -> Sense:
             sense.distances = distances_in_name(lower)
     if (words or has_digits) and not (sense.name and sense.name.year) and len(text) <= 2 * LONGEST_NAME:
         sense.country = country_in(text, words, has_digits)
-    sense.fragment = len(text) <= 10 and any(
-        part.fullmatch(text) for part in (LONE_SIGN, LONE_UNIT, THOUSANDS)
-    )
+    sense.fragment = _PART_OF_A_FIGURE.fullmatch(text) is not None
     figures = sense.amounts or sense.distances or sense.pairs or sense.loose
     return (
         sense
@@ -95,7 +94,6 @@ def _sense_of(text: str) -> Sense:
     )
 
 
-@lru_cache(maxsize=64)
 def sense_of_summary(text: str) -> Sense:
     """The figures and values in a page's title or description."""
     return _figures_and_values(text, text.lower(), bool(_DIGIT.search(text)))

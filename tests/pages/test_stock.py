@@ -108,3 +108,22 @@ def test_an_empty_reply_states_its_total_and_a_pages_unfilled_state_does_not():
     empty = {"total": 0, "vehicles": [], "price": None}
     assert stock_in(empty).total == 0
     assert stock_in_page(load(page(f"<script>{json.dumps(empty)}</script>"))).total is None
+
+
+def test_cards_in_a_flight_stream_give_their_own_figures_and_links():
+    card = {"listingPrice": "$a2", "odometer": "$a3", "emiDetails": "$a4", "year": 2024, "make": "Kia"}
+    card |= {"model": "Rio", "appointmentId": "2402", "deepLinkUrl": "https://a.example/buy-2402/"}
+    rows = {
+        "a2": {"strikeThrough": {"displayText": "$$19,490"}, "value": 18490},
+        "a3": {"display": "17k kms", "value": 17521},
+        "a4": {"frequency": "/week", "displayText": "$$89"},
+        "a1": card,
+        "a0": {"carCard": "$a1"},
+    }
+    stream = "".join(f"{name}:{json.dumps(row)}\n" for name, row in rows.items())
+    chunks = (
+        f"<script>self.__next_f.push([1,{json.dumps(part)}])</script>"
+        for part in (stream[:150], stream[150:])
+    )
+    (found,) = stock_in_page(load(page("".join(chunks)))).cars
+    assert (found.car.price, found.car.odometer_km, found.link) == (18490, 17521, card["deepLinkUrl"])

@@ -12,9 +12,9 @@ from crawl_assets.pages.judging.claims import IN_VIEW, TAUGHT, Claim, FieldClaim
 from crawl_assets.pages.judging.figures import figures_in
 from crawl_assets.pages.judging.identity import identify
 from crawl_assets.pages.judging.matching import add_records, own_records
+from crawl_assets.pages.judging.notices import Notices, notices_of
 from crawl_assets.pages.judging.price import asking_price
 from crawl_assets.pages.judging.specs import claims_in_text
-from crawl_assets.pages.judging.status import Notices, status_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.judging.units import currency_of, odometer_km
 from crawl_assets.pages.markup.outline import Outline
@@ -31,14 +31,14 @@ _BY_VOTE = (
 class Description:
     subject: Subject
     fields: dict[str, Claim]
-    status: Notices
+    notices: Notices
     records: list[Record]  # every car in the page's data
     own_records: list[Record]
 
     @property
     def facts(self) -> int:
         """How many of an identifier, an odometer and a price the page gives."""
-        is_priced = self.has("price") or bool(self.status.poa)
+        is_priced = self.has("price") or bool(self.notices.poa)
         return self.has("vin", "stock_number") + self.has("odometer_km") + is_priced
 
     def has(self, *names: str) -> bool:
@@ -52,7 +52,7 @@ class Description:
     def car(self) -> Car:
         values: dict[str, Any] = {field: claim.value for field, claim in self.fields.items()}
         for flag in ("reserved", "written_off", *["poa"] * ("price" not in values)):
-            values.setdefault(flag, bool(getattr(self.status, flag)))
+            values.setdefault(flag, bool(getattr(self.notices, flag)))
         return finished(Car(**values))
 
     def origins(self) -> dict[str, str]:
@@ -67,9 +67,9 @@ def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Descr
     possible_prices = {figure.value for figure in figures if figure.strength}
     own = own_records(records, subject.name, claims, possible_prices, urls)
     add_records(claims, own)
-    status = status_of(subject, claims, own)
+    notices = notices_of(subject, claims, own)
 
-    price = asking_price(subject, figures, claims, says_poa=bool(status.poa))
+    price = asking_price(subject, figures, claims, says_poa=bool(notices.poa))
     currency = currency_of(page, price, claims, urls)
     identity = identify(subject, claims)
     condition = identity.get("condition")
@@ -82,7 +82,7 @@ def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Descr
         found["currency"] = currency
     found |= {field: Claim(value, 1, TAUGHT) for field, value in taught.items()}
     fields = identity | {field: claim for field, claim in found.items() if claim}
-    return Description(subject, fields, status, records, own)
+    return Description(subject, fields, notices, records, own)
 
 
 def _image(claims: FieldClaims, urls: list[str]) -> Claim | None:

@@ -3,7 +3,7 @@
 import re
 
 from crawl_assets.model import PageKind, Reading, Verdict
-from crawl_assets.pages.judging.status import LONGEST_EVIDENCE
+from crawl_assets.pages.judging.notices import LONGEST_EVIDENCE
 from crawl_assets.pages.markup.outline import Outline
 
 _CHALLENGE = re.compile(

@@ -98,7 +98,7 @@ def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
 
 def depth_of_cards(page: Outline, group: list[int]) -> int:
     """The depth of the largest elements that hold one of these pieces each."""
-    return max(min(page.common_depths[one + 1 : two + 1]) for one, two in pairwise(group)) + 1
+    return max(min(page.common_ancestor_depths[one + 1 : two + 1]) for one, two in pairwise(group)) + 1
 
 
 def _are_several_cars(page: Outline, group: list[Mention]) -> bool:

@@ -34,7 +34,8 @@ def section_of(subject: Subject, at: int) -> Section | None:
         if piece.place.heading and not piece.sense.amounts:
             section = _section_headed(piece.text) if len(piece.text) <= _LONGEST_HEADING else None
             stands_over = (
-                section and min(page.common_depths[above + 1 : at + 1]) >= piece.place.heading_depth - 1
+                section
+                and min(page.common_ancestor_depths[above + 1 : at + 1]) >= piece.place.heading_depth - 1
             )
             return section if stands_over else None
     return None

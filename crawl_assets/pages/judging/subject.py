@@ -183,7 +183,7 @@ class Subject:
             return range(0)
         if not place.heading and sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1:
             return range(0)  # a remark among the car's own specs
-        stop = page.block(at, min(page.common_depths[at + 1 : first + 1]), 2000).stop
+        stop = page.block(at, min(page.common_ancestor_depths[at + 1 : first + 1]), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
         for other in range(at + 1, stop):
             piece = page.pieces[other]

@@ -12,13 +12,13 @@ from crawl_assets.pages.markup.outline import Outline
 
 def verdict_on(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Reading:
     found = describe(page, url, taught)
-    name, status = found.subject.name, found.status
+    name, notices = found.subject.name, found.notices
     is_a_car = _has_enough_for_a_car(found) and not is_a_list(found) and not is_editorial(found)
     shows_facts = found.shows("price", "odometer_km", "vin")
     # An error page may keep the data and the title of the page that it stands in for.
     in_plain_view = is_a_car and shows_facts and (name or found.shows("vin", "stock_number"))
     trouble = None if in_plain_view else fault(page)
-    if trouble and not (trouble.kind is PageKind.NOT_FOUND and status.gone):
+    if trouble and not (trouble.kind is PageKind.NOT_FOUND and notices.gone):
         return trouble
     sold = _evidence_of_sale(found, is_a_car, shows_facts)
     if is_a_car or (sold and name and name.year):
@@ -31,7 +31,7 @@ def verdict_on(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Rea
 
 def _has_enough_for_a_car(found: Description) -> bool:
     """A name is not enough: reviews, model pages and filtered lists have one too."""
-    subject, fields, status, facts = found.subject, found.fields, found.status, found.facts
+    subject, fields, notices, facts = found.subject, found.fields, found.notices, found.facts
     if any(record.typed_as_car for record in found.own_records):
         return facts > 0 or ("model" in fields and not subject.page.lines()) or _is_marked(found)
     if "make" not in fields or "model" not in fields:
@@ -42,22 +42,22 @@ def _has_enough_for_a_car(found: Description) -> bool:
     plainly_named = (
         (in_heading or subject.titled) and "year" in fields and subject.name and subject.name.leads
     )
-    return bool(plainly_named and (facts or status.marked_sold or status.reserved))
+    return bool(plainly_named and (facts or notices.marked_sold or notices.reserved))
 
 
 def _is_marked(found: Description) -> bool:
-    return bool(found.status.marked_sold or found.status.reserved) and found.subject.headline is not None
+    return bool(found.notices.marked_sold or found.notices.reserved) and found.subject.headline is not None
 
 
 def _evidence_of_sale(found: Description, is_a_car: bool, shows_facts: bool) -> str:
     """What is in view outranks the page's data, which is often stale."""
-    status = found.status
-    if status.gone and not (status.reserved and shows_facts):
-        return status.gone
-    if status.maybe_gone and not shows_facts:
-        return status.maybe_gone
+    notices = found.notices
+    if notices.gone and not (notices.reserved and shows_facts):
+        return notices.gone
+    if notices.maybe_gone and not shows_facts:
+        return notices.maybe_gone
     if not is_a_car:
         return ""
-    if status.marked_sold or status.available or status.reserved:
-        return status.marked_sold
-    return status.sold_in_data or ("" if found.has("price") or status.poa else status.hinted)
+    if notices.marked_sold or notices.available or notices.reserved:
+        return notices.marked_sold
+    return notices.sold_in_data or ("" if found.has("price") or notices.poa else notices.hinted)

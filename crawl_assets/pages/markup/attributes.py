@@ -19,7 +19,8 @@ _ODOMETER_WORDS = frozenset(("odometer", "mileage", "kilometres", "kilometers"))
 _SOLD_PICTURE = re.compile(
     r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
 )
-_PLAIN = frozenset(("class", "id", "href", "src", "alt", "style", "title", "target", "rel", "role", "type"))
+TAGS_WITH_FACTS = frozenset(("meta", "link", "html", "input", "img", "i"))
+PLAIN_ATTRIBUTES = frozenset(("class", "id", "href", "style", "target", "rel", "role", "type", "tabindex"))
 _PAGE_FACTS = {
     **{"og:title": "page_title", "twitter:title": "page_title", "og:url": "page_url"},
     **{"description": "summary", "og:description": "summary", "og:locale": "language"},
@@ -31,9 +32,7 @@ _NOT_FROM_ATTRIBUTES = _NOT_FROM_TEXT - {"unit"} | {"id", "status", "variant", "
 
 
 def facts_in(tag: str, attributes: dict[str, str]) -> list[Fact]:
-    facts = _facts_of_tag(tag, attributes) if tag in ("meta", "link", "html", "input") else []
-    if _PLAIN.issuperset(attributes):
-        return facts
+    facts = _facts_of_tag(tag, attributes)
     for name, value in attributes.items():
         if value.startswith(("{", "[")):
             facts.append(Fact("data", value, name))

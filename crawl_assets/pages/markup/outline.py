@@ -26,8 +26,8 @@ class Outline:
         self.tree, self.template_text = tree, template_text
         self.scripts = [*scripts_in(tree), *walk.data]
         self.pieces = pieces = walk.pieces
-        self.common_depths = [piece.common_depth for piece in pieces]
-        self.common_depths.append(-1)  # nothing follows the last piece
+        self.common_ancestor_depths = [piece.common_ancestor_depth for piece in pieces]
+        self.common_ancestor_depths.append(-1)  # nothing follows the last piece
         # Only these can tell us anything by themselves; the rest matter only as their neighbours.
         self.notable = [
             at
@@ -67,10 +67,10 @@ class Outline:
 
     def block(self, at: int, depth: int, most: int = 400) -> range:
         """The pieces inside the element at that depth above a piece, looking at most `most` each way."""
-        common_depths, start, stop = self.common_depths, at, at + 1
-        while start > 0 and common_depths[start] >= depth and at - start < most:
+        common_ancestor_depths, start, stop = self.common_ancestor_depths, at, at + 1
+        while start > 0 and common_ancestor_depths[start] >= depth and at - start < most:
             start -= 1
-        while common_depths[stop] >= depth and stop - at < most:
+        while common_ancestor_depths[stop] >= depth and stop - at < most:
             stop += 1
         return range(start, stop)
 
@@ -82,21 +82,21 @@ class Outline:
 
     def before(self, at: int) -> tuple[int | None, int]:
         """The nearest text before a piece, and the depth of the deepest element that holds both."""
-        common_depth = self.common_depths[at]
+        common_depth = self.common_ancestor_depths[at]
         if at > 0 and (piece := self.pieces[at - 1]).text and not piece.field:
             return at - 1, common_depth
         for other in range(at - 1, max(-1, at - 12), -1):
             if not self.pieces[other].field and self.pieces[other].text:
                 return other, common_depth
-            common_depth = min(common_depth, self.common_depths[other])
+            common_depth = min(common_depth, self.common_ancestor_depths[other])
         return None, -1
 
     def after(self, at: int) -> tuple[int | None, int]:
-        common_depth = self.common_depths[at + 1]
+        common_depth = self.common_ancestor_depths[at + 1]
         if common_depth >= 0 and (piece := self.pieces[at + 1]).text and not piece.field:
             return at + 1, common_depth
         for other in range(at + 1, min(len(self.pieces), at + 12)):
-            common_depth = min(common_depth, self.common_depths[other])
+            common_depth = min(common_depth, self.common_ancestor_depths[other])
             if not self.pieces[other].field and self.pieces[other].text:
                 return other, common_depth
         return None, -1
@@ -107,7 +107,9 @@ class Outline:
         cell = place if place.tag in _CELLS else place.parent
         in_table = cell is not None and cell.tag in _CELLS
         depth = (
-            cell.depth - 1 if cell and in_table else max(self.common_depths[at], self.common_depths[at + 1])
+            cell.depth - 1
+            if cell and in_table
+            else max(self.common_ancestor_depths[at], self.common_ancestor_depths[at + 1])
         )
         row = self.block(at, depth, _WIDEST_TABLE)
         alike = in_table or all(self.pieces[other].place is place for other in row)
@@ -124,8 +126,8 @@ class Outline:
 
     def depths_shared_with(self, at: int) -> list[int]:
         """For every piece, the depth of the deepest element that holds both it and this one."""
-        earlier = list(accumulate(self.common_depths[at:0:-1], min))
-        later = accumulate(self.common_depths[at + 1 : -1], min)
+        earlier = list(accumulate(self.common_ancestor_depths[at:0:-1], min))
+        later = accumulate(self.common_ancestor_depths[at + 1 : -1], min)
         return [*reversed(earlier), self.pieces[at].place.depth, *later]
 
     def headings(self, deepest: int) -> list[str]:
@@ -164,6 +166,6 @@ class Outline:
 
     def _replace(self, at: int, text: str, emptied: int) -> None:
         kept, gone = self.pieces[at], self.pieces[emptied]
-        self.pieces[at] = Piece(text, kept.place, kept.common_depth, sense_of(text))
-        self.pieces[emptied] = Piece("", gone.place, gone.common_depth)
+        self.pieces[at] = Piece(text, kept.place, kept.common_ancestor_depth, sense_of(text))
+        self.pieces[emptied] = Piece("", gone.place, gone.common_ancestor_depth)
         self._mended.add(at)

@@ -112,14 +112,9 @@ class Place:
     tag = selectors = ""
     parent: "Place | None" = None
 
-    def __init__(self) -> None:
-        self._inside: dict[Look, Place] = {}
-
     def inside(self, look: Look) -> "Place":
-        if place := self._inside.get(look):
-            return place
-        place = self._inside[look] = Place()
-        place.__dict__ = self.__dict__ | place.__dict__
+        place = Place()
+        place.__dict__ = self.__dict__.copy()
         place.parent, place.tag, place.selectors = self, look.tag, look.selectors
         place.depth = depth = self.depth + 1
         place.shape = hash((self.shape, look.tag))

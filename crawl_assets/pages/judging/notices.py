@@ -50,13 +50,13 @@ _FIELDS = {
 }
 
 
-def status_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> Notices:
-    status = Notices()
+def notices_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> Notices:
+    notices = Notices()
     for notice, words in (*_notices_in_view(subject), *_notices_in_data(claims, records)):
-        if notice in _FIELDS and not getattr(status, _FIELDS[notice]):
-            setattr(status, _FIELDS[notice], words[:LONGEST_EVIDENCE])
-    status.sold_in_data = next(_sales_in_data(claims, records), "")
-    return status
+        if notice in _FIELDS and not getattr(notices, _FIELDS[notice]):
+            setattr(notices, _FIELDS[notice], words[:LONGEST_EVIDENCE])
+    notices.sold_in_data = next(_sales_in_data(claims, records), "")
+    return notices
 
 
 def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
