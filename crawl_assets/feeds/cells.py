@@ -1,7 +1,7 @@
 """Reads a table a column at a time, and keeps account of the cells that it could not read."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from crawl_assets.feeds import amounts
@@ -12,7 +12,7 @@ _Value = TypeVar("_Value")
 
 _FULL_WIDTH_TO_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _LONGEST_VALUE = 500
-_MOST_REMEMBERED = 16_384
+_SAMPLE = 5000
 
 
 class Fault(NamedTuple):
@@ -40,10 +40,11 @@ class Cells:
             yield self.table.headings[name], cells
 
     def first(self, read: Callable[[str], _Value | None], *fields: str) -> list[_Value | None]:
-        """What `read` makes of a cell is remembered, since most columns repeat a few."""
+        """What `read` makes of the first cell in each row that it makes something of."""
         values: list[_Value | None] = []
         for _, cells in self.columns(*fields):
-            own = list(map(lru_cache(_MOST_REMEMBERED)(lambda cell: read(cell) if cell else None), cells))
+            reading = _remembering(read, cells)
+            own = [reading(cell) if cell else None for cell in cells]
             values = [value or other for value, other in zip(values, own, strict=True)] if values else own
         return values or [None] * len(self.table.lines)
 
@@ -67,7 +68,6 @@ class Cells:
     ) -> list[_Value | None]:
         """`read` raises ValueError with the cause. `given` has, for a heading, each row's other argument."""
 
-        @lru_cache(_MOST_REMEMBERED)
         def attempt(cell: str, *context: Any) -> _Value | ValueError | None:
             try:
                 if len(cell) > _LONGEST_VALUE:
@@ -79,7 +79,8 @@ class Cells:
         values: list[_Value | None] = [None] * len(self.table.lines)
         faults = self.unreadable.setdefault(fields[0], {})
         for heading, cells in self.columns(*fields):
-            for at, value in enumerate(map(attempt, cells, *([given(heading)] if given else []))):
+            read_all = map(_remembering(attempt, cells), cells, *([given(heading)] if given else []))
+            for at, value in enumerate(read_all):
                 if value is None or values[at] is not None or at in faults:
                     continue
                 if isinstance(value, ValueError):
@@ -87,3 +88,9 @@ class Cells:
                 else:
                     values[at] = value
         return values
+
+
+def _remembering(read: Callable[..., _Value], cells: list[str]) -> Callable[..., _Value]:
+    """Most columns repeat a few values, which are then read once. In a column of VINs that only costs."""
+    sample = cells[:_SAMPLE]
+    return cache(read) if len(set(sample)) < len(sample) * 0.9 else read

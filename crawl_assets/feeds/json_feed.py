@@ -9,6 +9,7 @@ from typing import Any
 from crawl_assets.feeds.records import Cells, Sheet, heading_under, sheet_of
 from crawl_assets.pages.data.stock import ListedCar, stock_in
 from crawl_assets.tabular import Layout
+from crawl_assets.vocabulary.labels import field_of_key
 from resources.errors import BadInput
 
 _DEEPEST_CELL = 3
@@ -55,12 +56,13 @@ def _row(raw: dict[str, Any], listed: ListedCar | None) -> Cells:
 
 
 def _cells(value: object, heading: str, cells: Cells, depth: int) -> Cells:
-    """A list stands for its first item, as a list of photos does."""
+    """A list of photos stands for its first. Any other, such as one of prices, is left to the finder."""
     if isinstance(value, list):
-        value = value[0] if value and heading not in ("title", "name") else None
-    if isinstance(value, dict):
-        for key, each in value.items() if depth < _DEEPEST_CELL else ():
+        value = value[0] if value and field_of_key(heading) == "image_url" else None
+    if isinstance(value, dict) and depth < _DEEPEST_CELL:
+        # The car's own values come before those of its parts.
+        for key, each in sorted(value.items(), key=lambda item: isinstance(item[1], dict)):
             _cells(each, heading_under(heading, key), cells, depth + 1)
-    elif value is not None and not isinstance(value, list):
+    elif value is not None and not isinstance(value, dict | list):
         cells.setdefault(heading, str(value).removesuffix(".0" if isinstance(value, float) else "").strip())
     return cells

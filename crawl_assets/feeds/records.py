@@ -47,6 +47,7 @@ def sheet_of(origin: str, records: Iterable[tuple[int, Cells]], layout: Layout) 
     rows = [(line, dict(by_meaning(cells))) for line, cells in records]
     body = [(line, tuple(cells.get(meaning, "") for meaning in known)) for line, cells in rows]
     table = table_of(origin, [(0, tuple(known.values())), *body], layout)
-    unread = list(dict.fromkeys(heading.partition(".")[0] for heading in meanings if not meanings[heading]))
+    read = {heading.partition(".")[0] for heading in meanings if meanings[heading]}
+    unread = [name for name in dict.fromkeys(each.partition(".")[0] for each in meanings) if name not in read]
     more = [f"and {len(unread) - _MOST_UNREAD:,} more"] if unread[_MOST_UNREAD:] else []
     return Sheet(replace(table, unread=unread[:_MOST_UNREAD] + more))

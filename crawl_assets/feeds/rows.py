@@ -77,7 +77,7 @@ class RowReader:
         titles = cells.first(name_in, "name")
         makes, models, variants = _columns(self._names(titles), 3)
         prices = dict(zip(_PRICE_FIELDS, _columns(self._prices(), 5), strict=True))
-        simple = {field: cells.words(read, field) for field, read in words.READERS.items()}
+        simple = {field: cells.words(read, field) for field, read in normalise.PLAIN_FIELDS.items()}
         cells.exact(lambda cell: amounts.says_sold(cell) or amounts.flag(cell), "is_sold")  # for the notes
         return {
             **simple,
@@ -101,6 +101,7 @@ class RowReader:
                     cache(words.place), cells.words(words.town, "location"), cells.first(words.state, "state")
                 )
             ),
+            "image_url": cells.words(words.first_address, "image_url"),
             "reserved": _any(cells.exact(amounts.flag, "reserved"), cells.first(says_reserved, "status")),
             "written_off": _any(
                 cells.exact(amounts.written_off, "written_off"),

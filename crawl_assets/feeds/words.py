@@ -1,7 +1,6 @@
 """Names, numbers and addresses in a stock file, in our spelling. None is a word that we do not know."""
 
 import re
-from collections.abc import Callable
 
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.families import Naming
@@ -86,21 +85,9 @@ def address(cell: str, base: str | None = None) -> str | None:
     return normalise.web_address(cell)
 
 
-def _first_address(cell: str) -> str | None:
+def first_address(cell: str) -> str | None:
     return address(_NEXT_ADDRESS.split(cell)[0] if cell.count("://") > 1 else cell)
 
 
 def long_text(cell: str) -> str | None:
     return normalise.text(cell, 200)
-
-
-# The fields that one cell settles.
-READERS: dict[str, Callable[[str], str | None]] = {
-    "vin": normalise.vin,
-    "body": normalise.body,
-    "transmission": normalise.transmission,
-    "fuel": normalise.fuel,
-    "drivetrain": normalise.drivetrain,
-    "colour": normalise.colour,
-    "image_url": _first_address,
-}

@@ -62,6 +62,6 @@ def _cells(element: _Element, heading: str, cells: Cells) -> Cells:
             cells.setdefault(heading_under(heading, name), value.strip())
     if heading and text:
         cells.setdefault(heading, text)
-    for child in element:
+    for child in sorted(element, key=lambda child: len(child) > 0):  # its own values before its parts'
         _cells(child, heading_under(heading, _name(child)), cells)
     return cells

@@ -85,7 +85,7 @@ def _unpacked(data: bytes, origin: str) -> bytes:
 def _only_member(archive: zipfile.ZipFile, origin: str) -> zipfile.ZipInfo:
     """Folders, a Mac's hidden files and photos beside the data do not count."""
     paths = {member: PurePosixPath(member.filename.lower()) for member in archive.infolist()}
-    members = [member for member, path in paths.items() if not member.is_dir() and path.name[:1] != "."]
+    members = [member for member, path in paths.items() if member.file_size and path.name[:1] != "."]
     members = [member for member in members if paths[member].suffix in _DATA_SUFFIXES] or members
     members = [member for member in members if paths[member].stem != "readme"]
     if len(members) != 1:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from crawl_assets.tabular.table import HEADER_WITHIN, Broken, Layout, Table, filled, header_among, table_of
 from resources.errors import BadInput
@@ -38,7 +39,7 @@ def _records(
     lines = io.StringIO(text, newline="").readlines()
     done = 0
     while done < len(lines):
-        start, rest = done, map(lines.__getitem__, range(done, len(lines)))
+        start, rest = done, islice(lines, done, None)
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=broken is not None)
         try:
             for cells in reader:

@@ -111,8 +111,8 @@ def unread_notes(headings: Sequence[str]) -> list[str]:
 
 def filled(records: Iterable[tuple[int, Iterable[str]]], most: int | None = None) -> list[Record]:
     """The records that are not empty, stripped. By default it stops at one more than the limit."""
-    stripped = ((line, tuple(map(str.strip, cells))) for line, cells in records)
-    return list(islice((record for record in stripped if any(record[1])), most or MOST_ROWS + 1))
+    stripped = ((line, row) for line, cells in records if any(row := tuple(map(str.strip, cells))))
+    return list(islice(stripped, most or MOST_ROWS + 1))
 
 
 def header_among(records: Sequence[Record], layout: Layout) -> int | None:

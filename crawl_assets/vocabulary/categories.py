@@ -1,7 +1,6 @@
 """What a vehicle is when it is not a car. In doubt it is a car, since only cars reach the boards."""
 
 import re
-from functools import lru_cache
 
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.makes import CAR_MAKES, OTHER_MAKES, WORDLIKE_MAKES, name_key
@@ -60,7 +59,6 @@ def category_named(raw: object) -> str | None:
     return found.lastgroup if found else _GOOGLE_CATEGORIES.get(words)
 
 
-@lru_cache(maxsize=16384)
 def category(make: str | None, model: str | None, variant: str | None, body: str | None, stated: str) -> str:
     """`stated` is the seller's own word. It cannot overrule a car's name: Americans call a ute a truck."""
     first_word = name_key((model or "").partition(" ")[0])

@@ -120,7 +120,7 @@ FIELDS = (
         "url",
         in_data="url, link, vdp url, vdp link, listing url, details url, detail page url, page url, "
         "detail url, canonical url, deep link url, permalink, listing link",
-        keys="path, slug, href, cdp relative url",
+        keys="path, slug, href, uri, seo url, web url, relative url, cdp relative url",
         headings="link template, final url",
     ),
     Field(

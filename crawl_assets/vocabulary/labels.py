@@ -23,11 +23,6 @@ _CLASS_FILLERS = {"value", "val", "text", "data", "field", "item", "name", "wrap
 _NOT_THIS_FIGURE = {"annual", "warranty", "range", "service", "average", "max", "min", "per", "copyright"}
 
 
-def keys_of_labels(fields: set[str]) -> tuple[str, ...]:
-    """How the labels of these fields begin, without their spaces and marks."""
-    return "vehicle", *(key for key, field in _LABELS.items() if field in fields)
-
-
 def field_of_label(label: str) -> str | None:
     key = name_key(label)
     return _LABELS.get(key) or _LABELS.get(key.removeprefix("vehicle"))

@@ -1,6 +1,7 @@
 """Raw text and numbers in our spelling. Each function gives None for junk and for placeholders."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import urljoin, urlsplit
 
 from crawl_assets.vocabulary.makes import MAKE_BY_KEY, name_key
@@ -196,3 +197,14 @@ def web_address(raw: object, base: str | None = None) -> str | None:
 def _named(vocabulary: Vocabulary, raw: object) -> str | None:
     words = (text(raw, 120) or "").lower().replace("_", " ")
     return next((name for name, pattern in vocabulary if pattern.search(words)), None)
+
+
+# The fields of a car that one value settles, read alike from pages, data and stock files.
+PLAIN_FIELDS: dict[str, Callable[[object], str | None]] = {
+    "vin": vin,
+    "body": body,
+    "transmission": transmission,
+    "fuel": fuel,
+    "drivetrain": drivetrain,
+    "colour": colour,
+}

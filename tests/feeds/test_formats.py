@@ -164,6 +164,12 @@ def test_a_json_cars_nested_link_and_sale_are_followed():
     assert [row.url for row in rows] == ["https://y.example/1"]
 
 
+def test_a_cars_own_values_come_before_those_of_its_parts():
+    parts = {"details": {"id": "X"}, "prices": [{"price": 99, "frequency": "weekly"}]}
+    [row] = stock(json.dumps([parts | RECORD]))
+    assert (row.car.stock_number, row.car.price) == ("A1", 19990)
+
+
 def test_no_object_in_a_list_of_cars_is_lost_unsaid():
     home = {"url": "https://y.example/"}
     records = [RECORD | home, RECORD | home | {"id": "B2"}, {"id": "C3", "price": "Soon"}, {"make": "MG"}]
