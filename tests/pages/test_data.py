@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from crawl_assets.pages.data import records, scripts
+from crawl_assets.pages.data import scripts
 from tests.pages.making import CAR, H1, HILUX, OTHER_VIN, VIN, five, hilux, json_ld, read
 
 STATE = {"year": 2019, "make": "Toyota", "model": "Hilux", "price": 45990, "odometer": 84500, "vin": VIN}
@@ -198,13 +198,10 @@ def test_a_second_price_equal_to_the_drive_away_price_says_nothing():
     assert (car.price_basis, car.price_excl_charges) == ("drive_away", None)
 
 
-def test_a_car_is_found_among_a_sites_settings_which_are_not_walked(monkeypatch):
-    walked, may_be_a_car = [], records._may_be_a_car
-    monkeypatch.setattr(records, "_may_be_a_car", lambda keys: walked.append(keys) or may_be_a_car(keys))
+def test_a_car_is_found_among_a_sites_settings():
     menu = {f"link{number}": {"label": "Home", "style": {"width": number}} for number in range(50)}
     settings = {f"menu{number}": menu for number in range(40)}
     assert five(read(next_data({"before": settings, "page": {"car": STATE}, "after": settings}))) == HILUX
-    assert len(walked) < 400
 
 
 @pytest.mark.parametrize(

@@ -127,3 +127,14 @@ def test_cards_in_a_flight_stream_give_their_own_figures_and_links():
     )
     (found,) = stock_in_page(load(page("".join(chunks)))).cars
     assert (found.car.price, found.car.odometer_km, found.link) == (18490, 17521, card["deepLinkUrl"])
+
+
+def test_a_car_named_twice_comes_once_and_cars_that_share_a_dealers_id_stay_apart():
+    assert len(stock_in({"analytics": [rio(1), rio(2)], "results": TWO}).cars) == 2
+    cars = [{"dealerId": 7, "make": "Kia", "model": "Rio", "price": 9000, "km": km} for km in (100, 200)]
+    assert len(stock_in(cars).cars) == 2
+
+
+def test_a_car_with_no_price_is_listed_from_its_own_script():
+    car = {"@type": "Vehicle", "name": "2019 Kia Rio", "url": "/car/101"}
+    assert stock_in_page(load(page(json_ld(car)))).addresses([], "https://a.example/") == ["/car/101"]

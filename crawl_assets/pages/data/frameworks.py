@@ -9,9 +9,8 @@ from crawl_assets.pages.data.literals import json_value
 _PUSH = b"self.__next_f.push([1,"
 _ROW = re.compile(rb"([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),)?")
 _REFERENCE = re.compile(r"\$([0-9a-f]{1,8})")
-_TELLING_KEY = re.compile(r"(?i)model|vehicle|car$|price|value|vin$")
+_HAS_REFERENCE = re.compile(rb'"\$[0-9a-f]{1,8}"')
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
-_LONG_LIST = 8
 _DEEPEST = 60
 
 
@@ -47,9 +46,6 @@ def flight_values(stream: bytes, has_car_keys: Callable[[bytes], bool]) -> list[
     return [value for name, value in wanted.items() if name not in referred_to]
 
 
-_HAS_REFERENCE = re.compile(rb'"\$[0-9a-f]{1,8}"')
-
-
 def _flight_rows(stream: bytes) -> dict[bytes, bytes]:
     rows, at = {}, 0
     while at < len(stream):
@@ -79,19 +75,11 @@ def nuxt_values(table: Any) -> list[object]:
             return value
         if index not in resolved:
             resolved[index] = None  # a value may refer to itself
-            if isinstance(value, list) and len(value) >= _LONG_LIST and _is_beside_the_point(table, value[0]):
-                value = value[:1]
             wrapped = isinstance(value, list) and len(value) == 2 and value[0] in _NUXT_WRAPPERS
             resolved[index] = _mapped(value[1] if wrapped else value, follow, depth + 1)
         return resolved[index]
 
     return [follow(0, 0)]
-
-
-def _is_beside_the_point(table: list[Any], index: object) -> bool:
-    """Whether a list that starts with this value is one of photos, features or links."""
-    first = table[index] if isinstance(index, int) and 0 <= index < len(table) else None
-    return isinstance(first, dict) and not any(_TELLING_KEY.search(key) for key in first)
 
 
 def _is_nuxt_root(first: object) -> bool:

@@ -1,12 +1,13 @@
 """Finds the objects in decoded data that describe a car, and reads each."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from crawl_assets.model import CAR_FIELDS
 from crawl_assets.vocabulary.distances import Distance, unit_named
 from crawl_assets.vocabulary.labels import field_of_key, field_of_label
 from crawl_assets.vocabulary.makes import MAKES, name_key
@@ -49,11 +50,16 @@ class _Key(NamedTuple):
     aside: bool  # holds other cars
 
 
+_SETTLED = {
+    *("year", "make", "model", "variant", "condition", "odometer_km", "image_url", "reserved", "written_off"),
+    *("price", "currency", "price_basis", "price_excl_charges", "poa"),
+}
+AS_GIVEN = [field for field in CAR_FIELDS if field not in _SETTLED]  # these need no rule of their own
+
 _NESTED = (dict, list)
 _MOST_OBJECTS = 100_000
 _MOST_KEYS = 600
 _MOST_PARTS = 8
-_LONG_LIST, _MANY_KEYS, _MANY_OBJECTS = 6, 60, 150
 MOST_RECORDS = 500
 _LONGEST_DESCRIPTION = 1500
 _LONGEST_VALUE = 300
@@ -83,20 +89,13 @@ _FACTS = ("price", "drive_away", "excl_charges", "list_price", "odometer", "vin"
 _OUTRANKS = {"specialprice", "saleprice", "internetprice", "finalprice"}
 
 
-def records_in(
-    values: list[object], origin: str, worth_searching: Callable[[object], bool] | None = None
-) -> list[Record]:
-    nodes = islice(nodes_in(values, worth_searching), _MOST_OBJECTS)
+def records_in(values: list[object], origin: str) -> list[Record]:
+    nodes = islice(nodes_in(values), _MOST_OBJECTS)
     return list(islice(filter(None, (record_of(node, origin) for node in nodes)), MOST_RECORDS))
 
 
-def nodes_in(
-    values: list[object], worth_searching: Callable[[object], bool] | None = None, *, asides: bool = False
-) -> Iterator[Node]:
-    """Every object and array, in order. `asides` includes those under keys such as "similar" and "featured".
-
-    `worth_searching` is asked of the large parts, so that a site's menus and settings are not walked.
-    """
+def nodes_in(values: list[object], *, asides: bool = False) -> Iterator[Node]:
+    """Every object and array, in order. `asides` includes those under keys such as "similar"."""
     seen: set[tuple[int, bool]] = set()  # frameworks' references let one object stand in many places
     waiting = [Node(each) for each in reversed(values) if type(each) in _NESTED]
     while waiting:
@@ -105,13 +104,7 @@ def nodes_in(
             continue
         seen.add((id(value), reviewed))
         yield node
-        is_list = type(value) is list
-        is_bulk = (
-            len(value) >= _LONG_LIST if is_list else len(value) >= _MANY_KEYS or len(seen) > _MANY_OBJECTS
-        )
-        if is_bulk and worth_searching and not worth_searching(value):
-            continue
-        if is_list:
+        if type(value) is list:
             listed = listed or _is_a_table_of_cars(value)
             waiting += [
                 Node(each, node, listed, reviewed) for each in reversed(value) if type(each) in _NESTED

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import orjson
-
 from crawl_assets.pages.data.frameworks import flight_chunk, flight_values, nuxt_values
 from crawl_assets.pages.data.literals import json_value, literals_in
 from crawl_assets.pages.data.records import Record, records_in
@@ -23,7 +21,6 @@ _KEYS_IN_JSON = [
     re.compile(stem + rb'\w{0,16}+\\?":')
     for stem in (b"model", b"mileage", b"odo", b"kilomet", b"km", b"miles", b"vin", b"make", b"offers")
 ]
-_MOST_TIMES_WRITTEN = 8  # each part of a state is written again with every part that holds it
 
 
 class Script(NamedTuple):
@@ -65,7 +62,7 @@ def records_of(scripts: Iterable[Script]) -> Iterator[Record]:
         if "ld+json" in script.media_type:
             yield from records_in(data_in(script), JSON_LD)
         elif script.media_type == _FLIGHT or _holds_a_car(script.source):
-            yield from _records_in_state(data_in(script), len(script.source))
+            yield from records_in(data_in(script), STATE)
 
 
 def _holds_a_car(source: bytes) -> bool:
@@ -78,25 +75,6 @@ def _holds_a_car(source: bytes) -> bool:
 def _has_car_keys(written: bytes) -> bool:
     lower = written.lower()
     return any(key.search(lower) for key in _KEYS_IN_JSON)
-
-
-def _records_in_state(values: list[object], size: int) -> list[Record]:
-    """Writing a value out and searching the bytes is many times quicker than walking it."""
-    bytes_left = _MOST_TIMES_WRITTEN * size
-
-    def may_hold_a_car(value: object) -> bool:
-        nonlocal bytes_left
-        if bytes_left < 0:
-            return True
-        try:
-            written = orjson.dumps(value)
-        except orjson.JSONEncodeError:  # it holds half an emoji, say
-            bytes_left -= size
-            return True
-        bytes_left -= len(written)
-        return _has_car_keys(written)
-
-    return records_in(values, STATE, may_hold_a_car)
 
 
 def _linked(document: object) -> object:

@@ -1,6 +1,7 @@
 """The cars in a stock list's data, a stock call's reply or a JSON feed, and the total that it states."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import Any
 
 from crawl_assets.model import Car
 from crawl_assets.pages.data.links import filled_links
-from crawl_assets.pages.data.records import Node, Record, nodes_in, record_of
+from crawl_assets.pages.data.records import AS_GIVEN, Node, Record, nodes_in, record_of
 from crawl_assets.pages.data.scripts import STATE, data_in, scripts_in
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.countries import CURRENCIES_OF_MILES
@@ -22,9 +23,6 @@ from crawl_assets.vocabulary.normalise import web_address
 MOST_OBJECTS = 500_000
 
 _CAR_KEY = re.compile(rb"""(?:ake|rand|rice|dometer|ileage|ListElement)\w{0,12}+\\?["']?\s?:""")
-_LINK_KEY = re.compile(
-    r"(?:vehicle)?(?:canonical|details?|vdp|page|seo|listing|web|relative)?(?:url|link|href|path|uri)|permalink"
-)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|pdf)(?:\?|$)", re.IGNORECASE)
 _TOTAL_KEY = re.compile(
     r"nbhits|numberofitems|(?:num)?found|odatacount|(?:total)?(?:results?|vehicle|stock|record|item)?count"
@@ -33,10 +31,6 @@ _TOTAL_KEY = re.compile(
 _MORE_KEY = re.compile(r"has(?:more|next)\w*")
 _PAGES_KEY = re.compile(r"nbpages|totalpages|pagecount|lastpage")
 _PAGING_KEYS = ("meta", "pagination", "paging", "pageinfo")
-_AS_GIVEN = (
-    *("vin", "stock_number", "body", "transmission", "fuel", "drivetrain", "engine", "colour", "location"),
-    *("category", "written_off"),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +61,11 @@ class Stock:
 def stock_in_page(
     tree: Tree, is_car_link: Callable[[str], bool] | None = None, currency: str | None = None
 ) -> Stock:
-    scripts = [script for script in scripts_in(tree) if _CAR_KEY.search(script.source)]
+    scripts = [
+        script
+        for script in scripts_in(tree)
+        if "ld+json" in script.media_type or _CAR_KEY.search(script.source)
+    ]
     return stock_in([data_in(script) for script in scripts], is_car_link, currency)
 
 
@@ -78,34 +76,35 @@ def stock_in(
     most_objects: int = MOST_OBJECTS,
 ) -> Stock:
     """In the data's order. `is_car_link` admits bare links, and `currency` is for cars that state none."""
-    stock = Stock()
+    stock, nodes = Stock(), nodes_in([data], asides=True)
     cars: dict[str, ListedCar] = {}
+    arrays: defaultdict[int, list[Node]] = defaultdict(list)  # each, once for every car in it
+    linked_ids = set()
     read: set[int] = set()
-    lists: dict[int, tuple[Node, int]] = {}
-    nodes = nodes_in([data], asides=True)
     for node in islice(nodes, most_objects):
         if type(node.value) is not dict or id(node.value) in read:
             continue
         array = next((each for each in islice(_holders(node), 2) if type(each.value) is list), None)
+        found = None
         if (record := record_of(node, STATE)) and record.name:
             read.update(map(id, record.parts))
             found = _listed(record, node, currency)
-        else:
-            link = _link_in(node.value) if array and is_car_link else None
-            found = (
-                ListedCar(None, link, node.value, False, link)
-                if is_car_link and link and is_car_link(link)
-                else None
-            )
+            if found and found.link:
+                linked_ids.add(_id_of(node.value))
+        elif array and is_car_link and (link := _link_in(node.value)) and is_car_link(link):
+            found = ListedCar(None, link, node.value, False, link)
+        if found and array and found.key not in cars:
+            arrays[id(array)].append(array)
         if found and (found.key not in cars or cars[found.key].car is None):
-            if array and found.key not in cars:
-                lists[id(array)] = array, lists.get(id(array), (array, 0))[1] + 1
             cars[found.key] = found
     if not cars and type(data) is dict and [] in data.values():  # the reply of a yard that has sold out
         _read_paging(Node([], Node(data)), 0, stock)
-    for array, count in lists.values():
-        _read_paging(array, count, stock)
-    stock.cars, stock.is_too_large = list(cars.values()), next(nodes, None) is not None
+    for each in arrays.values():
+        _read_paging(each[0], len(each), stock)
+    # A page's analytics name its cars again, without their links.
+    linked_ids.discard("")
+    stock.cars = [car for car in cars.values() if car.link or _id_of(car.raw) not in linked_ids]
+    stock.is_too_large = next(nodes, None) is not None
     return stock
 
 
@@ -115,28 +114,37 @@ def _holders(node: Node) -> Iterator[Node]:
 
 
 def _listed(record: Record, node: Node, currency: str | None) -> ListedCar | None:
-    values = record.values
-    wrapper = [node.holder.value] if node.holder and "position" in node.holder.value else []  # a ListItem
-    link = next(
-        filter(None, map(_link_in, (*record.parts, *(each for each in wrapper if type(each) is dict)))), None
-    )
-    ids = [values.get(name) for name in ("vin", "id", "stock_number", "sku", "url")]
-    ids += [value for key, value in node.value.items() if key.lower().endswith("id") and not any(ids)]
-    key = link or " ".join(str(each) for each in ids if each)
-    return ListedCar(_car(record, currency), link, node.value, record.is_sold, key) if key else None
+    holder = node.holder.value if node.holder else None
+    parts = (
+        [*record.parts, holder] if type(holder) is dict and "position" in holder else record.parts
+    )  # a ListItem
+    link = next(filter(None, map(_link_in, parts)), None)
+    ids = [
+        record.values[name] for name in ("vin", "id", "stock_number", "sku", "url") if name in record.values
+    ]
+    ids = ids or [value for key, value in node.value.items() if key.lower().endswith("id")]
+    if not link and not ids:  # a search's filters have a make, a model and a price too
+        return None
+    car = _car(record, currency)
+    key = link or " ".join(
+        map(str, (*ids, car.year, car.model, car.odometer_km))
+    )  # an id may be the dealer's
+    return ListedCar(car, link, node.value, record.is_sold, key)
+
+
+def _id_of(node: dict[str, Any]) -> str:
+    return next((str(value) for key, value in node.items() if value and field_of_key(key) == "id"), "")
 
 
 def _link_in(node: dict[str, Any]) -> str | None:
     paths = ((key, value) for key, value in node.items() if type(value) is str and "/" in value)
-    links = (
-        value for key, value in paths if _LINK_KEY.fullmatch(name_key(key)) or field_of_key(key) == "url"
-    )
+    links = (value for key, value in paths if field_of_key(key) == "url")
     return next((link for link in links if not _PICTURE.search(link)), None)
 
 
 def _car(record: Record, currency: str | None) -> Car:
     values, name = record.values, record.name
-    car = {each: values[each] for each in _AS_GIVEN if each in values}
+    car = {each: values[each] for each in (*AS_GIVEN, "written_off") if each in values}
     car |= _prices(values)
     currency = values.get("currency") or currency or ("AUD" if car.get("price_basis") else None)
     if odometer := values.get("odometer"):

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from crawl_assets.model import Car
-from crawl_assets.pages.data.records import MOST_RECORDS, Record
+from crawl_assets.pages.data.records import AS_GIVEN, MOST_RECORDS, Record
 from crawl_assets.pages.data.scripts import records_of
 from crawl_assets.pages.judging.claims import IN_VIEW, TAUGHT, Claim, FieldClaims
 from crawl_assets.pages.judging.figures import figures_in
@@ -20,11 +20,6 @@ from crawl_assets.pages.judging.units import currency_of, odometer_km
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.finishing import finished
-
-_BY_VOTE = (
-    *("vin", "stock_number", "body", "transmission", "fuel"),
-    *("drivetrain", "engine", "colour", "location", "category"),
-)
 
 
 @dataclass(slots=True)
@@ -73,7 +68,7 @@ def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Descr
     currency = currency_of(page, price, claims, urls)
     identity = identify(subject, claims)
     condition = identity.get("condition")
-    found = {field: claims.first(field) for field in _BY_VOTE}
+    found = {field: claims.first(field) for field in AS_GIVEN}
     found["odometer_km"] = odometer_km(page, claims, currency, condition.value if condition else None)
     found["image_url"] = _image(claims, urls)
     if price:

@@ -11,14 +11,7 @@ from crawl_assets.vocabulary.names import Name
 
 _HOST = re.compile(r"^(?:[a-z]+:)?//[^/]*")
 _ADDRESS_WORDS = re.compile(r"[a-z0-9]+")
-_PASSED_ON = frozenset(
-    re.findall(
-        r"\w+",
-        """built registered model variant series condition price list_price drive_away excl_charges basis
-        is_drive_away poa currency odometer vin stock_number body transmission fuel drivetrain engine colour
-        location image_url reserved written_off category""",
-    )
-)
+_READ_APART = ("year", "make", "name", "status", "unit")  # these count through the record as a whole
 
 
 def own_records(
@@ -64,7 +57,7 @@ def add_records(claims: FieldClaims, records: list[Record]) -> None:
     for record in records:
         weight = 2.6 if record.origin == JSON_LD else 2.7
         for field, value in record.values.items():
-            if field in _PASSED_ON:
+            if field not in _READ_APART:
                 claims.add(field, value, weight, record.origin)
         if name := record.name:
             claims.add("named", name, weight, record.origin)

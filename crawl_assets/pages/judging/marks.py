@@ -1,0 +1,99 @@
+"""Whether a notice is about the page's own car, by where it stands."""
+
+import re
+
+from crawl_assets.pages.judging.sections import Section, section_of
+from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
+from crawl_assets.vocabulary.notices import TRADE_WORDS, Notice
+
+_STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
+_RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
+# "2,400 Sold" and "Bought, Sold" are boasts and "Sold: No" an answer.
+# A year, or a count of photos, may stand beside a ribbon.
+_TALLY = re.compile(
+    rf"(?!(?:19|20)\d\d$)\d[\d,.]{{2,9}}\+?|\d+[k+]+|no|false|cars|vehicles|by|as.is.*|{TRADE_WORDS.pattern}",
+    re.I,
+)
+_CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
+
+
+def speaks_of_this_car(subject: Subject, at: int, notice: Notice, anywhere: bool = False) -> bool:
+    page, piece = subject.page, subject.page.pieces[at]
+    if not subject.in_view(at) or subject.in_fine_print(at):
+        return False
+    if subject.in_link(at) and not _is_a_linked_banner(subject, at, notice):
+        return False
+    if notice not in (Notice.POA, Notice.AVAILABLE) and page.is_template(at):
+        return False
+    if any(place.tag == "label" for place in piece.place.ancestry(2)):  # a choice in a form
+        return False
+    if notice is Notice.WRITTEN_OFF:
+        later = page.after(at)[0]
+        answer = page.pieces[later].text.lower() if later is not None else ""
+        return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
+    if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
+        is_near = notice is Notice.GONE or subject.is_near(at)
+        stands_out = is_near and section_of(subject, at) not in (Section.REVIEWS, Section.HISTORY)
+    else:
+        stands_out = _marks_the_car(subject, at, notice, anywhere)
+    return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
+
+
+def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
+    """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges."""
+    piece = subject.page.pieces[at]
+    is_alone = len(subject.page.block(at, piece.place.link, 3)) == 1
+    is_a_sentence = notice is Notice.GONE and len(piece.text.split()) > 5
+    return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))
+
+
+def _marks_the_car(subject: Subject, at: int, notice: Notice, anywhere: bool) -> bool:
+    """A lone word counts near the car's name, or where a label or a class says that it is a status."""
+    page, place = subject.page, subject.page.pieces[at].place
+    earlier = page.before(at)[0]
+    if notice in (Notice.SOLD_MARK, Notice.RESERVED) and _is_in_a_key(subject, at):
+        return False
+    if notice is Notice.SOLD_MARK and _tells_of_other_sales(subject, at):
+        return False
+    labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
+    classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
+    return anywhere or subject.is_near(at) or labelled or classed or place.field == "price"
+
+
+def _tells_of_other_sales(subject: Subject, at: int) -> bool:
+    """A "Sold" in the car's history, on an accessory, in a tally, or over other cars."""
+    page, place = subject.page, subject.page.pieces[at].place
+    if section_of(subject, at) in (Section.HISTORY, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
+        return True
+    (_, before), (later, after) = neighbours = page.before(at), page.after(at)
+    beside = (other for other, depth in neighbours if other is not None and depth >= place.depth - 1)
+    if any(_TALLY.fullmatch(page.pieces[other].text) for other in beside):
+        return True
+    heads_cards = place.heading and later is not None and subject.in_card(later) and after >= before
+    return bool(heads_cards) and at > subject.anchor + 1
+
+
+def _is_in_a_key(subject: Subject, at: int) -> bool:
+    """A key or a filter shows every status alike: "Available", "Reserved", "Sold"."""
+    pieces = subject.page.pieces
+    alike = (each for each in pieces[max(0, at - 2) : at + 3] if each.place is pieces[at].place)
+    return any(each.sense.notice is Notice.AVAILABLE for each in alike)
+
+
+def _is_a_shops_spare_badge(subject: Subject, at: int) -> bool:
+    """Shops print "Sold out" for every product, for a style sheet to hide, and on one choice's button."""
+    pieces, place = subject.page.pieces, subject.page.pieces[at].place
+    if "out" not in pieces[at].text.lower():
+        return False
+    if at and pieces[at - 1].text.lower() == "sale" and pieces[at - 1].place.parent is place.parent:
+        return True
+    if place.control and at and pieces[at - 1].place is place.parent and pieces[at - 1].place.control:
+        return True
+    return any(
+        each.place.control
+        and _CAN_BE_BOUGHT.match(each.text)
+        and subject.in_view(on)
+        and not subject.in_card(on)
+        for on, each in enumerate(pieces[at + 1 : at + 30], at + 1)
+    )
