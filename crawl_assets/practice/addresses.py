@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from crawl_assets.practice.cars import PracticeCar
+from crawl_assets.practice.catalogue import MODELS
 from crawl_assets.practice.habits import Loading
 from crawl_assets.practice.yards import IndexStyle, Style, Yard
 
@@ -19,6 +20,9 @@ _UNSCRAMBLE = pow(_SCRAMBLE, -1, _TOKENS)
 @cache
 def slug(words: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", words.lower())
+
+
+MODEL_LISTS = {f"{STOCK_LIST_PATH}/{slug(model.make)}/{slug(model.name)}": model.name for model in MODELS}
 
 
 def ad_number(yard: Yard, car: PracticeCar) -> int:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 import orjson
 
-from crawl_assets.practice.addresses import STOCK_LIST_PATH
+from crawl_assets.practice.addresses import MODEL_LISTS, STOCK_LIST_PATH
 from crawl_assets.practice.advert import Advert
 from crawl_assets.practice.habits import Loading
 from crawl_assets.practice.pages import CARS_A_LIST_PAGE, Pages, bare_page, list_markup
@@ -101,7 +101,7 @@ def scripted_reply(loading: Loading, request: Request, stock: Sequence[Advert], 
         number = whole_number(request.query.get("page")) or 1
         link = "/embed/widget?dealer=417&amp;page="
         return Reply(200, bare_page("Stock", list_markup(_page(stock, number), len(stock), number, link)))
-    if request.path.startswith(STOCK_LIST_PATH):
+    if request.path.rstrip("/") == STOCK_LIST_PATH or request.path in MODEL_LISTS:
         return Reply(200, pages.titled("Used cars for sale", _list_before_scripts(loading, stock)))
     return None
 

@@ -6,11 +6,10 @@ from random import Random
 from string import ascii_letters
 from urllib.parse import quote, urlencode
 
-from crawl_assets.practice.addresses import STOCK_LIST_PATH, car_path, serial_in, slug
+from crawl_assets.practice.addresses import MODEL_LISTS, STOCK_LIST_PATH, car_path, serial_in
 from crawl_assets.practice.advert import Advert, CarPage
 from crawl_assets.practice.articles import ARTICLES
 from crawl_assets.practice.cars import PracticeCar
-from crawl_assets.practice.catalogue import MODELS
 from crawl_assets.practice.faults import FLAKY_ONE_IN, LONG_RETRY_AFTER, SHORT_RETRY_AFTER, Fault
 from crawl_assets.practice.habits import Habit
 from crawl_assets.practice.indexes import Index
@@ -26,7 +25,6 @@ _SIMILAR_CARS = 3
 _SESSION_MARKS = (";jsessionid=", "?PHPSESSID=", "?utm_campaign=", "?vk=")
 _HIDDEN_RIBBON = '<link rel="stylesheet" href="/ribbons.css"><div class="ribbon">SOLD</div>'
 _DRAWN_RIBBON = '<link rel="stylesheet" href="/ribbons.css"><div class="ribbon ribbon--3"></div>'
-_MODEL_LISTS = {f"{STOCK_LIST_PATH}/{slug(model.make)}/{slug(model.name)}": model.name for model in MODELS}
 _UNAVAILABLE = Reply(503, bare_page("503 Service Unavailable", "No server is available for this request."))
 _TOO_MANY = bare_page("429 Too Many Requests", "Please slow down.")
 _REFUSALS = {
@@ -87,7 +85,7 @@ class Site:
         if path == "/":
             featured = self._market.stock(self._yard, now, range(min(self._yard.size, 4)))
             return Reply(200, self._pages.home([self._advert(car, now) for car in featured]))
-        if path.rstrip("/") == STOCK_LIST_PATH or path in _MODEL_LISTS:
+        if path.rstrip("/") == STOCK_LIST_PATH or path in MODEL_LISTS:
             return self._stock_list(path, request.query, fault, now)
         if path in ARTICLES:
             return Reply(200, self._pages.article(ARTICLES[path]))
@@ -166,8 +164,8 @@ class Site:
 
     def _stock_list(self, path: str, query: dict[str, str], fault: Fault | None, now: datetime) -> Reply:
         cars = self._market.stock(self._yard, now)
-        if path in _MODEL_LISTS:
-            cars = [car for car in cars if car.model == _MODEL_LISTS[path]]
+        if path in MODEL_LISTS:
+            cars = [car for car in cars if car.model == MODEL_LISTS[path]]
         if most := whole_number(query.get("max_price")):
             cars = [car for car in cars if 0 < (car.price_at(now) or 0) <= most]
         number = whole_number(query.pop("page", None)) or 1
