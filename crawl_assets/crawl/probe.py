@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
-from crawl_assets.listings.lifecycle import BASIS_WORDS
+from crawl_assets.listings.asks import BASIS_WORDS
 from crawl_assets.model import Car, Outcome, PageKind, Source, Verdict
 from crawl_assets.sitemaps.memory import Memory
 from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage

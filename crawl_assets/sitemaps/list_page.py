@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from crawl_assets.pages.data.stock import MOST_OBJECTS, Stock, stock_in_page
-from crawl_assets.pages.tree import MAX_TAGS, Element, lines_in_view, load  # noqa: F401
+from crawl_assets.pages.tree import Element, Tree, lines_in_view, load
 from crawl_assets.sitemaps import paging
 from crawl_assets.sitemaps.paging import Link
 from crawl_assets.sitemaps.parameters import without_tracking
@@ -48,8 +48,8 @@ class ListPage:
     problem: str = ""  # why some of it was not read, in words that follow its address
 
 
-def read_list_page(reply: Reply) -> ListPage:
-    tree = load(reply.body, reply.charset)
+def read_list_page(reply: Reply, tree: Tree | None = None) -> ListPage:
+    tree = tree or load(reply.body, reply.charset)
     root = tree.root
     declared = root.find(".//base[@href]")
     base = (absolute(reply.url, declared.get("href", "")) if declared is not None else None) or reply.url

@@ -1,15 +1,17 @@
 """The cars that one walk's stock lists have shown, whatever kind of list each is."""
 
+from collections.abc import Mapping
+
 from crawl_assets.model import Car
 from crawl_assets.sitemaps.car_links import car_links
-from crawl_assets.sitemaps.list_page import ListPage
+from crawl_assets.sitemaps.list_page import ListPage, absolute
 from crawl_assets.sitemaps.pages_seen import PagesSeen
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.shortfalls import Abandoned
 from crawl_assets.sitemaps.sitemap_tree import MAX_URL_CHARACTERS, MAX_URLS
-from crawl_assets.sitemaps.spellings import Spellings
+from crawl_assets.sitemaps.spellings import Spellings, without_position
 from crawl_assets.sitemaps.url_traits import Promise
 
 MAX_PAGES = 400  # after each list's first, over all lists
@@ -47,17 +49,38 @@ class ListedCars:
             shapes = await self.sampler.find_a_car(promising)
             if cars := set(filter(shapes.taken_for_car, links)):
                 self.shapes = shapes
+        if records := self._records_on(page):
+            # Where cars' pages are empty shells, the list's own data must speak for them.
+            cars |= self.vouch_for(
+                {url: car for url, car in records.items() if url in cars or self.sampler.found_shells}
+            )
         if cars:
             self._keep({url: url in cars for url, looks in links.items() if looks or url in cars})
         return cars
 
-    def vouch_for(self, records: dict[str, Car | None]) -> set[str]:
+    def vouch_for(self, records: Mapping[str, Car | None]) -> set[str]:
         """Notes the cars of a stock call or file, which need no page to prove what they are."""
         cars = {self.spellings.spell(url): car for url, car in records.items()}
         self._keep(dict.fromkeys(cars, True))
         self.records |= {url: car for url, car in cars.items() if car}
         self.sampler.vouched.update(cars)
         return set(cars)
+
+    def forget(self, urls: set[str]) -> None:
+        for url in urls:
+            self.entries.pop(url, None)
+            self.records.pop(url, None)
+        self.sampler.vouched -= urls
+        self.shapes = None
+
+    def _records_on(self, page: ListPage) -> dict[str, Car]:
+        links = page.stock.links([link.url for link in page.links], page.url) if page.stock.cars else []
+        urls = (link and absolute(page.url, link) for link in links)
+        return {
+            self.spellings.spell(without_position(url)): each.car
+            for url, each in zip(urls, page.stock.cars, strict=True)
+            if url and each.car and not each.sold
+        }
 
     def _keep(self, links: dict[str, bool]) -> None:
         if len(self.entries) >= MAX_URLS or self._characters >= MAX_URL_CHARACTERS:

@@ -28,6 +28,25 @@ class ListMemory:
     gap: int = 0  # between its stated total and its cars, when it was last read to its end
 
 
+class Found(StrEnum):
+    """What came of opening a page in a browser."""
+
+    WHOLE_CALL = "whole_call"
+    CALL = "call"  # that could not be shown to give every car
+    RENDERED = "rendered"  # more cars, by no call that can be repeated
+    NOTHING_MORE = "nothing_more"
+    FAILURE = "failure"
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptMemory:
+    found: str
+    at: str
+    call: dict[str, Any] | None = field(repr=False)
+    reason: str = ""  # for a failure, and in words
+    why: str = ""
+
+
 @dataclass(slots=True)
 class Memory:
     files: dict[str, IndexFile] = field(default_factory=dict)
@@ -40,17 +59,23 @@ class Memory:
     is_short: bool = False  # of that total, or of a list that the sitemaps do not make up for
     moved_to: str | None = None  # the address that the source's own redirects to
     parameters: dict[str, str] = field(default_factory=dict)  # the role of each, in cars' URLs
+    scripts: dict[str, ScriptMemory] = field(default_factory=dict)  # by the page that was opened
+    needs_records: bool = False  # its cars' pages are empty shells
     times: dict[str, str] = field(default_factory=dict)  # when each chore was last done
 
     def is_due(self, chore: Chore, period: timedelta, now: datetime) -> bool:
-        """A time in the future was written by a wrong clock, and counts for nothing."""
-        last = self.times.get(chore)
-        return last is None or not timedelta() <= now - datetime.fromisoformat(last) < period
+        return chore not in self.times or has_passed(period, self.times[chore], now)
 
     def done(self, chore: Chore, now: datetime) -> None:
         self.times[chore.value] = now.isoformat()
 
 
+def has_passed(period: timedelta, since: str, now: datetime) -> bool:
+    """A time in the future was written by a wrong clock, and counts for nothing."""
+    return not timedelta() <= now - datetime.fromisoformat(since) < period
+
+
 def memory_from(stored: dict[str, Any]) -> Memory:
     lists = {url: ListMemory(**each) for url, each in stored["lists"].items()}
-    return replace(Memory(**stored), lists=lists)
+    scripts = {url: ScriptMemory(**each) for url, each in stored["scripts"].items()}
+    return replace(Memory(**stored), lists=lists, scripts=scripts)

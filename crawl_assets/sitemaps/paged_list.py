@@ -1,5 +1,8 @@
 """A stock list that is web pages, followed by their links or by asking for the next number."""
 
+from crawl_assets.model import Reading
+from crawl_assets.pages.reader import read_tree
+from crawl_assets.pages.tree import Tree, load
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps import listed_cars, paging
 from crawl_assets.sitemaps.list_page import ListPage, read_list_page
@@ -44,6 +47,7 @@ class PagedList(StockList):
                 ran_out = number > 1 and not fetched.trouble and not found & first_cars
                 if not ran_out and (promised or (number > 1 and fetched.trouble)):
                     self.why = (fetched.trouble or no_new_cars(found)).after(url)
+                    self.has_scripts &= not (linked and fetched.trouble)  # a browser would fare no better
                     # Nothing but its total may have said that there is more.
                     if linked or page.promises_more or (number > 1 and not ever_linked):
                         self.end = End.SHORT
@@ -57,11 +61,17 @@ class PagedList(StockList):
 
 async def fetch_list_page(seen: PagesSeen, url: str) -> tuple[SeenPage, ListPage | None]:
     """The page and, unless it is missing or in trouble, what it holds."""
-    page = await seen.page(url)
+    trees: list[Tree] = []
+
+    def read(body: bytes, final_url: str | None, charset: str | None) -> Reading:
+        trees.append(load(body, charset))
+        return read_tree(trees[0], final_url)
+
+    page = await seen.page(url, read)
     if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
         return page, None
     with seen.working():
-        return page, read_list_page(page.reply)
+        return page, read_list_page(page.reply, *trees)
 
 
 def too_many_pages(number: int) -> Shortfall:

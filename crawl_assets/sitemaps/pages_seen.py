@@ -1,5 +1,7 @@
 """The requests of one walk: no page is asked for twice, and each answer is put in plain words."""
 
+import asyncio
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,10 +56,11 @@ class PagesSeen:
         self.fetcher = fetcher
         self.pages: dict[str, SeenPage] = {}
         self.answered = False  # whether anything but robots.txt has been asked for
+        self.time_limit: asyncio.Timeout | None = None  # the walk's
         self._timeouts = 0
         self._worked = 0.0
 
-    async def page(self, url: str) -> SeenPage:
+    async def page(self, url: str, read: Reader | None = None) -> SeenPage:
         if url not in self.pages:
             if sum(len(each.reply.body) for each in self.pages.values() if each.reply) > MAX_HELD_BYTES:
                 raise Abandoned(
@@ -67,7 +70,7 @@ class PagesSeen:
             try:
                 reply = await self.fetcher.get(url)
                 with self.working():
-                    self.pages[url] = page_of(url, reply, self._read)
+                    self.pages[url] = page_of(url, reply, read or self._read)
             except AskedToWait:
                 raise
             except FetchError as error:
@@ -89,6 +92,19 @@ class PagesSeen:
         yield
         self._worked += time.thread_time() - began
 
+    @contextmanager
+    def untimed(self) -> Iterator[None]:
+        """Around a browser, which has a limit of its own and may be long in coming free."""
+        limit, clock = self.time_limit, asyncio.get_running_loop().time
+        assert limit
+        left = (limit.when() or 0.0) - clock()
+        limit.reschedule(None)
+        try:
+            yield
+        finally:
+            if not limit.expired():
+                limit.reschedule(clock() + left)
+
     def count_timeout(self, error: FetchError) -> None:
         self._timeouts += isinstance(error, TooSlow)
         if self._timeouts >= self.MOST_TIMEOUTS:
@@ -108,6 +124,8 @@ def _trouble_with(reading: Reading) -> Shortfall | None:
     evidence = f" ({reading.evidence[:120]})" if reading.evidence else ""
     if reading.verdict is Verdict.BLOCKED:
         return Shortfall(Reason.BLOCKED, f"is a challenge page that blocks us{evidence}")
+    if reading.kind is PageKind.ERROR and re.search("our limit|too deep", reading.evidence):
+        return Shortfall(Reason.OUR_LIMIT, f"was not read{evidence}")
     if reading.kind is PageKind.ERROR:
         return Shortfall(Reason.SERVER_ERROR, f"is an error or maintenance page{evidence}")
     if reading.kind is PageKind.NEEDS_BROWSER:

@@ -17,7 +17,7 @@ class Sampler:
     ) -> None:
         self.samples: dict[str, SeenPage] = {}
         self.vouched: set[str] = set()  # by a record in a stock call or file, whatever their pages show
-        self._troubles_running = 0
+        self._troubles_running = self._shells = 0
         self._seen, self._known, self.pattern, self._steady = seen, known, pattern, steady
 
     @property
@@ -26,7 +26,7 @@ class Sampler:
 
     @property
     def found_shells(self) -> bool:
-        return any(page.needs_browser for page in self.samples.values())
+        return bool(self._shells)
 
     def shapes_of(self, urls: Collection[str]) -> Shapes:
         self._known = {self._steady(url): is_car for url, is_car in self._known.items()}  # more may be learnt
@@ -43,17 +43,16 @@ class Sampler:
         shapes = self.shapes_of(urls)
         if self.pattern or any(self._is_car(url) for url in urls):
             return shapes
-        shells = 0
+        most_shells = self._shells + MOST_SHELLS
         for url in shapes.ranked(url for url in urls if url not in self._known and url not in self.samples):
-            if self.is_rebuffed:
+            if self.is_rebuffed or self._shells >= most_shells:
                 break
             if not shapes.worth_reading(url):
                 continue
             page = self.samples[url] = await self._seen.page(url)
             if page.is_car is not None:
                 shapes.record(url, page.is_car)
-            if page.needs_browser and (shells := shells + 1) == MOST_SHELLS:
-                break
+            self._shells += page.needs_browser and traits_of(url).promise >= Promise.POSSIBLE
             if not page.forbidden and not page.needs_browser:
                 self._troubles_running = self._troubles_running + 1 if page.trouble else 0
             if page.is_car:
@@ -73,4 +72,6 @@ class Sampler:
         )
 
     def _is_car(self, url: str) -> bool:
-        return bool(self._known.get(url) or (url in self.samples and self.samples[url].is_car))
+        return bool(
+            url in self.vouched or self._known.get(url) or (url in self.samples and self.samples[url].is_car)
+        )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 
-from crawl_assets.sitemaps.parameters import without_tracking as without_tracking
 from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
 
 _ORDINARY_PAGE = re.compile(

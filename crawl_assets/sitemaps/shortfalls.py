@@ -1,5 +1,6 @@
 """Why an index gave less than it should: a code for programs, and words for the operator."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from resources.fetcher import FetchError
 SHORTFALLS_IN_A_NOTE = 3
 
 _REFUSALS = dict.fromkeys((401, 403, 451), Reason.BLOCKED) | {429: Reason.RATE_LIMITED}
+_PAST_THE_HOST = re.compile(r"(https?://[^/\s]+)\S*|(?<=\w)\?\S+")
 
 
 class Shortfall(NamedTuple):
@@ -17,6 +19,10 @@ class Shortfall(NamedTuple):
 
     def after(self, words: str) -> "Shortfall":
         return Shortfall(self.reason, f"{words} {self.words}")
+
+    def discreet(self) -> "Shortfall":
+        """With each URL cut to its host, since the address of a site's own call may hold a key."""
+        return Shortfall(self.reason, _PAST_THE_HOST.sub(r"\1", self.words))
 
 
 class Abandoned(Exception):
@@ -41,9 +47,14 @@ def answered(status: int) -> Shortfall:
     return Shortfall(Reason.SERVER_ERROR if status >= 500 else Reason.BROKEN_INDEX, f"answered {status}")
 
 
-def note_of(shortfalls: Iterable[Shortfall], remarks: Iterable[str]) -> str:
+def note_of(shortfalls: Iterable[Shortfall], remarks: Iterable[str], given: Iterable[str | None]) -> str:
+    """`given` are addresses from the operator, who may have put a token in their queries."""
     causes = list(dict.fromkeys(each.words for each in shortfalls))
     if len(causes) > SHORTFALLS_IN_A_NOTE:
         causes[SHORTFALLS_IN_A_NOTE:] = [f"and {len(causes) - SHORTFALLS_IN_A_NOTE:,} more faults"]
     note = "; ".join(causes + list(dict.fromkeys(remarks))[:SHORTFALLS_IN_A_NOTE])
+    for query in filter(None, ((url or "").partition("?")[2] for url in given)):
+        note = note.replace(f"?{query}", "?…")
+        for pair in filter(None, query.split("&")):
+            note = re.sub(rf"(?<=[?&]){re.escape(pair)}", "…", note)
     return "".join(character if character.isprintable() else " " for character in note)

@@ -4,13 +4,18 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from crawl_assets.model import Source
+from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.calls.stock_call import StockCall
+from crawl_assets.sitemaps.given_list import data_list, is_a_page
 from crawl_assets.sitemaps.listed_cars import ListedCars
-from crawl_assets.sitemaps.memory import WEEKLY, Chore, Memory
+from crawl_assets.sitemaps.memory import WEEKLY, Chore, Found, Memory
 from crawl_assets.sitemaps.own_entries import own_entries
+from crawl_assets.sitemaps.paged_list import fetch_list_page
 from crawl_assets.sitemaps.pages_seen import PagesSeen
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope
 from crawl_assets.sitemaps.shapes import Shapes
+from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.sitemap_tree import SitemapTree
 from crawl_assets.sitemaps.spellings import Spellings
 from crawl_assets.sitemaps.stock_lists import StockLists
@@ -27,7 +32,10 @@ class SiteIndex:
         self.sampler = Sampler(seen, known, source.url_pattern, self.spellings.steady)
         self.tree = SitemapTree(seen, self.scope, memory.files, afresh=afresh)
         self.listed = ListedCars(seen, self.scope, self.sampler, self.spellings)
-        self.lists = StockLists(self.listed)
+        self._calls = {
+            url: StockCall.from_stored(each.call) for url, each in memory.scripts.items() if each.call
+        }
+        self.lists = StockLists(self.listed, self._calls)
         self._own: dict[str, str | None] | None = None
 
     @property
@@ -60,12 +68,16 @@ class SiteIndex:
     async def open_lists(self, now: datetime, *, beside_sitemaps: bool) -> None:
         """Beside sitemaps, the lists are sought only weekly, or when one is no longer where it was."""
         memory, lists = self._memory, self.lists
+        if self._source.stock_url:
+            await self._open_given(self._source.stock_url)
+            return
         thorough = not beside_sitemaps or memory.is_due(Chore.SEEK_LISTS, WEEKLY, now)
-        if memory.lists and not thorough:
-            for url in memory.lists:
-                await lists.open(url)
-            if lists.problems or len(lists.lists) >= len(memory.lists):
-                return
+        # Without a browser, an app's front page leads to none of its lists.
+        served = [url for url, each in memory.scripts.items() if each.call or each.found == Found.RENDERED]
+        for url in served if thorough else dict.fromkeys([*memory.lists, *served]):
+            await lists.open(url)
+        if memory.lists and not thorough and (lists.problems or len(lists.lists) >= len(memory.lists)):
+            return
         strict = not self.scope.path
         hints = (url for url in self.sitemap_entries() if is_stock_list_url(url, strict=strict))
         await lists.discover(hints, guess=thorough)
@@ -76,6 +88,16 @@ class SiteIndex:
         if self.listed.shapes and not self.sampler.vouched and len(entries) == len(self._own or ()):
             return self.listed.shapes
         return self.sampler.shapes_of(entries)
+
+    async def _open_given(self, url: str) -> None:
+        fetched, _ = await fetch_list_page(self._seen, url)
+        if fetched.reply and fetched.reply.status == 200 and not is_a_page(fetched.reply):
+            self.lists.lists.append(await data_list(self.listed, url, fetched.reply))
+            return
+        await self.lists.open(url)
+        if not (self.lists.lists or self.lists.problems):
+            why = self.lists.doubts[:1] or [Shortfall(Reason.NO_INDEX, f"its stock_url {url} shows no cars")]
+            self.lists.problems += why
 
     async def _read_tree(self, tree: SitemapTree) -> SitemapTree:
         if self._source.sitemap_url:

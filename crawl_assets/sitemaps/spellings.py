@@ -37,11 +37,13 @@ class Spellings:
         """`roles` gains what is learnt. `known` are the URLs of cars that have been read."""
         self._seen, self._roles, self._trials = seen, roles, 0
         self._earlier = {url: None for url in known if "=" in url}
-        self._named: Collection[str] = ()
+        self.named: Collection[str] = ()
         self._by_page: dict[tuple[str, str, str], str] = {}  # built when a list first differs from them
         self._index()
 
     def steady(self, url: str) -> str:
+        if "#" in url:  # the car has no page of its own
+            return url
         if self._tickets:
             return self._firsts.setdefault(
                 without_tracking(url, self._spare | self._tickets), without_tracking(url, self._spare)
@@ -50,18 +52,16 @@ class Spellings:
 
     def prefer(self, named: Collection[str]) -> None:
         """These are the sitemaps' cars, whose spellings a list's links to them will take."""
-        self._named, self._by_page = named, {}
+        self.named, self._by_page = named, {}
 
     def spell(self, link: str) -> str:
-        if "#" in link:  # the car has no page of its own
-            return link
         url = self.steady(link)
-        if url in self._named or not self._named:
+        if url in self.named or not self.named or "#" in url:
             return url
         if not self._by_page:
-            ids = {each: ids_in(each) for each in self._named}
+            ids = {each: ids_in(each) for each in self.named}
             counts = Counter(ids.values())
-            self._by_page = {_page(each): each for each in self._named}
+            self._by_page = {_page(each): each for each in self.named}
             self._by_id = {found: each for each, found in ids.items() if found and counts[found] == 1}
         twin = self._by_id.get(ids_in(url))
         return self._by_page.get(_page(url)) or (twin if twin and route(twin) != route(url) else url)
@@ -70,7 +70,7 @@ class Spellings:
         """Finds the parameters that are no part of a car's address. `again` asks for the links anew."""
         if not (urls := self._candidates(links)):
             return
-        new = [url for url in urls if url not in self._earlier and self.spell(url) not in self._named]
+        new = [url for url in urls if url not in self._earlier and self.spell(url) not in self.named]
         names = {name for url in new for name in parameters_of(url)}
         suspected = await self._try_suspects(urls)
         if untried := {name for name in names - self._roles.keys() if tells_cars_apart(urls, [name])}:
@@ -120,7 +120,7 @@ class Spellings:
         self._firsts: dict[str, str] = {}
         self._by_page = {}
         self._earlier = dict.fromkeys(map(self.steady, self._earlier))
-        self._named = set(map(self.steady, self._named))
+        self.named = set(map(self.steady, self.named))
 
 
 def ids_in(url: str) -> frozenset[str]:

@@ -50,6 +50,8 @@ class StockList:
         if self.stated is not None and self.gap:
             words = f"{self.url} shows {len(self.cars):,} of its stated {self.stated:,} cars"
             return why.after(f"{words}:") if why else Shortfall(Reason.SHORT_OF_TOTAL, words)
+        if why and not self.cars:
+            return why.after(f"{self.url} gave no cars:")
         if why and self.end is End.SHORT:
             return why.after(f"{self.url} shows {len(self.cars):,} cars and goes on, but")
         return None

@@ -1,11 +1,13 @@
 """Finds a site's stock lists, and reads the first page of each."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from crawl_assets.model import PageKind
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps import paging
+from crawl_assets.sitemaps.calls.called_list import CalledList
+from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.list_page import ListPage, absolute
 from crawl_assets.sitemaps.listed_cars import ListedCars
 from crawl_assets.sitemaps.paged_list import PagedList, fetch_list_page
@@ -17,11 +19,11 @@ from crawl_assets.sitemaps.stock_list import End, StockList
 from crawl_assets.sitemaps.totals import Total
 from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url
 
-MAX_PAGES = MAX_URLS = 400
 MAX_LISTS = 20
 MOST_FRAMES = 3  # of one page
 USUAL_ADDRESSES = ("/stock", "/used-cars", "/inventory", "/vehicles", "/cars")
 
+_FOR_A_BROWSER = (Reason.NEEDS_BROWSER, Reason.SHORT_OF_TOTAL)
 _LIST_LABEL = re.compile(
     r"((view|browse|search|see|shop|our|all|current|the|in|quality) )*"
     r"((used|pre-?owned|demo|second[ -]hand)( (cars?|vehicles?|stock|inventory))?"
@@ -31,12 +33,15 @@ _LIST_LABEL = re.compile(
 
 
 class StockLists:
-    def __init__(self, listed: ListedCars) -> None:
+    def __init__(self, listed: ListedCars, calls: Mapping[str, StockCall]) -> None:
+        """`calls` are those learnt before, by the page that makes each."""
         self.lists: list[StockList] = []  # those that showed cars, or said that they have none
         self.problems: list[Shortfall] = []  # each leaves the lists' cars short
         self.doubts: list[Shortfall] = []  # each is a problem if no list shows a car
-        self.scripted: list[str] = []  # pages that scripts may fill with cars
+        self.scripted: dict[str, Shortfall | None] = {}  # pages that scripts may fill, and what that costs
         self._listed, self._seen, self._scope = listed, listed.seen, listed.scope
+        self._calls = calls
+        self._holders: list[str] = []  # pages whose list is in a frame, or will come by script
         self._candidates: dict[str, None] = {}
         self._guesses: tuple[str, ...] = ()
         self._tried: set[tuple[str, str, str]] = set()
@@ -54,14 +59,15 @@ class StockLists:
             self._candidates[front.url] = None
         self._offer([*(page.links if page else []), *map(Link, hints)])
         await self._open_candidates()
-        if not self.lists and not is_list and page:
+        if not self.lists and not is_list and page and not await self._open_call(page):
             await self._open_front_page(front, page)
         if not self.lists and not self.doubts and not self.problems:
             await self._guess()
-        if front.trouble and not self.lists:
-            self.problems.append(front.trouble.after(front.url))
-        if page and page.has_scripts and not self.scripted and not self.lists:
-            self.scripted.append(page.url)
+        why = front.trouble and front.trouble.after(front.url)
+        if why and not self.lists:
+            self.problems.append(why)
+        if page and page.has_scripts and not self.lists:
+            self.scripted.setdefault(self._listed.spellings.steady(page.url), why)
 
     async def open(self, url: str, *, guessed: bool = False, framed: bool = False) -> None:
         self._tried.add(self._identity(url))
@@ -72,16 +78,23 @@ class StockLists:
             (self.doubts if is_word_search or framed else self.problems).append(first.trouble.after(url))
         if page is None or self._is_opened_or_front(url, page):
             return
+        if await self._open_call(page):
+            return
         if first.is_car and len(self._listed.links_of(page, Promise.LIKELY)) != 1:  # as a list of one car has
             return
-        is_empty = page.total is not None and page.total.cars == 0
+        is_empty = first.needs_browser or (page.total is not None and page.total.cars == 0)
         cars = await self._take_first(url, page, Promise.LIKELY if is_empty else Promise.PLAIN)
         if not framed and self._scope.on_site(page.url):
             is_a_menu = not cars and page.total is None
             self._offer(link for link in page.links if is_a_menu or _is_plain_list(link.url))
         if cars:
             self.lists.append(PagedList(self._listed, page, cars))
-        elif framed or not await self._open_frames(page):
+        elif not framed and await self._open_frames(page):
+            self._holders.append(url)
+        elif first.needs_browser and guessed and self._is_like_front(first):
+            self._tried.remove(self._identity(url))  # an app answers so at any address, but may link here
+        else:
+            self._holders += [url] if first.needs_browser else []
             self._explain_no_cars(first, page, guessed=guessed)
 
     async def read_on(self) -> None:
@@ -94,6 +107,44 @@ class StockLists:
             elif each.end is End.UNREAD:
                 await each.read_on()
             whole |= each.cars
+
+    async def open_linked(self, pages: Iterable[ListPage]) -> None:
+        self._offer(link for page in pages for link in page.links)
+        await self._open_candidates()
+
+    def at(self, url: str) -> StockList | None:
+        return next((each for each in self.lists if each.url == url), None)
+
+    def replace(self, better: StockList) -> None:
+        """With what a browser made of the same page."""
+        self.excuse(better.url)
+        self.lists = [*(each for each in self.lists if each.url != better.url), better]
+
+    def excuse(self, url: str) -> None:
+        """It is no longer a fault that scripts may fill this page."""
+        why = self.scripted.pop(url, None)
+        self.problems = [each for each in self.problems if each != why]
+        self.doubts = [each for each in self.doubts if each != why]
+
+    def explain(self, url: str, failure: Shortfall) -> None:
+        """Adds why the browser could not help to whatever fault the page already has."""
+
+        def both(why: Shortfall) -> Shortfall:
+            return failure.after(f"{why.words};") if why.reason in _FOR_A_BROWSER else why
+
+        if (static := self.at(url)) and static.shortfall:
+            static.why = both(static.why) if static.why else failure
+        elif why := self.scripted.get(url):
+            self.scripted[url] = both(why)
+            self.problems = [both(why) if each == why else each for each in self.problems]
+            self.doubts = [both(why) if each == why else each for each in self.doubts]
+
+    async def _open_call(self, page: ListPage) -> bool:
+        url = self._listed.spellings.steady(page.url)
+        if url in self._calls and not self.at(url):
+            self.lists.append(called := CalledList(self._listed, url, self._calls[url]))
+            await called.open(page)
+        return url in self._calls
 
     async def _read(self, url: str) -> tuple[SeenPage, ListPage | None]:
         fetched, page = await fetch_list_page(self._seen, url)
@@ -120,26 +171,25 @@ class StockLists:
         return len(self.lists) > lists
 
     def _explain_no_cars(self, first: SeenPage, page: ListPage, *, guessed: bool) -> None:
-        url, total = first.url, page.total
+        url, total, why = self._listed.spellings.steady(page.url), page.total, None
         if (total and total.cars and total.is_a_count) or page.stock.cars:
-            empty = StockList(page.url, set(), total or Total(len(page.stock.cars)), End.SHORT)
+            empty = StockList(url, set(), total or Total(len(page.stock.cars)), End.SHORT)
             empty.why = Shortfall(Reason.NEEDS_BROWSER, "it may need a browser")
             if self._listed.links_of(page, Promise.LIKELY) and not self._listed.sampler.found_shells:
                 empty.why = Shortfall(Reason.UNREADABLE_PAGES, "its links do not read as cars' pages")
-            self.lists.append(empty)
-        elif first.trouble:
-            if not guessed:
-                self.problems.append(first.trouble.after(url))
-        elif page.says_empty or (total and not total.cars):
-            # A script may yet put cars where a page says "0 vehicles".
-            self.lists.append(StockList(page.url, set(), page.total, End.QUIET))
-            self.lists[-1].has_scripts = page.has_scripts
+        elif not first.trouble and (page.says_empty or (total and not total.cars)):
+            empty = StockList(url, set(), total, End.QUIET)
+        else:
+            if first.trouble and not guessed:
+                self.problems.append(why := first.trouble.after(url))
+            elif (page.has_scripts or total) and not guessed:
+                words = f"{url} shows no cars, nor says that it has none, so it may need a browser"
+                self.doubts.append(why := Shortfall(Reason.NEEDS_BROWSER, words))
+            if page.has_scripts:
+                self.scripted[url] = why
             return
-        elif (page.has_scripts or total) and not guessed:
-            words = f"{url} shows no cars, nor says that it has none, so it may need a browser"
-            self.doubts.append(Shortfall(Reason.NEEDS_BROWSER, words))
-        if page.has_scripts:
-            self.scripted.append(page.url)
+        empty.has_scripts = page.has_scripts  # which may yet put cars where it says "0 vehicles"
+        self.lists.append(empty)
 
     def _offer(self, links: Iterable[Link]) -> None:
         scope = self._scope
@@ -160,7 +210,8 @@ class StockLists:
 
     def _waiting(self) -> list[str]:
         """The lists still to open, the broadest first, less those that only filter one that is open."""
-        whole = [self._identity(each.url) for each in self.lists if "?" not in each.url]
+        urls = [*(each.url for each in self.lists), *self._holders]
+        whole = [self._identity(url) for url in urls if "?" not in url]
         waiting = {
             identity: url
             for url in self._candidates
@@ -199,10 +250,18 @@ class StockLists:
             if final in self._tried or not final[1]:
                 return True
             self._tried.add(final)
-        front, this = self._seen.pages.get(self._scope.url), self._seen.pages[url]
-        if not (front and front.reply and this.reply) or url == front.url or this.needs_browser:
-            return False
-        return front.reply.body == this.reply.body
+        this = self._seen.pages[url]
+        # An app serves one shell at every address, and only its scripts tell them apart.
+        return (
+            url != self._scope.url
+            and not this.needs_browser
+            and url not in self._calls
+            and self._is_like_front(this)
+        )
+
+    def _is_like_front(self, page: SeenPage) -> bool:
+        front = self._seen.pages.get(self._scope.url)
+        return bool(front and front.reply and page.reply and front.reply.body == page.reply.body)
 
     def _identity(self, url: str) -> tuple[str, str, str]:
         host, path, query = split_url(self._listed.spellings.steady(url))

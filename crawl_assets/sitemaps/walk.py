@@ -22,16 +22,3 @@ class Walk:
     records: dict[str, Car] = field(default_factory=dict)  # what a stock call or file says of each car
     moved_to: str | None = None  # the origin that the source's domain now redirects to
     steady: Callable[[str], str] = without_tracking  # a URL less the site's session and tracking values
-    files: dict = field(default_factory=dict)  # type: ignore[type-arg]
-
-
-async def walk_index(fetcher, source, known, remembered, read=None):  # type: ignore[no-untyped-def]
-    from dataclasses import replace
-    from datetime import UTC, datetime
-
-    from crawl_assets.pages.reader import read_page
-    from crawl_assets.sitemaps.memory import Memory
-    from crawl_assets.sitemaps.walker import Walker
-
-    walker = Walker(fetcher, source, Memory(files=dict(remembered)), datetime.now(UTC), read or read_page)
-    return replace(await walker.walk(known), files=walker.memory.files)

@@ -13,6 +13,7 @@ from crawl_assets.sitemaps.memory import DAILY, WEEKLY, Chore, Memory
 from crawl_assets.sitemaps.moving import at_address, new_address
 from crawl_assets.sitemaps.pages_seen import PagesSeen
 from crawl_assets.sitemaps.scope import Scope, origin_of
+from crawl_assets.sitemaps.scripted_lists import ScriptedLists
 from crawl_assets.sitemaps.shortfalls import Abandoned, Shortfall, note_of, stopped_by
 from crawl_assets.sitemaps.site_index import SiteIndex
 from crawl_assets.sitemaps.spellings import Role
@@ -31,7 +32,9 @@ class Walker:
     def __init__(
         self, fetcher: Fetcher, source: Source, before: Memory, now: datetime, read: Reader = read_page
     ) -> None:
-        self.memory = replace(before, parameters=dict(before.parameters), times=dict(before.times))
+        self.memory = replace(
+            before, parameters=dict(before.parameters), times=dict(before.times), scripts=dict(before.scripts)
+        )
         self._source, self._before, self._now = source, before, now
         self._seen = PagesSeen(fetcher, read)
         self._moved_to: str | None = None
@@ -73,7 +76,7 @@ class Walker:
 
     async def _within_limits(self, work: Coroutine[Any, Any, None]) -> None:
         try:
-            async with asyncio.timeout(MAX_SECONDS):
+            async with asyncio.timeout(MAX_SECONDS) as self._seen.time_limit:
                 await work
         except TimeoutError:
             words = f"stopped after {self._site.progress} (our limit of {MAX_SECONDS:g} s)"
@@ -123,9 +126,10 @@ class Walker:
             memory.done(Chore.SEE_SITEMAPS_CHANGE, now)
         is_refused = not site.tree.read and any(each.reason in _REFUSALS for each in site.tree.problems)
         expected = {*map(site.spellings.steady, self._expected)}
-        is_due = not self._named or site.tree.problems or lists_are_due(memory, self._named, expected, now)
+        whole = not self._named or memory.needs_records
+        is_due = whole or site.tree.problems or lists_are_due(memory, self._named, expected, now)
         if is_due and not is_refused and not site.sampler.is_rebuffed:
-            await self._read_lists(whole=not self._named)
+            await self._read_lists(whole=whole)
 
     async def _read_lists(self, *, whole: bool) -> None:
         if not self._lists_opened:
@@ -135,6 +139,11 @@ class Walker:
         if self._may_finish and (whole or self._witnesses().needs_whole_lists(self.memory, self._now)):
             self.memory.done(Chore.FINISH_LISTS, self._now)
             await self._site.lists.read_on()
+            suffice = bool(self._named) and not (self.memory.needs_records or self._witnesses().shortfalls)
+            site = self._site
+            await ScriptedLists(
+                site.lists, site.listed, self.memory, self._now, sitemaps_suffice=suffice
+            ).read()
 
     @property
     def _may_finish(self) -> bool:
@@ -184,6 +193,12 @@ class Walker:
         is_whole = traversal.outcome is Outcome.COMPLETE
         memory.files = tree.files if is_whole else self._before.files | tree.files
         memory.validators_stuck |= tree.validators_stuck
+        if (
+            self._site.listed.records
+            and not self._named
+            and not self._site.listed.records.keys().isdisjoint(tree.entries)
+        ):
+            memory.needs_records = True  # the sitemaps name cars whose pages did not show them
         if traversal.car_urls:
             memory.moved_to = self._moved_to
         if self._lists_opened and traversal.outcome is not Outcome.FAILED:
@@ -225,10 +240,7 @@ class Walker:
             # Without a car, a walk has shown something only if its one fault was to end early.
             shown = cars or (tree.read and set(problems) <= set(early_ends))
             outcome, reason = Outcome.PARTIAL if shown else Outcome.FAILED, problems[0].reason
-        note = note_of(problems, remarks)
-        for given in (self._source.sitemap_url, self._source.stock_url):
-            if query := (given or "").partition("?")[2]:  # the operator may have put a token there
-                note = note.replace(f"?{query}", "?…")
+        note = note_of(problems, remarks, (self._source.sitemap_url, self._source.stock_url))
         stated = witnesses.stated_cars if self._lists_opened else self._before.stated_cars
         return Traversal(outcome, method, urls, cars, note, stated, reason)
 

@@ -1,5 +1,6 @@
 """Sites whose stock is not in their pages, in a real browser and with no settings."""
 
+import shutil
 from dataclasses import replace
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from resources.clock import Clock
 from tests.endurance.truth import wrong_listings
 
 
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not on the PATH")
 @pytest.mark.parametrize("loading", Loading)
 def test_every_car_is_found_and_later_passes_need_no_browser(watch, loading):
     market = Market(4, 1, 30, even=True, loadings=[loading], when_sold=[WhenSold.NOT_FOUND])
@@ -28,5 +30,5 @@ def test_every_car_is_found_and_later_passes_need_no_browser(watch, loading):
             assert wrong_listings(market, web.now, watch.listings()) == []
             scripts_fetched.append(web.stats(reset=True)[0].scripts > 0)
     assert scripts_fetched == [loading is not Loading.IFRAME, False, False]
-    assert {row["outcome"] for row in watch.rows("traversals")} == {"complete"}
-    assert {"delisted", "price_changed"} <= {row["kind"] for row in watch.rows("events")}
+    assert {row.outcome for row in watch.rows("traversals")} == {"complete"}
+    assert {"delisted", "price_changed"} <= {row.kind for row in watch.rows("events")}

@@ -7,6 +7,7 @@ import pytest
 from crawl_assets.model import Source
 from crawl_assets.sitemaps.memory import Memory, memory_from
 from crawl_assets.sitemaps.walker import Walker
+from resources import browser
 from resources.fetcher import Fetcher
 from tests.sitemaps.dealer import page
 from tests.webserver import serving
@@ -19,6 +20,14 @@ def site():
     with serving() as site:
         site.routes["/"] = page()
         yield site
+
+
+@pytest.fixture(autouse=True)
+def no_browser(monkeypatch):
+    async def missing(*_, **__):
+        raise browser.BrowserMissing("install the extra")
+
+    monkeypatch.setattr(browser, "render", missing)
 
 
 class Visits:

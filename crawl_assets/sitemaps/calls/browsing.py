@@ -1,0 +1,104 @@
+"""Opens a stock list in a browser, and gives what will serve: a learnt call, else the rendered list."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from urllib.parse import urljoin
+
+from crawl_assets.pages.tree import lines_in_view, load
+from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.calls.called_list import CalledList
+from crawl_assets.sitemaps.calls.learning import Learner
+from crawl_assets.sitemaps.list_page import ListPage, read_list_page
+from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.paged_list import fetch_list_page
+from crawl_assets.sitemaps.shortfalls import Shortfall
+from crawl_assets.sitemaps.stock_list import NEARLY_ALL, End, StockList
+from crawl_assets.sitemaps.url_traits import Promise, split_url
+from crawl_assets.vocabulary.countries import CURRENCIES, country_in
+from resources import browser
+from resources.fetcher import Disallowed, Reply
+
+MOST_CALLS_TRIED = 3
+
+_HASH_ROUTE = re.compile(rb"""href="([\w/.-]*#!?/[!#-~]+)\"""")
+
+
+@dataclass(frozen=True, slots=True)
+class Browsed:
+    best: StockList
+    pages: list[ListPage]
+
+
+async def browse(listed: ListedCars, url: str) -> Browsed:
+    """Raises a FetchError if the page or the browser fails."""
+    learner, fetcher = Learner(url), listed.seen.fetcher
+    with listed.seen.untimed():
+        rendering = await browser.render(fetcher, url, enough=learner.has_seen_enough)
+    pages = _pages_of(listed, rendering)
+    if called := await _learn(listed, url, learner, rendering, pages):
+        return Browsed(called, pages)
+    if not rendering.ended and learner.has_seen_enough(
+        ()
+    ):  # we stopped it early, for a call that does not serve
+        with listed.seen.untimed():
+            rendering = await browser.render(fetcher, url)
+        pages = _pages_of(listed, rendering)
+    total = next((page.total for page in pages if page.total), None)
+    rendered = StockList(
+        url, await _cars_on(listed, pages), total, End.REAL if rendering.ended else End.SHORT
+    )
+    if not rendering.ended:
+        forbidden = any(isinstance(error, Disallowed) for error in rendering.failures)
+        reason = Reason.ROBOTS if forbidden else Reason.BROWSER_FAILED
+        rendered.why = Shortfall(reason, f"in a browser, {rendering.note}").discreet()
+    return Browsed(rendered, pages)
+
+
+async def _learn(
+    listed: ListedCars, url: str, learner: Learner, rendering: browser.Rendering, pages: list[ListPage]
+) -> CalledList | None:
+    """A call is believed once repeating it has given the cars that the browser showed."""
+    links = [link.url for page in pages for link in page.links]
+    shown = [*listed.spellings.named, *_hash_routes(rendering), *links]
+    for call in islice(learner.stock_calls(rendering.calls, shown), MOST_CALLS_TRIED):
+        called = CalledList(listed, url, replace(call, currency=_currency_of(rendering.pages[0])))
+        page = None if call.first else (await fetch_list_page(listed.seen, url))[1]
+        if not (call.first or page):
+            continue
+        others = set(listed.cars)
+        await called.open(page)
+        if called.end is End.UNREAD:
+            await called.read_on()
+        cars = await _cars_on(listed, pages)
+        is_broken = called.why is not None and called.why.reason is not Reason.OUR_LIMIT
+        if called.cars and not is_broken and len(cars & called.cars) >= NEARLY_ALL * len(cars):
+            return called
+        listed.forget(called.cars - cars - others)
+    return None
+
+
+def _pages_of(listed: ListedCars, rendering: browser.Rendering) -> list[ListPage]:
+    with listed.seen.working():
+        return [read_list_page(reply) for reply in rendering.pages if reply.status == 200]
+
+
+async def _cars_on(listed: ListedCars, pages: list[ListPage]) -> set[str]:
+    return {url for page in pages for url in await listed.take(page, Promise.POSSIBLE)}
+
+
+def _hash_routes(rendering: browser.Rendering) -> Iterator[str]:
+    for page in rendering.pages:
+        yield from (urljoin(page.url, link.decode()) for link in _HASH_ROUTE.findall(page.body))
+
+
+def _currency_of(page: Reply) -> str | None:
+    """Records seldom say, and it decides whether a bare odometer is in miles."""
+    ending = split_url(page.url)[0].rpartition(".")[2].upper().replace("UK", "GB")
+    signs = (
+        country_in(line, line.lower().split(), True) for line in lines_in_view(load(page.body, page.charset))
+    )
+    countries = Counter(country for country in signs if country in CURRENCIES)
+    return CURRENCIES.get(ending) or next((CURRENCIES[each] for each, _ in countries.most_common(1)), None)

@@ -1,0 +1,47 @@
+"""How a record gives the URL of its car's page. No I/O."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from crawl_assets.pages.data.links import examples_in, filled, pattern_of, values_of
+from crawl_assets.pages.data.stock import ListedCar
+from crawl_assets.sitemaps.list_page import absolute
+from crawl_assets.sitemaps.spellings import without_position
+
+MOST_EXAMPLES = 60
+NEARLY_ALL = 0.9
+
+
+def learn_link(cars: Sequence[ListedCar], shown: Sequence[str], page_url: str) -> tuple[str, ...]:
+    """The pattern that the site's own links to these cars follow. Empty if the records' links serve."""
+    shown = [url if "#" in url else without_position(url) for url in shown]
+    if not {*shown}.isdisjoint(url_of(car, (), page_url) for car in cars):
+        return ()
+    examples = examples_in([values_of(car.raw) for car in cars], shown)[:MOST_EXAMPLES]
+    fits = {
+        pattern: sum(_fill(pattern, values) == url for values, url in examples)
+        for pattern in dict.fromkeys(tuple(pattern_of(*each)) for each in examples)
+    }
+    best = max(fits, key=lambda pattern: (fits[pattern], len(pattern)), default=())
+    return best if best and fits[best] >= NEARLY_ALL * len(examples) else ()
+
+
+def url_of(car: ListedCar, pattern: Sequence[str], page_url: str) -> str:
+    """A car with no page is known by a fragment of its list's URL."""
+    if pattern:
+        return _fill(pattern, values_of(car.raw))
+    url = car.link and absolute(page_url, car.link)
+    return without_position(url) if url else without_page(page_url, car.key)
+
+
+def without_page(page_url: str, key: str) -> str:
+    return f"{page_url.partition('?')[0]}#{quote(key, safe='')}"
+
+
+def _fill(pattern: Sequence[str], values: dict[str, str]) -> str:
+    """A car that lacks a value, such as a badge, has a URL without that part."""
+    if url := filled(list(pattern), values):
+        return url
+    marked = filled(list(pattern), dict.fromkeys(pattern[1::2], "\0") | values) or ""
+    return re.sub(r"(?<=/)\0[-_/]|[-_/]?\0", "", marked)

@@ -1,0 +1,62 @@
+"""A source's `stock_url`, when it is a JSON call or a stock file and not a page."""
+
+from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.calls.batches import read_batch
+from crawl_assets.sitemaps.calls.called_list import CalledList
+from crawl_assets.sitemaps.calls.record_links import learn_link, without_page
+from crawl_assets.sitemaps.calls.stock_call import StockCall
+from crawl_assets.sitemaps.list_page import absolute
+from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.shortfalls import Shortfall
+from crawl_assets.sitemaps.stock_list import End, StockList
+from resources.errors import BadInput
+from resources.fetcher import Call, Reply
+
+_STARTS_OF_A_PAGE = (b"<!doctype html", b"<html", b"<head", b"<body", b"<div", b"<a ", b"<script")
+
+
+def is_a_page(reply: Reply) -> bool:
+    start = reply.body[:2048].lower()
+    is_markup = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    return is_markup and any(tag in start.partition(b"<![cdata[")[0] for tag in _STARTS_OF_A_PAGE)
+
+
+async def data_list(listed: ListedCars, url: str, reply: Reply) -> StockList:
+    """Its cars' links are taken as the site's own front page would take them."""
+    site = listed.scope.url
+    is_json = reply.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
+    with listed.seen.working():
+        cars = read_batch(reply, site).stock.cars if is_json else []
+    if cars:
+        link = learn_link(cars, list(listed.spellings.named), site)
+        called = CalledList(listed, site, StockCall(Call(url), link=link))
+        called.has_scripts = False
+        await called.open(reply=reply)
+        return called
+    return _stock_file(listed, url, reply)
+
+
+def _stock_file(listed: ListedCars, url: str, reply: Reply) -> StockList:
+    # Its readers take a while to load, and few sources have a file.
+    from crawl_assets.feeds.reading import parse_stock
+
+    name, site = url.partition("?")[0], listed.scope.url
+    found = StockList(name, set(), end=End.SHORT)
+    try:
+        with listed.seen.working():
+            rows = parse_stock(reply.body, url)
+    except BadInput as error:
+        found.why = Shortfall(Reason.BAD_FEED, str(error))
+        return found
+    found.cars = listed.vouch_for(
+        {
+            (row.url and absolute(site, row.url))
+            or without_page(site, row.car.vin or row.car.stock_number or ""): row.car
+            for row in rows
+        }
+    )
+    if rows.skipped or rows.is_part:
+        found.why = Shortfall(Reason.BAD_FEED, " ".join(rows.notes[-2:]))
+    else:
+        found.end = End.REAL
+    return found

@@ -1,0 +1,125 @@
+"""When a walk turns to the browser, and what it remembers of that."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.calls.browsing import Browsed, browse
+from crawl_assets.sitemaps.calls.called_list import CalledList
+from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.memory import DAILY, WEEKLY, Found, Memory, ScriptMemory, has_passed
+from crawl_assets.sitemaps.shortfalls import Shortfall, stopped_by
+from crawl_assets.sitemaps.stock_list import End
+from crawl_assets.sitemaps.stock_lists import StockLists
+from resources.browser import BrowserMissing
+from resources.fetcher import AskedToWait, FetchError
+
+MOST_PAGES_BROWSED = 4  # in one walk
+
+
+class ScriptedLists:
+    def __init__(
+        self, lists: StockLists, listed: ListedCars, memory: Memory, now: datetime, *, sitemaps_suffice: bool
+    ) -> None:
+        self._lists, self._listed, self._scripts, self._now = lists, listed, memory.scripts, now
+        self._sitemaps_suffice = sitemaps_suffice
+
+    async def read(self) -> None:
+        met: dict[str, ScriptMemory | None] = {}
+        browsed = 0
+        while url := next((url for url in self._wanted() if url not in met), None):
+            met[url] = self._scripts.get(url)
+            if browsed < MOST_PAGES_BROWSED and self._is_due(url):
+                browsed += 1
+                met[url] = await self._browse(url)
+        for url, last in met.items():
+            if last and last.why:
+                self._lists.explain(url, Shortfall(Reason(last.reason), last.why))
+            elif last and last.found == Found.NOTHING_MORE:
+                self._believe_the_page(url)
+        for each in self._lists.lists:
+            if isinstance(each, CalledList) and (last := self._scripts.get(each.url)):
+                self._scripts[each.url] = replace(last, call=each.call.stored())  # it may have learnt to page
+
+    @property
+    def _has_cars(self) -> bool:
+        return any(each.cars for each in self._lists.lists)
+
+    def _wanted(self) -> list[str]:
+        """Beside sitemaps that lack nothing, a browser is worth starting only to gain a second witness."""
+        lists, has_cars, lacks_cars = self._lists, self._has_cars, not self._sitemaps_suffice
+        unproven = [
+            each.url
+            for each in lists.lists
+            if each.has_scripts
+            and not (each.is_whole and has_cars)
+            and not (each.why and each.why.reason in (Reason.OUR_LIMIT, Reason.RATE_LIMITED))
+            and (lacks_cars or not has_cars or isinstance(each, CalledList))
+        ]
+        empty = [
+            url
+            for url, why in lists.scripted.items()
+            if (lacks_cars and (why in lists.problems or not has_cars))
+            or (not has_cars and (why or url in self._scripts))
+        ]
+        return unproven + empty
+
+    def _is_due(self, url: str) -> bool:
+        last, static = self._scripts.get(url), self._lists.at(url)
+        if last is None or last.found == Found.RENDERED:
+            return True
+        if last.found == Found.FAILURE:
+            is_urgent = not self._sitemaps_suffice and last.reason != Reason.ROBOTS
+            return is_urgent or has_passed(DAILY, last.at, self._now)
+        is_short = static is not None and static.shortfall is not None
+        if static and last.call and (static.why or (is_short and last.found == Found.WHOLE_CALL)):
+            return True
+        is_lacking = not self._sitemaps_suffice and not last.call and (is_short or not self._has_cars)
+        return has_passed(DAILY if is_lacking else WEEKLY, last.at, self._now)
+
+    async def _browse(self, url: str) -> ScriptMemory:
+        call = self._scripts[url].call if url in self._scripts else None
+        outcome = ScriptMemory(Found.FAILURE, self._now.isoformat(), call)
+        try:
+            browsed = await browse(self._listed, url)
+        except AskedToWait:
+            raise
+        except FetchError as error:
+            outcome = _failed(outcome, stopped_by(error).discreet())
+            if not isinstance(error, BrowserMissing):  # so that one is used as soon as it is installed
+                self._scripts[url] = outcome
+            return outcome
+        outcome = self._scripts[url] = self._take(browsed, outcome)
+        if not browsed.best.cars:  # an app's menu is there only once its scripts have run
+            await self._lists.open_linked(browsed.pages)
+            await self._lists.read_on()
+        return outcome
+
+    def _take(self, browsed: Browsed, failure: ScriptMemory) -> ScriptMemory:
+        best, static = browsed.best, self._lists.at(browsed.best.url)
+        if isinstance(best, CalledList):
+            self._lists.replace(best)
+            return replace(
+                failure, found=Found.WHOLE_CALL if best.is_whole else Found.CALL, call=best.call.stored()
+            )
+        if best.cars and (static is None or failure.call or not best.cars <= static.cars):
+            self._lists.replace(best)
+            return replace(failure, found=Found.RENDERED, call=None)
+        if best.why:
+            return _failed(failure, best.why)
+        if not best.cars and any(page.says_empty for page in browsed.pages):
+            self._lists.replace(best)
+            if not static or static.shortfall:  # only a browser can see that the yard is empty
+                return replace(failure, found=Found.RENDERED, call=None)
+        return failure if failure.call else replace(failure, found=Found.NOTHING_MORE)
+
+    def _believe_the_page(self, url: str) -> None:
+        """Its scripts add no car. That is no sign of an empty yard, so it counts only beside cars."""
+        if self._has_cars:
+            self._lists.excuse(url)
+        if (static := self._lists.at(url)) and static.cars and not (static.total and static.total.shown_to):
+            static.end, static.why = End.REAL, None
+
+
+def _failed(outcome: ScriptMemory, why: Shortfall) -> ScriptMemory:
+    return replace(outcome, reason=why.reason, why=why.words)
