@@ -1,4 +1,4 @@
-"""Prints how often Yardwatch and extruct read each field of some labelled pages rightly.
+"""Prints how often Yardwatch and extruct read each field of labelled pages rightly, and our cost.
 
     python -m benchmarks.accuracy [FOLDER...]
 
@@ -9,6 +9,8 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from time import process_time
 from typing import Any
 
 import extruct
@@ -28,6 +30,17 @@ Values = dict[str, Any]
 def by_yardwatch(page: LabelledPage) -> tuple[str, Values]:
     reading = read_page(page.file.read_bytes(), page.url)
     return reading.verdict, {field: getattr(reading.car, field, None) for field in FIELDS}
+
+
+def first_page_costs(pages: list[LabelledPage]) -> list[float]:
+    """One car's page from each site, before any other of that site has been read."""
+    firsts = {page.file.name.rpartition("-")[0]: page for page in reversed(pages) if page.kind == "vehicle"}
+    costs = []
+    for page in firsts.values():
+        body, started = page.file.read_bytes(), process_time()
+        read_page(body, page.url)
+        costs.append(1000 * (process_time() - started))
+    return costs
 
 
 def by_extruct(page: LabelledPage) -> tuple[str, Values]:
@@ -103,10 +116,12 @@ def main() -> None:
     if missing := [folder for folder in folders if not (folder / "manifest.jsonl").is_file()]:
         parser.error(f"{missing[0]} has no manifest.jsonl")
     pages = [page for folder in folders for page in labelled_pages(folder) if page.file.suffix == ".html"]
+    costs = first_page_costs(pages)
     ours, theirs = (score(pages, list(map(read, pages))) for read in (by_yardwatch, by_extruct))
     print(f"{'':14}{'Yardwatch':22}extruct")
     for row in ours:
         print(f"{row:14}{ours[row]:22}{theirs[row]}")
+    print(f"\nCPU ms, a first page: median {median(costs):.1f}, from {min(costs):.1f} to {max(costs):.1f}")
 
 
 if __name__ == "__main__":

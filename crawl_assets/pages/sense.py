@@ -50,6 +50,7 @@ _YEAR_ALONE = re.compile(
     r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.IGNORECASE
 )  # or with its British plate
 _ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")
+_KINDS_OF_EQUIPMENT = ("body colour", "trim", "engine")  # as in "Body Colour - Door Handles"
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
 _TELLING_WORDS = WORDS_OF_NOTICES | WORDS_OF_MAKES | AUSTRALIAN_WORDS
 _LOOSE = {
@@ -109,7 +110,12 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
         sense.distances = distances_in(lower)
     if not sense.label and len(text) <= 2 * LONGEST_NAME:
         label, dash, value = text.partition(" - ")
-        labelled = dash and len(label) <= LONGEST_LABEL and field_of_label(label)
+        labelled = (
+            dash
+            and len(label) <= LONGEST_LABEL
+            and label.lower() not in _KINDS_OF_EQUIPMENT
+            and field_of_label(label)
+        )
         for clause in _CLAUSES.split(f"{label}: {value}" if labelled else text):
             if len(clause) <= LONGEST_LABEL and (loose := _loose_value(clause)):
                 if loose[0] != "loose_year" or not _ENDS_A_DATE_OR_ADDRESS.search(text):

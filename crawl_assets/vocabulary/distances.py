@@ -17,14 +17,17 @@ class Distance(NamedTuple):
 
 
 UNIT = r"(?:kilomet(?:re|er)s?|kl?m['’]?s?|км|miles?|mi|mls)"
+_TRUE = r" ?(?:(?:original|actual|genuine|indicated) )?"
 _READING = re.compile(
-    rf"(?:only |approx(?:\.|imately)? |about |circa |showing |[~≈] ?)?({NUMBER}) ?({UNIT}|ks?)?\.?\*?"
-    r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new|odo|odometer)| ?\([^()]{1,40}\))?"
+    rf"(?:only |approx(?:\.|imately)? |about |circa |showing |[~≈] ?)?({NUMBER}){_TRUE}({UNIT}|ks?)?\.?\*?"
+    r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new|odo|odometer)| ?\([^()]{1,40}\)"
+    rf"| / {NUMBER} ?{UNIT})?"
 )
-_IN_PROSE = re.compile(rf"({NUMBER}) ?({UNIT})\b(?! ?/)")
+_A_RATE = r"/| / (?:\d+[ -]?(?:y|mo|mth)|h|l\b|y|day|week|month|charge|tank)"
+_IN_PROSE = re.compile(rf"({NUMBER}){_TRUE}({UNIT})\b(?!{_A_RATE})")
 _SAYS_ODOMETER_BEFORE = re.compile(
     r"(?:travell?ed|done|covered|odometer|odo|mileage|showing)"
-    r"(?: (?:of|is|reads|only|just|a|low|genuine|about|approx))*:? [~≈]?$"
+    r"(?: (?:of|is|reads|shows|indicates|only|just|a|low|genuine|about|approx))*:? [~≈]?$"
 )
 _HINTS_BEFORE = re.compile(r"\b(?:with|has|only|just|low|genuine) [~≈]?$")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
@@ -36,15 +39,15 @@ _PART_OF_THE_WAY = re.compile(
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
 _THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
-_CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—] ")
+_CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—/] ")
 NOT_AN_ODOMETER = re.compile(
     r"warrant|range|servic|interval|away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
     r"\bper\b|annual|a year|average|limit|up to|under\b|less than|over\b|below|above|radius|distance|"
-    r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|\byears?/|guarantee|"
-    r"whichever|roadside|\bmax|cover\b|location|nearest"
+    r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|guarantee|"
+    r"whichever|roadside|\bmax|cover\b|location|nearest|(?:years?|yrs?|months?|\d ?l|kwh) ?/"
 )
 LONE_UNIT = re.compile(UNIT, re.IGNORECASE)
-HAS_UNIT = re.compile(r"\d ?(?:k[mli]|км|mi|mls)")
+HAS_UNIT = re.compile(rf"\d{_TRUE}(?:k[mli]|км|mi|mls)")
 
 
 def unit_named(word: object) -> str | None:
@@ -72,10 +75,8 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         before = _CLAUSE_END.split(lower[max(0, found.start() - 50) : found.start()])[-1]
         after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
         number = whole(found[1])
-        alone = not _MORE_THAN_A_BULLET.search(before) and not after.strip(" .*")
-        if alone and before.rstrip().endswith(
-            ("~", "≈")
-        ):  # a small round figure is a range, or the way there
+        alone = not _MORE_THAN_A_BULLET.search(before) and after.strip(" .*") in ("", "only", "driven")
+        if alone and before.rstrip().endswith(("~", "≈")):  # a small one is a range, or the way there
             said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
         elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
             label = _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]

@@ -54,7 +54,7 @@ FIELDS = (
         "reg year, registration year, registered, first registered, first registration, "
         "date of registration, registration date, reg date, year of registration, date first registered, "
         "erstzulassung, mise en circulation, immatricolazione, первая регистрация",
-        labels="ez",
+        labels="ez, registration year/month",
         keys="registration, first registration date, purchase date, release date",
     ),
     Field(

@@ -30,19 +30,23 @@ class Amount(NamedTuple):
     role: Role
 
 
-CODES = "AUD|NZD|USD|CAD|GBP|EUR|CHF|SEK|NOK|DKK|ZAR|PLN|CZK|AED|SGD|INR|JPY"
+CODES = "AUD|NZD|USD|CAD|GBP|EUR|CHF|SEK|NOK|DKK|ZAR|PLN|CZK|AED|SGD|INR|JPY|PHP|NGN|MYR|KES"
 CURRENCY_OF_SIGN = {
     **{"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "CA$": "CAD"},
     **{"£": "GBP", "€": "EUR", "₹": "INR", "R": "ZAR", "zł": "PLN", "Kč": "CZK"},
+    **{"₱": "PHP", "₦": "NGN", "RM": "MYR", "KSh": "KES", "Ksh": "KES", "euro": "EUR", "euros": "EUR"},
     **{code: code for code in CODES.split("|")},
 }
-_BEFORE = rf"\b(?:AU?|NZ|US|CA?) ?\$|\b(?:{CODES})(?: ?\$)?|[$£€₹]|\bR(?= ?\d{{2,3}}[ ,]\d{{3}})"
-_AFTER = rf"(?:[€$]|(?:AU?|NZ|US|CA?)\$|(?:{CODES}|kr|zł|Kč)\b|:-)(?! ?\$?\d)"
+_BEFORE = (
+    rf"\b(?:AU?|NZ|US|CA?) ?\$|\b(?:{CODES})(?: ?\$)?|[$£€₹¥₱₦]|\b(?:RM|K[Ss]h)(?= ?\d+,\d{{3}})|"
+    r"\bR(?= ?\d{2,3}[ ,]\d{3})"
+)
+_AFTER = rf"(?:[€$]|(?:AU?|NZ|US|CA?)\$|(?:{CODES}|kr|zł|Kč|euros?)\b|:-)(?! ?\$?\d)"
 _AMOUNT = re.compile(
-    rf"(?=[\dA-Z$£€₹])(?:({_BEFORE}) ?({NUMBER})(?![kKmM]\b)(?: ?({CODES})\b)?"
+    rf"(?=[\dA-Z$£€₹¥₱₦])(?:({_BEFORE}) ?({NUMBER})(?![kKmM]\b)(?: ?({CODES})\b)?"
     rf"|({NUMBER})(?:[.,]-{{1,2}})? ?({_AFTER}))"
 )
-HAS_SIGN = re.compile(rf"[$£€₹]|:-|{CODES}|kr\b|zł|Kč|R ?\d\d")
+HAS_SIGN = re.compile(rf"[$£€₹¥₱₦]|:-|{CODES}|kr\b|zł|Kč|euro|K[Ss]h|RM? ?\d\d")
 LONE_SIGN = re.compile(rf"(?:AU?|NZ|US|CA?)?\$|[£€₹]|{CODES}|kr")
 
 _DRIVE_AWAY = (
@@ -88,7 +92,7 @@ _SALE = re.compile(
 )
 _PRICE = re.compile(
     r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris|prix|prijs|precio|prezzo|brutto|ono|"
-    r"neg\w*)\b"
+    r"neg\w*|(?:offered|listed) (?:at|for)$|for sale$)\b"
 )
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
@@ -101,7 +105,7 @@ _CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|gov
 _MARKS = " *^#†~()[],.:¹²³"
 _MOST_AMOUNTS = 8
 _LEAD_TO_A_PRICE = ("yours for", "priced at", "asking", "price")
-_RANGE = ("-", "–", "to")
+_RANGE = ("-", "–", "—", "to")
 
 
 def basis_in(words: str) -> Role | None:

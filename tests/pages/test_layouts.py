@@ -30,6 +30,12 @@ PRICES = [
     "<div><p>$45,990</p><p>Reserve for $500</p><p>Est. stamp duty $2,530</p></div>",
     '<div><span>Weekly</span><b>$212</b></div><div><span>Total</span><b class="price">$45,990</b></div>',
     '<div class="price">$45990</div>',
+    "<p>Offered at $45,990</p>",
+    "<p>For sale: $45,990</p>",
+    "<p>Price: 45990 euro</p>",
+    "<p>₱45,990</p>",
+    "<p>RM 45,990</p>",
+    "<article><footer><b>$45,990</b></footer></article>",
     '<div class="price">$ 45 990</div>',
     '<input type="hidden" name="price" value="45990"><div class="amount">$45,990.00 inc GST</div>',
     '<div class="price">$45,990</div><div class="price">$41,809 ex GST</div>',
@@ -46,6 +52,11 @@ def test_the_asking_price_is_read(price):
 ODOMETERS = [
     "<p>84,500 km ODO</p>",
     "<p>~84,500 km</p>",
+    "<p>84,500 original km</p>",
+    "<p>84,500 kms only</p>",
+    "<p>2019 / 84,500km / Diesel</p>",
+    "<dl><dt>Mileage<dd>84,500 km / 52,506 mi</dl>",
+    "<p>The odometer shows 84,500 km.</p>",
     "<ul><li>2019</li><li>84,500 kms</li><li>Diesel</li></ul>",
     "<p>Diesel | Automatic | 84500km</p>",
     "<p>Odometer (km)</p><p>84,500</p>",
@@ -64,6 +75,11 @@ ODOMETERS = [
 @pytest.mark.parametrize("odometer", ODOMETERS)
 def test_the_odometer_is_read(odometer):
     assert five(read(f"{H1}{PRICE}{odometer}{CARDS}")) == HILUX
+
+
+@pytest.mark.parametrize("words", ["5 years / 100,000 km", "100,000 km / 5 years", "15,000 km / year"])
+def test_a_distance_beside_a_period_is_no_odometer(words):
+    assert read(f"{H1}{PRICE}<p>{words}</p>").car.odometer_km is None
 
 
 NAMES = [
@@ -130,6 +146,16 @@ def test_a_model_field_may_hold_the_whole_name():
     assert five(read(H1 + json_ld(hilux(model="2019 Toyota HiLux SR5")))) == HILUX
 
 
+def test_a_bid_is_not_an_asking_price_and_another_lots_result_is_no_sale():
+    results = "<h3>Results</h3><div><span>Sold for $44,000</span></div>"
+    reading = read(f"{H1}<p>Current bid</p><p>$31,000</p>{SPECS}{results}")
+    assert (reading.verdict, reading.car.price) == ("vehicle", None)
+
+
+def test_an_awards_year_is_not_the_cars():
+    assert read(f"<h1>Toyota HiLux</h1>{PRICE}{SPECS}<p>Dealer of the year</p><p>2021</p>").car.year is None
+
+
 def test_a_damaged_car_is_used():
     assert read(json_ld(hilux(itemCondition="https://schema.org/DamagedCondition"))).car.condition == "used"
 
@@ -153,6 +179,11 @@ def test_a_heading_over_equipment_is_not_a_variant():
         read(f"<h1>2019 Toyota HiLux</h1>{PRICE}{SPECS}<div><h4>Trim</h4><p>SR5</p></div>").car.variant
         == "SR5"
     )
+
+
+def test_a_line_of_equipment_is_not_a_colour_or_a_variant():
+    car = read(f"{CAR}<p>Body Colour - Bumpers</p><p>Trim - Carbon Look</p><p>Colour - White</p>").car
+    assert (car.colour, car.variant) == ("White", "SR5")
 
 
 def test_a_drivetrain_may_be_spaced():

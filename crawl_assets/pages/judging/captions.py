@@ -17,6 +17,7 @@ _LONGEST_NOTE = 24
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
+_IS_ONLY_A_LABEL = re.compile(r"\S+|\w+ bid|down payment|you save", re.IGNORECASE)  # as against a slogan
 _ON_CONDITION = re.compile(
     r"\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ", re.IGNORECASE
 )
@@ -109,7 +110,7 @@ def _role_from_earlier(page: Outline, earlier: int, common_depth: int, closer: b
         is_badge = (
             piece.place.link or piece.place.control or piece.sense.notice or "drop" in piece.text.lower()
         )
-        is_plain = (has_colon or " " not in piece.text) and backward <= common_depth
+        is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= common_depth
         return role if not is_badge and (paired or is_plain) else None
     if role is Role.VAGUE:
         in_cell = has_colon or piece.place.tag in ("td", "th", "dt")

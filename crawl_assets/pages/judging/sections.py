@@ -18,7 +18,7 @@ class Section(Enum):
 _HEADINGS = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator)"
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty)"
-    r"|(?P<HISTORY>(?<!service )history|price changes|previous sales)"
+    r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) sales|results)"
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say)"
     r"|(?P<EXTRAS>accessories|extras|packages|add.?ons|upgrades))\W*"
 )

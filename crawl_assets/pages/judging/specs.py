@@ -21,7 +21,7 @@ _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
 _BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
 _LEADING_YEAR = re.compile(
     r"(?:(?:used|new|demo) |.{0,80}\((?=\d{4}(?:/\d\d)?\)))?"
-    r"(19\d\d|20[0-4]\d)(?:$|[/)]| (?!k[mi]|mi|cc)[a-z|•(])",
+    r"(19\d\d|20[0-4]\d)(?:$|[/)]| (?!k[mi]|mi|cc)[a-z|•(/])",
     re.IGNORECASE,
 )
 _WITHHELD = re.compile(
@@ -229,7 +229,9 @@ def _is_another_figure(page: Outline, at: int) -> bool:
             return True
         # In a run of features, "5 year warranty" is a neighbour and not a label.
         paired = len(page.block(at, common_depth, 3)) == 2
-        may_label = paired or (tag != "li" and not beside.text[0].isdigit() and len(beside.text.split()) <= 3)
+        may_label = paired or (
+            tag != "li" and not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
+        )
         words = beside.text.lower()
         if may_label and not beside.sense.distances and "history" not in words and labels.search(words[:60]):
             return True

@@ -124,7 +124,8 @@ class Place:
             place.field, place.field_depth, place.microdata = look.field, depth, look.microdata
         if look.tag in _HEADINGS:
             place.heading, place.heading_depth = _HEADINGS[look.tag], depth
-        for trait in look.traits:
+        ends_a_part = look.tag == "footer" and self.tag in ("article", "section", "aside")  # not the site's
+        for trait in () if ends_a_part else look.traits:
             setattr(place, trait, depth)
         if place.menu == depth:
             place.aside = depth
