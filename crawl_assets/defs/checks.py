@@ -10,7 +10,7 @@ from pydantic import Field
 from crawl_assets.cadence import CADENCES, timetable
 from crawl_assets.defs.assets.boards import BOARD_KEYS
 from crawl_assets.defs.installation import Installation
-from crawl_assets.defs.metadata import first_rows
+from crawl_assets.defs.metadata import as_words, first_rows
 from crawl_assets.integrity.findings import Finding, Rule, Step
 from crawl_assets.integrity.health import HealthReport, run_health
 from crawl_assets.integrity.rules import RULES, evaluate
@@ -96,7 +96,7 @@ def _result(key: dg.AssetCheckKey, finding: Finding) -> dg.AssetCheckResult:
         asset_key=key.asset_key,
         check_name=key.name,
         severity=_SEVERITY[finding.severity],
-        description=" ".join([finding.summary, *advice]),
+        description="\n\n".join([as_words(finding.summary), *advice]),
         metadata={name: fact for name, fact in facts.items() if fact is not None},
     )
 
@@ -105,7 +105,7 @@ def _in_the_ui(step: Step) -> str:
     if step.source is None:
         return f"Next, launch the {step.job} job."
     job = "rerun_source" if step.job in CADENCES else "explain_source"
-    return f"Next, launch the {job} job with source: {step.source}"
+    return f"Next, launch the {job} job with `source: {step.source}`."
 
 
 def _listed(label: str, names: list[str], finding: Finding) -> dict[str, Any]:

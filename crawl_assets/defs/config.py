@@ -89,23 +89,17 @@ def checked_crawl(job: str, kind: type[RotationConfig]) -> dg.ConfigMapping:
     return dg.ConfigMapping(check, {"ops": {CRAWL_STEPS[job]: {"config": kind.to_fields_dict()}}, **others})
 
 
-def for_one_source(step: str, check: Callable[[Connection, str], object]) -> dg.ConfigMapping:
-    """So that the launchpad asks for `source: KEY` alone."""
+def for_one_source(
+    step: str, kind: type[SourceConfig], check: Callable[[Connection, str], object]
+) -> dg.ConfigMapping:
+    """So that the launchpad asks for `source: KEY`, with nothing around it."""
 
-    @dg.config_mapping
-    def expand(config: SourceConfig) -> Any:
+    def expand(config: Any) -> Any:
         with _refusing() as (_, connection):
-            check(connection, config.source)
-        return {"ops": {step: {"config": {"source": config.source}}}}
+            check(connection, config["source"])
+        return {"ops": {step: {"config": config}}}
 
-    return expand
-
-
-@dg.config_mapping
-def rerun_config(config: RerunConfig) -> Any:
-    with _refusing() as (_, connection):
-        check_crawlable(connection, [config.source])
-    return crawl_config("deep", sources=[config.source], reread=config.reread)
+    return dg.ConfigMapping(expand, kind.to_fields_dict())
 
 
 @contextmanager

@@ -6,26 +6,25 @@ import dagster as dg
 
 from crawl_assets.cadence import LAPSE_AFTER
 from crawl_assets.defs import ops, tags
-from crawl_assets.defs.assets.crawl import crawl_sites
 from crawl_assets.defs.checks import integrity_rules
-from crawl_assets.defs.config import DeepConfig, RotationConfig, checked_crawl, for_one_source, rerun_config
+from crawl_assets.defs.config import (
+    DeepConfig,
+    RerunConfig,
+    RotationConfig,
+    SourceConfig,
+    checked_crawl,
+    for_one_source,
+)
+from crawl_assets.sources.crawlable import check_crawlable
 from crawl_assets.sources.queries import get_source
 
-# A crawl's jobs hold no checks, which Dagster would skip or fail with the crawl. `recheck` runs them after.
+# It holds no checks, which Dagster would skip or fail with the crawl. `recheck` runs them after.
 deep = dg.define_asset_job(
     "deep",
     dg.AssetSelection.groups("crawl").without_checks(),
     config=checked_crawl("deep", DeepConfig),
     description="Walks every source's index, then reads the pages that are new, changed or missing.",
     tags={tags.JOB: "deep"},
-)
-
-rerun_source = dg.define_asset_job(
-    "rerun_source",
-    dg.AssetSelection.assets(crawl_sites).without_checks(),
-    config=rerun_config,
-    description="Crawls one source, as soon as no other crawl is running.",
-    tags={tags.JOB: "rerun_source"},
 )
 
 boards = dg.define_asset_job(
@@ -62,7 +61,7 @@ def lapse() -> None:
 
 
 @dg.job(
-    config=for_one_source("explain", get_source),
+    config=for_one_source("explain", SourceConfig, get_source),
     description="Logs how one source stands, what to do about it, and its history. Asks its site nothing.",
     tags={tags.JOB: "explain_source"},
 )
@@ -71,12 +70,21 @@ def explain_source() -> None:
 
 
 @dg.job(
-    config=for_one_source("probe", ops.site_to_probe),
+    config=for_one_source("probe", SourceConfig, ops.site_to_probe),
     description="Logs what one source's site gives now: its index, and a few of its cars. Stores nothing.",
     tags={tags.JOB: "probe_source"},
 )
 def probe_source() -> None:
     ops.probe()
+
+
+@dg.job(
+    config=for_one_source("rerun", RerunConfig, lambda connection, key: check_crawlable(connection, [key])),
+    description="Crawls one source, as soon as no other crawl is running.",
+    tags={tags.JOB: "rerun_source"},
+)
+def rerun_source() -> None:
+    ops.rerun()
 
 
 SCHEDULED: dict[str, Any] = {job.name: job for job in (deep, rotation, lapse, boards, health)}

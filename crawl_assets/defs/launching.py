@@ -54,7 +54,9 @@ def _work_done(result: dg.ExecuteInProcessResult) -> Iterator[str]:
 
 def _rules_checked(result: dg.ExecuteInProcessResult) -> Iterator[str]:
     checks = result.get_asset_check_evaluations()
-    failing = {each.check_name: each.description for each in checks if not each.passed}
+    failing = {
+        each.check_name: str(each.description).partition("\n")[0] for each in checks if not each.passed
+    }
     yield from (f"{name} is failing: {words}" for name, words in failing.items())
     if result.job_def.name == "health":
         rules = len({each.check_name for each in checks})

@@ -1,5 +1,6 @@
 """What the UI shows of a pass, of an asset's columns and of a table of rows."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from typing import Any
@@ -38,6 +39,23 @@ def table(rows: Rows, columns: Sequence[str], zone: tzinfo = UTC) -> dg.Metadata
     """Not Markdown, so that a site's words stay words."""
     records = [dg.TableRecord({name: _cell(row[name], zone) for name in columns}) for row in rows]
     return dg.MetadataValue.table(records, schema=dg.TableSchema([dg.TableColumn(name) for name in columns]))
+
+
+def markdown_table(rows: Rows, columns: Sequence[str], zone: tzinfo) -> str:
+    def cell(value: Any) -> str:
+        text = "" if value is None else " ".join(str(_cell(value, zone)).split())
+        if not isinstance(value, str) or re.fullmatch(r"[\w -]*", text):
+            return text
+        return "`" + re.sub(r"[`|\\]", " ", text) + "`"  # as code, so that a site's words stay words
+
+    heading = [[name.replace("_", " ") for name in columns], ["-"] * len(columns)]
+    lines = [*heading, *([cell(row[name]) for name in columns] for row in rows)]
+    return "\n".join(f"|{'|'.join(line)}|" for line in lines)
+
+
+def as_words(text: str) -> str:
+    """For where the UI reads Markdown: no image or tag."""
+    return re.sub(r"[\[<\\]", r"\\\g<0>", text)
 
 
 def first_rows(label: str, rows: Rows, columns: Sequence[str]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Work that materialises nothing: what changes the listings without making them fresh, and enquiries."""
+"""Work that changes the listings without making them fresh, and enquiries about one source."""
 
 import asyncio
 
@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 from crawl_assets.crawl.redaction import without_tokens
 from crawl_assets.defs import metadata, tags
 from crawl_assets.defs.assets.crawl import LISTINGS
-from crawl_assets.defs.config import RotationConfig, SourceConfig
+from crawl_assets.defs.assets.source_health import SOURCE_HEALTH, source_health
+from crawl_assets.defs.config import DeepConfig, RerunConfig, RotationConfig, SourceConfig
 from crawl_assets.defs.crawling import crawl_as_step
 from crawl_assets.defs.installation import Installation
 from crawl_assets.listings.evidence import Evidence
@@ -41,6 +42,23 @@ def rotate(context: dg.OpExecutionContext, config: RotationConfig, installation:
 
 
 @dg.op(out=dg.Out(dg.Nothing))
+def rerun(context: dg.OpExecutionContext, config: RerunConfig, installation: Installation) -> None:
+    """Crawls one source, and then says how every source stands."""
+    with installation.step():
+        with installation.database.read() as connection:
+            asked = DeepConfig(sources=[config.source], reread=config.reread)
+            work = asked.work(installation.settings, connection)
+        tally = crawl_as_step(context, installation, work)
+        assert tally
+        with installation.database.read() as connection:
+            rows = source_rows(connection, worst_first=True)
+        facts = metadata.of_readings(tally) | metadata.of_problems(tally, rows)
+        context.log_event(dg.AssetObservation(LISTINGS, "rerun", facts))
+        facts = source_health(installation, rows, context.log)
+        context.log_event(dg.AssetMaterialization(SOURCE_HEALTH.key, metadata=facts))
+
+
+@dg.op(out=dg.Out(dg.Nothing))
 def lapse_unseen(context: dg.OpExecutionContext, installation: Installation) -> None:
     """Marks as lapsed, and not as sold, the live listings that have long gone unseen."""
     with installation.step():
@@ -59,7 +77,7 @@ def explain(context: dg.OpExecutionContext, config: SourceConfig, installation: 
         (row,) = (each for each in source_rows(connection) if each["key"] == key)
         found = stories(connection, Evidence(installation.settings), key)
     if row["trouble"]:
-        context.log.warning(f"{key} is {row['health']}: {row['trouble']}. {' '.join(CAUSES[row['reason']])}")
+        context.log.warning(f"{key} ({row['health']}): {row['trouble']}. {' '.join(CAUSES[row['reason']])}")
     for story in found:
         context.log.info(without_tokens("\n".join(story_lines(story, installation.settings.timezone))))
 

@@ -35,6 +35,7 @@ def test_the_assets_run_from_sources_to_boards_each_described_and_fresh_for_15_h
 def test_every_definition_is_described():
     steps = [each.op for each in (*defs.assets, *defs.asset_checks)] + [
         ops.rotate,
+        ops.rerun,
         ops.lapse_unseen,
         ops.explain,
         ops.probe,

@@ -1,6 +1,7 @@
 """What an operator sees in the UI: a run's log and tags, the sources' health, and refusals."""
 
 import threading
+from datetime import UTC
 
 import dagster as dg
 import pytest
@@ -10,6 +11,7 @@ from crawl_assets.crawl.shards import visit_loop
 from crawl_assets.crawl.watching import Watcher, watched_by
 from crawl_assets.definitions import defs
 from crawl_assets.defs.config import crawl_config
+from crawl_assets.defs.metadata import as_words, markdown_table
 from resources.locks import CRAWL_LOCK, Locks
 from tests.webserver import Response
 
@@ -98,16 +100,17 @@ def test_a_failing_dealer_is_found_traced_and_seen_to_recover(watch, launch, ins
         watch.wait(hours=12)
         launch("deep")
     facts = latest(instance, "source_health")
-    worst, sound = (each.data for each in facts["sources"].records)
-    assert (worst["key"], worst["reason"], sound["price_share"]) == (failing.key, "server_error", 1)
-    assert worst["since"].endswith("AWST") and facts["headroom_hours_index_gone_dark"] < 0
+    cause, _, _, _, worst, sound = facts["sources"].splitlines()
+    assert cause.startswith("- **server_error** (1 source, 3 cars)") and "|1.0|1.0|1.0|" in sound
+    assert worst.startswith(f"|{failing.key}|failed|server_error|") and "AWST" in worst
+    assert facts["headroom_hours_index_gone_dark"] < 0
     assert (facts["sources_failed"], facts["sources_healthy"], facts["live_cars"]) == (1, 1, 5)
 
     checks = (
         defs.resolve_job_def("health").execute_in_process(instance=instance).get_asset_check_evaluations()
     )
     (dark,) = (each.description for each in checks if each.check_name == "index_gone_dark")
-    assert f"launch the explain_source job with source: {failing.key}" in dark and "yardwatch " not in dark
+    assert f"launch the explain_source job with `source: {failing.key}`" in dark and "yardwatch " not in dark
     for job in ("explain_source", "probe_source"):
         assert "503" in launch(job, {"source": failing.key})
         assert launch.tags["yardwatch/source"] == failing.key
@@ -118,6 +121,12 @@ def test_a_failing_dealer_is_found_traced_and_seen_to_recover(watch, launch, ins
         failing.key,
         2,
     )
+
+
+def test_a_sites_words_stay_words_in_markdown():
+    words = "a|b` ![](x)\n<i>"
+    assert markdown_table([{"note": words}], ["note"], UTC).splitlines()[2:] == ["|`a b  ![](x) <i>`|"]
+    assert as_words(words) == "a|b` !\\[](x)\n\\<i>"
 
 
 def test_a_rerun_through_deep_names_its_source_skips_nothing_and_unsyncs_nothing(

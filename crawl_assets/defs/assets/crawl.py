@@ -72,7 +72,8 @@ def crawl_sites(
                 if key in selected:
                     yield report(asset_key=key, metadata=facts | metadata.of_problems(tally, rows))
         if SOURCE_HEALTH.key in selected:
-            yield source_health(context, installation, rows)
+            facts = source_health(installation, rows, context.log)
+            yield dg.MaterializeResult(asset_key=SOURCE_HEALTH.key, metadata=facts)
 
 
 def _facts(installation: Installation, tally: Tally) -> dict[dg.AssetKey, dict[str, Any]]:
