@@ -80,5 +80,5 @@ def _end(text: str, settings: Settings, now: datetime) -> datetime:
             '--until must be a date such as 2027-03-01, "2027-03-01 17:00", or a length such as 3d.'
         ) from None
     if end <= now:
-        raise BadInput(f"--until must be in the future, and {end:%Y-%m-%d %H:%M} is not.")
+        raise BadInput(f"--until must be in the future, and {end:%F %R %Z} is not.")
     return end

@@ -49,7 +49,7 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
             print(plain(line))
         groups = suggested_groups(connection)
     _show_causes(by_cause(sources.sources))
-    _show_concerns(sources.concerns, everything)
+    _show_concerns(sources.concerns, settings, everything)
     if groups:
         print()
         print(*groups[: None if everything else MOST_CAUSES], sep="\n")
@@ -145,10 +145,11 @@ def _show_causes(causes: list[dict[str, Any]]) -> None:
         print_rows(rows, ("reason", "sources", "cars at stake", "what to do"), Format.TABLE)
 
 
-def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
+def _show_concerns(concerns: list[dict[str, Any]], settings: Settings, everything: bool) -> None:
     if not concerns:
         return
     print()
+    concerns = [each | {"since": each["since"] and _local(each["since"], settings)} for each in concerns]
     if everything:
         print_rows(concerns, CONCERN_COLUMNS, Format.TABLE, brief=_IN_FULL)
         return

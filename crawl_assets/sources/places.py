@@ -50,7 +50,7 @@ def is_geojson(path: Path) -> bool:
         return False
     try:
         with path.open("rb") as file:
-            return _trimmed(file.read(1024)).startswith(b"{")
+            return "json" in path.suffix.lower() or _trimmed(file.read(1024)).startswith(b"{")
     except OSError:
         return False  # the spreadsheet reader says why
 

@@ -225,3 +225,10 @@ def test_a_pass_with_the_clock_30_days_ahead_raises_nothing_and_blinds_no_rule(r
 
     assert failing(26.9) == set()
     assert failing(42.1) == {"crawl_freshness", "pass_freshness", "page_freshness", "board_freshness"}
+
+
+def test_a_crawl_keeps_the_delay_that_page_freshness_goes_by(watch):
+    dealer = watch.dealer(1)
+    dealer.site.routes["/robots.txt"] = f"User-agent: *\nCrawl-delay: 0.01\nSitemap: {dealer.url}/sitemap.xml"
+    watch.deep()
+    assert [row.crawl_delay for row in watch.rows("sources")] == [0.01]
