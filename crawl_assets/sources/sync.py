@@ -56,7 +56,8 @@ def fetch_entries(url: str, key: str | None, columns: str | None = None, order: 
     if not listed.rows:
         raise IncompleteRead(f"{where} lists no sources. Row-level security may hide them from this key.")
     theirs = list(listed.rows[0])
-    headings = {column: theirs[found[0]] for column, found in LAYOUT.renamed(named).locate(theirs).items()}
+    located = LAYOUT.renamed(named).locate(theirs)
+    headings = {column: theirs[position] for column, [(_, position), *_] in located.items()}
     if not headings:
         raise BadInput(
             f"{where} has no column named {named.get('url', 'url')}, only {quoted(', '.join(theirs))}. "

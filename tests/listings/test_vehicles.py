@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -7,8 +9,10 @@ from sqlalchemy import select
 from crawl_assets.listings import vehicles
 from crawl_assets.listings.linking import Candidate, vehicle_ids
 from crawl_assets.model import Car
-from crawl_assets.store.tables import unlinked
+from crawl_assets.store.opening import open_store
+from crawl_assets.store.tables import listings, unlinked
 from tests.dealers import advert
+from tests.store.first_format import DUMP
 
 VIN, OTHER_VIN = "JTNBA3HK70J104729", "JTNBA3HK70J558213"
 BARE = Car(year=2019, make="Toyota", model="Corolla", variant="Ascent", odometer_km=60_123)
@@ -88,6 +92,16 @@ def test_a_vin_pasted_on_five_cars_links_none_and_a_true_one_still_links(either_
         dealer.add(each)
     either_watch.deep()
     assert (len(either_watch.listings()), vehicles_in(either_watch)) == (8, 7)
+
+
+def test_cars_that_the_first_format_linked_by_a_pasted_vin_are_parted(settings):
+    settings.home.mkdir()
+    with closing(sqlite3.connect(settings.home / "yardwatch.db")) as old:
+        old.executescript(f"{DUMP.read_text('utf-8')} UPDATE listings SET vin = '{VIN}', vehicle_id = 'one';")
+    with open_store(settings) as database:
+        vehicles.link_vehicles(database)
+        with database.read() as connection:
+            assert len(set(connection.scalars(select(listings.c.vehicle_id)))) == 5
 
 
 def test_listings_left_unlinked_by_a_dead_pass_are_linked_by_the_next(either_watch, monkeypatch):
