@@ -47,7 +47,7 @@ _DAY_OR_MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?)\b"
 )
 _DATE = (
-    rf"(?=(?:\w+ )?{_DAY_OR_MONTH}|\d+[/.-]\d+[/.-]\d)"
+    rf"(?=\d\w* {_DAY_OR_MONTH}|{_DAY_OR_MONTH}\W+\w*\W?\d|\d+[/.-]\d+[/.-]\d)"
     rf"(?:(?:{_DAY_OR_MONTH}|\d[\d/:.-]{{0,9}}+(?:st|nd|rd|th| ?[ap]m)?|at\b),? ?){{1,7}}"
 )
 _AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"

@@ -192,6 +192,7 @@ LIVE_WORDS = [
     "Photos unavailable",
     "Over 5,000 cars sold",
     "Sold 2,400",
+    "Lot closed Sunday",
     "Sold separately",
     "Cars bought & sold",
     "Bought - Sold - Traded",
