@@ -6,6 +6,7 @@ import re
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from html import escape
 
 from sqlalchemy import select
 
@@ -76,6 +77,11 @@ class Dealer:
         self.site, self.key, self.url = site, key, site.url
         self.cars, self.index, self.lastmods = {}, [], {}
         self.everything = None  # an answer to every request
+        self.has_list = False  # a stock list, which shows `cars` less those `off_list`
+        self.off_list = set()
+        self.page = lambda path: self.cars[path].html()
+        self.link = lambda path: path  # as the sitemap and the list write it
+        self.etag = lambda body: hashlib.sha1(body.encode()).hexdigest()
         site.otherwise = self._answer
         for each in adverts:
             self.add(each)
@@ -105,10 +111,20 @@ class Dealer:
 
     def sitemap(self):
         entries = "".join(
-            f"<url><loc>{self.url}{path}</loc><lastmod>{2000 + self.lastmods.get(path, 1)}</lastmod></url>"
+            f"<url><loc>{self.url}{escape(self.link(path))}</loc>"
+            f"<lastmod>{2000 + self.lastmods.get(path, 1)}</lastmod></url>"
             for path in self.index
         )
         return f"<urlset>{entries}</urlset>"
+
+    def stock_list(self):
+        shown = {path: car for path, car in self.cars.items() if path not in self.off_list}
+        cards = "".join(
+            f'<li><a href="{escape(self.link(path))}">{car.year} {car.make} {car.model}</a> '
+            f"${car.price:,}</li>"
+            for path, car in shown.items()
+        )
+        return f"<title>Used cars</title><h1>Used cars</h1><p>{len(shown)} vehicles found</p><ul>{cards}</ul>"
 
     def car_requests(self):
         """Since this was last asked."""
@@ -121,12 +137,16 @@ class Dealer:
             return self.everything
         if request.path == "/robots.txt":
             return f"Sitemap: {self.url}/sitemap.xml"
-        if request.path == "/":
-            return "<title>Home</title><h1>Welcome to our yard</h1><p>Family owned for thirty years.</p>"
-        if request.path != "/sitemap.xml" and request.path not in self.cars:
+        path = request.path if request.path in self.cars else re.split("[?;]", request.path)[0]
+        if path == "/":
+            link = '<a href="/used-cars">Used cars</a>' * self.has_list
+            return f"<title>Home</title><h1>Welcome to our yard</h1><p>Family owned for decades.</p>{link}"
+        if path == "/used-cars" and self.has_list:
+            return self.stock_list()
+        if path != "/sitemap.xml" and path not in self.cars:
             return Response(404, "<h1>Not found</h1>")
-        body = self.sitemap() if request.path == "/sitemap.xml" else self.cars[request.path].html()
-        etag = f'"{hashlib.sha1(body.encode()).hexdigest()}"'
+        body = self.sitemap() if path == "/sitemap.xml" else self.page(path)
+        etag = f'"{self.etag(body)}"'
         if request.headers.get("If-None-Match") == etag:
             return Response(304)
         return Response(200, body, {"ETag": etag})
@@ -145,8 +165,9 @@ class Watch(ExitStack):
         self.add_source(dealer.key, dealer.url, kind)
         return dealer
 
-    def crawled_dealer(self, cars=4, kind="dealer"):
+    def crawled_dealer(self, cars=4, kind="dealer", **habits):
         dealer = self.dealer(cars, kind)
+        vars(dealer).update(habits)
         self.deep()
         self.news()
         dealer.car_requests()
@@ -174,6 +195,13 @@ class Watch(ExitStack):
         self.wait(hours=23)
         return self.rotation()
 
+    def half_days(self, count):
+        """A deep pass and then a rotation, twelve hours apart."""
+        for _ in range(count):
+            self.wait(hours=12)
+            self.deep()
+            self.rotation()
+
     def lapse(self):
         return lapse(self.database, self.settings.clock)
 
@@ -199,6 +227,9 @@ class Watch(ExitStack):
         with self.database.read() as connection:
             found = tables.metadata.tables[table]
             return connection.execute(select(found).order_by(*found.primary_key)).all()
+
+    def in_doubt(self):
+        return sum(row["doubt"] is not None for row in self.listings("live"))
 
     def held(self):
         return sum(row.held_since is not None for row in self.rows("listings"))

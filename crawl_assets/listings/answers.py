@@ -115,6 +115,7 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
         stock.start_listing(page, offer, now)
     else:
         page.arrival, page.arrival_at = offer, page.arrival_at or now
+        stock.may_have_copies = True
         if listing:
             # The address is old, but this car is not.
             page.found_in_pass, page.opening_stock = stock.pass_id or page.found_in_pass, False

@@ -7,8 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, case, func, select
 
 from crawl_assets.cadence import LAPSE_AFTER
+from crawl_assets.listings.wrong_clock import SKEW
 from crawl_assets.model import Outcome, Traversal
-from crawl_assets.store.tables import passes, traversals
+from crawl_assets.store.tables import host_waits, passes, traversals
+from resources.fetcher.retry_after import LONGEST_WAIT
 
 # Cars that a source's partial traversals turn up within this time were most likely there all along.
 OPENING_PERIOD = timedelta(days=1)
@@ -43,6 +45,8 @@ def past_attempts(connection: Connection, source_id: int, now: datetime) -> Past
 
 
 def record_pass(connection: Connection, job: str, now: datetime, run_id: str | None = None) -> int:
+    # No host can ask for so long a wait, so an earlier pass's clock was ahead.
+    connection.execute(host_waits.delete().where(host_waits.c.not_before > now + LONGEST_WAIT + SKEW))
     row = {"job": job, "run_id": run_id, "started_at": now}
     pass_id: int = connection.execute(passes.insert().returning(passes.c.id), row).scalar_one()
     return pass_id

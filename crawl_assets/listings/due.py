@@ -62,7 +62,7 @@ def want_second_looks(stock: Stock, index: Index, looks_like_a_car: Callable[[st
 
 
 def want_everything(stock: Stock) -> None:
-    """The rules for reading the site have changed, so pages that gave no car may give one now."""
+    """The rules for reading the site have changed, so an unchanged page may read differently."""
     for page in stock.pages.values():
         if stock.car_at(page.url) or (page.in_index and page.verdict is PageVerdict.OTHER):
             page.failures = 0

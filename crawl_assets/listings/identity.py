@@ -56,13 +56,14 @@ def are_different(old: Car, new: Car) -> bool:
 
 def are_copies(one: Car, other: Car) -> bool:
     """Whether two pages that are up at once describe one car."""
+    labelled = one.vin or one.stock_number
     return not (
         are_different(one, other)
         or _other_stock(one, other)
         or _differ(one.vin, other.vin)
         or _differ(one.year, other.year)
         or _names_differ(one.colour, other.colour)
-        or _gap_exceeds(one, other, km=0 if not (one.vin or one.stock_number) else 1000, share=0.002)
+        or _gap_exceeds(one, other, km=1000 if labelled else 0, share=0)
     )
 
 

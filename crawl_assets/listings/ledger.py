@@ -14,8 +14,7 @@ from crawl_assets.listings.lifecycle import ForSale
 from crawl_assets.listings.stock import Changes, Hints, Page, PageVerdict, Stock, Wanted
 from crawl_assets.listings.vehicles import TELLING_FIELDS, first_vehicle_id, link_later, may_link_differently
 from crawl_assets.model import CAR_FIELDS, Ask, Car, Event, Listing, Source, Status
-from crawl_assets.store.tables import events, listings, pages, sources
-from crawl_assets.store.tables.crawling import hints
+from crawl_assets.store.tables import events, hints, listings, pages, sources
 from crawl_assets.store.writing import insert_rows, update_rows, upsert, upsert_rows
 from resources.database import Database
 from resources.locks import Locks
@@ -113,6 +112,7 @@ def _add(connection: Connection, stock: Stock, page_query: Any, listing_query: A
     source = {"source": stock.source.id}
     for page in map(_to_page, connection.execute(page_query, source).all()):
         stock.pages.setdefault(page.url, page)
+        stock.may_have_copies |= page.arrival is not None
     for listing in map(_to_listing, connection.execute(listing_query, source).all()):
         stock.listings.setdefault(listing.id, listing)
 

@@ -26,13 +26,17 @@ class Inquiry:
 
 
 def is_unsettled(stock: Stock, *, walked: bool) -> bool:
-    strays = walked and any(each.unindexed_since for each in stock.live())
-    return bool(strays or stock.may_have_copies or stock.departures() or stock.arrivals())
+    """Holds and doubts wait for a visit that hears the index."""
+    if stock.may_have_copies or stock.arrivals():
+        return True
+    if walked:
+        return bool(stock.departures()) or any(each.unindexed_since for each in stock.live())
+    return any(not (each.held_since or each.doubt) for each in stock.departures())
 
 
 def reconcile(stock: Stock, index: Index, now: datetime) -> Pairing:
     """Brings the index's word up to date with the readings, and finds the moves."""
-    if stock.may_have_copies or stock.arrivals():
+    if stock.may_have_copies:
         fold_copies(stock, index, now)
         stock.may_have_copies = False
     consult(stock, index)

@@ -103,7 +103,7 @@ class Stock:
     whole: bool = True  # false while ended listings and idle pages are left in the database
     first_pass: int | None = None  # the pass that found its earliest listing
     hints: Hints = Hints()
-    may_have_copies: bool = False  # a page has been read in a new way, which may show it to be another's copy
+    may_have_copies: bool = False  # a car has arrived or been read in a new way since copies were looked for
     changes: Changes = field(default_factory=Changes)
     happenings: Counter[str] = field(
         default_factory=Counter

@@ -22,7 +22,7 @@ class Entry:
     at: datetime
     source: str
     url: str | None
-    kind: str  # an event's kind, or "traversal", "held", "looks_gone", "last_read" or "last_try"
+    kind: str  # an event's kind, or "traversal", "held", "in_doubt", "looks_gone", "last_read" or "last_try"
     evidence: str
     price: int | None = None
     corroboration: str | None = None
@@ -91,9 +91,11 @@ def _listing_story(connection: Connection, evidence: Evidence, listing: Row[Any]
 
 
 def _event_entry(event: Row[Any], saved_page: str | None = None) -> Entry:
-    paperwork = event.corroboration or ("not yet corroborated" if event.kind == EventKind.DELISTED else None)
+    corroboration = event.corroboration or (
+        "not yet corroborated" if event.kind == EventKind.DELISTED else None
+    )
     return Entry(
-        event.at, event.source, event.url, event.kind, event.evidence, event.price, paperwork, saved_page
+        event.at, event.source, event.url, event.kind, event.evidence, event.price, corroboration, saved_page
     )
 
 
@@ -105,6 +107,8 @@ def _present_entries(connection: Connection, evidence: Evidence, listing: Row[An
     if listing.gone_since:
         saved = _saved(evidence, "gone", listing.source_id, listing.url)
         yield Entry(listing.gone_since, *here, "looks_gone", listing.gone_evidence, saved_page=saved)
+    if listing.doubt:
+        yield Entry(listing.doubt_since, *here, "in_doubt", listing.doubt)
     if listing.held_since:
         yield Entry(listing.held_since, *here, "held", listing.hold_reason)
     its_page = select(pages).where(pages.c.source_id == listing.source_id, pages.c.url == listing.url)
@@ -127,6 +131,8 @@ def _standing(listing: Row[Any]) -> str:
         return "Delisted: taken down by its source. That is all we know; it need not have been sold."
     if listing.status == Status.LAPSED:
         return "Lapsed: we lost sight of it. It is not counted as sold."
+    if listing.doubt:
+        return f"In doubt: {listing.doubt}. It stays live, and is asked about at each deep pass."
     return "Live, and reserved." if listing.reserved else "Live."
 
 
@@ -160,6 +166,11 @@ def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) 
         Entry(each.held_since, source.key, each.url, "held", f"{each.gone_evidence}; {each.hold_reason}")
         for each in held
     ]
+    doubted = select(listings).where(*its_own, listings.c.doubt.is_not(None), listings.c.held_since.is_(None))
+    doubts = [
+        Entry(each.doubt_since, source.key, each.url, "in_doubt", each.doubt)
+        for each in connection.execute(doubted.order_by(listings.c.url))
+    ]
     unread = connection.execute(
         select(pages).where(pages.c.source_id == source.id, is_unreadable()).order_by(pages.c.url)
     )
@@ -178,14 +189,15 @@ def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) 
     counts = [
         f"{count:,} {status}" for status, count in connection.execute(by_status.order_by(listings.c.status))
     ]
-    counts += [f"{len(some):,} {words}" for some, words in ((holds, "held"), (tries, "unreadable")) if some]
+    troubles = {"held": holds, "in doubt": doubts, "unreadable": tries}
+    counts += [f"{len(some):,} {words}" for words, some in troubles.items() if some]
     address = "a feed" if source.kind == SourceKind.FEED else source.url  # a feed's URL may hold a token
     state = "Enabled" if source.enabled else "Disabled"
     standing = f"{state} {source.kind}. Listings: {', '.join(counts) or 'none'}."
     return Story(
         f"{source.name} ({source.key}): {address}",
         standing if entries else f"{standing} It has never been crawled.",
-        sorted([*entries, *holds, *tries], key=lambda each: each.at),
+        sorted([*entries, *holds, *doubts, *tries], key=lambda each: each.at),
     )
 
 

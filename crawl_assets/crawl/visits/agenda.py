@@ -20,7 +20,8 @@ class Agenda:
         unread = [page.url for page in fresh if is_unread(page)]
         pressing = [page for page in fresh if not is_unread(page) and page.wanted in _BEFORE_NEW]
         ranked = [stock.pages[url] for url in (shapes.ranked(unread) if shapes else unread)]
-        self._pages = list(dict.fromkeys([*pressing, *ranked, *due]))
+        unlucky = [page for page in due if is_unread(page) and page.failures == 1]
+        self._pages = list(dict.fromkeys([*pressing, *ranked, *unlucky, *due]))
 
     def __iter__(self) -> Iterator[Page]:
         return (page for page in self._pages if self._is_due(page))

@@ -46,9 +46,12 @@ class SiteVisit:
         self._agenda: Agenda | None = None
 
     async def run(self) -> Tally:
+        template_text = self._site.text.lines
         await self._until(self._plan.reading_ends_at, self._walk_and_read())
         if self._plan.work.read and is_unsettled(self.stock, walked=self._walker.index is not None):
             await self._settle()
+        if template_text - self._site.text.lines:  # words that we passed over may speak of one car after all
+            due.want_everything(self.stock)
         return self._finish()
 
     async def _until(self, moment: datetime, work: Coroutine[Any, Any, None]) -> bool:
@@ -76,11 +79,11 @@ class SiteVisit:
         if shells:  # only a walk has their cars' records
             await self._consult_index([page.url for page in shells])
         await (self.reader.read_all(routine) if work.urls else self._read(routine))
+        await self._read_misjudged()
         if len(stock.held()) < len(held):  # the site is back, so the rest may be too
             self._widen()
             due.want_sold_pages(stock, since=min(each.last_read_at for each in held))
             await self._read([*map(stock.page_of, stock.held())])
-        await self._read_misjudged()
         # A car that looks gone may be at a new address, and needs the index as its second witness.
         gone = [each for each in stock.departures() if walker.index or not (each.held_since or each.doubt)]
         if gone and await self._consult_index([each.url for each in gone]):

@@ -15,6 +15,8 @@ from crawl_assets.model import Outcome
 from crawl_assets.sitemaps.walk import Walk
 from resources.fetcher import AskedToWait
 
+_AT_EACH_PASS = (Wanted.HELD, Wanted.DOUBT)
+
 
 class Walker:
     def __init__(self, context: VisitContext, stock: Stock, reader: PageReader, log: VisitLog) -> None:
@@ -57,9 +59,12 @@ class Walker:
             new_page = partial(Page, found_in_pass=context.plan.pass_id, opening_stock=self._opening)
             record_index(stock, index, new_page=new_page, has_cars=traversal.car_urls > 0)
             due.want_second_looks(stock, index, walk.shapes.expects_car)
-        for url in walk.records.keys() & stock.pages.keys():
+        for url in (walk.records.keys() & stock.pages.keys()) - self._reader.tried:
             if stock.pages[url].verdict in (PageVerdict.SHELL, PageVerdict.OTHER):
                 stock.want(stock.pages[url], Wanted.CHANGED)
+        for url in self._reader.tried & stock.pages.keys():  # once in a visit is enough
+            if (page := stock.pages[url]).wanted in _AT_EACH_PASS and not page.failures:
+                page.wanted = None
         self._reader.follow(walk)
         with ledger.saving(context.database, [stock]) as connection:
             file_traversal_of(connection, context.plan, self._log, traversal, index.at)

@@ -32,10 +32,14 @@ _NEW_COLUMNS = {
 _SECOND_LOOKS = (
     # The pages were read by other rules, so what reads differently now may be our own correction.
     "UPDATE listings SET edition = '0001' WHERE source_id IN (SELECT id FROM sources WHERE kind != 'feed')",
-    # A car that was delisted while the index still named it had one witness only.
+    # A car delisted while the index named it had one witness only, and a redirect may have been to a gate.
     """UPDATE pages SET wanted = 'retry', failures = 0
-    WHERE in_index AND listing_id IN (SELECT id FROM listings WHERE status = 'delisted')
-    AND source_id IN (SELECT id FROM sources WHERE kind != 'feed')""",
+    WHERE in_index AND source_id IN (SELECT id FROM sources WHERE kind != 'feed')
+    AND (verdict = 'redirect' OR listing_id IN (SELECT id FROM listings WHERE status = 'delisted'))""",
+    # Copies show themselves when read. A marketplace's are left to the rotation.
+    """UPDATE pages SET wanted = 'retry'
+    WHERE wanted IS NULL AND source_id IN (SELECT id FROM sources WHERE kind = 'dealer')
+    AND listing_id IN (SELECT id FROM listings WHERE status = 'live')""",
     # Leaving the index meant nothing, so the next complete traversal must find these cars missing again.
     """UPDATE pages SET in_index = TRUE
     WHERE NOT in_index AND listing_id IN (SELECT id FROM listings WHERE status = 'live')""",
