@@ -10,7 +10,7 @@ from datetime import timedelta
 from crawl_assets.crawl.plan import QueuedSource, Work
 from crawl_assets.crawl.queue import divide, source_queue
 from crawl_assets.crawl.shards import visit_loop
-from crawl_assets.crawl.visits.walking import Walker
+from crawl_assets.crawl.visits.walking import IndexWitness
 from crawl_assets.model import Source
 from crawl_assets.pages.site_reader import SiteReader
 from resources.locks import CRAWL_LOCK, Locks
@@ -40,9 +40,9 @@ def test_a_site_that_is_down_or_broken_costs_that_source_alone(either_watch):
 
 def test_a_fault_of_ours_at_one_source_goes_on_its_record(watch, monkeypatch):
     cursed, healthy = watch.dealer(), watch.dealer()
-    walk = Walker.walk
+    walk = IndexWitness.walk
     monkeypatch.setattr(
-        Walker, "walk", lambda self: walk(self) if self._stock.source.key == healthy.key else 1 / 0
+        IndexWitness, "walk", lambda self: walk(self) if self._stock.source.key == healthy.key else 1 / 0
     )
     assert "ZeroDivisionError" in watch.deep().problems[cursed.key]
     assert len(watch.listings()) == 4

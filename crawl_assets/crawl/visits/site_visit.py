@@ -15,7 +15,7 @@ from crawl_assets.crawl.visits.context import VisitContext
 from crawl_assets.crawl.visits.page_reader import PageReader
 from crawl_assets.crawl.visits.templates import load_site_reader, save_site_reader
 from crawl_assets.crawl.visits.visit_log import OUT_OF_TIME, VisitLog, file_visit
-from crawl_assets.crawl.visits.walking import Walker
+from crawl_assets.crawl.visits.walking import IndexWitness
 from crawl_assets.listings import due, ledger
 from crawl_assets.listings.attempts import past_attempts
 from crawl_assets.listings.corroboration import corroborate_by_traversal
@@ -42,13 +42,13 @@ class SiteVisit:
             due.want_everything(self.stock)
         self.reader = PageReader(context, self.stock, self._site)
         self._log = VisitLog(queued, context.clock.now())
-        self._walker = Walker(context, self.stock, self.reader, self._log)
+        self._index = IndexWitness(context, self.stock, self.reader, self._log)
         self._agenda: Agenda | None = None
 
     async def run(self) -> Tally:
         template_text = self._site.text.lines
         await self._until(self._plan.reading_ends_at, self._walk_and_read())
-        if self._plan.work.read and is_unsettled(self.stock, walked=self._walker.index is not None):
+        if self._plan.work.read and is_unsettled(self.stock, walked=self._index.heard is not None):
             await self._settle()
         if template_text - self._site.text.lines:  # words that we passed over may speak of one car after all
             due.want_everything(self.stock)
@@ -66,29 +66,30 @@ class SiteVisit:
         return False
 
     async def _walk_and_read(self) -> None:
-        work, stock, walker = self._plan.work, self.stock, self._walker
+        work, stock = self._plan.work, self.stock
         if self._queued.walk:
-            await walker.walk()
+            await self._index.walk()
         else:
             rewind(stock, self._context.clock.now())
         if not work.read:
             return
-        held = stock.held()
-        routine = self._routine_pages()
-        shells = [page for page in routine if page.verdict is PageVerdict.SHELL]
-        if shells:  # only a walk has their cars' records
-            await self._consult_index([page.url for page in shells])
+        held, routine = stock.held(), self._routine_pages()
+        # A hold has the site's template learnt again, from the cars that a list shows for sale.
+        await self._index.ask_lists([each.url for each in held])
+        if shells := [page.url for page in routine if page.verdict is PageVerdict.SHELL]:
+            await self._consult_index(shells)  # only a walk has their cars' records
         await (self.reader.read_all(routine) if work.urls else self._read(routine))
+        # A car that looks gone may be at a new address, and needs the index as its second witness.
+        gone = [
+            each for each in stock.departures() if self._index.heard or not (each.held_since or each.doubt)
+        ]
+        if gone and await self._consult_index([each.url for each in gone]):
+            await self._read([])
         await self._read_misjudged()
         if len(stock.held()) < len(held):  # the site is back, so the rest may be too
             self._widen()
             due.want_sold_pages(stock, since=min(each.last_read_at for each in held))
             await self._read([*map(stock.page_of, stock.held())])
-        # A car that looks gone may be at a new address, and needs the index as its second witness.
-        gone = [each for each in stock.departures() if walker.index or not (each.held_since or each.doubt)]
-        if gone and await self._consult_index([each.url for each in gone]):
-            await self._read([])
-            await self._read_misjudged()
 
     async def _read_misjudged(self) -> None:
         """Those that read as sold before it was known that all the site's pages have those words."""
@@ -105,10 +106,10 @@ class SiteVisit:
 
     async def _consult_index(self, urls: list[str]) -> bool:
         """Gives whether there is more to read. A marketplace's index is too large to walk out of turn."""
-        walk_now = not self._queued.walk and not self._walker.index and self._source.kind is SourceKind.DEALER
+        walk_now = not self._queued.walk and not self._index.heard and self._source.kind is SourceKind.DEALER
         if walk_now:
-            await self._walker.walk()
-        return await self._walker.ask_lists(urls) or walk_now
+            await self._index.walk()
+        return await self._index.ask_lists(urls) or walk_now
 
     async def _read(self, routine: list[Page]) -> None:
         stock, reader = self.stock, self.reader
@@ -132,7 +133,7 @@ class SiteVisit:
         with self._context.database.read() as connection:
             ledger.widen(connection, stock)
             only_partial = past_attempts(connection, self._source.id, clock.now()).only_partial
-        index = self._walker.index or Index.not_walked(stock, clock.now())
+        index = self._index.heard or Index.not_walked(stock, clock.now())
         self._log.cut_short = self._log.cut_short or reader.stopped
         reader.try_again()
         in_time = await self._until(self._plan.ends_at, confirm_departures(stock, index, reader, clock))

@@ -18,9 +18,9 @@ from resources.fetcher import AskedToWait
 _AT_EACH_PASS = (Wanted.HELD, Wanted.DOUBT)
 
 
-class Walker:
+class IndexWitness:
     def __init__(self, context: VisitContext, stock: Stock, reader: PageReader, log: VisitLog) -> None:
-        self.index: Index | None = None
+        self.heard: Index | None = None
         self._context, self._stock, self._reader, self._log = context, stock, reader, log
         self._visit = IndexVisit(context, stock.source, reader.site.read)
         self._opening = False
@@ -39,14 +39,14 @@ class Walker:
 
     async def ask_lists(self, urls: list[str]) -> bool:
         """Has the stock lists read too, if the walk did without them. Gives whether it had."""
-        if walk := (await self._visit.ask_lists(urls) if self.index and urls else None):
+        if walk := (await self._visit.ask_lists(urls) if self.heard and urls else None):
             self._record(walk)
         return walk is not None
 
     def _record(self, walk: Walk) -> None:
         context, stock, traversal = self._context, self._stock, walk.traversal
         complete = traversal.outcome is Outcome.COMPLETE
-        self.index = index = Index(
+        self.heard = index = Index(
             context.clock.now(),
             walk.entries,
             complete,
