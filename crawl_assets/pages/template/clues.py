@@ -26,7 +26,7 @@ TOPICS = {field: field for field in (*CAR_FIELDS, "canonical_url")} | {
     **dict.fromkeys(("price_excl_charges", "list_price", "drive_away", "excl_charges"), PRICE),
     **dict.fromkeys(("price_basis", "basis", "is_drive_away", "currency", "poa"), PRICE),
     **dict.fromkeys(("odometer", "unit", *KM_IN), ODOMETER),
-    **dict.fromkeys(("verdict", "status", "is_sold", "is_active", "reserved", "written_off"), STATUS),
+    **dict.fromkeys(("status", "is_sold", "is_active", "reserved", "written_off"), STATUS),
     **{"series": "variant", "sku": "stock_number"},
 }
 # These have few values, and which one it is can sway the judge.
@@ -133,7 +133,7 @@ def kinds_in(masked: bytes) -> Clues:
     clues = [*_of_notices(text), *_of_amounts(text)]
     clues += [Clue(TOPICS[sense.label], f"label {sense.label}")] if sense.label in TOPICS else []
     clues += clues_in(text, "") if sense.pairs else ()
-    clues += [Clue(TOPICS[field], "loose") for field, _ in sense.loose if field in CAR_FIELDS]
+    clues += [clue for field, raw in sense.loose if field in CAR_FIELDS for clue in clues_in(raw, field)]
     clues += [Clue(ODOMETER, f"distance {alone}") for _, alone in sense.distances]
     clues += [Clue(PRICE, sense.country)] if sense.country else []
     clues += [Clue(ODOMETER if LONE_UNIT.fullmatch(text) else PRICE, text)] if sense.fragment else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Set
 from itertools import islice, pairwise
 from typing import Any, NamedTuple, cast
 
-from crawl_assets.pages.markup.attributes import facts_in
+from crawl_assets.pages.markup.attributes import facts_in, words_of_picture
 from crawl_assets.pages.markup.places import look_of
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.pages.template.clues import LONGEST_TEXT, ODOMETER, PRICE, STATUS, TOPICS, clues_in, tidied
@@ -81,6 +81,9 @@ def watched_regions(tree: Tree, texts: list[Text], wanted: Wanted) -> Iterator[R
                 yield Region('style::text, [class*="sold"]::attr(class)', STYLES)
         if is_aside:
             continue
+        for field, _ in sense.loose:
+            if field in TOPICS and not wanted.get(TOPICS[field]):
+                yield Region(f"{path_to(element)}::text", field)
         if sense.amounts and _says(words, PRICE, wanted):
             yield Region(f"{path_to(element)}::text", PRICE)
         elif sense.pairs and clues_in(words, ""):
@@ -125,6 +128,8 @@ def _marked(tree: Tree) -> Iterator[tuple[Region, str]]:
     """The elements and attributes whose own names say which field they hold, and their text."""
     for element in islice(tree.root.iter(), _MOST_ELEMENTS):
         if attributes := dict(element.items()):
+            if element.tag == "img" and words_of_picture("img", attributes) == "Sold":
+                yield Region(f"{path_to(element)}::attr(src)", STATUS), ""
             if (field := look_of(element).field) in TOPICS and not len(element):
                 yield Region(f"{path_to(element)}::text", field), (element.text or "")[:LONGEST_TEXT]
             for field, value, _ in facts_in(str(element.tag), attributes):

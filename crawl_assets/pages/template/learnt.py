@@ -6,8 +6,8 @@ values there agree. The template repeats the judge's answer to a case that it kn
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice, permutations, product
@@ -17,7 +17,7 @@ import orjson
 
 from crawl_assets.model import CAR_FIELDS, Car, Reading, Verdict
 from crawl_assets.pages.judging.figures import LARGEST_REPAYMENT, SMALL_AMOUNT
-from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, STATUS, TOPICS
+from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, STATUS, TOPICS, Clue
 from crawl_assets.pages.template.finding import Wanted, other_regions, texts_of, watched_regions
 from crawl_assets.pages.template.regions import DATA, Glance, Region, Selectors, texts_in
 from crawl_assets.pages.tree import Tree
@@ -27,13 +27,10 @@ from crawl_assets.vocabulary.normalise import web_address
 PAGES_TO_LEARN = 3  # different ones, before the template reads any
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 MOST_REGIONS, MOST_CASES = 40, 2000
-_MOST_TRIED = 100
+_MOST_TRIED = _MOST_WAITING = 100
 _REACT_SPLIT = b"<!-- -->"  # stands inside a text, which lxml joins and frostwork does not
-_FIELDS = {
-    topic: [name for name in ("verdict", *CAR_FIELDS) if TOPICS[name] == topic]
-    for topic in map(TOPICS.__getitem__, CAR_FIELDS)
-}
-_NAME = ("make", "model", "variant")
+_FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
+_NAME, _IMAGE = ("make", "model", "variant"), "image_url"
 
 # For each field of a topic: which of its distinct values it is, or else the choice, or None.
 Answer = list[int | str | bool | None]
@@ -70,6 +67,7 @@ class Template:
     regions: list[Region] = field(default_factory=list)
     cases: dict[str, Case] = field(default_factory=dict)
     pages: list[str] = field(default_factory=list)  # the first that it was learnt from
+    waiting: list[str] = field(default_factory=list)  # regions that only one page has needed so far
     splits_text: bool = False
 
     def __post_init__(self) -> None:
@@ -83,24 +81,21 @@ class Template:
         return cls(**stored)
 
     def to_json(self) -> str:
-        cases = {
-            name: (case.answer, case.disagreements, case.agreements) for name, case in self.cases.items()
-        }
-        stored = {
-            "regions": [*map(tuple, self.regions)],
-            "pages": self.pages,
-            "splits_text": self.splits_text,
-        }
-        return orjson.dumps(stored | {"cases": cases}).decode()
+        stored = {each.name: getattr(self, each.name) for each in fields(self)}
+        stored["regions"] = [tuple(region) for region in self.regions]
+        stored["cases"] = {name: (c.answer, c.disagreements, c.agreements) for name, c in self.cases.items()}
+        return orjson.dumps(stored).decode()
 
     def look(self, source: bytes, url: str | None) -> Look:
         glance = self._selectors.glance(self._joined(source))
-        glance.values["image_url"] = [_address(str(each), url) for each in glance.values["image_url"]]
+        glance.values[_IMAGE] = [_address(str(each), url) for each in glance.values[_IMAGE]]
         cases = {topic: _case(topic, glance) for topic in _FIELDS}
         return Look(glance.texts, glance.canonical and _address(glance.canonical, url), cases)
 
     def read(self, look: Look) -> Reading | None:
         """A car for sale, or None if anything on the page is a surprise."""
+        if len(self.pages) < PAGES_TO_LEARN:
+            return None
         values: dict[str, Any] = {}
         for topic, (name, said) in look.cases.items():
             case = self.cases.get(name)
@@ -108,8 +103,6 @@ class Template:
                 return None
             for each, answer in zip(_FIELDS[topic], case.answer, strict=True):
                 values[each] = said[answer] if type(answer) is int else answer
-        if values.pop("verdict") != Verdict.VEHICLE or len(self.pages) < PAGES_TO_LEARN:
-            return None
         car = finished(Car(**values))
         has_figures = (car.price or car.poa) and (car.odometer_km or car.condition == "new")
         if not (has_figures and car.year and car.make and car.model):
@@ -118,23 +111,20 @@ class Template:
 
     def learn(self, look: Look, tree: Tree, url: str | None, reading: Reading) -> None:
         """From the judge's reading of a page."""
-        if not reading.car:  # it teaches nothing, unless the template took it for a car
-            if self.read(look):
+        car = reading.car
+        if not car or reading.verdict is not Verdict.VEHICLE:
+            if car or self.read(look):
                 self._record(look.cases[STATUS][0], None)
             return
-        if not self._knows(look, reading.car, reading):
-            look = self._extend(look, tree, url, reading.car)
-        for topic, answer in _answers(look, reading.car, reading).items():
-            self._record(look.cases[topic][0], answer)
-        if len(self.pages) < PAGES_TO_LEARN and (page := _digest((url, reading.car))) not in self.pages:
+        answers, is_whole = _answers(look, car), True
+        if any(name not in self.cases or self.cases[name].answer != each for name, each in answers.items()):
+            look, is_whole = self._extend(tree, url, car)
+            answers = _answers(look, car)
+        for name, answer in answers.items():
+            if is_whole or name in self.cases:  # else its case would not tell this page from others
+                self._record(name, answer)
+        if len(self.pages) < PAGES_TO_LEARN and (page := _digest((url, car))) not in self.pages:
             self.pages.append(page)
-
-    def _knows(self, look: Look, car: Car, reading: Reading) -> bool:
-        known = {topic: self.cases.get(name) for topic, (name, _) in look.cases.items()}
-        return all(
-            (case := known[topic]) and case.answer == each
-            for topic, each in _answers(look, car, reading).items()
-        )
 
     def _record(self, name: str, answer: Answer | None) -> None:
         if case := self.cases.get(name):
@@ -142,43 +132,53 @@ class Template:
         elif len(self.cases) < MOST_CASES:
             self.cases[name] = Case(answer)
 
-    def _extend(self, look: Look, tree: Tree, url: str | None, car: Car) -> Look:
-        """Adds the regions that this page shows the need of, and looks again."""
+    def _extend(self, tree: Tree, url: str | None, car: Car) -> tuple[Look, bool]:
+        """Adds the regions that this page needs, and looks again. Says too whether they were all added."""
         self.splits_text |= _REACT_SPLIT in tree.source
         texts, wanted = texts_of(tree), _wanted(car)
-        self._add(watched_regions(tree, texts, wanted), tree, url, {})
+        tried = self._tried(watched_regions(tree, texts, wanted), tree)
+        is_whole = self._add([region for region, clues in tried if not _are_cards(clues)])
         look = self.look(tree.source, url)
-        answers = _answers(look, car, Reading(Verdict.VEHICLE))
-        if unfound := {topic: wanted[topic] for topic, answer in answers.items() if answer is None}:
-            self._add(other_regions(tree, texts, unfound), tree, url, unfound)
+        missing = {
+            (topic, each) for topic in wanted for each in wanted[topic] if each not in look.cases[topic][1]
+        }
+        if unfound := {
+            topic: wanted[topic] for topic, _ in missing if _answers(look, car)[look.cases[topic][0]] is None
+        }:
+            needed = []
+            for region, clues in self._tried(other_regions(tree, texts, unfound), tree):
+                said = {(topic, _address(each, url) if topic == _IMAGE else each) for topic, _, each in clues}
+                if not missing.isdisjoint(said):
+                    needed.append(region)
+                    missing -= said
+            is_whole &= self._add(needed)
             look = self.look(tree.source, url)
-        return look
+        return look, is_whole
 
-    def _add(self, regions: Iterable[Region], tree: Tree, url: str | None, unfound: Wanted) -> None:
-        """With `unfound`, only the first to give each of those values."""
-        tried = list(
-            dict.fromkeys(islice((each for each in regions if each not in self.regions), _MOST_TRIED))
-        )
-        missing = {(topic, value) for topic, values in unfound.items() for value in values}
-        count = len(self.regions)
-        for region, texts in zip(tried, texts_in(tried, self._joined(tree.source)), strict=True):
-            clues = list(region.clues_in(texts))
-            said = {
-                (topic, _address(value, url) if topic == "image_url" else value) for topic, _, value in clues
-            }
-            is_telling = bool(clues or (texts and region.holds != DATA)) and not _are_cards(clues)
-            is_wanted = not missing.isdisjoint(said) if unfound else is_telling
-            if is_wanted and len(self.regions) < MOST_REGIONS:
-                self.regions.append(region)
-                missing -= said
-        if len(self.regions) > count:
+    def _tried(self, regions: Iterable[Region], tree: Tree) -> Iterator[tuple[Region, list[Clue]]]:
+        """The new ones that match, with their clues."""
+        new = list(islice((each for each in dict.fromkeys(regions) if each not in self.regions), _MOST_TRIED))
+        for region, texts in zip(new, texts_in(new, self._joined(tree.source)), strict=True):
+            if (clues := list(region.clues_in(texts))) or (texts and region.holds != DATA):
+                yield region, clues
+
+    def _add(self, regions: list[Region]) -> bool:
+        """Each costs time on every page, so after the first pages it waits until a second page needs it."""
+        is_young = len(self.pages) < PAGES_TO_LEARN
+        added = [region for region in regions if is_young or _digest(region) in self.waiting]
+        self.waiting = [*self.waiting, *(_digest(each) for each in regions if each not in added)][
+            -_MOST_WAITING:
+        ]
+        if added := added[: MOST_REGIONS - len(self.regions)]:
+            self.regions += added
             self._selectors = Selectors(self.regions)
+        return added == regions
 
     def _joined(self, source: bytes) -> bytes:
         return source.replace(_REACT_SPLIT, b"") if self.splits_text else source
 
 
-def _are_cards(clues: list[Any]) -> bool:
+def _are_cards(clues: list[Clue]) -> bool:
     """Other cars' facts differ from page to page, and would make every page a new case."""
     values = defaultdict(set)
     for topic, kind, value in clues:
@@ -214,16 +214,23 @@ def _wanted(car: Car) -> Wanted:
     return {topic: wanted[topic] for topic in _FIELDS}
 
 
-def _answers(look: Look, car: Car, reading: Reading) -> dict[str, Answer | None]:
-    values = asdict(_as_written(look, car)) | {"verdict": reading.verdict.value}
-    answers: dict[str, Answer | None] = {}
-    for topic, (_, said) in look.cases.items():
-        found = [(values[each], each in CHOICES or values[each] is None) for each in _FIELDS[topic]]
-        is_found = all(is_plain or value in said for value, is_plain in found)
-        answers[topic] = (
-            [each if is_plain else said.index(each) for each, is_plain in found] if is_found else None
-        )
-    return answers
+def _answers(look: Look, car: Car) -> dict[str, Answer | None]:
+    """By the name of each of the page's cases."""
+    written = _as_written(look, car)
+    return {name: _answer(written, _FIELDS[topic], said) for topic, (name, said) in look.cases.items()}
+
+
+def _answer(car: Car, names: list[str], said: list[Any]) -> Answer | None:
+    answer: Answer = []
+    for name in names:
+        value = getattr(car, name)
+        if name in CHOICES or value is None:
+            answer.append(value)
+        elif value in said:
+            answer.append(said.index(value))
+        else:
+            return None
+    return answer
 
 
 def _as_written(look: Look, car: Car) -> Car:

@@ -94,6 +94,7 @@ class Selectors:
         for at, region in enumerate(self._regions):
             if its_texts := found[str(at)]:
                 glance.add(at, its_clues := tuple(region.clues_in(its_texts)))
+                glance.kinds[STATUS] += [at, len(its_texts)] if region.holds == STATUS else []
                 if region.holds != DATA and any(clue.topic == PRICE for clue in its_clues):
                     glance.kinds[PRICE] += _captions(its_texts, texts, masked)
         scripts = [Script("ld+json", text.encode()) for text in found["json-ld"]]
