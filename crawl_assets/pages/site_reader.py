@@ -10,8 +10,8 @@ from zlib import crc32
 from crawl_assets.model import Car, Reading, Verdict
 from crawl_assets.pages.platforms import platform_of, platforms
 from crawl_assets.pages.reader import own_lines, read_tree
-from crawl_assets.pages.template.finding import path_to
 from crawl_assets.pages.template.learnt import Look, Template
+from crawl_assets.pages.template.paths import path_to
 from crawl_assets.pages.template.rules import Rule, overruled, values_by
 from crawl_assets.pages.template.text import TemplateText
 from crawl_assets.pages.tree import Tree, as_utf8, load

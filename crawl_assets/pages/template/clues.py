@@ -21,7 +21,7 @@ LONGEST_TEXT = 1500
 STATUS, PRICE, ODOMETER = "status", "price", "odometer_km"
 
 # Fields that the judge settles together share a topic. Any other field of a car is a topic by itself.
-TOPICS = {field: field for field in (*CAR_FIELDS, "canonical_url")} | {
+TOPICS = {field: field for field in CAR_FIELDS} | {
     **dict.fromkeys(("built", "registered", "loose_year"), "year"),
     **dict.fromkeys(("price_excl_charges", "list_price", "drive_away", "excl_charges"), PRICE),
     **dict.fromkeys(("price_basis", "basis", "is_drive_away", "currency", "poa"), PRICE),
@@ -160,4 +160,4 @@ def as_caption(masked: bytes) -> str:
     """What a text would make of a price beside it: "Was", "per week", "Drive away"."""
     text = _with_digits(masked).lower()
     roles = role_before(text), role_after(text)[0], basis_in(text)
-    return " ".join(role.name for role in roles if role)
+    return " ".join(role.name for role in roles if role and role not in (Role.BARE, Role.VAGUE))

@@ -1,7 +1,5 @@
 """Finds the regions of a page that hold what the judge read there."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from itertools import islice, pairwise
 from typing import Any, NamedTuple, cast
@@ -10,134 +8,177 @@ from crawl_assets.pages.markup.attributes import facts_in, words_of_picture
 from crawl_assets.pages.markup.places import look_of
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.pages.template.clues import LONGEST_TEXT, ODOMETER, PRICE, STATUS, TOPICS, clues_in, tidied
-from crawl_assets.pages.template.regions import DATA, HEADING, LABELS, LABELS_AFTER, STYLES, Region
+from crawl_assets.pages.template.paths import PLAIN_NAME, path_to, with_holders
+from crawl_assets.pages.template.regions import (
+    ASIDE,
+    DATA,
+    HEADING,
+    LABELS,
+    LABELS_AFTER,
+    STYLES,
+    Region,
+)
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element, Tree
 from crawl_assets.vocabulary.notices import Notice
 
 Wanted = Mapping[str, Set[Any]]  # by topic: the judge's values
 
-_MOST_TEXTS = _MOST_ELEMENTS = 5000
+_MOST_TEXTS, _MOST_ELEMENTS, _MOST_HEADINGS, _MOST_ROWS = 5000, 10_000, 50, 200
 _LONGEST_VALUE = 120
-_HEADINGS = ("h1", "h2", "h3", "h4")
-# An attribute's value as far as a serial number, an address, or anything that CSS would need escaped.
-_STEADY = re.compile(r'(?:(?!\d{4}|post-\d|url\()[^"\\\x00-\x1f]){0,200}')
-_NAME = re.compile(r"[a-z][a-z0-9-]*")
 
 
 class Text(NamedTuple):
     words: str
     element: Element
-    is_aside: bool  # in a menu, a link or another car's card
 
 
 def texts_of(tree: Tree) -> list[Text]:
     """Each run of text, with the element that holds it."""
-    aside: dict[Element | None, bool] = {None: False}
-    wrappers = set(next(tree.root.iter("h1"), tree.root).iterancestors())
-    for element in tree.root.iter():
-        is_marked = not look_of(element).traits.isdisjoint(("menu", "aside", "link"))
-        aside[element] = aside[element.getparent()] or (is_marked and element not in wrappers)
     texts = []
     for text in islice(cast("list[Any]", tree.root.xpath("//text()[normalize-space()]")), _MOST_TEXTS):
         element = text.getparent().getparent() if text.is_tail else text.getparent()
         if element is not None and element.tag not in WITHOUT_TEXT and (words := tidied(text[:LONGEST_TEXT])):
-            texts.append(Text(words, element, aside[element]))
+            texts.append(Text(words, element))
     return texts
 
 
-def path_to(element: Element) -> str:
-    """A selector that stops matching when the element, or one that holds it, is moved, hidden or restyled."""
-    steps = [each for each in (element, *element.iterancestors()) if each.tag not in ("html", "body", "head")]
-    return " > ".join(map(_step, reversed(steps))) or "body"
+def words_in(element: Element) -> str:
+    return tidied(" ".join(map(str, element.itertext()))[:LONGEST_TEXT])
 
 
-def _step(element: Element) -> str:
-    step = str(element.tag) if _NAME.fullmatch(str(element.tag)) else "*"
-    for name in ("class", "id", "itemprop", "name", "property", "style", "hidden", "open", "aria-hidden"):
-        value = element.get(name)
-        if value is None:
-            step += f":not([{name}])" if name in ("class", "style", "hidden") else ""
-        elif (steady := cast("re.Match[str]", _STEADY.match(value))[0]) == value:
-            step += f'[{name}="{value}"]'
-        else:
-            step += f'[{name}^="{steady}"]' if steady else f"[{name}]"
-            step += "".join(f':not([{name}*="{word}"])' for word in ("hid", "none") if word not in value)
-    return step
+class Finder:
+    def __init__(self, tree: Tree, wanted: Wanted) -> None:
+        self._wanted, self._texts = wanted, texts_of(tree)
+        self._elements = list(islice(tree.root.iter(), _MOST_ELEMENTS))
+        headings = sorted(islice(tree.root.iter("h1", "h2", "h3", "h4"), _MOST_HEADINGS), key=lambda h: h.tag)
+        self._headings = [each for each in headings if _says(words_in(each), "name", wanted)]
+        self._around_the_car = {*with_holders(self._headings[0] if self._headings else tree.root)}
+        self._aside: set[Element | None] = set()  # menus, links, other cars, and all that they hold
+        for element in self._elements:
+            is_marked = not look_of(element).traits.isdisjoint(("menu", "aside", "link"))
+            if element.getparent() in self._aside or (is_marked and element not in self._around_the_car):
+                self._aside.add(element)
+
+    def watched(self) -> Iterator[Region]:
+        """Those that can change the judge's mind: names, notices, the price, labels and marked fields."""
+        yield Region("head > title::text", HEADING)
+        yield from (_all_in(heading, HEADING) for heading in self._headings[:1])
+        yield from self._notices()
+        yield from self._asides()
+        yield from self._prices()
+        yield from self._labels()
+        for region, text, element in self._marked():
+            topic = TOPICS.get(region.holds, "")
+            is_price = topic == PRICE and _says(text, region.holds, self._wanted)
+            if topic == STATUS or (element not in self._aside and (is_price or not self._wanted.get(topic))):
+                yield region
+
+    def holding(self, wanted: Wanted) -> Iterator[Region]:
+        """Anywhere that has one of these values, the likeliest first."""
+        for region, text, element in self._marked():
+            if element not in self._aside and (
+                region.holds == "image_url" or _says(text, region.holds, wanted)
+            ):
+                yield region
+        yield from (_all_in(heading, HEADING) for heading in self._headings)
+        fields = ["odometer" if topic == ODOMETER else topic for topic in wanted]
+        pairs = sorted(pairwise(self._texts), key=lambda pair: pair[1].element in self._aside)
+        for before, (words, element) in pairs:
+            if (label := sense_of(words).label) and _says(before.words, label, wanted):
+                yield _both(before.element, element, LABELS_AFTER)
+        for words, element in sorted(self._texts, key=lambda text: text.element in self._aside):
+            sense = sense_of(words)
+            tried = [*fields] if len(words) <= _LONGEST_VALUE or sense.distances else []
+            for field in ["name", *tried] if sense.name else tried:
+                if _says(words, field, wanted):
+                    yield _text_of(element, field)
+
+    def _notices(self) -> Iterator[Region]:
+        for words, element in self._texts:
+            if (notice := sense_of(words).notice) not in (None, Notice.AVAILABLE, Notice.OTHER_CARS):
+                yield _text_of(element, STATUS)
+                if element not in self._aside and notice is not Notice.POA:
+                    yield Region('style::text, [class*="sold"]::attr(class)', STYLES)
+
+    def _asides(self) -> Iterator[Region]:
+        """The outermost elements whose class or heading says that the facts in them are not this car's."""
+        headed = {e.getparent() for words, e in self._texts if sense_of(words).notice is Notice.OTHER_CARS}
+
+        def is_aside(box: Element) -> bool:
+            is_marked = box in headed or not look_of(box).traits.isdisjoint(("menu", "aside"))
+            return is_marked and box not in self._around_the_car
+
+        for words, element in self._texts:
+            sense = sense_of(words)
+            if sense.amounts or sense.pairs or sense.loose or sense.distances:
+                for box in islice(filter(is_aside, reversed(with_holders(element))), 1):
+                    self._aside.update(box.iter())
+                    yield _all_in(box, ASIDE)
+
+    def _prices(self) -> Iterator[Region]:
+        """The price, and its rivals in the same box."""
+        own = [text for text in self._own_texts() if sense_of(text.words).amounts or text.words[0].isdigit()]
+        prices = {element for words, element in own if _says(words, PRICE, self._wanted)}
+        boxes = {element.getparent() for element in prices} - self._around_the_car
+        for words, element in own:
+            is_rival = sense_of(words).amounts and clues_in(words, PRICE) and element.getparent() in boxes
+            if is_rival or element in prices:
+                yield _text_of(element, PRICE)
+
+    def _labels(self) -> Iterator[Region]:
+        """Those that gave a value, and those of fields that this car lacks and another may have."""
+        wanted, rows, own = self._wanted, [], self._own_texts()
+        for (words, element), following in pairwise([*own, *own[-1:]]):
+            sense = sense_of(words)
+            for field, _ in sense.loose:
+                if field in TOPICS and not wanted.get(TOPICS[field]):
+                    yield _text_of(element, field)
+            if sense.pairs and not sense.amounts and clues_in(words, ""):
+                rows.append((element, element))
+            elif sense.label in TOPICS and (
+                not wanted.get(TOPICS[sense.label]) or _says(following.words, sense.label, wanted)
+            ):
+                rows.append((element, following.element))
+        tables = [with_holders(_around(*row))[:2][-1] for row in rows[:_MOST_ROWS]]
+        for row, table in zip(rows, tables, strict=False):
+            # Each selector costs time on every page, so one serves a whole table.
+            is_table = tables.count(table) > 1 and table not in self._around_the_car
+            yield _all_in(table, LABELS) if is_table else _both(*row, LABELS)
+
+    def _own_texts(self) -> list[Text]:
+        return [text for text in self._texts if text.element not in self._aside]
+
+    def _marked(self) -> Iterator[tuple[Region, str, Element]]:
+        """The elements and attributes whose own names say which field they hold, and their text."""
+        for element in self._elements:
+            if not (attributes := dict(element.items())):
+                continue
+            if element.tag == "img" and words_of_picture("img", attributes) == "Sold":
+                yield Region(f"{path_to(element)}::attr(src)", STATUS), "", element
+            if (field := look_of(element).field) in TOPICS and not len(element):
+                yield _text_of(element, field), words_in(element), element
+            for field, value, _ in facts_in(str(element.tag), attributes):
+                name = next((name for name, each in attributes.items() if each == value), "")
+                if (field in TOPICS or field == DATA) and PLAIN_NAME.fullmatch(name):
+                    yield Region(f"{path_to(element)}::attr({name})", field), value[:LONGEST_TEXT], element
 
 
 def _says(text: str, field: str, wanted: Wanted) -> bool:
     return any(clue.value in wanted.get(clue.topic, ()) for clue in clues_in(text, field))
 
 
-def watched_regions(tree: Tree, texts: list[Text], wanted: Wanted) -> Iterator[Region]:
-    """Those that can change the judge's mind: names, labels, the price, notices, and marked fields."""
-    yield Region("head > title::text", HEADING)
-    rows = []
-    for (words, element, is_aside), following in pairwise([*texts, Text("", tree.root, True)]):
-        sense = sense_of(words)
-        if sense.notice not in (None, Notice.AVAILABLE, Notice.OTHER_CARS):
-            yield Region(f"{path_to(element)}::text", STATUS)
-            if not is_aside and sense.notice is not Notice.POA:
-                yield Region('style::text, [class*="sold"]::attr(class)', STYLES)
-        if is_aside:
-            continue
-        for field, _ in sense.loose:
-            if field in TOPICS and not wanted.get(TOPICS[field]):
-                yield Region(f"{path_to(element)}::text", field)
-        if sense.amounts and _says(words, PRICE, wanted):
-            yield Region(f"{path_to(element)}::text", PRICE)
-        elif sense.pairs and clues_in(words, ""):
-            rows.append(element)
-        elif sense.label in TOPICS and (
-            not wanted.get(TOPICS[sense.label]) or _says(following.words, sense.label, wanted)
-        ):
-            rows.append(_holding(element, following.element))
-    tables = Counter(row.getparent() for row in rows)
-    for row in rows:  # each selector costs time on every page, so one serves a whole table
-        table = row.getparent()
-        yield Region(f"{path_to(table if table is not None and tables[table] > 1 else row)} ::text", LABELS)
-    if (heading := next(tree.root.iter("h1"), None)) is not None:
-        yield Region(f"{path_to(heading)} ::text", HEADING)
-    for region, text in _marked(tree):
-        topic = TOPICS.get(region.holds, "")
-        if topic == STATUS or not wanted.get(topic) or (topic == PRICE and _says(text, region.holds, wanted)):
-            yield region
+def _text_of(element: Element, holds: str) -> Region:
+    return Region(f"{path_to(element)}::text", holds)
 
 
-def other_regions(tree: Tree, texts: list[Text], wanted: Wanted) -> Iterator[Region]:
-    """Anywhere that holds one of these values, the likeliest first."""
-    for region, text in _marked(tree):
-        if region.holds in (DATA, "image_url") or _says(text, region.holds, wanted):
-            yield region
-    for heading in islice(tree.root.iter(*_HEADINGS), 50):
-        if _says(" ".join(map(str, heading.itertext()))[:LONGEST_TEXT], "name", wanted):
-            yield Region(f"{path_to(heading)} ::text", HEADING)
-    fields = ["odometer" if topic == ODOMETER else topic for topic in wanted]
-    for at, (words, element, _) in sorted(enumerate(texts), key=lambda each: each[1].is_aside):
-        sense, earlier = sense_of(words), texts[at - 1]
-        if sense.label in TOPICS and _says(earlier.words, sense.label, wanted):
-            yield Region(f"{path_to(_holding(element, earlier.element))} ::text", LABELS_AFTER)
-        if sense.name and _says(words, "name", wanted):
-            yield Region(f"{path_to(element)}::text", "name")
-        for field in fields if len(words) <= _LONGEST_VALUE or sense.distances else ():
-            if _says(words, field, wanted):
-                yield Region(f"{path_to(element)}::text", field)
+def _both(one: Element, other: Element, holds: str) -> Region:
+    return Region(", ".join(dict.fromkeys(f"{path_to(each)}::text" for each in (one, other))), holds)
 
 
-def _marked(tree: Tree) -> Iterator[tuple[Region, str]]:
-    """The elements and attributes whose own names say which field they hold, and their text."""
-    for element in islice(tree.root.iter(), _MOST_ELEMENTS):
-        if attributes := dict(element.items()):
-            if element.tag == "img" and words_of_picture("img", attributes) == "Sold":
-                yield Region(f"{path_to(element)}::attr(src)", STATUS), ""
-            if (field := look_of(element).field) in TOPICS and not len(element):
-                yield Region(f"{path_to(element)}::text", field), (element.text or "")[:LONGEST_TEXT]
-            for field, value, _ in facts_in(str(element.tag), attributes):
-                name = next((name for name, each in attributes.items() if each == value), "")
-                if (field in TOPICS or field == DATA) and field != "canonical_url" and _NAME.fullmatch(name):
-                    yield Region(f"{path_to(element)}::attr({name})", field), value[:LONGEST_TEXT]
+def _all_in(element: Element, holds: str) -> Region:
+    return Region(f"{path_to(element)} ::text", holds)
 
 
-def _holding(one: Element, other: Element) -> Element:
-    around = {other, *other.iterancestors()}
-    return next(each for each in (one, *one.iterancestors()) if each in around)
+def _around(one: Element, other: Element) -> Element:
+    holders = {*with_holders(other)}
+    return next(each for each in with_holders(one) if each in holders)

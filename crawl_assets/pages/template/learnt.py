@@ -18,7 +18,7 @@ import orjson
 from crawl_assets.model import CAR_FIELDS, Car, Reading, Verdict
 from crawl_assets.pages.judging.figures import LARGEST_REPAYMENT, SMALL_AMOUNT
 from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, STATUS, TOPICS, Clue
-from crawl_assets.pages.template.finding import Wanted, other_regions, texts_of, watched_regions
+from crawl_assets.pages.template.finding import Finder, Wanted
 from crawl_assets.pages.template.regions import DATA, Glance, Region, Selectors, texts_in
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.finishing import finished
@@ -135,8 +135,8 @@ class Template:
     def _extend(self, tree: Tree, url: str | None, car: Car) -> tuple[Look, bool]:
         """Adds the regions that this page needs, and looks again. Says too whether they were all added."""
         self.splits_text |= _REACT_SPLIT in tree.source
-        texts, wanted = texts_of(tree), _wanted(car)
-        tried = self._tried(watched_regions(tree, texts, wanted), tree)
+        finder = Finder(tree, wanted := _wanted(car))
+        tried = self._tried(finder.watched(), tree)
         is_whole = self._add([region for region, clues in tried if not _are_cards(clues)])
         look = self.look(tree.source, url)
         missing = {
@@ -146,7 +146,7 @@ class Template:
             topic: wanted[topic] for topic, _ in missing if _answers(look, car)[look.cases[topic][0]] is None
         }:
             needed = []
-            for region, clues in self._tried(other_regions(tree, texts, unfound), tree):
+            for region, clues in self._tried(finder.holding(unfound), tree):
                 said = {(topic, _address(each, url) if topic == _IMAGE else each) for topic, _, each in clues}
                 if not missing.isdisjoint(said):
                     needed.append(region)

@@ -1,9 +1,8 @@
 """A look at a page with no tree: the clues in a template's regions, and a count of all the others."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
@@ -14,11 +13,12 @@ import frostwork
 from crawl_assets.pages.data.records import MOST_RECORDS
 from crawl_assets.pages.data.scripts import Script, joined, records_of
 from crawl_assets.pages.template import clues
-from crawl_assets.pages.template.clues import LONGEST_TEXT, MASK, PRICE, STATUS, Clue, clues_in
+from crawl_assets.pages.template.clues import LONGEST_TEXT, MASK, PRICE, STATUS, TOPICS, Clue, clues_in
 
 # What a region may hold, besides one field.
 LABELS, LABELS_AFTER, HEADING = "labels", "labels after values", "heading"
 DATA = "data"  # JSON in an attribute
+ASIDE = "menus or other cars"
 STYLES = "styles"  # which may be all that hides a "Sold" ribbon
 _BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 8  # texts that can be its captions
 _MOST_SCRIPTS = 500
@@ -45,6 +45,8 @@ class Region(NamedTuple):
     def clues_in(self, texts: list[str]) -> Iterable[Clue]:
         if self.holds == HEADING:
             return clues_in(" ".join(texts)[:LONGEST_TEXT], "name")
+        if self.holds == ASIDE:
+            return ()
         if self.holds == STYLES:
             return [Clue(STATUS, str(crc32("".join(texts).encode())))]
         if self.holds == DATA:
@@ -86,16 +88,23 @@ class Selectors:
         texts = _filled(found["texts"])
         masked = _masked(texts)
         glance = Glance(texts, defaultdict(list), defaultdict(list), next(iter(found["canonical"]), None))
-        kinds = [*chain.from_iterable(map(clues.kinds_in, masked))]
-        kinds += chain.from_iterable(map(clues.kinds_in_attribute, _masked(_filled(found["attributes"]))))
-        for topic, kind, _ in sorted(kinds):
-            glance.kinds[topic].append(kind)
+        kinds = Counter(_kinds_in(masked))
+        for at, region in enumerate(self._regions):
+            if region.holds == ASIDE:  # what is said there does not count, unless it is a notice
+                kinds.subtract(
+                    each for each in _kinds_in(_masked(_filled(found[str(at)]))) if each.topic != STATUS
+                )
+        kinds.update(
+            chain.from_iterable(map(clues.kinds_in_attribute, _masked(_filled(found["attributes"]))))
+        )
+        for (topic, kind, _), count in sorted(kinds.items()):
+            glance.kinds[topic] += [kind, count] if count else []
         glance.kinds[STATUS].append(len(found["pictures"]))
         for at, region in enumerate(self._regions):
             if its_texts := found[str(at)]:
                 glance.add(at, its_clues := tuple(region.clues_in(its_texts)))
                 glance.kinds[STATUS] += [at, len(its_texts)] if region.holds == STATUS else []
-                if region.holds != DATA and any(clue.topic == PRICE for clue in its_clues):
+                if region.holds in (PRICE, LABELS) and any(clue.topic == PRICE and clue.value for clue in its_clues):
                     glance.kinds[PRICE] += _captions(its_texts, texts, masked)
         scripts = [Script("ld+json", text.encode()) for text in found["json-ld"]]
         for script in joined(scripts + [Script("", text.encode()) for text in found["scripts"]]):
@@ -119,13 +128,19 @@ def _masked(texts: list[str]) -> list[bytes]:
     return "\0".join(texts).encode().translate(MASK).split(b"\0")
 
 
+def _kinds_in(masked: list[bytes]) -> Iterator[Clue]:
+    return chain.from_iterable(map(clues.kinds_in, masked))
+
+
 def _labelled(texts: list[str]) -> Iterator[Clue]:
     labels = [*map(clues.label_in, _masked(texts)), None]
     for at, label in enumerate(labels):
         if label == "":
             yield from clues_in(texts[at], "")
-        elif label and at + 1 < len(texts) and not labels[at + 1]:
-            yield from clues_in(texts[at + 1], label)
+        elif label in TOPICS:
+            yield Clue(TOPICS[label], label)
+            if at + 1 < len(texts) and not labels[at + 1]:
+                yield from clues_in(texts[at + 1], label)
 
 
 def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:
@@ -133,13 +148,13 @@ def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:
         yield from clues.clues_in_record(record)
 
 
-def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator[str]:
-    """Of the texts around each showing of a price. The same figure may be a former price or a repayment."""
-    for text in islice((text for text in dict.fromkeys(_filled(own)) if clues_in(text, PRICE)), _MOST_PRICES):
+def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator[tuple[int, str]]:
+    """Those around each showing of a price, with how far before or after it they stand."""
+    prices = (text for text in dict.fromkeys(_filled(own)) if clues_in(text, PRICE))
+    for text in islice(prices, _MOST_PRICES):
         at = -1
-        with suppress(ValueError):
-            for _ in range(_MOST_PRICES):
-                at = texts.index(text, at + 1)
-                yield from map(
-                    clues.as_caption, masked[max(0, at - _BEFORE_A_PRICE) : at + 1 + _AFTER_A_PRICE]
-                )
+        for _ in range(min(texts.count(text), _MOST_PRICES)):
+            at = texts.index(text, at + 1)
+            for near in range(max(0, at - _BEFORE_A_PRICE), min(len(masked), at + 1 + _AFTER_A_PRICE)):
+                if caption := clues.as_caption(masked[near]):
+                    yield near - at, caption

@@ -1,23 +1,24 @@
 """From one page's right value to the rule that finds it on the site's other pages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
+from crawl_assets.pages.markup.places import look_of
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.pages.template.clues import LONGEST_TEXT, tidied
-from crawl_assets.pages.template.finding import Text, texts_of
+from crawl_assets.pages.template.finding import Text, texts_of, words_in
+from crawl_assets.pages.template.paths import PLAIN_NAME, tag_of, with_holders
 from crawl_assets.pages.template.rules import KEYS, XPATH, Rule, leaves_of, readings
-from crawl_assets.pages.tree import Element, Tree, is_hidden
+from crawl_assets.pages.tree import Element, Tree
 
-_MOST_PLACES = 60
+_MOST_PLACES, _MOST_PIECES = 200, 8
 _LONGEST_LABEL = 40
 _NAMING = ("id", "itemprop", "property", "name", "data-testid")
 _STEADY = re.compile(
     r'(?:(?!\d{3})[^"\x00-\x1f]){1,80}'
 )  # no serial number, and it fits in an XPath's quotes
-_NAME = re.compile(r"[a-z][a-z0-9-]*")
 
 
 class Sample(NamedTuple):
@@ -43,47 +44,42 @@ def best_rule(field: str, right: Sequence[Any], sample: Sample, others: Sequence
         values = [value for other in others if (value := rule.read(other.tree, other.url)) is not None]
         return len({*values, rule.read(sample.tree, sample.url)}) > 1, len(values)  # furniture never varies
 
-    texts = texts_of(sample.tree)
-    found = (
-        [(before, text) for before, text in pairwise([texts[-1], *texts]) if holds_it(text.words)]
-        if texts
-        else []
+    places = islice(dict.fromkeys(_places(sample.tree, holds_it)), _MOST_PLACES)
+    return max(
+        filter(None, (rule_giving(field, right, *place, sample) for place in places)), key=merit, default=None
     )
-    found += [  # a value may be spread over elements, as in <sup>$</sup>45<small>,990</small>
-        (text, text._replace(element=parent))
-        for text in ([] if found else texts)
-        if (parent := text.element.getparent()) is not None and len(parent) < 8
-        if holds_it(" ".join(map(str, parent.itertext())))
-    ]
-    found.sort(key=lambda each: each[1].is_aside or any(map(is_hidden, _and_holders(each[1].element))))
-    places = [(place, XPATH) for before, text in found for place in _by_name(before, text)]
-    places += [
-        (f"{place}/@{name}", XPATH)
-        for element in sample.tree.root.iter()
-        for name, value in element.items()
-        if _NAME.fullmatch(name) and name not in ("class", "style") and holds_it(value)
-        for place in (*_named(element), f"//{_tag(element)}")
-    ]
-    places += [(keys, KEYS) for keys, text in leaves_of(sample.tree) if holds_it(text)]
-    places += [(place, XPATH) for _, text in found for place in _by_position(text.element)]
-    rules = filter(None, (rule_giving(field, right, *place, sample) for place in dict.fromkeys(places)))
-    return max(islice(rules, _MOST_PLACES), key=merit, default=None)
+
+
+def _places(tree: Tree, holds_it: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+    """Ways to each text, attribute and datum that holds the value, the sturdiest first."""
+    texts = texts_of(tree)
+    found = [(before, text) for before, text in pairwise([*texts[-1:], *texts]) if holds_it(text.words)]
+    if not found:  # it may be spread over elements, as in <b>2019</b> <b>Kia</b>
+        boxes = dict.fromkeys(holder for text in texts for holder in with_holders(text.element)[:2])
+        spread = [Text(words_in(box), box) for box in boxes if len(box) <= _MOST_PIECES]
+        found = [(text, text) for text in spread if holds_it(text.words)]
+    found.sort(key=lambda pair: any(map(_is_apart, with_holders(pair[1].element))))
+    yield from ((place, XPATH) for before, text in found for place in _by_name(before, text))
+    for element in tree.root.iter():
+        for name, value in element.items():
+            if PLAIN_NAME.fullmatch(name) and name not in ("class", "style") and holds_it(value):
+                yield from (
+                    (f"{place}/@{name}", XPATH) for place in (*_named(element), f"//{tag_of(element)}")
+                )
+    yield from ((keys, KEYS) for keys, text in leaves_of(tree) if holds_it(text))
+    yield from ((place, XPATH) for _, text in found for place in _by_position(text.element))
+
+
+def _is_apart(element: Element) -> bool:
+    return not look_of(element).traits.isdisjoint(("menu", "aside", "link", "hidden", "struck"))
 
 
 def _is_same(one: Any, other: Any) -> bool:
     return one is not None and str(one).casefold() == str(other).casefold()
 
 
-def _and_holders(element: Element) -> list[Element]:
-    return [element, *element.iterancestors()]
-
-
-def _tag(element: Element) -> str:
-    return str(element.tag) if _NAME.fullmatch(str(element.tag)) else "*"
-
-
 def _named(element: Element) -> Iterator[str]:
-    tag = _tag(element)
+    tag = tag_of(element)
     for name in (*_NAMING, "class"):
         if _STEADY.fullmatch(value := element.get(name, "")):
             yield f'//{tag}[@{name}="{value}"]'
@@ -113,8 +109,8 @@ def _by_name(before: Text, text: Text) -> Iterator[str]:
 def _by_position(element: Element) -> Iterator[str]:
     """From the nearest element that has a name, and then from the top."""
     steps = ""
-    for each in _and_holders(element):
+    for each in with_holders(element):
         yield from (place + steps for place in islice(_named(each), 1))
-        tag = _tag(each)
+        tag = tag_of(each)
         steps = f"/{tag}[{1 + sum(1 for _ in each.itersiblings(tag, preceding=True))}]{steps}"
     yield steps
