@@ -2,14 +2,18 @@
 
 import re
 import time
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import mean, median
+from typing import Any
 
 from lxml import html
 
-from benchmarks.timing import print_table
+from benchmarks.replay import ReplayedSite, replayed_sites
+from benchmarks.timing import machine, positive, print_table
 from crawl_assets.pages.reader import read_page
+from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.pages.tree import as_utf8
 from crawl_assets.practice.web import Bulk
 from tests.pages.labelled import LabelledPage, labelled_pages
@@ -80,3 +84,61 @@ def _times(
 
     times = [min(once(*each) for _ in range(_ROUNDS)) for each in bodies]
     return [f"{figure(times):.1f}" for figure in (median, mean, max)]
+
+
+def print_template_times(sites: list[ReplayedSite], hosts: int, cars: int) -> None:
+    """Each real site is replayed as so many hosts. The first of them starts with no template."""
+    print(f"CPU ms a page, for {hosts} hosts of {cars} cars each, replayed from each real site:")
+    headings = (
+        "Site",
+        "lxml's tree",
+        "Judge",
+        "First host",
+        "Later hosts",
+        "Learnt",
+        "To the judge",
+        "Differ",
+    )
+    print_table(headings, (_replayed(site, hosts, cars) for site in sites))
+
+
+def _replayed(site: ReplayedSite, hosts: int, cars: int) -> list[object]:
+    """A learnt site is one on its second visit, with new cars. Its time includes what goes to the judge."""
+
+    def timed(read: Callable[[bytes, str], Any], host: int, first_car: int) -> tuple[float, list[Any]]:
+        pages = [
+            (site.page(car), f"https://{host}.{site.name}/{car}")
+            for car in range(first_car, first_car + cars)
+        ]
+        started = time.process_time()
+        results = [read(*page) for page in pages]
+        return 1000 * (time.process_time() - started) / cars, results
+
+    readers = [SiteReader() for _ in range(hosts)]
+    first = [timed(reader.read, host, host * cars)[0] for host, reader in enumerate(readers)]
+    judged = sum(reader.pages_judged for reader in readers)
+    rounds = []
+    for host, reader in enumerate(readers):
+        start = (hosts + host) * cars
+        (learnt, ours), (whole, right) = timed(reader.read, host, start), timed(read_page, host, start)
+        tree = timed(lambda body, _: len(html.document_fromstring(body)), host, start)[0]
+        differ = sum((a.verdict, a.car) != (b.verdict, b.car) for a, b in zip(ours, right, strict=True))
+        rounds.append((tree, whole, learnt, differ))
+    tree, whole, learnt, _ = map(mean, zip(*rounds, strict=True))
+    share = (sum(reader.pages_judged for reader in readers) - judged) / (hosts * cars)
+    times = (f"{each:.2f}" for each in (tree, whole, first[0], mean(first[1:] or first), learnt))
+    return [site.name, *times, f"{share:.1%}", sum(each[-1] for each in rounds)]
+
+
+def main() -> None:
+    parser = ArgumentParser(description="What a site's template saves, on pages replayed from real ones.")
+    parser.add_argument("folders", nargs="+", type=Path, help="Saved pages, each with its manifest.jsonl.")
+    parser.add_argument("--hosts", type=positive, default=6)
+    parser.add_argument("--cars", type=positive, default=50)
+    given = parser.parse_args()
+    print(machine())
+    print_template_times(replayed_sites(*given.folders), given.hosts, given.cars)
+
+
+if __name__ == "__main__":
+    main()

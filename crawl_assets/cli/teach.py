@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from lxml import etree
@@ -49,7 +49,7 @@ def teach(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the effect, and store nothing.")] = False,
 ) -> None:
     """Teach where a site keeps a field, from one page's right value. With only a key, print its template."""
-    url, *pairs = lesson or [None]
+    url, *pairs = lesson or [""]
     settings = Settings.from_env()
     with open_store(settings) as database:
         with database.read() as connection:
@@ -103,7 +103,7 @@ def _field(name: str) -> str:
     return field
 
 
-def _by_field(pairs: list[Any], example: str) -> dict[str, str]:
+def _by_field(pairs: list[str], example: str) -> dict[str, str]:
     given: dict[str, str] = {}
     for pair in pairs:
         name, _, value = pair.partition("=")
@@ -117,7 +117,7 @@ def _by_field(pairs: list[Any], example: str) -> dict[str, str]:
 def _page_of(connection: Connection, source: Source, text: str) -> str:
     try:
         url = target_of(text.strip()).url
-    except FetchError:
+    except ValueError:
         raise BadInput(
             f"{text!r} is not a page's address. Give the key, a car's URL, then its values."
         ) from None
@@ -128,16 +128,16 @@ def _page_of(connection: Connection, source: Source, text: str) -> str:
     return url
 
 
-def _other_pages(connection: Connection, source: Source, url: str | None) -> list[str]:
+def _other_pages(connection: Connection, source: Source, url: str) -> list[str]:
     """Live cars' or, where none could be read, any that the index names."""
     for table, wanted in ((listings, listings.c.status == Status.LIVE), (pages, pages.c.in_index)):
-        query = select(table.c.url).where(table.c.source_id == source.id, wanted, table.c.url != (url or ""))
+        query = select(table.c.url).where(table.c.source_id == source.id, wanted, table.c.url != url)
         if urls := connection.scalars(query.order_by(table.c.url).limit(OTHER_PAGES)).all():
             return list(urls)
     return []
 
 
-async def _fetch(settings: Settings, url: str | None, others: list[str]) -> list[Sample]:
+async def _fetch(settings: Settings, url: str, others: list[str]) -> list[Sample]:
     samples = []
     async with Fetcher(settings) as fetcher:
         for each in filter(None, (url, *others)):
@@ -157,7 +157,7 @@ async def _fetch(settings: Settings, url: str | None, others: list[str]) -> list
     return samples
 
 
-def _rule(field: str, typed: str | None, xpath: str | None, samples: list[Sample], url: str | None) -> Rule:
+def _rule(field: str, typed: str | None, xpath: str | None, samples: list[Sample], url: str) -> Rule:
     first = samples[0]
     right = [each for each in readings(field, typed or "", first.url) if each is not None]
     if typed and not right:

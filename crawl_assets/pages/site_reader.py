@@ -13,12 +13,12 @@ from crawl_assets.pages.reader import own_lines, read_tree
 from crawl_assets.pages.template.learnt import Look, Template
 from crawl_assets.pages.template.paths import path_to
 from crawl_assets.pages.template.rules import Rule, overruled, values_by
-from crawl_assets.pages.template.text import TemplateText
+from crawl_assets.pages.template.text import TemplateText, is_marked
 from crawl_assets.pages.tree import Tree, as_utf8, load
 
 SAMPLE = 200  # one page in so many goes to the judge regardless
 LARGEST_PAGE = 2 * 2**20  # for a template. The judge has the limits for anything larger.
-_MOST_SHARED = 256
+_MOST_SHARED, _MOST_AWAITING_A_LIST = 256, 50
 _COUNTRY = re.compile(r"\.([a-z]{2})$")
 
 # The templates of this process, by design. Sites of one design share one, and all teach it.
@@ -39,7 +39,8 @@ class SiteReader:
     known_car: Callable[[str], Car | None] = lambda _: None
     listed: Container[str] | None = None  # the URLs that a stock list shows for sale, if there is one
     pages_judged: int = 0
-    _doubted: list[str] = field(default_factory=list)
+    _early: dict[str, Reading] = field(default_factory=dict)  # read before the template text was known
+    _sold: dict[str, frozenset[str]] = field(default_factory=dict)  # their lines, until a list is read
 
     def read(self, body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
         look = reading = None
@@ -47,11 +48,12 @@ class SiteReader:
         if self.template and not self.text.notices and len(body) <= LARGEST_PAGE:
             look = self.template.look(as_utf8(body, charset), url)
             reading = self.template.read(look)
-        if look and reading and reading.car and not (self.rules or self._needs_judge(reading.car, body, url)):
-            self._note_text(reading, url, lambda: look.texts)
-            return reading
-        tree = load(body, charset)
-        return self._with_rules(self._judge(tree, url, look), tree, url)
+        if look and reading and not (self.rules or self._needs_judge(reading, body, url)):
+            self._note_text(reading, url, look.texts)
+        else:
+            tree = load(body, charset)
+            reading = self._with_rules(self._judge(tree, url, look), tree, url)
+        return replace(reading, edition=f"{reading.edition}+") if self.text.has_misled else reading
 
     def relearn(self) -> None:
         """For when many cars look gone at once: the site may have changed, and not its stock."""
@@ -59,34 +61,31 @@ class SiteReader:
         self.template, self.text = shared(self.design, Template), TemplateText()
 
     def misjudged(self) -> list[str]:
-        """Pages that read as sold or reserved before the site's template text showed that they all do."""
-        if not self.text.lines.intersection(self.text.notices):
+        """The pages that would read otherwise, now that the site's template text is known."""
+        while self.listed is not None and self._sold:
+            url, lines = self._sold.popitem()
+            self._note_text(self._early[url], url, lines)
+        if not self.text.is_known:
             return []
-        doubted, self._doubted = self._doubted, []
-        return doubted
+        early, self._early, self._sold = self._early, {}, {}
+        return [url for url, reading in early.items() if self.text.may_explain(reading)]
 
-    def _needs_judge(self, car: Car, body: bytes, url: str | None) -> bool:
+    def _needs_judge(self, reading: Reading, body: bytes, url: str | None) -> bool:
         known = self.known_car(url) if url else None
         return (
-            (known is not None and _asked(known) != _asked(car))
-            or self.text.may_explain(car)
+            (known is not None and _asked(known) != _asked(reading.car or known))
+            or self.text.may_explain(reading)
             or (crc32(f"{url}".encode(errors="replace")) + len(body)) % SAMPLE == 0
         )
 
     def _judge(self, tree: Tree, url: str | None, look: Look | None) -> Reading:
         self.pages_judged += 1
-        lines = self.text.lines
-        reading = read_tree(tree, url, lines)
-        if reading.car and not self.design:
+        reading = read_tree(tree, url, self.text.lines)
+        if reading.car and not self.text.cars:
             self.platform = platform_of(tree.source, url) or self.platform
         reading = self._with_platform(reading, tree, url)
-        is_marked = reading.verdict is Verdict.SOLD or bool(reading.car and reading.car.reserved)
-        if self.text.notices or (is_marked and not self.text.cars):
-            self._note_text(reading, url, lambda: own_lines(tree), with_notices=True)
-            if is_marked and url and not lines:
-                self._doubted.append(url)
-            if lines - self.text.lines:  # this page lacks a line, which is then no template text
-                return self._judge(tree, url, look)
+        if self.text.notices or (is_marked(reading) and not self.text.cars):
+            self._note_text(reading, url, own_lines(tree))
         elif len(tree.source) <= LARGEST_PAGE:
             self._learn(tree, url, reading, look)
         return reading
@@ -96,20 +95,19 @@ class SiteReader:
             self.design = _design(self.platform, tree, url, reading.car)
             self.template = shared(self.design, Template)
         if self.template:
-            seen = look or self.template.look(tree.source, url)
-            self.template.learn(seen, tree, url, reading)
-            self._note_text(reading, url, lambda: seen.texts)
+            look = look or self.template.look(tree.source, url)
+            self.template.learn(look, tree, url, reading)
+            self._note_text(reading, url, look.texts)
 
-    def _note_text(
-        self,
-        reading: Reading,
-        url: str | None,
-        lines: Callable[[], Iterable[str]],
-        with_notices: bool = False,
-    ) -> None:
-        is_live = reading.verdict is Verdict.VEHICLE if self.listed is None else url in self.listed
-        if is_live and reading.car:
-            self.text.note(reading.car, lines(), with_notices=with_notices)
+    def _note_text(self, reading: Reading, url: str | None, lines: Iterable[str]) -> None:
+        if not (url and reading.car):
+            return
+        if not self.text.is_known:
+            self._early[url] = reading
+        if url in self.listed if self.listed is not None else reading.verdict is Verdict.VEHICLE:
+            self.text.note(reading, lines)
+        elif self.listed is None and url in self._early and len(self._sold) < _MOST_AWAITING_A_LIST:
+            self._sold[url] = frozenset(lines)
 
     def _with_platform(self, reading: Reading, tree: Tree, url: str | None) -> Reading:
         car, platform = reading.car, platforms().get(self.platform or "")

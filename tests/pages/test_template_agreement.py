@@ -7,10 +7,11 @@ import pytest
 from lxml import etree, html
 
 from benchmarks.replay import replayed_sites
-from crawl_assets.pages import site_reader
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
-from tests.pages.test_template import DESIGNS, address
+from tests.pages.test_template import DESIGNS, address, no_templates  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("no_templates")
 
 BANNERS = (
     *("SOLD", "This vehicle has been sold", "This 2019 Kia Rio is no longer available", "Reserved"),
@@ -107,11 +108,6 @@ def disagreements(page_of, count, seed=0, learnt_from=30):
             ):
                 misread.append((car, reading, right))
     return misread, 1 - site.pages_judged / (learnt_from + count)
-
-
-@pytest.fixture(autouse=True)
-def _no_templates(monkeypatch):
-    monkeypatch.setattr(site_reader, "shared_templates", {})
 
 
 @pytest.mark.parametrize("design", DESIGNS)

@@ -104,7 +104,9 @@ class Selectors:
             if its_texts := found[str(at)]:
                 glance.add(at, its_clues := tuple(region.clues_in(its_texts)))
                 glance.kinds[STATUS] += [at, len(its_texts)] if region.holds == STATUS else []
-                if region.holds in (PRICE, LABELS) and any(clue.topic == PRICE and clue.value for clue in its_clues):
+                if region.holds in (PRICE, LABELS) and any(
+                    clue.topic == PRICE and clue.value for clue in its_clues
+                ):
                     glance.kinds[PRICE] += _captions(its_texts, texts, masked)
         scripts = [Script("ld+json", text.encode()) for text in found["json-ld"]]
         for script in joined(scripts + [Script("", text.encode()) for text in found["scripts"]]):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from crawl_assets.model import Car
+from crawl_assets.model import Car, Reading, Verdict
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.pages.template.clues import ODOMETER, PRICE, clues_in
 from crawl_assets.vocabulary.notices import Notice
@@ -17,35 +18,58 @@ class TemplateText:
 
     notices: list[str] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)
+    taken: list[str] = field(default_factory=list)  # figures that gave the first car's price or odometer
     cars: list[str] = field(default_factory=list)  # the first few different ones that had all these lines
 
     @property
-    def lines(self) -> frozenset[str]:
-        return frozenset(self.notices + self.figures if len(self.cars) >= CARS_TO_TELL else ())
+    def is_known(self) -> bool:
+        return len(self.cars) >= CARS_TO_TELL
 
-    def note(self, car: Car, lines: Iterable[str], *, with_notices: bool) -> None:
+    @property
+    def lines(self) -> frozenset[str]:
+        return frozenset(self.notices + self.figures if self.is_known else ())
+
+    @property
+    def has_misled(self) -> bool:
+        """Whether the site's first cars were read with a figure that is now known to be on every page."""
+        return self.is_known and bool(self.taken)
+
+    def note(self, reading: Reading, lines: Iterable[str]) -> None:
         """Takes the lines of a live car's page."""
+        car = reading.car or Car()
         if not self.cars:
             lines = sorted(set(lines))
-            self.notices = [line for line in lines if with_notices and _is_a_notice(line)]
+            self.notices = [line for line in lines if is_marked(reading) and _is_a_notice(line)]
             self.figures = [line for line in lines if _figures_in(line)]
+            self.taken = [line for line in self.figures if _gives(line, car)]
         elif self.notices or self.figures:
             shared = {*self.notices, *self.figures}.intersection(lines)
-            self.notices = [line for line in self.notices if line in shared]
-            self.figures = [line for line in self.figures if line in shared]
+            for kept in (self.notices, self.figures, self.taken):
+                kept[:] = filter(shared.__contains__, kept)
         identity = car.vin or car.stock_number or f"{car.year} {car.make} {car.model} {car.odometer_km}"
-        if len(self.cars) < CARS_TO_TELL and identity not in self.cars:
+        if not self.is_known and identity not in self.cars:
             self.cars.append(identity)
 
-    def may_explain(self, car: Car) -> bool:
-        """Whether the car's price or odometer is one that every page has."""
-        return any(not _figures_in(line).isdisjoint((car.price, car.odometer_km)) for line in self.lines)
+    def may_explain(self, reading: Reading) -> bool:
+        """Whether the reading's sale, reservation, price or odometer could have come from template text."""
+        if not (self.is_known and (car := reading.car)):
+            return False
+        return bool(self.notices and is_marked(reading)) or any(_gives(line, car) for line in self.figures)
+
+
+def is_marked(reading: Reading) -> bool:
+    return reading.verdict is Verdict.SOLD or bool(reading.car and reading.car.reserved)
+
+
+def _gives(line: str, car: Car) -> bool:
+    return not _figures_in(line).isdisjoint((car.price, car.odometer_km))
 
 
 def _is_a_notice(line: str) -> bool:
     return sense_of(line).notice in (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE, Notice.RESERVED)
 
 
+@lru_cache(maxsize=1024)
 def _figures_in(line: str) -> set[int]:
     sense = sense_of(line)
     if not (sense.amounts or sense.distances):
