@@ -6,11 +6,12 @@ from datetime import datetime
 from crawl_assets.model import Source
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.stock_call import StockCall
-from crawl_assets.sitemaps.given_list import data_list, is_a_page
-from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.given_list import data_list, is_a_page
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
+from crawl_assets.sitemaps.lists.stock_lists import StockLists
 from crawl_assets.sitemaps.memory import WEEKLY, Chore, Found, Memory
 from crawl_assets.sitemaps.own_entries import own_entries
-from crawl_assets.sitemaps.paged_list import fetch_list_page
 from crawl_assets.sitemaps.pages_seen import PagesSeen
 from crawl_assets.sitemaps.sampling import Sampler
 from crawl_assets.sitemaps.scope import Scope
@@ -18,7 +19,6 @@ from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.sitemap_tree import SitemapTree
 from crawl_assets.sitemaps.spellings import Spellings
-from crawl_assets.sitemaps.stock_lists import StockLists
 from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
 
 
@@ -26,7 +26,7 @@ class SiteIndex:
     def __init__(
         self, seen: PagesSeen, source: Source, known: Mapping[str, bool], memory: Memory, *, afresh: bool
     ) -> None:
-        self._seen, self._source, self._known, self._memory = seen, source, known, memory
+        self._seen, self.source, self._known, self._memory = seen, source, known, memory
         self.scope = Scope(source.url or source.sitemap_url or source.stock_url or "")
         self.spellings = Spellings(seen, memory.parameters, (url for url, is_car in known.items() if is_car))
         self.sampler = Sampler(seen, known, source.url_pattern, self.spellings.steady)
@@ -36,6 +36,9 @@ class SiteIndex:
             url: StockCall.from_stored(each.call) for url, each in memory.scripts.items() if each.call
         }
         self.lists = StockLists(self.listed, self._calls)
+        self.named: set[str] = set()  # the sitemaps' cars
+        self.lists_opened = False
+        self.stop: Shortfall | None = None  # why the walk ended early
         self._own: dict[str, str | None] | None = None
 
     @property
@@ -46,13 +49,11 @@ class SiteIndex:
     def sitemap_entries(self) -> dict[str, str | None]:
         if self._own is None:
             self._own = own_entries(
-                self.tree, self.scope, self._known, by_pattern=bool(self._source.url_pattern)
+                self.tree, self.scope, self._known, by_pattern=bool(self.source.url_pattern)
             )
         return {self.spellings.steady(url): lastmod for url, lastmod in self._own.items()}
 
-    async def read_sitemaps(self) -> set[str]:
-        """Gives the URLs that are taken for cars'."""
-
+    async def read_sitemaps(self) -> None:
         async def read_again() -> Iterable[str]:
             return (await self._read_tree(SitemapTree(self._seen, self.scope, {}, afresh=True))).entries
 
@@ -60,18 +61,18 @@ class SiteIndex:
         await self.spellings.learn(self.sitemap_entries(), read_again)
         entries = self.sitemap_entries()
         shapes = await self.sampler.find_a_car(entries)
-        if named := set(filter(shapes.taken_for_car, entries)):
-            self.listed.shapes = shapes
-        self.spellings.prefer(named or entries.keys())
-        return named
+        self.named = set(filter(shapes.taken_for_car, entries))
+        self.spellings.prefer(self.named or entries.keys())
+        if self.named:
+            self.listed.go_by(self.named, shapes)
 
-    async def open_lists(self, now: datetime, *, beside_sitemaps: bool) -> None:
+    async def open_lists(self, now: datetime) -> None:
         """Beside sitemaps, the lists are sought only weekly, or when one is no longer where it was."""
-        memory, lists = self._memory, self.lists
-        if self._source.stock_url:
-            await self._open_given(self._source.stock_url)
+        memory, lists, self.lists_opened = self._memory, self.lists, True
+        if self.source.stock_url:
+            await self._open_given(self.source.stock_url)
             return
-        thorough = not beside_sitemaps or memory.is_due(Chore.SEEK_LISTS, WEEKLY, now)
+        thorough = not self.named or memory.is_due(Chore.SEEK_LISTS, WEEKLY, now)
         # Without a browser, an app's front page leads to none of its lists.
         served = [url for url, each in memory.scripts.items() if each.call or each.found == Found.RENDERED]
         for url in served if thorough else dict.fromkeys([*memory.lists, *served]):
@@ -83,6 +84,14 @@ class SiteIndex:
         await lists.discover(hints, guess=thorough)
         if thorough:
             memory.done(Chore.SEEK_LISTS, now)
+
+    async def cars_need_records(self) -> bool | None:
+        """Whether cars' pages are empty shells, going by one of them. None if it does not say."""
+        url = next((url for url in self.listed.records if "#" not in url), None)
+        page = await self._seen.page(url) if url else None
+        if page is None or (page.is_car is None and not page.needs_browser):
+            return None
+        return not page.is_car
 
     def shapes_of(self, entries: Mapping[str, str | None]) -> Shapes:
         if self.listed.shapes and not self.sampler.vouched and len(entries) == len(self._own or ()):
@@ -100,8 +109,8 @@ class SiteIndex:
             self.lists.problems += why
 
     async def _read_tree(self, tree: SitemapTree) -> SitemapTree:
-        if self._source.sitemap_url:
-            await tree.walk_from(self._source.sitemap_url)
+        if self.source.sitemap_url:
+            await tree.walk_from(self.source.sitemap_url)
         elif not self.scope.by_query:
             robots = await self._seen.fetcher.robots(self.scope.url)
             if robots.url and split_url(robots.url)[1] == "/robots.txt":

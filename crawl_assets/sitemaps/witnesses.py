@@ -5,9 +5,9 @@ from datetime import datetime
 from zlib import crc32
 
 from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.memory import DAILY, TWO_DAYS, WEEKLY, Chore, ListMemory, Memory
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.stock_list import End, StockList
 
 
 def sitemaps_are_suspect(memory: Memory, expected: Set[str]) -> bool:
@@ -34,9 +34,14 @@ class Witnesses:
         lists: Sequence[StockList],
         faults: Sequence[Shortfall],
         before: Memory,
+        *,
+        expected: Set[str],
         ended: Set[str],
     ) -> None:
-        """`named` are the sitemaps' cars, `faults` the lists that did not open, and `ended` are not live."""
+        """`named` are the sitemaps' cars, and `faults` are of the lists that did not open.
+
+        `expected` are the source's live cars, and `ended` the pages that have been read and are not.
+        """
         self._named, self._lists, self._before = named, lists, before
         for each in lists:
             each.weigh_total(named, before.lists.get(each.url, ListMemory()).gap)
@@ -49,6 +54,8 @@ class Witnesses:
             bool(lists) and not self._faults and all(each.end is not End.UNREAD for each in lists)
         )
         self._list_only = set(before.list_only) - named - self.shown - ended
+        self.beyond_sitemaps = self.shown - named - ended  # lists also link to cars lately sold
+        self._has_lost_a_car = not expected <= named | self.shown
         self._totals = [each.stated for each in lists if each.stated is not None]
         self._for_sale = named - (set(before.withdrawn) - self.shown)
 
@@ -56,9 +63,9 @@ class Witnesses:
     def agree(self) -> bool:
         """Whether the sitemaps account for every car and total that the lists' first pages give."""
         totals, cars = self._totals, len(self._for_sale)
-        if self._list_only or not self.shown <= self._named:
+        if self._list_only or self.beyond_sitemaps:
             return False
-        return cars in (max(totals), sum(totals)) if totals else True
+        return cars in (max(totals), sum(totals)) if totals else not self._has_lost_a_car
 
     def needs_whole_lists(self, memory: Memory, now: datetime) -> bool:
         """A frozen sitemap can match a total by chance, so agreement is not trusted for long."""
@@ -102,7 +109,7 @@ class Witnesses:
         if self.unasked and not self._lists and not self._faults:
             words = f"{len(self.unasked):,} of its cars were only on a stock list, which is not found now"
             return [Shortfall(Reason.BROKEN_INDEX, words)]
-        return self._faults if self.unasked or not self.shown <= self._named else []
+        return self._faults if self.unasked or self.beyond_sitemaps else []
 
     def remember(self, memory: Memory) -> None:
         memory.list_only = sorted((self.shown - self._named) | self.unasked) if self._named else []

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from crawl_assets.model import Source
-from crawl_assets.sitemaps import listed_cars, pages_seen
+from crawl_assets.sitemaps import pages_seen
+from crawl_assets.sitemaps.lists import listed_cars
 from crawl_assets.sitemaps.memory import Memory
 from crawl_assets.sitemaps.walker import Walker
 from resources.fetcher import Fetcher

@@ -21,7 +21,8 @@ from crawl_assets.crawl.plan import Work
 from crawl_assets.crawl.run_pass import crawl
 from crawl_assets.pages import tree
 from crawl_assets.pages.data import stock
-from crawl_assets.sitemaps import listed_cars, pages_seen, parsing, sitemap_tree
+from crawl_assets.sitemaps import pages_seen, parsing, sitemap_tree
+from crawl_assets.sitemaps.lists import listed_cars
 from crawl_assets.sources.health import source_rows
 from crawl_assets.store import tables
 from crawl_assets.store.opening import open_store

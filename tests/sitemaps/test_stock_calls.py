@@ -144,6 +144,10 @@ def app(site, monkeypatch):
     return App(site, monkeypatch)
 
 
+async def crashing(*_, **__):
+    raise browser.BrowserFailed("Chromium crashed")
+
+
 def whole(found):
     assert found.traversal.outcome == "complete", found.traversal.note
     return [url for url in found.entries if found.shapes.taken_for_car(url)]
@@ -168,6 +172,29 @@ def test_a_call_that_breaks_is_learnt_again(app, visit):
     visit()
     app.key = "another"
     assert sorted(whole(visit(12))) == app.urls == whole(visit(12)) and app.renderings == 2
+
+
+def test_a_call_that_stops_paging_is_never_a_whole_list(app, visit, monkeypatch):
+    app.platform = "a time and a page, no total"
+    visit()
+    calls, _, reply = PLATFORMS[app.platform]
+    monkeypatch.setitem(PLATFORMS, app.platform, (calls, lambda _: 0, reply))
+    monkeypatch.setattr(browser, "render", crashing)
+    traversal = visit(12).traversal
+    assert traversal.outcome == "partial" and "ignores paging" in traversal.note
+
+
+def test_a_rendered_list_is_partial_when_the_browser_fails(app, visit, monkeypatch):
+    async def render(_fetcher, url, **_):
+        return Rendering((Reply(url, 200, page(links(app.urls)).encode()),), (), True, "")
+
+    app.site.routes["/stock"] = page(links(app.urls[:4]) + '<script src="/app.js"></script>')
+    monkeypatch.setattr(browser, "render", render)
+    assert len(whole(visit())) == 14
+    monkeypatch.setattr(browser, "render", crashing)
+    for _ in range(2):
+        traversal = visit(12).traversal
+        assert (traversal.outcome, traversal.reason) == ("partial", "browser_failed")
 
 
 def test_records_without_links_follow_the_rendered_ones(app, visit):

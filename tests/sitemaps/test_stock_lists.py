@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawl_assets.model import Traversal
-from crawl_assets.sitemaps import listed_cars
-from crawl_assets.sitemaps.car_links import car_links
-from crawl_assets.sitemaps.list_page import read_list_page
+from crawl_assets.sitemaps.lists import listed_cars
+from crawl_assets.sitemaps.lists.car_links import car_links
+from crawl_assets.sitemaps.lists.list_page import read_list_page
+from crawl_assets.sitemaps.lists.totals import stated_total
 from crawl_assets.sitemaps.parsing import is_usable_url
 from crawl_assets.sitemaps.scope import Scope
-from crawl_assets.sitemaps.totals import stated_total
 from crawl_assets.sitemaps.url_traits import Promise
 from resources.fetcher import Reply
 from tests.sitemaps.dealer import SHELL, add_cars, links, page, urlset

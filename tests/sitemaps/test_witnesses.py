@@ -142,6 +142,40 @@ def test_a_total_that_counts_something_else_is_told_from_a_list_that_stops_early
     assert traversals[-1].stated_cars == (None if outcomes[-1] == "complete" else 500)
 
 
+def test_a_total_that_counts_other_branches_cars_is_not_the_dealers(yard, visit):
+    own = list(yard.cars)
+    yard.in_sitemap = own[:-1]
+    yard.cars[2:2] = [f"https://north.example/car/2018-mazda-3-{5000 + n}" for n in range(9)]
+    for _ in range(2):
+        found = visit(12)
+        assert (found.traversal.outcome, found.traversal.stated_cars, set(found.entries)) == (
+            "complete",
+            None,
+            set(own),
+        )
+
+
+def test_a_total_that_counts_cars_outside_the_pattern_is_no_shortfall(yard, visit):
+    used, visit.options = list(yard.cars), {"url_pattern": "/2019-"}
+    yard.cars[2:2] = add_cars(yard.site, 9, "/car/2027-kia-rio-9{}")
+    del yard.site.routes["/sitemap.xml"]
+    found = visit()
+    assert (found.traversal.outcome, list(found.entries)) == ("complete", used)
+
+
+def test_a_list_with_no_total_is_read_to_its_end_for_a_car_that_left_the_sitemap(yard, visit):
+    yard.heading = ""
+    visit()
+    yard.in_sitemap = yard.cars[:-1]
+    assert yard.cars[-1] in visit(12).on_lists
+
+
+def test_a_marketplaces_named_sitemap_is_all_that_is_wanted_of_it(yard, walk):
+    yard.in_sitemap = yard.cars[:5]
+    found = walk(kind=SourceKind.MARKETPLACE, sitemap_url=f"{yard.site.url}/sitemap.xml")
+    assert (found.traversal.outcome, list(found.entries)) == ("complete", yard.cars[:5])
+
+
 def test_the_totals_of_used_and_demo_lists_add_up(yard, visit):
     demos = add_cars(yard.site, 2, "/car/2026-kia-rio-5{}")
     yard.in_sitemap = [*yard.cars, *demos]

@@ -8,8 +8,8 @@ import orjson
 
 from crawl_assets.pages.data.stock import Stock, stock_in
 from crawl_assets.sitemaps.calls.places import Place, leaves, name_of
-from crawl_assets.sitemaps.list_page import ListPage, is_car_link, read_list_page
-from crawl_assets.sitemaps.totals import Total
+from crawl_assets.sitemaps.lists.list_page import ListPage, is_car_link, read_list_page
+from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.url_traits import Promise, traits_of
 from resources.fetcher import Reply
 

@@ -11,11 +11,11 @@ from crawl_assets.pages.tree import lines_in_view, load
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.learning import Learner
-from crawl_assets.sitemaps.list_page import ListPage, read_list_page
-from crawl_assets.sitemaps.listed_cars import ListedCars
-from crawl_assets.sitemaps.paged_list import fetch_list_page
+from crawl_assets.sitemaps.lists.list_page import ListPage, read_list_page
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
+from crawl_assets.sitemaps.lists.stock_list import NEARLY_ALL, End, StockList
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.stock_list import NEARLY_ALL, End, StockList
 from crawl_assets.sitemaps.url_traits import Promise, split_url
 from crawl_assets.vocabulary.countries import CURRENCIES, country_in
 from resources import browser

@@ -8,13 +8,13 @@ from crawl_assets.sitemaps.calls.batches import Batch, read_batch
 from crawl_assets.sitemaps.calls.record_links import url_of
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.calls.turning import Paging, guessed_pagings
-from crawl_assets.sitemaps.list_page import ListPage
-from crawl_assets.sitemaps.listed_cars import ListedCars
-from crawl_assets.sitemaps.paged_list import too_many_pages
+from crawl_assets.sitemaps.lists.list_page import ListPage
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.paged_list import too_many_pages
+from crawl_assets.sitemaps.lists.stock_list import End, StockList
+from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.pages_seen import page_of
 from crawl_assets.sitemaps.shortfalls import Shortfall, answered, not_read
-from crawl_assets.sitemaps.stock_list import End, StockList
-from crawl_assets.sitemaps.totals import Total
 from resources.fetcher import AskedToWait, Call, FetchError, Reply
 
 MOST_GUESSES = 4
@@ -27,7 +27,7 @@ class CalledList(StockList):
         super().__init__(url, set())
         self.call, self.has_scripts = call, True
         self._listed = listed
-        self._sold: set[str] = set()
+        self._left_out: set[str] = set()  # sold, or not the source's
         self._last: Batch | None = None
 
     async def open(self, page: ListPage | None = None, reply: Reply | None = None) -> None:
@@ -78,9 +78,12 @@ class CalledList(StockList):
                 self._stop(batch)
                 return
             if not await self._take(batch):
+                if number == 1 and batch.keys and not self.total:
+                    self._stop(Shortfall(Reason.SHORT_OF_TOTAL, "repeats its cars: it ignores paging"))
+                    return
                 break
             number += 1
-        self.end = End.REAL
+        self.end = End.REAL if number > 1 else End.QUIET
 
     async def _ask(self, call: Call) -> Batch | Shortfall:
         try:
@@ -106,18 +109,21 @@ class CalledList(StockList):
 
     async def _take(self, batch: Batch) -> bool:
         """Whether it had any car that is new to the list."""
-        had = len(self.cars) + len(self._sold)
+        had = len(self.cars) + len(self._left_out)
         if batch.cards:
             self.cars |= await self._listed.take(batch.cards)
-        self._sold |= {car.key for car in batch.stock.cars if car.sold}
-        for_sale = (car for car in batch.stock.cars if not car.sold)
-        self.cars |= self._listed.vouch_for(
-            {url_of(car, self.call.link, self.url): car.car for car in for_sale}
-        )
-        grew = len(self.cars) + len(self._sold) > had
+        records = {url_of(each, self.call.link, self.url): each for each in batch.stock.cars}
+        cars = {
+            url: each.car
+            for url, each in records.items()
+            if not each.sold and self._listed.is_wanted(url, self.url)
+        }
+        self._left_out |= records.keys() - cars
+        self.cars |= self._listed.vouch_for(cars)
+        grew = len(self.cars) + len(self._left_out) > had
         if batch.total and (grew or not had):
             counts_its_page = had and batch.total.cars <= len(batch.keys) < len(self.cars)
-            self.total = None if counts_its_page else Total(max(batch.total.cars - len(self._sold), 0))
+            self.total = None if counts_its_page else Total(max(batch.total.cars - len(self._left_out), 0))
         self._last = batch
         return grew
 

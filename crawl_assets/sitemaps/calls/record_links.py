@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from crawl_assets.pages.data.links import examples_in, filled, pattern_of, values_of
 from crawl_assets.pages.data.stock import ListedCar
-from crawl_assets.sitemaps.list_page import absolute
+from crawl_assets.sitemaps.lists.list_page import absolute
 from crawl_assets.sitemaps.spellings import without_position
 
 MOST_EXAMPLES = 60

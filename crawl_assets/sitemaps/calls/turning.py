@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from crawl_assets.sitemaps.calls.batches import Batch
 from crawl_assets.sitemaps.calls.places import Place, name_of, value_at, values_in, with_value
-from crawl_assets.sitemaps.list_page import absolute
+from crawl_assets.sitemaps.lists.list_page import absolute
 from crawl_assets.sitemaps.scope import origin_of
 from resources.fetcher import Call
 

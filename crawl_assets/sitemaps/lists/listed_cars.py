@@ -1,18 +1,19 @@
 """The cars that one walk's stock lists have shown, whatever kind of list each is."""
 
+import re
 from collections.abc import Mapping
 
 from crawl_assets.model import Car
-from crawl_assets.sitemaps.car_links import car_links
-from crawl_assets.sitemaps.list_page import ListPage, absolute
+from crawl_assets.sitemaps.lists.car_links import car_links
+from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
 from crawl_assets.sitemaps.pages_seen import PagesSeen
 from crawl_assets.sitemaps.sampling import Sampler
-from crawl_assets.sitemaps.scope import Scope
+from crawl_assets.sitemaps.scope import Scope, site_name
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.shortfalls import Abandoned
 from crawl_assets.sitemaps.sitemap_tree import MAX_URL_CHARACTERS, MAX_URLS
 from crawl_assets.sitemaps.spellings import Spellings, without_position
-from crawl_assets.sitemaps.url_traits import Promise
+from crawl_assets.sitemaps.url_traits import Promise, split_url, traits_of
 
 MAX_PAGES = 400  # after each list's first, over all lists
 
@@ -25,10 +26,31 @@ class ListedCars:
         self.shapes: Shapes | None = None  # once a car has been found
         self.pages_read = 0
         self._characters = 0
+        self._hosts: set[str] = set()  # of the sitemaps' cars
+        self._on_path = False  # whether those all lie under the source's path
 
     @property
     def cars(self) -> list[str]:
         return [url for url, is_car in self.entries.items() if is_car]
+
+    def go_by(self, named: set[str], shapes: Shapes) -> None:
+        """The sitemaps' cars show where the source's own are, as against other dealers' on its lists."""
+        self.shapes = shapes
+        self._hosts = {site_name(split_url(url)[0]) for url in named}
+        self._on_path = bool(self.scope.path) and all(map(self.scope.on_path, named))
+
+    def is_wanted(self, url: str, list_url: str) -> bool:
+        if self.sampler.pattern:
+            return bool(re.search(self.sampler.pattern, url))
+        host = site_name(split_url(url)[0])
+        is_near = not self._hosts or host in self._hosts or host == site_name(split_url(list_url)[0])
+        return (is_near or self.scope.on_site(url)) and (not self._on_path or self.scope.on_path(url))
+
+    def left_out_of(self, page: ListPage) -> set[str]:
+        """The cars on a page that are other branches', or that the source's pattern leaves out."""
+        urls = (url for url, _, _ in page.links if not self.is_wanted(url, page.url))
+        cars = (url for url in urls if (traits := traits_of(url)).has_id and traits.has_make)
+        return {url for url in map(self.spellings.spell, cars) if not self.is_wanted(url, page.url)}
 
     def may_read_a_page(self) -> bool:
         if allowed := self.pages_read < MAX_PAGES:
@@ -37,7 +59,8 @@ class ListedCars:
 
     def links_of(self, page: ListPage, least: Promise = Promise.PLAIN) -> dict[str, bool]:
         with self.seen.working():
-            return car_links(page, self.scope, least, self.sampler.pattern, self.spellings.spell)
+            links = car_links(page, self.scope, least, self.sampler.pattern, self.spellings.spell)
+        return {url: looks for url, looks in links.items() if self.is_wanted(url, page.url)}
 
     async def take(self, page: ListPage, least: Promise = Promise.PLAIN) -> set[str]:
         """Notes the page's links that may be cars', and gives those taken for cars'."""
@@ -79,7 +102,7 @@ class ListedCars:
         return {
             self.spellings.spell(without_position(url)): each.car
             for url, each in zip(urls, page.stock.cars, strict=True)
-            if url and each.car and not each.sold
+            if url and each.car and not each.sold and self.is_wanted(url, page.url)
         }
 
     def _keep(self, links: dict[str, bool]) -> None:

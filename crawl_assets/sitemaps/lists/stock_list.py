@@ -4,8 +4,8 @@ from collections.abc import Set
 from enum import Enum, auto
 
 from crawl_assets.reasons import Reason
+from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.totals import Total
 
 NEARLY_ALL = 0.8
 

@@ -6,11 +6,11 @@ from datetime import datetime
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.browsing import Browsed, browse
 from crawl_assets.sitemaps.calls.called_list import CalledList
-from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.stock_list import End
+from crawl_assets.sitemaps.lists.stock_lists import StockLists
 from crawl_assets.sitemaps.memory import DAILY, WEEKLY, Found, Memory, ScriptMemory, has_passed
 from crawl_assets.sitemaps.shortfalls import Shortfall, stopped_by
-from crawl_assets.sitemaps.stock_list import End
-from crawl_assets.sitemaps.stock_lists import StockLists
 from resources.browser import BrowserMissing
 from resources.fetcher import AskedToWait, FetchError
 
@@ -34,7 +34,10 @@ class ScriptedLists:
                 met[url] = await self._browse(url)
         for url, last in met.items():
             if last and last.why:
-                self._lists.explain(url, Shortfall(Reason(last.reason), last.why))
+                why = Shortfall(Reason(last.reason), last.why)
+                self._lists.explain(url, why)
+                if last.found == Found.RENDERED and (static := self._lists.at(url)) and not static.shortfall:
+                    static.end, static.why = End.SHORT, why  # it has had more than its page shows
             elif last and last.found == Found.NOTHING_MORE:
                 self._believe_the_page(url)
         for each in self._lists.lists:
@@ -78,8 +81,9 @@ class ScriptedLists:
         return has_passed(DAILY if is_lacking else WEEKLY, last.at, self._now)
 
     async def _browse(self, url: str) -> ScriptMemory:
-        call = self._scripts[url].call if url in self._scripts else None
-        outcome = ScriptMemory(Found.FAILURE, self._now.isoformat(), call)
+        last = self._scripts.get(url) or ScriptMemory(Found.FAILURE, "", None)
+        found = Found.RENDERED if last.found == Found.RENDERED else Found.FAILURE
+        outcome = ScriptMemory(found, self._now.isoformat(), last.call)
         try:
             browsed = await browse(self._listed, url)
         except AskedToWait:
@@ -95,23 +99,23 @@ class ScriptedLists:
             await self._lists.read_on()
         return outcome
 
-    def _take(self, browsed: Browsed, failure: ScriptMemory) -> ScriptMemory:
+    def _take(self, browsed: Browsed, unchanged: ScriptMemory) -> ScriptMemory:
         best, static = browsed.best, self._lists.at(browsed.best.url)
         if isinstance(best, CalledList):
             self._lists.replace(best)
             return replace(
-                failure, found=Found.WHOLE_CALL if best.is_whole else Found.CALL, call=best.call.stored()
+                unchanged, found=Found.WHOLE_CALL if best.is_whole else Found.CALL, call=best.call.stored()
             )
-        if best.cars and (static is None or failure.call or not best.cars <= static.cars):
+        if best.cars and (static is None or unchanged.call or not best.cars <= static.cars):
             self._lists.replace(best)
-            return replace(failure, found=Found.RENDERED, call=None)
+            return replace(unchanged, found=Found.RENDERED, call=None)
         if best.why:
-            return _failed(failure, best.why)
+            return _failed(unchanged, best.why)
         if not best.cars and any(page.says_empty for page in browsed.pages):
             self._lists.replace(best)
             if not static or static.shortfall:  # only a browser can see that the yard is empty
-                return replace(failure, found=Found.RENDERED, call=None)
-        return failure if failure.call else replace(failure, found=Found.NOTHING_MORE)
+                return replace(unchanged, found=Found.RENDERED, call=None)
+        return unchanged if unchanged.call else replace(unchanged, found=Found.NOTHING_MORE)
 
     def _believe_the_page(self, url: str) -> None:
         """Its scripts add no car. That is no sign of an empty yard, so it counts only beside cars."""

@@ -4,12 +4,13 @@ from crawl_assets.model import Reading
 from crawl_assets.pages.reader import read_tree
 from crawl_assets.pages.tree import Tree, load
 from crawl_assets.reasons import Reason
-from crawl_assets.sitemaps import listed_cars, paging
-from crawl_assets.sitemaps.list_page import ListPage, read_list_page
-from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists import listed_cars, paging
+from crawl_assets.sitemaps.lists.car_links import FEWEST_CARS_ELSEWHERE
+from crawl_assets.sitemaps.lists.list_page import ListPage, read_list_page
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.stock_list import End, StockList
 
 
 class PagedList(StockList):
@@ -17,6 +18,8 @@ class PagedList(StockList):
         super().__init__(listed.spellings.steady(first.url), cars, first.total)
         self.has_scripts = first.has_scripts
         self._listed, self._first = listed, first
+        self._left_out: set[str] = set()
+        self._leaves_out_more(first)
 
     async def read_on(self) -> None:
         listed, steady = self._listed, self._listed.spellings.steady
@@ -42,7 +45,7 @@ class PagedList(StockList):
             if following and following.problem:
                 self.end, self.why = End.SHORT, Shortfall(Reason.OUR_LIMIT, f"{url} {following.problem}")
                 return
-            if following is None or found <= self.cars:
+            if following is None or not (self._leaves_out_more(following) or found - self.cars):
                 # Past its end, a list that did page may show nothing, or its last page again.
                 ran_out = number > 1 and not fetched.trouble and not found & first_cars
                 if not ran_out and (promised or (number > 1 and fetched.trouble)):
@@ -57,6 +60,14 @@ class PagedList(StockList):
             self.cars |= found
         stops_early = page.total and (page.total.shown_to or page.total.cars) < page.total.cars and self.gap
         self.end = End.SHORT if stops_early else End.REAL if number > 1 else End.QUIET
+
+    def _leaves_out_more(self, page: ListPage) -> bool:
+        """Whether it shows more cars that are not the source's, which its total will count too."""
+        had = len(self._left_out)
+        self._left_out |= self._listed.left_out_of(page)
+        if len(self._left_out) >= FEWEST_CARS_ELSEWHERE:
+            self.total = None
+        return len(self._left_out) > had
 
 
 async def fetch_list_page(seen: PagesSeen, url: str) -> tuple[SeenPage, ListPage | None]:

@@ -10,12 +10,12 @@ from lxml import etree
 
 from crawl_assets.pages.data.stock import MOST_OBJECTS, Stock, stock_in_page
 from crawl_assets.pages.tree import Element, Tree, lines_in_view, load
-from crawl_assets.sitemaps import paging
-from crawl_assets.sitemaps.paging import Link
+from crawl_assets.sitemaps.lists import paging
+from crawl_assets.sitemaps.lists.paging import Link
+from crawl_assets.sitemaps.lists.totals import Total, says_empty, stated_total
 from crawl_assets.sitemaps.parameters import without_tracking
 from crawl_assets.sitemaps.parsing import is_usable_url
 from crawl_assets.sitemaps.scope import origin_of
-from crawl_assets.sitemaps.totals import Total, says_empty, stated_total
 from crawl_assets.sitemaps.url_traits import Promise, traits_of
 from resources.fetcher import Reply
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from crawl_assets.sitemaps.list_page import ListPage, absolute
-from crawl_assets.sitemaps.paging import is_later_page
+from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
+from crawl_assets.sitemaps.lists.paging import is_later_page
 from crawl_assets.sitemaps.parameters import MOST_LINKS_A_CAR
 from crawl_assets.sitemaps.scope import Scope
 from crawl_assets.sitemaps.spellings import ids_in, route, without_position

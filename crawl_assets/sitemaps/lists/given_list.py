@@ -1,14 +1,15 @@
 """A source's `stock_url`, when it is a JSON call or a stock file and not a page."""
 
+from crawl_assets.model import Car
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.batches import read_batch
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.record_links import learn_link, without_page
 from crawl_assets.sitemaps.calls.stock_call import StockCall
-from crawl_assets.sitemaps.list_page import absolute
-from crawl_assets.sitemaps.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.list_page import absolute
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.stock_list import End, StockList
 from resources.errors import BadInput
 from resources.fetcher import Call, Reply
 
@@ -48,15 +49,16 @@ def _stock_file(listed: ListedCars, url: str, reply: Reply) -> StockList:
     except BadInput as error:
         found.why = Shortfall(Reason.BAD_FEED, str(error))
         return found
+    cars = {_url_of(row.url, row.car, site): row.car for row in rows}
     found.cars = listed.vouch_for(
-        {
-            (row.url and absolute(site, row.url))
-            or without_page(site, row.car.vin or row.car.stock_number or ""): row.car
-            for row in rows
-        }
+        {car_url: car for car_url, car in cars.items() if listed.is_wanted(car_url, url)}
     )
     if rows.skipped or rows.is_part:
         found.why = Shortfall(Reason.BAD_FEED, " ".join(rows.notes[-2:]))
     else:
         found.end = End.REAL
     return found
+
+
+def _url_of(link: str | None, car: Car, site: str) -> str:
+    return (link and absolute(site, link)) or without_page(site, car.vin or car.stock_number or "")

@@ -1,35 +1,28 @@
 """Finds a site's stock lists, and reads the first page of each."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from crawl_assets.model import PageKind
 from crawl_assets.reasons import Reason
-from crawl_assets.sitemaps import paging
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.stock_call import StockCall
-from crawl_assets.sitemaps.list_page import ListPage, absolute
-from crawl_assets.sitemaps.listed_cars import ListedCars
-from crawl_assets.sitemaps.paged_list import PagedList, fetch_list_page
+from crawl_assets.sitemaps.lists import paging
+from crawl_assets.sitemaps.lists.candidates import Candidates, is_plain_list
+from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
+from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.paged_list import PagedList, fetch_list_page
+from crawl_assets.sitemaps.lists.paging import Link
+from crawl_assets.sitemaps.lists.stock_list import End, StockList
+from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.pages_seen import SeenPage
-from crawl_assets.sitemaps.paging import Link
-from crawl_assets.sitemaps.scope import site_name
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.stock_list import End, StockList
-from crawl_assets.sitemaps.totals import Total
-from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url
+from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url
 
 MAX_LISTS = 20
 MOST_FRAMES = 3  # of one page
 USUAL_ADDRESSES = ("/stock", "/used-cars", "/inventory", "/vehicles", "/cars")
 
 _FOR_A_BROWSER = (Reason.NEEDS_BROWSER, Reason.SHORT_OF_TOTAL)
-_LIST_LABEL = re.compile(
-    r"((view|browse|search|see|shop|our|all|current|the|in|quality) )*"
-    r"((used|pre-?owned|demo|second[ -]hand)( (cars?|vehicles?|stock|inventory))?"
-    r"|stock( list)?|inventory|showroom|cars|vehicles)( (for sale|in stock))?",
-    re.IGNORECASE,
-)
 
 
 class StockLists:
@@ -42,9 +35,8 @@ class StockLists:
         self._listed, self._seen, self._scope = listed, listed.seen, listed.scope
         self._calls = calls
         self._holders: list[str] = []  # pages whose list is in a frame, or will come by script
-        self._candidates: dict[str, None] = {}
+        self._candidates = Candidates(listed.scope, listed.spellings.steady)
         self._guesses: tuple[str, ...] = ()
-        self._tried: set[tuple[str, str, str]] = set()
 
     async def discover(self, hints: Iterable[str], *, guess: bool) -> None:
         """`hints` are URLs from the sitemap, which may name the list."""
@@ -56,8 +48,8 @@ class StockLists:
         if page and not self._scope.on_site(page.url):
             return  # the site has moved, and its walk starts again
         if is_list := is_stock_list_url(front.url) or self._scope.by_query:
-            self._candidates[front.url] = None
-        self._offer([*(page.links if page else []), *map(Link, hints)])
+            self._candidates.urls[front.url] = None
+        self._candidates.offer([*(page.links if page else []), *map(Link, hints)])
         await self._open_candidates()
         if not self.lists and not is_list and page and not await self._open_call(page):
             await self._open_front_page(front, page)
@@ -70,7 +62,7 @@ class StockLists:
             self.scripted.setdefault(self._listed.spellings.steady(page.url), why)
 
     async def open(self, url: str, *, guessed: bool = False, framed: bool = False) -> None:
-        self._tried.add(self._identity(url))
+        self._candidates.tried.add(self._candidates.identity(url))
         first, page = await self._read(url)
         if page is None and first.trouble and not guessed:
             # Sites keep robots out of their word search, which has a stock list's address.
@@ -86,13 +78,15 @@ class StockLists:
         cars = await self._take_first(url, page, Promise.LIKELY if is_empty else Promise.PLAIN)
         if not framed and self._scope.on_site(page.url):
             is_a_menu = not cars and page.total is None
-            self._offer(link for link in page.links if is_a_menu or _is_plain_list(link.url))
+            self._candidates.offer(link for link in page.links if is_a_menu or is_plain_list(link.url))
         if cars:
             self.lists.append(PagedList(self._listed, page, cars))
         elif not framed and await self._open_frames(page):
             self._holders.append(url)
         elif first.needs_browser and guessed and self._is_like_front(first):
-            self._tried.remove(self._identity(url))  # an app answers so at any address, but may link here
+            self._candidates.tried.remove(
+                self._candidates.identity(url)
+            )  # an app answers so at any address, but may link here
         else:
             self._holders += [url] if first.needs_browser else []
             self._explain_no_cars(first, page, guessed=guessed)
@@ -102,14 +96,14 @@ class StockLists:
         whole: set[str] = set()
         for each in list(self.lists):
             is_a_selection = each.cars <= whole and 0 < (each.stated or 0) <= len(whole)
-            if each.end is End.UNREAD and is_a_selection and not _is_plain_list(each.url):
+            if each.end is End.UNREAD and is_a_selection and not is_plain_list(each.url):
                 self.lists.remove(each)
             elif each.end is End.UNREAD:
                 await each.read_on()
             whole |= each.cars
 
     async def open_linked(self, pages: Iterable[ListPage]) -> None:
-        self._offer(link for page in pages for link in page.links)
+        self._candidates.offer(link for page in pages for link in page.links)
         await self._open_candidates()
 
     def at(self, url: str) -> StockList | None:
@@ -166,7 +160,7 @@ class StockLists:
         """Whether one of the page's frames is a list."""
         lists = len(self.lists)
         for url in page.frames[:MOST_FRAMES]:
-            if self._identity(url) not in self._tried:
+            if self._candidates.is_new(url):
                 await self.open(url, framed=True)
         return len(self.lists) > lists
 
@@ -191,16 +185,11 @@ class StockLists:
         empty.has_scripts = page.has_scripts  # which may yet put cars where it says "0 vehicles"
         self.lists.append(empty)
 
-    def _offer(self, links: Iterable[Link]) -> None:
-        scope = self._scope
-        for url, text, _ in () if scope.by_query else links:
-            is_list = is_stock_list_url(url) or (_LIST_LABEL.fullmatch(text) and self._identity(url)[1])
-            if is_list and scope.on_site(url) and scope.on_path(url) and (paging.page_number(url) or 1) <= 1:
-                self._candidates[url] = None
-
     async def _open_candidates(self) -> None:
         opened = 0
-        while (waiting := self._waiting()) and not self._listed.sampler.is_rebuffed:
+        while waiting := self._candidates.waiting([*(each.url for each in self.lists), *self._holders]):
+            if self._listed.sampler.is_rebuffed:
+                return
             if opened == MAX_LISTS:
                 words = f"walked {opened} of {opened + len(waiting)} stock lists (our limit)"
                 self.problems.append(Shortfall(Reason.OUR_LIMIT, words))
@@ -208,22 +197,10 @@ class StockLists:
             opened += 1
             await self.open(waiting[0])
 
-    def _waiting(self) -> list[str]:
-        """The lists still to open, the broadest first, less those that only filter one that is open."""
-        urls = [*(each.url for each in self.lists), *self._holders]
-        whole = [self._identity(url) for url in urls if "?" not in url]
-        waiting = {
-            identity: url
-            for url in self._candidates
-            if (identity := self._identity(url)) not in self._tried
-            and not any(_filters(url, identity, each) for each in whole)
-        }
-        return sorted(waiting.values(), key=lambda url: ("?" in url, not _is_plain_list(url), len(url)))
-
     async def _guess(self) -> None:
         for path in self._guesses:
             url = absolute(self._scope.url, self._scope.path + path)
-            if url and self._identity(url) not in self._tried and not self.lists:
+            if url and self._candidates.is_new(url) and not self.lists:
                 await self.open(url, guessed=True)
 
     async def _open_front_page(self, front: SeenPage, page: ListPage) -> None:
@@ -239,17 +216,17 @@ class StockLists:
             if self.lists:
                 return
             shown_as_list = front.reading is not None and front.reading.kind is PageKind.STOCK_LIST
-            if page.total is None and (self._candidates or not shown_as_list):
+            if page.total is None and (self._candidates.urls or not shown_as_list):
                 words = f"found no stock list, only {len(cars)} cars on the front page"
                 self.problems += [*self.doubts, Shortfall(Reason.NO_INDEX, words)]
         self.lists.append(PagedList(self._listed, page, cars))
 
     def _is_opened_or_front(self, url: str, page: ListPage) -> bool:
         """Whether the list redirected to one already open, or the site answers anything with its front."""
-        if (final := self._identity(page.url)) != self._identity(url):
-            if final in self._tried or not final[1]:
+        if (final := self._candidates.identity(page.url)) != self._candidates.identity(url):
+            if final in self._candidates.tried or not final[1]:
                 return True
-            self._tried.add(final)
+            self._candidates.tried.add(final)
         this = self._seen.pages[url]
         # An app serves one shell at every address, and only its scripts tell them apart.
         return (
@@ -262,17 +239,3 @@ class StockLists:
     def _is_like_front(self, page: SeenPage) -> bool:
         front = self._seen.pages.get(self._scope.url)
         return bool(front and front.reply and page.reply and front.reply.body == page.reply.body)
-
-    def _identity(self, url: str) -> tuple[str, str, str]:
-        host, path, query = split_url(self._listed.spellings.steady(url))
-        return site_name(host), path.rstrip("/"), query
-
-
-def _is_plain_list(url: str) -> bool:
-    return "?" not in url and is_stock_list_url(url, strict=True)
-
-
-def _filters(url: str, identity: tuple[str, str, str], of_list: tuple[str, str, str]) -> bool:
-    (host, path, _), (list_host, list_path, _) = identity, of_list
-    below = path.startswith(f"{list_path}/") and not is_stock_list_url(url, strict=True)
-    return host == list_host and (path == list_path or below)
