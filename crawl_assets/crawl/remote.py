@@ -9,6 +9,7 @@ from ctypes import c_bool
 from importlib import import_module
 from importlib.util import find_spec
 
+from resources.counts import counted
 from resources.database import database_url
 from resources.errors import BadInput, YardwatchError
 from resources.settings import Settings
@@ -50,7 +51,7 @@ def serve(settings: Settings) -> int:
 
     broker.app.task(name=TASK, shared=False)(take)
     log.setLevel(logging.INFO)
-    ready = f"Worker {name} is ready, and runs up to {settings.workers} shards at once."
+    ready = f"Worker {name} is ready, and runs up to {counted(settings.workers, 'shard')} at once."
     signals.worker_ready.connect(lambda **_: log.info(ready), weak=False)
     signals.worker_shutting_down.connect(lambda **_: setattr(stopping, "value", True), weak=False)
     worker = broker.app.Worker(

@@ -19,7 +19,9 @@ def dagster_instance(settings: Settings) -> dg.DagsterInstance:
     home = dagster_home(settings)
     os.environ["DAGSTER_HOME"] = str(home)
     with open_store(settings) as database:
-        if not database.is_sqlite:
+        if database.is_sqlite and settings.database_url:  # Dagster's servers work in another folder
+            os.environ["YARDWATCH_DATABASE_URL"] = f"sqlite:///{Path(database.name).absolute()}"
+        elif not database.is_sqlite:
             os.environ["YARDWATCH_DATABASE_URL"] = dagster_storage_url(database)
             os.environ["PGTZ"] = "UTC"  # Dagster lets the server stamp its runs, and reads the stamps as UTC
             os.environ.setdefault("PGCONNECT_TIMEOUT", "10")

@@ -39,7 +39,8 @@ health = dg.define_asset_job(
     dg.AssetSelection.checks(integrity_rules),
     config={"ops": {"integrity_rules": {"config": {"send": True}}}},
     description="Evaluates the integrity rules, sends what has changed, and pings the heartbeat monitor.",
-    tags={tags.JOB: "health", "dagster/priority": "10"},
+    # Nothing limits how many health runs there are, so one that hangs is ended before the next.
+    tags={tags.JOB: "health", "dagster/priority": "10", "dagster/max_runtime": "600"},
 )
 
 

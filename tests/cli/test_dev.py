@@ -29,9 +29,11 @@ def test_a_wrong_dagster_yaml_gets_one_line(yardwatch, tmp_path, text):
 
 def test_dagster_starts_on_loopback_and_away_from_any_env_file(yardwatch, settings, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("YARDWATCH_DATABASE_URL", "sqlite:///cars.db")
     with patch.dict(os.environ), patch("os.execv") as execv:
         yardwatch("dev", "--port", free_port())
         assert os.environ["DAGSTER_HOME"] == str(Path.cwd()) == str(tmp_path / "dagster")
+        assert os.environ["YARDWATCH_DATABASE_URL"] == f"sqlite:///{tmp_path}/cars.db"
     assert "/dagster dev --host 127.0.0.1" in " ".join(execv.call_args.args[1])
     assert "enabled: false" in (tmp_path / "dagster" / "dagster.yaml").read_text()
 

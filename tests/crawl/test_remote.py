@@ -215,9 +215,9 @@ def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_s
 
     with killing(shut_down, lambda _: asked.is_set()):
         tally = cluster.deep()
-    assert worker.said.count("took 1 sources") == 2
+    assert worker.said.count("took 1 source.") == 2
     assert "was shut down" in tally.problems["(workers)"]
-    assert "no worker was free for 1 sources" in tally.problems["(workers)"]
+    assert "no worker was free, so this machine took 1 source" in tally.problems["(workers)"]
     assert len(cluster.listings("live")) == len(dealer.cars) and not cluster.rows("shards")
 
 

@@ -7,11 +7,11 @@ import dagster as dg
 import pytest
 
 from crawl_assets.crawl import progress_log
-from crawl_assets.crawl.shards import visit_loop
 from crawl_assets.crawl.watching import Watcher, watched_by
 from crawl_assets.definitions import defs
 from crawl_assets.defs.config import crawl_config
 from crawl_assets.defs.metadata import as_words, markdown_table
+from crawl_assets.store.tables import sources
 from resources.locks import CRAWL_LOCK, Locks
 from tests.webserver import Response
 
@@ -52,10 +52,12 @@ def test_a_crawl_logs_its_wait_its_progress_and_its_problems(watch, launch, monk
         assert words in log
 
 
-def test_a_fault_of_ours_is_in_the_log_with_its_traceback(watch, launch, monkeypatch):
+def test_a_workers_traceback_is_in_the_log(watch, launch, monkeypatch):
+    monkeypatch.setenv("YARDWATCH_WORKERS", "2")
     watch.dealer()
-    monkeypatch.setattr(visit_loop, "SiteVisit", lambda *_: 1 / 0)
-    assert "Yardwatch failed on yard-1:\nTraceback" in launch("deep")
+    with watch.database.write() as connection:
+        connection.execute(sources.update().values(url_pattern="(unclosed"))
+    assert "Yardwatch failed on yard-1:\nTraceback" in launch("deep", crawl_config("deep", resume=True))
 
 
 @pytest.mark.parametrize(

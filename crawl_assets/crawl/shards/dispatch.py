@@ -15,6 +15,7 @@ from crawl_assets.crawl.shards.takeover import Takeover, recount
 from crawl_assets.crawl.watching import Watcher
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.store.tables import shards
+from resources.counts import counted
 from resources.database import Database
 from resources.errors import YardwatchError
 from resources.locks import Locks
@@ -106,7 +107,7 @@ class Dispatch(ExitStack):
         if worker or shard.here:
             self._hand_on(shard, f"the worker {worker or 'on this machine'} {trouble or 'died'}")
         else:
-            self._note(f"no worker was free for {len(shard.queue):,} sources, so they run on this machine")
+            self._note(f"no worker was free, so this machine took {counted(len(shard.queue), 'source')}")
             self._start(shard.queue, shard.deaths, None)
 
     def _withdraw(self, shard: _Shard) -> None:
@@ -128,7 +129,7 @@ class Dispatch(ExitStack):
             )
         time.sleep(self._whole.settings.host_delay)  # the next worker cannot know when each host was asked
         left, deaths = self._takeover.unfinished(shard.queue), shard.deaths + 1
-        self._note(f"{what}, with {len(left):,} of its {len(shard.queue):,} sources left to take over")
+        self._note(f"{what}, leaving {len(left):,} of {counted(len(shard.queue), 'source')} to take over")
         if not left:
             return
         if deaths < DEATHS_BY_CHANCE:

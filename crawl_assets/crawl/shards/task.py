@@ -13,6 +13,7 @@ from crawl_assets.crawl.redaction import traceback_of
 from crawl_assets.crawl.shards.brief import BRIEF_JSON, OFFERED_LOCK, TAKEN_LOCK, TALLY_JSON, is_held
 from crawl_assets.store.outages import outage_in
 from crawl_assets.store.tables import shards
+from resources.counts import counted
 from resources.database import Database
 from resources.errors import YardwatchError
 from resources.locks import Locks
@@ -61,7 +62,7 @@ class _Task:
         if not (brief := self._claim(worker)):
             return
         assignment = BRIEF_JSON.validate_json(brief).assignment(settings)
-        log.info(f"Shard {self._id}: took {len(assignment.queue):,} sources.")
+        log.info(f"Shard {self._id}: took {counted(len(assignment.queue), 'source')}.")
         try:
             visit_all(assignment, self._database, self._locks, self._report)
         except _GivenUp as reason:
