@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 _TYPES = {
     ".html": "text/html",
+    ".css": "text/css",
     ".js": "text/javascript",
     ".json": "application/json",
     ".csv": "text/csv",

@@ -208,7 +208,7 @@ def test_every_page_fits_a_phone_and_keeps_a_sites_markup_as_text(visit):
         assert page.locator("img:not([src^='http://127.0.0.1'])").count() == 0
         assert set(page.evaluate("[...document.links].map((link) => link.protocol)")) <= {"file:", "https:"}
         assert (MARKUP in page.locator("main").text_content()) == (name != "best_value"), name
-        assert re.search(r"Built .* last checked .* 3 of 3 sources", page.locator(".stamp").inner_text())
+        assert re.search(r"3 of 3 sources read", page.locator(".stamp").inner_text())
 
     for name in ("index", *BOARDS, "search"):
         page = visit(f"{name}.html{'?q=onerror' * (name in ('days_on_yard', 'search'))}")

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Collection
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,14 @@ from crawl_assets.boards.site.downloads import write_downloads
 from crawl_assets.boards.site.highlights import highlight
 from crawl_assets.boards.site.layouts import LAYOUTS, SEARCH
 from crawl_assets.boards.site.page_data import page_data
-from crawl_assets.boards.site.rendering import CAR_SCRIPTS, TABLE_SCRIPTS, render
+from crawl_assets.boards.site.rendering import Pages
 from crawl_assets.boards.site.script_values import script_safe_json
 from crawl_assets.boards.snapshot import Snapshot
 
 HIGHLIGHTS = 5
 PREVIEW_ROWS = 10
+TABLE_SCRIPTS = ("cars", "plots", "market", "rows", "cells", "board")
+CAR_SCRIPTS = ("cars", "plots", "car")
 
 
 def write_site(
@@ -39,7 +41,7 @@ def write_site(
             for path in previous.glob(f"{name}.*"):
                 shutil.copy(path, folder)
         else:
-            render(folder / f"{name}.html", "unpublished.html", board=board, coverage=None)
+            edition.pages.write(f"{name}.html", "unpublished.html", board=board)
     edition.write_the_rest(downloads="days_on_yard" if "days_on_yard" in names else None)
     return published
 
@@ -50,7 +52,7 @@ class _Edition:
         # First, while little else is in memory.
         self._valued = snapshot.live["vehicle"][snapshot.appraisals["estimate"].notna()].nunique()
         self._cars = CarFiles(snapshot)
-        self._coverage = _coverage(snapshot, zone)
+        self.pages = Pages(folder, snapshot, zone)
         self.manifest: dict[str, Any] = {}
 
     def write_board(self, board: Board) -> Published:
@@ -61,7 +63,7 @@ class _Edition:
         of_cars = LAYOUTS[board.name].noun == "car"
         keys = self._cars.keys(built.rows.head(HIGHLIGHTS)) if of_cars else [None] * HIGHLIGHTS
         self.manifest[board.name] = {
-            "published": self._coverage["published"],
+            "published": self.pages.coverage["published"],
             "rows": len(built),
             "highlights": [
                 highlight(board.name, row, key, self._snapshot.currency, self._zone)
@@ -73,43 +75,23 @@ class _Edition:
     def write_the_rest(self, downloads: str | None) -> None:
         """`downloads` names the board whose files hold the same cars as the search."""
         folder = self._folder
-        page: dict[str, Any] = {"board": None, "coverage": self._coverage}
         self._write_table(SEARCH, self._cars.for_sale, downloads)
         self._cars.write(folder / "cars", self._zone)
-        render(folder / "car.html", "car.html", CAR_SCRIPTS, **page, front=False)
+        self.pages.write("car.html", "car.html", CAR_SCRIPTS)
         (folder / MANIFEST).write_bytes(script_safe_json(self.manifest))
-        render(
-            folder / "index.html", "index.html", **page, front=True, manifest=self.manifest, layouts=LAYOUTS
-        )
+        self.pages.write("index.html", "index.html", manifest=self.manifest, layouts=LAYOUTS)
 
     def _write_table(self, board: Board, rows: pd.DataFrame, downloads: str | None) -> None:
         layout = LAYOUTS[board.name]
-        render(
-            self._folder / f"{board.name}.html",
+        self.pages.write(
+            f"{board.name}.html",
             "board.html",
             TABLE_SCRIPTS if len(rows) else (),
             board=board,
             layout=layout,
-            coverage=self._coverage,
             rows=len(rows),
             data=page_data(rows, layout, self._cars, self._zone),
             downloads=downloads,
             valued=self._valued if board.name == "best_value" else None,
             valuer=self._snapshot.valuer,
         )
-
-
-def _coverage(snapshot: Snapshot, zone: tzinfo) -> dict[str, Any]:
-    def local(moment: datetime) -> str | None:
-        return None if pd.isna(moment) else moment.astimezone(zone).isoformat(timespec="seconds")
-
-    live = snapshot.live
-    return {
-        "published": local(snapshot.at),
-        "first_read": local(live["last_read_at"].min()),
-        "last_read": local(live["last_read_at"].max()),
-        "zone": str(zone),
-        "cars": live["vehicle"].nunique(),
-        "sources": len(snapshot.sources),
-        "sources_with_cars": live["source"].nunique(),
-    }
