@@ -11,7 +11,11 @@ def traversal_of(site: SiteIndex, witnesses: Witnesses, urls: int, cars: int) ->
     tree, method = site.tree, _method(site, witnesses)
     early_ends = [*filter(None, [site.stop]), *tree.problems]
     problems = witnesses.shortfalls if site.lists_opened else [*filter(None, [site.stop])]
-    remarks = [*tree.remarks, *(each.words for each in site.lists.doubts if cars and not site.named)]
+    remarks = [
+        *tree.remarks,
+        *site.lists.remarks,
+        *(each.words for each in site.lists.doubts if cars and not site.named),
+    ]
     if tree.is_guessed and cars and not problems:  # some servers fail on any file that they lack
         remarks += [each.words for each in tree.problems]
     else:

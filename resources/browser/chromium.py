@@ -36,7 +36,7 @@ _ENVIRONMENT = ("PATH", "HOME", "TMPDIR", "LANG", "XDG_RUNTIME_DIR", "LD_LIBRARY
 @asynccontextmanager
 async def chromium() -> AsyncIterator[tuple[Browser, CDPSession]]:
     """The browser, and a session with the whole of it: every page, frame and worker."""
-    async with async_playwright() as playwright:
+    async with _driver() as playwright:
         browser = await _launch(playwright)
         session = await browser.new_browser_cdp_session()
         listed = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
@@ -55,6 +55,18 @@ async def chromium() -> AsyncIterator[tuple[Browser, CDPSession]]:
                 _kill(family)
             if too_large:
                 raise BrowserFailed(f"the browser went over our limit of {MOST_BYTES >> 20:,} MiB of memory")
+
+
+@asynccontextmanager
+async def _driver() -> AsyncIterator[Playwright]:
+    try:
+        playwright = await async_playwright().start()
+    except Exception as error:  # it raises no narrower kind when its process dies
+        raise BrowserFailed("Playwright's driver did not start") from error
+    try:
+        yield playwright
+    finally:
+        await playwright.stop()
 
 
 async def _launch(playwright: Playwright) -> Browser:

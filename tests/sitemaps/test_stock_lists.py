@@ -9,9 +9,11 @@ from crawl_assets.model import Traversal
 from crawl_assets.sitemaps.lists import listed_cars
 from crawl_assets.sitemaps.lists.car_links import car_links
 from crawl_assets.sitemaps.lists.list_page import read_list_page
+from crawl_assets.sitemaps.lists.paging import next_page
 from crawl_assets.sitemaps.lists.totals import stated_total
 from crawl_assets.sitemaps.parsing import is_usable_url
 from crawl_assets.sitemaps.scope import Scope
+from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.url_traits import Promise
 from resources.fetcher import Reply
 from tests.sitemaps.dealer import SHELL, add_cars, links, page, urlset
@@ -73,7 +75,13 @@ def test_a_list_that_shows_fewer_than_it_states_is_partial(site, walk, cars):
 
 
 @pytest.mark.parametrize(
-    "pager", ['<a href="?page=2">2</a>', '<p class="pagination"><button>2</button></p>', "<a>Load more</a>"]
+    "pager",
+    [
+        '<a href="?page=2">2</a>',
+        '<p class="pagination"><button>2</button></p>',
+        "<a>Load more</a>",
+        '<p class="cars infinite-scroll"></p>',
+    ],
 )
 def test_ignored_paging_is_partial(site, walk, cars, pager):
     site.routes["/stock"] = page(links(cars) + pager)
@@ -208,6 +216,49 @@ def test_the_data_of_australian_platforms_lists(shared_data, file, cars, total):
     found = read_list_page(Reply("https://dealer.example/stock", 200, body))
     assert len(found.stock.cars) == cars
     assert total is None or found.total.cars == total
+
+
+@pytest.mark.parametrize(
+    ("file", "url", "cars", "total", "goes_on"),
+    [
+        ("pages/anyvehicle.co.uk-2", "https://www.anyvehicle.co.uk/used-cars", 11, 11, False),
+        (
+            "pages/autotrader.com.au-1",
+            "https://www.autotrader.com.au/for-sale/used/toyota/corolla/qld",
+            26,
+            233,
+            True,
+        ),
+        ("pages/brownboysauto.com-2", "https://www.brownboysauto.com/cars", 76, None, True),
+        (
+            "pages/burlington-limonford.com-1",
+            "https://www.burlington-limonford.com/searchnew.aspx",
+            12,
+            27,
+            True,
+        ),
+        ("pages/marblesautomotive.com-4", "https://www.marblesautomotive.com/inventory/Used/", 7, 7, False),
+        (
+            "pages/munstermanauto.com-4",
+            "http://www.munstermanauto.com/blue-springs-mo-used-cars",
+            20,
+            None,
+            True,
+        ),
+        ("pages/perfect-motors.com-2", "https://perfect-motors.com/inventory", 18, 5927, True),
+        ("more-pages/carsales.com.au-1", "https://www.carsales.com.au/cars/", 12, 45, True),
+        ("more-pages/openroad-autos.com-3", "https://www.openroad-autos.com/inventory", 5, 5, False),
+        ("more-pages/youngtoyota.com-1", "https://www.youngtoyota.com/new-inventory/index.htm", 5, 5, False),
+    ],
+)
+def test_real_lists_give_their_cars_and_totals(shared_data, file, url, cars, total, goes_on):
+    found = read_list_page(Reply(url, 200, (shared_data / f"{file}.html").read_bytes()))
+    urls = car_links(found, Scope(url), Promise.PLAIN, None)
+    # The first of its cars that a walk would sample.
+    one = next(each for each in Shapes(urls, {}).ranked(urls) if not re.search("under-|over-|blog", each))
+    assert sum(map(Shapes(urls, {one: True}).taken_for_car, urls)) == cars
+    assert (found.total and found.total.cars, found.frames) == (total, [])
+    assert bool(found.promises_more or next_page(found.links, url, 1)) == goes_on
 
 
 SCRAPS = [

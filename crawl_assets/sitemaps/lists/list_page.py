@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from crawl_assets.pages.data.stock import MOST_OBJECTS, Stock, stock_in_page
-from crawl_assets.pages.tree import Element, Tree, lines_in_view, load
+from crawl_assets.pages.tree import Element, Tree, is_hidden, lines_in_view, load
 from crawl_assets.sitemaps.lists import paging
 from crawl_assets.sitemaps.lists.paging import Link
 from crawl_assets.sitemaps.lists.totals import Total, says_empty, stated_total
@@ -31,6 +31,8 @@ _HOLDS_A_TWO = etree.XPath("boolean(descendant::text()[normalize-space() = '2'][
 _EMBEDS = re.compile(
     r"google|youtu|vimeo|facebook|instagram|doubleclick|captcha|openstreetmap|trustpilot|productreview|/maps?\b"
 )
+_NO_WIDTH = re.compile(r"(?<![\w-])width: ?[01](?:px)?(?![\w.%])")
+_SCROLLS_ON = re.compile(rb"""(?:class=["'][^"'<>]{0,200}|data-)infinite[-_]?scroll""")
 _MARKED_NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _UNFILLED = re.compile(r"\{\{|\$\{|%7B%7B")
 
@@ -59,6 +61,7 @@ def read_list_page(reply: Reply, tree: Tree | None = None) -> ListPage:
     text = "\n".join(lines)
     total = _total(stated_total(lines), stock, stock.has_more or bool(paging.next_page(links, reply.url, 1)))
     has_pager = any(map(_HOLDS_A_TWO, _PAGERS(root)[:MOST_PAGERS])) and _is_first_page(reply.url)
+    scrolls_on = b"infinite" in tree.source and bool(_SCROLLS_ON.search(tree.source))
     return ListPage(
         reply.url,
         links,
@@ -66,7 +69,7 @@ def read_list_page(reply: Reply, tree: Tree | None = None) -> ListPage:
         stock,
         total,
         says_empty(text),
-        stock.has_more or paging.promises_more(text) or has_pager,
+        stock.has_more or paging.promises_more(text) or has_pager or scrolls_on,
         any("json" not in script.get("type", "") for script in root.iter("script")),
         f"holds more data than our limit of {MOST_OBJECTS:,} objects" if stock.is_too_large else tree.problem,
     )
@@ -112,6 +115,11 @@ def _links(root: Element, base: str) -> Iterator[Link]:
             yield Link(url, _label(element), bool(_MARKED_NEXT.search(marks)))
 
 
+def _is_unseen(frame: Element) -> bool:
+    is_a_dot = frame.get("width") in ("0", "1") or bool(_NO_WIDTH.search(frame.get("style", "")))
+    return is_a_dot or (is_hidden(frame) and not frame.get("data-src"))
+
+
 def _label(link: Element) -> str:
     if len(link) and next(islice(link.iterdescendants(), MOST_IN_A_LABEL, None), None) is not None:
         return ""
@@ -120,6 +128,8 @@ def _label(link: Element) -> str:
 
 def _frames(root: Element, base: str) -> Iterator[str]:
     for frame in root.iter("iframe", "frame"):
+        if _is_unseen(frame):  # a tracker's
+            continue
         targets = (
             absolute(base, frame.get(name) or "about:blank") for name in ("data-src", "data-lazy-src", "src")
         )

@@ -31,6 +31,7 @@ class StockLists:
         self.lists: list[StockList] = []  # those that showed cars, or said that they have none
         self.problems: list[Shortfall] = []  # each leaves the lists' cars short
         self.doubts: list[Shortfall] = []  # each is a problem if no list shows a car
+        self.remarks: list[str] = []
         self.scripted: dict[str, Shortfall | None] = {}  # pages that scripts may fill, and what that costs
         self._listed, self._seen, self._scope = listed, listed.seen, listed.scope
         self._calls = calls
@@ -128,6 +129,8 @@ class StockLists:
 
         if (static := self.at(url)) and static.shortfall:
             static.why = both(static.why) if static.why else failure
+        elif static and static.cars and not static.is_whole:
+            self.remarks.append(f"scripts may add cars to {url}, which states no total: {failure.words}")
         elif why := self.scripted.get(url):
             self.scripted[url] = both(why)
             self.problems = [both(why) if each == why else each for each in self.problems]

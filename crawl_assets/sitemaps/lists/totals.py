@@ -39,6 +39,7 @@ _COUNTS = _patterns(
 _BANNERS = _patterns(
     rf"{_NOT_A_BOAST}{_NUMBER}\s{_CARS}\s(?:available|in stock|for sale){_NOT_ELSEWHERE}",
     rf"\b(?:we have|there are)\s{_NUMBER}\s{_CARS}\b{_NOT_ELSEWHERE}",
+    rf"^total (?:units|stock|{_CARS}):?\s{_NUMBER}$",
     rf"^{_NOT_A_YEAR}\(?{_NUMBER} {_CARS}\)?${_NOT_ELSEWHERE}",
 )
 _NO_CARS = re.compile(
@@ -48,7 +49,7 @@ _NO_CARS = re.compile(
     re.IGNORECASE,
 )
 # Searching only around these words spares a long page most of the work.
-_TELLING_LINE = re.compile(r"\b(?:of|cars?|vehicles?|results?|matches|listings?)\b", re.IGNORECASE)
+_TELLING_LINE = re.compile(r"\b(?:of|total|cars?|vehicles?|results?|matches|listings?)\b", re.IGNORECASE)
 _LINES_AROUND = 5
 
 
