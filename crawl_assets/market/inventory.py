@@ -77,7 +77,7 @@ def read_inventory(
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
     currency = usual_currency(cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
-    cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive)
+    cars["drive"] = derived(cars[["drivetrain", "variant"]], drive_of)
     add_places(cars, yards.set_index("source"))
     # A marketplace's pages are seldom read again, so there its index must serve.
     cars["unread"] = at - cars["last_read_at"].mask(cars["on_marketplace"], cars["last_seen"]) > UNREAD_AFTER
@@ -103,7 +103,7 @@ def _put_in_order(cars: pd.DataFrame) -> None:
         cars[name] = cars[name].array.take(rows)
 
 
-def _drive(drivetrain: str | None, variant: str | None) -> str | None:
+def drive_of(drivetrain: str | None, variant: str | None) -> str | None:
     """Many a listing says "4x4" only in its badge."""
     found = _DRIVE_IN_A_BADGE.search(variant or "")
     return drivetrain or (normalise.drivetrain(found[0]) if found else None)
@@ -115,7 +115,7 @@ def _sources() -> Select[Any]:
     public_url = case((sources.c.kind != SourceKind.FEED, sources.c.url))  # a feed's may hold a token
     return select(
         sources.c.key.label("source"),
-        *sources.c["name", "kind", "suburb", "state", "postcode", "enabled"],
+        *sources.c["name", "kind", "suburb", "state", "postcode", "group", "added_at", "enabled"],
         public_url.label("url"),
         outcome.order_by(traversals.c.id.desc()).limit(1).scalar_subquery().label("last_outcome"),
         read_at.scalar_subquery().label("last_read_at"),
