@@ -102,5 +102,7 @@ def _owing_corroboration(connection: Connection) -> set[int]:
 
 
 def _live_counts(connection: Connection) -> dict[int, int]:
-    live = select(listings.c.source_id, func.count()).where(listings.c.status == Status.LIVE)
+    live = select(listings.c.source_id, func.count()).where(
+        listings.c.status == Status.LIVE, listings.c.merged_into.is_(None)
+    )
     return dict(connection.execute(live.group_by(listings.c.source_id)).all())

@@ -1,6 +1,6 @@
 """What one page's answer does to a source's stock. Anything that might be a move waits for settlement."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -10,7 +10,7 @@ from crawl_assets.listings.hints import Validators, note_change
 from crawl_assets.listings.identity import are_copies, is_plainly_another, is_replacement
 from crawl_assets.listings.lifecycle import ForSale, LooksGone, Unchanged
 from crawl_assets.listings.stock import Confirmation, Page, PageVerdict, Stock
-from crawl_assets.model import Car, Listing, SourceKind
+from crawl_assets.model import Car, Listing, SourceKind, Status
 
 
 class Said(StrEnum):
@@ -33,7 +33,7 @@ class Answer:
     canonical_url: str | None = None
     edition: str = ""
     digest: str | None = None
-    repriced: bool = False  # as in `ForSale`
+    repriced: bool = False  # the last price is nowhere on the page, so no rule of ours could read it now
     from_record: bool = False  # the page is a shell, and this is what the stock list says of its car
 
 
@@ -50,7 +50,7 @@ def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
         case Said.CAR if answer.car:
             _record_car(stock, page, answer.car, answer, now, _is_original(stock, page))
         case Said.SOLD | Said.NOTHING_THERE if listing or answer.said is Said.SOLD:
-            if listing and listing.edition == answer.edition:
+            if listing and not _has_same_bytes(page, answer):
                 note_change(stock, page, answer.validators)
             _answered(stock, page, PageVerdict.GONE, now)
             if listing:
@@ -62,6 +62,12 @@ def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
             page.failures = failures
         case _:
             page.failures += 1
+            if listing and listing.status is Status.LAPSED and listing.unindexed_since:
+                page.wanted = None  # both witnesses are silent, perhaps for good
+
+
+def _has_same_bytes(page: Page, answer: Answer) -> bool:
+    return page.digest is not None and page.digest == answer.digest
 
 
 def _says_sold(listing: Listing, answer: Answer) -> bool:
@@ -101,16 +107,18 @@ def _is_original(stock: Stock, page: Page) -> bool:
 
 def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetime, original: bool) -> None:
     listing = stock.listing_at(page)
-    offer = ForSale(page.url, car, _where_shown(stock, answer), answer.edition, answer.repriced)
-    reread = listing is not None and listing.edition != answer.edition
-    if listing and not reread and car.price and car.price != listing.car.price:
+    same_bytes = _has_same_bytes(page, answer)
+    reread = listing is not None and (same_bytes or listing.edition != answer.edition)
+    by_us = reread and not answer.repriced
+    offer = ForSale(page.url, car, _where_shown(stock, answer), answer.edition)
+    if listing and not by_us and car.price and car.price != listing.car.price:
         note_change(stock, page, answer.validators)
     _answered(stock, page, PageVerdict.SHELL if answer.from_record else PageVerdict.CAR, now)
-    stock.may_have_copies |= reread or page.canonical_url != answer.canonical_url
+    stock.may_have_copies |= (reread and not same_bytes) or page.canonical_url != answer.canonical_url
     page.etag, page.last_modified = answer.validators
     page.digest, page.canonical_url = answer.digest, answer.canonical_url
     if listing and not (is_plainly_another if reread else is_replacement)(listing.car, car):
-        stock.seat(page, stock.see(listing, offer, now))
+        stock.seat(page, stock.see(listing, replace(offer, by_us=by_us), now))
     elif original and not listing and not page.canonical_url and not has_parameters(page.url):
         stock.start_listing(page, offer, now)
     else:

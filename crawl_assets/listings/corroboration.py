@@ -16,6 +16,7 @@ def uncorroborated(*columns: Any, kind: ColumnElement[str] = events.c.kind) -> S
         select(*columns)
         .join_from(listings, events, events.c.listing_id == listings.c.id)
         .where(listings.c.status == Status.DELISTED, listings.c.ended_at == events.c.at)
+        .where(listings.c.merged_into.is_(None))
         .where(kind == EventKind.DELISTED, ~exists().where(corroborations.c.event_id == events.c.id))
     )
 

@@ -57,6 +57,8 @@ def are_different(old: Car, new: Car) -> bool:
 def are_copies(one: Car, other: Car) -> bool:
     """Whether two pages that are up at once describe one car."""
     labelled = one.vin or one.stock_number
+    if not marks(one) and (one.price, one.variant) != (other.price, other.variant):
+        return False  # like new cars, and nothing else to tell them by
     return not (
         are_different(one, other)
         or _other_stock(one, other)

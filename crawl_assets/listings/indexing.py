@@ -159,7 +159,7 @@ def _reason_to_read(
     if listing.status is Status.DELISTED:
         return None
     if listing.status is Status.LAPSED and not listing.gone_since:
-        unread = listing.ended_at is not None and listing.last_read_at <= listing.ended_at
+        unread = listing.ended_at is None or page.tried_at is None or page.tried_at <= listing.ended_at
         worthwhile = page.url in index.entries or stock.source.kind is SourceKind.DEALER
         return Wanted.LAPSED if worthwhile and (unread or not listing.unindexed_since) else None
     if is_settled(listing):

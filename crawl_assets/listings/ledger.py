@@ -42,7 +42,9 @@ _ALL_LISTINGS = (
     .where(listings.c.source_id == _SOURCE)
     .order_by(listings.c.id)
 )
-_IS_OPEN = or_(listings.c.status == Status.LIVE, listings.c.gone_since.is_not(None))
+_IS_OPEN = listings.c.merged_into.is_(None) & or_(
+    listings.c.status == Status.LIVE, listings.c.gone_since.is_not(None)
+)
 _OPEN_LISTINGS = _ALL_LISTINGS.where(_IS_OPEN)
 _ACTIVE_PAGES = _ALL_PAGES.where(
     or_(

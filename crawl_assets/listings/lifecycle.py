@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 
 from crawl_assets.cadence import LAPSE_AFTER
-from crawl_assets.listings.asks import BASIS_WORDS as BASIS_WORDS
 from crawl_assets.listings.asks import ask_of, classify, in_words
 from crawl_assets.model import CAR_FIELDS, Ask, Car, Event, EventKind, Listing, Status
 
@@ -31,7 +30,9 @@ class ForSale:
     car: Car
     evidence: str = "its page shows it for sale"
     edition: str = ""
-    repriced: bool = False  # the last price is nowhere on the page, so no rule of ours could read it now
+    by_us: bool | None = (
+        None  # whether a new price is our own doing, where the page shows; else by the edition
+    )
 
 
 class Unchanged:
@@ -194,11 +195,11 @@ def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, li
         events.append(_event(listing, EventKind.RELISTED, now, seen.evidence))
     if car is known.car:
         return listing, events
-    ours = seen.edition != known.edition
+    ours = seen.edition != known.edition if seen.by_us is None else seen.by_us
     if mended := _mended(known.car, car, _MAIN_FACTS if ours else _IDENTIFIERS):
         events.append(_event(listing, EventKind.CORRECTED, now, mended))
     if ask_of(car, now) != ask_of(known.car, now):
-        listing, event = _reprice(known, listing, ours and not seen.repriced, now)
+        listing, event = _reprice(known, listing, ours, now)
         events.append(event)
     return listing, events
 

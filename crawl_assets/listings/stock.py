@@ -168,7 +168,7 @@ class Stock:
         else:
             self.put(updated)
             self.happenings["held"] += isinstance(seen, Held)
-            self.happenings["doubted"] += bool(updated.doubt) - bool(listing.doubt)
+            self.happenings["doubted"] += bool(updated.doubt and not listing.doubt)
             self._add_events(events)
         return updated
 
@@ -194,7 +194,7 @@ class Stock:
     def merge(self, copy: Listing, keeper: Listing) -> None:
         """Call `end_merging` after the last."""
         self.vacate(copy)
-        self.put(replace(copy, merged_into=keeper.id))
+        self.put(replace(copy, merged_into=keeper.id, held_since=None, doubt=None, doubt_since=None))
 
     def end_merging(self) -> None:
         """Points each merged listing straight at the one that survives."""

@@ -114,3 +114,10 @@ def test_the_operator_can_follow_a_dealer_whose_old_domain_is_dead(watch, yardwa
     assert yardwatch("sources", "add", new.url, "--name", old.key, "--moved").status == 0
     watch.half_days(3)
     assert (watch.news(), len(watch.listings()), watch.failing()) == (["moved"] * 29, 30, set())
+    watch.wait(days=14)
+    watch.deep()
+    watch.lapse()
+    watch.deep()
+    old.site.requests.clear()
+    watch.half_days(1)
+    assert (watch.news(), old.site.requests) == (["lapsed"], [])

@@ -157,7 +157,7 @@ def test_a_page_that_is_sold_when_first_read_is_read_again_only_when_the_index_c
     assert watch.news() == ["listed"]
 
 
-@pytest.mark.parametrize(("target", "news"), [("/?returnUrl={}", []), ("/?sold=yes", ["delisted"])])
+@pytest.mark.parametrize(("target", "news"), [("/?returnUrl={}", []), ("/?notfound={}", ["delisted"])])
 def test_a_gate_changes_nothing_although_the_home_page_features_a_car(watch, target, news):
     dealer = watch.crawled_dealer(6)
     dealer.site.routes["/"] = advert(0).html()

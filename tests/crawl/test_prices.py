@@ -99,8 +99,16 @@ def test_what_other_rules_read_is_corrected_unless_the_seller_has_plainly_change
     watch, misread, page, news
 ):
     dealer = watch.crawled_dealer([replace(advert(1), vin=None)])
-    dealer.page = lambda path: dealer.cars[path].html() + page
+    dealer.page = lambda path: f"{dealer.cars[path].html()}\n{page}"
     with watch.database.write() as connection:
         connection.execute(tables.listings.update().values(edition="earlier", **misread))
     watch.deep(reread=True)
     assert watch.news() == news
+
+
+def test_another_price_from_the_very_same_bytes_is_our_correction(watch):
+    watch.crawled_dealer([advert(1)])
+    with watch.database.write() as connection:
+        connection.execute(tables.listings.update().values(price=22_500))
+    watch.deep(reread=True)
+    assert (watch.news(), cuts(watch), watch.rows("hints")) == (["corrected"], [], [])

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from importlib.metadata import version
 from urllib.parse import parse_qsl, urlsplit
 
 from crawl_assets.listings.addresses import path_of, plain
@@ -11,10 +12,13 @@ from crawl_assets.pages.reader import Reader
 from crawl_assets.sitemaps.url_traits import is_stock_list_url
 from resources.fetcher import Disallowed, FetchError, Reply, host_of
 
+RELEASE = version("yardwatch")  # another release may read a page in another way
 LONGEST_URL_BYTES = 2047
 LARGEST_USUAL_CHANGE = 0.25  # of a price
 
 _WAY_BACK = re.compile(r"return|redirect_?(to|ur[il])|^(next|continue|goto|back_?url|dest(ination)?)$", re.I)
+_ID = re.compile(r"(?=.*\d\d)[\w-]+")
+_NOTICE = re.compile(r"sold|found|gone|expired|unavailable|error", re.I)
 
 
 def interpret(source: Source, url: str, reply: Reply, read: Reader) -> Answer:
@@ -37,9 +41,8 @@ def interpret(source: Source, url: str, reply: Reply, read: Reader) -> Answer:
         return Answer(Said.NOTHING_THERE, f"{redirect}, {place}")
     if reading.kind is PageKind.NOT_FOUND:
         return Answer(Said.NOTHING_THERE, words)
-    shown = Answer(
-        Said.SOLD, words, reading.car, None, (reply.etag, reply.last_modified), None, reading.edition
-    )
+    edition = f"{RELEASE} {reading.edition}".rstrip()
+    shown = Answer(Said.SOLD, words, reading.car, None, (reply.etag, reply.last_modified), None, edition)
     if reading.verdict is Verdict.SOLD:
         return shown
     if reading.verdict is Verdict.VEHICLE and len(reply.url.encode()) <= LONGEST_URL_BYTES:
@@ -86,7 +89,7 @@ def _is_gate(asked: str, landed: str) -> bool:
         return False
     path = urlsplit(asked).path
     return any(
-        _WAY_BACK.search(name) or (len(path) > 1 and path in value)
+        _WAY_BACK.search(name) or (len(path) > 1 and path in value and not _NOTICE.search(name))
         for name, value in parse_qsl(urlsplit(landed).query)
     )
 
@@ -95,7 +98,9 @@ def _dead_end(source: Source, asked: str, landed: str, reading: Reading) -> str 
     """Where sites send the visitors of a car that is gone. A featured car on such a page is not ours."""
     old, new = urlsplit(asked), urlsplit(landed)
     path, is_car = new.path.partition(";")[0].rstrip("/"), reading.verdict is Verdict.VEHICLE
-    names_a_car = is_car and any(re.search(r"\d{2}", value) for _, value in parse_qsl(new.query))
+    names_a_car = is_car and any(
+        _ID.fullmatch(value) and not _NOTICE.search(name) for name, value in parse_qsl(new.query)
+    )
     if (path == old.path.rstrip("/") and new.query == old.query) or names_a_car:
         return None
     if path in ("", urlsplit(source.url or "").path.rstrip("/")):

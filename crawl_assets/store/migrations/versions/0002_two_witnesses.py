@@ -30,8 +30,6 @@ _NEW_COLUMNS = {
 }
 
 _SECOND_LOOKS = (
-    # The pages were read by other rules, so what reads differently now may be our own correction.
-    "UPDATE listings SET edition = '0001' WHERE source_id IN (SELECT id FROM sources WHERE kind != 'feed')",
     # A car delisted while the index named it had one witness only, and a redirect may have been to a gate.
     """UPDATE pages SET wanted = 'retry', failures = 0
     WHERE in_index AND source_id IN (SELECT id FROM sources WHERE kind != 'feed')
