@@ -10,7 +10,7 @@ from zlib import crc32
 from crawl_assets.model import Car, Reading, Verdict
 from crawl_assets.pages.platforms import platform_of, platforms
 from crawl_assets.pages.reader import own_lines, read_tree
-from crawl_assets.pages.template.learnt import Look, Template
+from crawl_assets.pages.template.learnt import MOST_REGIONS, Look, Template
 from crawl_assets.pages.template.paths import path_to
 from crawl_assets.pages.template.rules import Rule, overruled, values_by
 from crawl_assets.pages.template.text import TemplateText, is_marked
@@ -91,9 +91,11 @@ class SiteReader:
         return reading
 
     def _learn(self, tree: Tree, url: str | None, reading: Reading, look: Look | None) -> None:
-        if self.template is None and reading.car and reading.verdict is Verdict.VEHICLE:
+        # A template that is full may be so because the site has changed its design.
+        needs_one = self.template is None or len(self.template.regions) >= MOST_REGIONS
+        if needs_one and reading.car and reading.verdict is Verdict.VEHICLE:
             self.design = _design(self.platform, tree, url, reading.car)
-            self.template = shared(self.design, Template)
+            self.template, look = shared(self.design, Template), None
         if self.template:
             look = look or self.template.look(tree.source, url)
             self.template.learn(look, tree, url, reading)

@@ -8,7 +8,8 @@ from crawl_assets.model import Verdict
 from crawl_assets.pages import site_reader
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
-from crawl_assets.pages.template.learnt import PROOF, Template
+from crawl_assets.pages.template.cases import PROOF
+from crawl_assets.pages.template.learnt import Template
 from crawl_assets.pages.tree import load
 from tests.dealers import advert
 from tests.pages.making import CARDS, json_ld, page
@@ -183,6 +184,24 @@ def test_learning_again_leaves_other_sites_their_template():
     site, other = learnt(), learnt()
     site.relearn()
     assert (needs_the_judge(site, labelled(21)), needs_the_judge(other, labelled(21))) == (True, False)
+
+
+ODD_MARKUP = {
+    "deep": "<div>" * 3000 + "<b>Reserved</b>" + "</div>" * 3000,
+    "many notices": "".join(f'<p class="n{chr(97 + n % 26)}{n // 26}">Reserved</p>' for n in range(700)),
+    "many labels": "<dl>" + "<dt>Fuel</dt><dd>Diesel</dd>" * 3000 + "</dl>",
+    "odd names": """<o:p class='a"b\\' id="é\n" style="x:url(\\)"><i class="">Reserved</i></o:p>""",
+    "nulls": "<dl><dt>Fuel\0</dt><dd>\0Die&#0;sel\0</dd><dt>Body</dt></dl>",
+    "broken data": """<p data-car='{"vin": [[[['>Demo</p>""" + json_ld('{"@type"'),
+}
+
+
+@pytest.mark.parametrize("markup", ODD_MARKUP.values(), ids=ODD_MARKUP)
+def test_odd_markup_is_learnt_or_left_to_the_judge(markup):
+    site = learnt(cars=1)
+    for car in range(1, 6):
+        body = labelled(car).replace(b"</table>", b"</table>" + markup.encode())
+        assert site.read(body, address(car)).car == read_page(body, address(car)).car
 
 
 def ribboned(site, cars):

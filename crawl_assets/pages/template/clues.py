@@ -135,6 +135,7 @@ def kinds_in(masked: bytes) -> Clues:
     clues += clues_in(text, "") if sense.pairs else ()
     clues += [clue for field, raw in sense.loose if field in CAR_FIELDS for clue in clues_in(raw, field)]
     clues += [Clue(ODOMETER, f"distance {alone}") for _, alone in sense.distances]
+    clues += [Clue("make", "a car's name")] if sense.name and sense.name.year and sense.name.leads else []
     clues += [Clue(PRICE, sense.country)] if sense.country else []
     clues += [Clue(ODOMETER if LONE_UNIT.fullmatch(text) else PRICE, text)] if sense.fragment else []
     return tuple(Clue(clue.topic, clue.kind) for clue in clues)

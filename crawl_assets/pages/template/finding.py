@@ -110,7 +110,8 @@ class Finder:
 
         for words, element in self._texts:
             sense = sense_of(words)
-            if sense.amounts or sense.pairs or sense.loose or sense.distances:
+            labels_a_gap = sense.label in TOPICS and not self._wanted.get(TOPICS[sense.label])
+            if labels_a_gap or sense.amounts or sense.pairs or sense.loose or sense.distances:
                 for box in islice(filter(is_aside, reversed(with_holders(element))), 1):
                     self._aside.update(box.iter())
                     yield _all_in(box, ASIDE)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import frostwork
@@ -61,7 +61,7 @@ class Region(NamedTuple):
 class Glance:
     texts: list[str]  # all of the page's
     kinds: defaultdict[str, list[object]]  # by topic: where and how the page speaks of it
-    values: defaultdict[str, list[object]]  # by topic: what it says there
+    values: defaultdict[str, list[Any]]  # by topic: what it says there
     canonical: str | None
 
     def add(self, place: object, found: Iterable[Clue]) -> None:
@@ -139,7 +139,7 @@ def _labelled(texts: list[str]) -> Iterator[Clue]:
     for at, label in enumerate(labels):
         if label == "":
             yield from clues_in(texts[at], "")
-        elif label in TOPICS:
+        elif label in TOPICS:  # even with no value, as another page's may have one
             yield Clue(TOPICS[label], label)
             if at + 1 < len(texts) and not labels[at + 1]:
                 yield from clues_in(texts[at + 1], label)

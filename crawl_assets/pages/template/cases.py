@@ -1,0 +1,92 @@
+"""A *case* is how a page speaks of one topic: how often, in which regions, and which of the values agree.
+
+The judge's answer to a case is kept as which value won, so it serves any page that has the same case.
+"""
+
+from bisect import bisect
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import islice, permutations, product
+from typing import Any, NamedTuple
+
+from crawl_assets.model import CAR_FIELDS, Car
+from crawl_assets.pages.judging.figures import LARGEST_REPAYMENT, SMALL_AMOUNT
+from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
+from crawl_assets.pages.template.regions import Glance
+from crawl_assets.vocabulary.finishing import finished
+
+PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
+FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
+_NAME = ("make", "model", "variant")
+_MOST_NAMINGS = 1000
+
+# For each field of a topic: which of its distinct values it is, or else the choice, or None.
+Answer = list[int | str | bool | None]
+
+
+class Case(NamedTuple):
+    name: str
+    values: list[Any]  # this page's distinct ones
+
+
+@dataclass(slots=True)
+class Precedent:
+    answer: Answer | None  # None where only the judge can say
+    disagreements: int = 0
+    agreements: int = 0  # since the last disagreement
+
+    @property
+    def is_proven(self) -> bool:
+        return self.agreements >= PROOF * self.disagreements**2
+
+    def record(self, answer: Answer | None) -> None:
+        if answer != self.answer:
+            self.answer, self.agreements, self.disagreements = answer, 0, self.disagreements + 1
+        elif not self.is_proven:
+            self.agreements += 1
+
+
+@lru_cache(maxsize=4096)
+def digest(parts: tuple[object, ...]) -> str:
+    return blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+
+
+def case_of(topic: str, glance: Glance) -> Case:
+    kinds, values = glance.kinds[topic], glance.values[topic]
+    distinct = list(dict.fromkeys(values))
+    if topic in (PRICE, ODOMETER):  # the judge weighs figures by their size too
+        distinct.sort()
+        kinds += [bisect((SMALL_AMOUNT, LARGEST_REPAYMENT), each) for each in distinct]
+    elif "series" in kinds:  # a variant may be a badge and its series
+        distinct += [f"{one} {other}" for one, other in permutations(distinct[:5], 2) if other not in one]
+    return Case(digest((topic, *kinds, *map(distinct.index, values), len(distinct))), distinct)
+
+
+def answers_of(car: Car, cases: dict[str, Case]) -> dict[str, Answer | None]:
+    """By topic. None where the car has a value that is not among the page's."""
+    written = _as_written(car, cases)
+    return {topic: _answer(written, FIELDS[topic], case.values) for topic, case in cases.items()}
+
+
+def _answer(car: Car, fields: list[str], values: list[Any]) -> Answer | None:
+    answer: Answer = []
+    for field in fields:
+        value = getattr(car, field)
+        if field in CHOICES or value is None:
+            answer.append(value)
+        elif value in values:
+            answer.append(values.index(value))
+        else:
+            return None
+    return answer
+
+
+def _as_written(car: Car, cases: dict[str, Case]) -> Car:
+    """The car as the page names it, before `finished` made its 320i a 3 Series or its Jayco a caravan."""
+    choices = [sorted([*cases[f].values, None], key=lambda each: each != getattr(car, f)) for f in _NAME]
+    for category, *name in islice(product(("car", car.category), *choices), _MOST_NAMINGS):
+        written = replace(car, category=category, **dict(zip(_NAME, name, strict=True)))
+        if finished(written) == car:
+            return written
+    return car
