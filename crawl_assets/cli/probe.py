@@ -24,6 +24,10 @@ def probe(
     sitemap_url: Annotated[
         str | None, typer.Option(help="Try this sitemap in place of the site's own.")
     ] = None,
+    stock_url: Annotated[
+        str | None,
+        typer.Option(help="Try this stock list, stock file or JSON call in place of the site's own."),
+    ] = None,
     url_pattern: Annotated[
         str | None, typer.Option(help="Try a regular expression that cars' URLs contain.")
     ] = None,
@@ -35,6 +39,7 @@ def probe(
         name=url,
         url=_web_address(url),
         sitemap_url=_web_address(sitemap_url) if sitemap_url else None,
+        stock_url=_web_address(stock_url) if stock_url else None,
         url_pattern=_pattern(url_pattern) if url_pattern else None,
     )
     settings = Settings.from_env()

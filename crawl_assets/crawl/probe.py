@@ -46,7 +46,7 @@ async def _probe(fetcher: Fetcher, source: Source, cars: int, now: datetime) -> 
     pages, stopped = [], ""
     try:
         for url in islice(likeliest or walk.fetched, cars):
-            pages.append(walk.fetched.get(url) or await seen.page(url))
+            pages.append(walk.fetched.get(url) or (SeenPage(url) if "#" in url else await seen.page(url)))
     except (AskedToWait, Abandoned) as error:
         stopped = str(error)
     return Probe(walk, pages, stopped, fetcher.requests_sent)
@@ -71,13 +71,15 @@ def probe_lines(found: Probe) -> Iterator[str]:
         yield f"{'Note:' if traversal.car_urls else 'Why:':<11}{traversal.note}"
     yield f"Requests:  {found.requests:,}"
     for page in found.pages:
-        yield from ("", page.url, f"  {_page_in_words(page)}")
+        yield from ("", page.url, f"  {_page_in_words(page, found.walk.records.get(page.url))}")
     if found.stopped:
         yield from ("", f"No more pages were read: {found.stopped}")
 
 
-def _page_in_words(page: SeenPage) -> str:
+def _page_in_words(page: SeenPage, record: Car | None) -> str:
     reading = page.reading
+    if record and ("#" in page.url or page.needs_browser or page.is_car is False):
+        return f"{_car_in_words(record)} (from the stock list's data)"
     if page.trouble:
         return page.trouble.words
     if page.missing or reading is None:

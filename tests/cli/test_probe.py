@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sitemaps.dealer import SHELL, add_cars, urlset
+from tests.sitemaps.dealer import add_cars, urlset
 from tests.webserver import Response, serving
 
 
@@ -23,7 +23,6 @@ def test_it_tells_what_it_found_reads_a_few_cars_and_stores_nothing(site, yardwa
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (SHELL, "needs a browser"),
         (Response(403), "blocks us"),
         ("User-agent: *\nDisallow: /", "robots.txt forbids"),
     ],
@@ -59,3 +58,10 @@ def test_a_sites_words_cannot_drive_the_terminal(site, yardwatch):
 def test_a_wrong_argument_is_one_line(yardwatch, arguments):
     result = yardwatch("probe", *arguments)
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+
+
+def test_a_car_with_no_page_is_told_from_its_record(site, yardwatch):
+    site.routes["/cars.csv"] = "year,make,model,price,stock number\n2019,Kia,Rio,15990,U7\n"
+    result = yardwatch("probe", site.url, "--stock-url", f"{site.url}/cars.csv")
+    assert "Traversal: complete" in result.out
+    assert "2019 Kia Rio, 15,990" in result.out and "from the stock list's data" in result.out

@@ -260,6 +260,43 @@ def test_a_key_in_a_learnt_call_is_in_no_note(app, visit, monkeypatch):
     assert traversal.reason == "robots" and KEY not in traversal.note + repr(visit.memory)
 
 
+def test_stock_in_a_script_is_read_while_its_page_loads_that_script(app, visit, monkeypatch):
+    def publish(name):
+        data = f"const CARS = {json.dumps([app._record(url) for url in app.urls])};"
+        app.site.routes |= {name: Response(200, data, {"Content-Type": "text/javascript"})}
+        app.site.routes["/stock"] = page(f'<script src="{name}"></script>')
+
+    async def render(_fetcher, url, **_):
+        app.renderings += 1
+        html = app.site.routes["/stock"] + links(app.urls)
+        return Rendering((Reply(url, 200, html.encode()),), (), True, "")
+
+    monkeypatch.setattr(browser, "render", render)
+    for name, renderings in (("/data.1.js", 1), ("/data.1.js", 1), ("/data.2.js", 2)):
+        app.urls.pop()
+        publish(name)
+        assert (list(visit(12).records), app.renderings) == (app.urls, renderings)
+
+
+def test_an_apps_list_and_cars_may_be_routes_after_a_hash(app, visit, monkeypatch):
+    async def render(fetcher, url, **options):
+        if url.endswith("#/stock"):
+            return await app._render(fetcher, url, **options)
+        return Rendering((Reply(url, 200, page(links(["#/stock"])).encode()),), (), True, "")
+
+    app.site.routes = {"/": SHELL}
+    app.has_links, app.cards = False, lambda urls: links(f"#/car/{url[-4:]}" for url in urls)
+    monkeypatch.setattr(browser, "render", render)
+    routes = [f"{app.site.url}/#/car/{url[-4:]}" for url in app.urls]
+    assert whole(visit()) == routes == list(visit(12).records) and app.renderings == 1
+
+
+def test_a_makers_range_of_models_is_not_stock(app, walk):
+    app.has_links, app.cards = False, lambda _: ""
+    app.extra = {url: {"odometer": None} for url in app.urls}
+    assert walk().traversal.outcome == "failed"
+
+
 def test_a_list_that_meets_its_total_in_its_own_pages_starts_no_browser(app, walk):
     app.site.routes["/stock"] = page(f"<p>14 cars found</p>{links(app.urls)}<script src='/app.js'></script>")
     assert whole(walk()) == app.urls and not app.renderings

@@ -6,7 +6,8 @@ from typing import Any
 
 import orjson
 
-from crawl_assets.pages.data.stock import Stock, stock_in
+from crawl_assets.pages.data.stock import Stock, stock_in, stock_in_page
+from crawl_assets.pages.tree import load
 from crawl_assets.sitemaps.calls.places import Place, leaves, name_of
 from crawl_assets.sitemaps.lists.list_page import ListPage, is_car_link, read_list_page
 from crawl_assets.sitemaps.lists.totals import Total
@@ -46,6 +47,9 @@ def read_batch(reply: Reply, page_url: str, currency: str | None = None) -> Batc
     try:
         data = orjson.loads(reply.body.removeprefix(b"\xef\xbb\xbf"))
     except ValueError:
+        if "javascript" in reply.headers.get("content-type", ""):
+            script = b"<script>" + reply.body.replace(b"</script", b"") + b"</script>"
+            return Batch(None, stock_in_page(load(script, reply.charset), currency=currency), None, None)
         cards = read_list_page(replace(reply, url=page_url)) if b"<" in reply.body else None
         return Batch(None, Stock(), cards, cards.total if cards else None)
     stock, cards = stock_in(data, is_car_link, currency), None

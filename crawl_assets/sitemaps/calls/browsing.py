@@ -2,10 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
-from urllib.parse import urljoin
 
 from crawl_assets.pages.tree import lines_in_view, load
 from crawl_assets.reasons import Reason
@@ -19,11 +17,12 @@ from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.url_traits import Promise, split_url
 from crawl_assets.vocabulary.countries import CURRENCIES, country_in
 from resources import browser
-from resources.fetcher import Disallowed, Reply
+from resources.fetcher import Call, Disallowed, FetchError, Reply
 
 MOST_CALLS_TRIED = 3
+MOST_SCRIPTS_TRIED = 4
 
-_HASH_ROUTE = re.compile(rb"""href="([\w/.-]*#!?/[!#-~]+)\"""")
+_NAMED_FOR_STOCK = re.compile("data|stock|vehicle|cars|inventory", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +60,12 @@ async def _learn(
     listed: ListedCars, url: str, learner: Learner, rendering: browser.Rendering, pages: list[ListPage]
 ) -> CalledList | None:
     """A call is believed once repeating it has given the cars that the browser showed."""
-    links = [link.url for page in pages for link in page.links]
-    shown = [*listed.spellings.named, *_hash_routes(rendering), *links]
-    for call in islice(learner.stock_calls(rendering.calls, shown), MOST_CALLS_TRIED):
+    shown = [*listed.spellings.named, *(link.url for page in pages for link in (*page.routes, *page.links))]
+    calls = list(learner.stock_calls(rendering.calls, shown))
+    if pages and not calls:
+        scripts = await _own_scripts(listed, pages[0])
+        calls = [replace(call, is_a_script=True) for call in learner.stock_calls(scripts, shown)]
+    for call in calls[:MOST_CALLS_TRIED]:
         called = CalledList(listed, url, replace(call, currency=_currency_of(rendering.pages[0])))
         page = None if call.first else (await fetch_list_page(listed.seen, url))[1]
         if not (call.first or page):
@@ -89,9 +91,14 @@ async def _cars_on(listed: ListedCars, pages: list[ListPage]) -> set[str]:
     return {url for page in pages for url in await listed.take(page, Promise.POSSIBLE)}
 
 
-def _hash_routes(rendering: browser.Rendering) -> Iterator[str]:
-    for page in rendering.pages:
-        yield from (urljoin(page.url, link.decode()) for link in _HASH_ROUTE.findall(page.body))
+async def _own_scripts(listed: ListedCars, page: ListPage) -> list[browser.DataCall]:
+    """A small site may keep its whole stock in a script, which is then asked for like any call."""
+    own = sorted(filter(listed.scope.on_site, page.scripts), key=lambda url: not _NAMED_FOR_STOCK.search(url))
+    calls = []
+    for call in map(Call, own[:MOST_SCRIPTS_TRIED]):
+        with suppress(FetchError):
+            calls.append(browser.DataCall(call, await listed.seen.fetcher.call(call), 0))
+    return calls
 
 
 def _currency_of(page: Reply) -> str | None:

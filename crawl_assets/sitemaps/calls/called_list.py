@@ -37,6 +37,9 @@ class CalledList(StockList):
             self.cars, self.total = await self._listed.take(page), page.total
             self._last = Batch(None, page.stock, page, page.total)
             return
+        if page and self.call.is_a_script and self.call.first.url not in page.scripts:
+            self._stop(Shortfall(Reason.BROKEN_INDEX, "is no longer made"))
+            return
         batch = self._read(reply) if reply else await self._ask(self.call.first)
         if isinstance(batch, Shortfall):
             self._stop(batch)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crawl_assets.sitemaps.calls.batches import Batch, read_batch
 from crawl_assets.sitemaps.calls.places import values_in, with_value
-from crawl_assets.sitemaps.calls.record_links import learn_link
+from crawl_assets.sitemaps.calls.record_links import can_be_followed, learn_link
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.calls.turning import Paging, guessed_pagings, paging_between
 from resources.browser import DataCall
@@ -40,7 +40,8 @@ class Learner:
         for seen in sorted(self._by_endpoint.values(), key=_size, reverse=True):
             cars = [car for each in seen for car in each.batch.stock.cars]
             link = learn_link(cars, shown, self._page_url)
-            yield from (StockCall(first, paging, link) for first, paging in _readings(seen))
+            if can_be_followed(cars, link):
+                yield from (StockCall(first, paging, link) for first, paging in _readings(seen))
 
     def _note(self, calls: Sequence[DataCall]) -> None:
         for each in calls:

@@ -27,6 +27,15 @@ def learn_link(cars: Sequence[ListedCar], shown: Sequence[str], page_url: str) -
     return best if best and fits[best] >= NEARLY_ALL * len(examples) else ()
 
 
+def can_be_followed(cars: Sequence[ListedCar], pattern: Sequence[str]) -> bool:
+    """Records with no page are stock only if they are particular cars, and not a maker's range of models."""
+    particular = (
+        each.link or (each.car and (each.car.vin or each.car.stock_number or each.car.odometer_km))
+        for each in cars
+    )
+    return bool(pattern) or 2 * sum(map(bool, particular)) >= len(cars)
+
+
 def url_of(car: ListedCar, pattern: Sequence[str], page_url: str) -> str:
     """A car with no page is known by a fragment of its list's URL."""
     if pattern:
@@ -36,7 +45,7 @@ def url_of(car: ListedCar, pattern: Sequence[str], page_url: str) -> str:
 
 
 def without_page(page_url: str, key: str) -> str:
-    return f"{page_url.partition('?')[0]}#{quote(key, safe='')}"
+    return f"{re.split('[?#]', page_url)[0]}#{quote(key, safe='')}"
 
 
 def _fill(pattern: Sequence[str], values: dict[str, str]) -> str:

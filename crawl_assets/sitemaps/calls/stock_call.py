@@ -13,6 +13,7 @@ class StockCall:
     paging: Paging | None = field(default=None, repr=False)
     link: tuple[str, ...] = ()  # a car's URL as fixed text and, at the odd places, its record's keys
     currency: str | None = None
+    is_a_script: bool = False  # which is the stock only while the list's page loads it
 
     def stored(self) -> dict[str, Any]:
         paging = self.paging
@@ -21,6 +22,7 @@ class StockCall:
             "paging": paging and [_stored(paging.second), paging.counters, paging.cursor, paging.source],
             "link": self.link,
             "currency": self.currency,
+            "is_a_script": self.is_a_script,
         }
 
     @classmethod
@@ -31,7 +33,11 @@ class StockCall:
             steps = tuple((tuple(place), step) for place, step in counters)
             paging = Paging(_call(*second), steps, tuple(cursor), tuple(source))
         return cls(
-            stored["first"] and _call(*stored["first"]), paging, tuple(stored["link"]), stored["currency"]
+            stored["first"] and _call(*stored["first"]),
+            paging,
+            tuple(stored["link"]),
+            stored["currency"],
+            stored["is_a_script"],
         )
 
 

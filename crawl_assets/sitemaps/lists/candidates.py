@@ -49,6 +49,11 @@ class Candidates:
         return site_name(host), path.rstrip("/"), query
 
 
+def is_list_route(link: Link) -> bool:
+    route = link.url.partition("#")[2].lstrip("!/")
+    return is_stock_list_url(f"//site/{route}") or bool(route and _LIST_LABEL.fullmatch(link.text))
+
+
 def is_plain_list(url: str) -> bool:
     return "?" not in url and is_stock_list_url(url, strict=True)
 

@@ -47,6 +47,8 @@ class ListPage:
     says_empty: bool = False
     promises_more: bool = False  # by a button or its data, whether or not it links to a next page
     has_scripts: bool = False
+    scripts: list[str] = field(default_factory=list)  # those that it loads
+    routes: list[Link] = field(default_factory=list)  # links that only an app can follow, such as #/stock
     problem: str = ""  # why some of it was not read, in words that follow its address
 
 
@@ -57,7 +59,7 @@ def read_list_page(reply: Reply, tree: Tree | None = None) -> ListPage:
     base = (absolute(reply.url, declared.get("href", "")) if declared is not None else None) or reply.url
     links = list(_links(root, base))
     stock = stock_in_page(tree, is_car_link)
-    lines = lines_in_view(tree)
+    lines, scripts = lines_in_view(tree), list(root.iter("script"))
     text = "\n".join(lines)
     total = _total(stated_total(lines), stock, stock.has_more or bool(paging.next_page(links, reply.url, 1)))
     has_pager = any(map(_HOLDS_A_TWO, _PAGERS(root)[:MOST_PAGERS])) and _is_first_page(reply.url)
@@ -70,7 +72,9 @@ def read_list_page(reply: Reply, tree: Tree | None = None) -> ListPage:
         total,
         says_empty(text),
         stock.has_more or paging.promises_more(text) or has_pager or scrolls_on,
-        any("json" not in script.get("type", "") for script in root.iter("script")),
+        any("json" not in script.get("type", "") for script in scripts),
+        [url for script in scripts if script.get("src") and (url := absolute(base, script.get("src", "")))],
+        list(_routes(root, base)) if b"#/" in tree.source or b"#!" in tree.source else [],
         f"holds more data than our limit of {MOST_OBJECTS:,} objects" if stock.is_too_large else tree.problem,
     )
 
@@ -124,6 +128,13 @@ def _label(link: Element) -> str:
     if len(link) and next(islice(link.iterdescendants(), MOST_IN_A_LABEL, None), None) is not None:
         return ""
     return " ".join("".join(text[:2000] for text in link.itertext()).split())[:80]
+
+
+def _routes(root: Element, base: str) -> Iterator[Link]:
+    for link in root.iter("a"):
+        page, _, route = link.get("href", "").partition("#")
+        if route.startswith(("/", "!")) and is_usable_url(url := f"{absolute(base, page)}#{route}"):
+            yield Link(url, _label(link))
 
 
 def _frames(root: Element, base: str) -> Iterator[str]:

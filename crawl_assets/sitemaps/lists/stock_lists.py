@@ -1,13 +1,13 @@
 """Finds a site's stock lists, and reads the first page of each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from crawl_assets.model import PageKind
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.lists import paging
-from crawl_assets.sitemaps.lists.candidates import Candidates, is_plain_list
+from crawl_assets.sitemaps.lists.candidates import Candidates, is_list_route, is_plain_list
 from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.paged_list import PagedList, fetch_list_page
@@ -103,7 +103,12 @@ class StockLists:
                 await each.read_on()
             whole |= each.cars
 
-    async def open_linked(self, pages: Iterable[ListPage]) -> None:
+    async def open_linked(self, pages: Sequence[ListPage]) -> None:
+        routes = (link for page in pages for link in page.routes if is_list_route(link))
+        for url in [link.url for link in routes if not self.at(link.url)]:
+            if url not in self.scripted:
+                self.doubts.append(why := Shortfall(Reason.NEEDS_BROWSER, f"{url} needs a browser"))
+                self.scripted[url] = why
         self._candidates.offer(link for page in pages for link in page.links)
         await self._open_candidates()
 
