@@ -179,6 +179,9 @@ class Listing:
     doubt_since: datetime | None = None
     edition: str = ""  # of the rules that last read it
     asks: tuple[Ask, ...] = ()  # its latest few, oldest first, once its price has changed
+    imported_at: datetime | None = (
+        None  # when an import last said that it is live: no deadline starts earlier
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,3 +200,4 @@ class Event:
     price_basis: str | None = None
     currency: str | None = None
     poa: bool = False
+    imported: bool = False  # it came from another crawler's records

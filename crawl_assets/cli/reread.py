@@ -41,6 +41,7 @@ def reread(subject: Annotated[str, typer.Argument(metavar="URL|VIN")]) -> None:
             database, settings, Work(BUDGET, walk=False, keys=keys, urls=tuple({each.url for each in found}))
         )
     assert tally
-    for line in (*(f"{key}: {problem}" for key, problem in tally.problems.items()), *tally.lines()):
+    problems = (f"{key}: {problem}" for key, problem in tally.problems.items())
+    for line in (*tally.tracebacks.values(), *problems, *tally.lines()):
         say(line)
     explain(subject)

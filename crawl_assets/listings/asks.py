@@ -36,6 +36,15 @@ def is_placeholder(price: int) -> bool:
     return not LEAST_PRICE <= price <= MOST_PRICE or price in PLACEHOLDERS
 
 
+def continues(old: Ask, new: Ask) -> bool:
+    """The same ask, of which more may be known now."""
+    return (
+        (old.price, old.poa) == (new.price, new.poa)
+        and old.price_basis in (None, new.price_basis)
+        and old.currency in (None, new.currency)
+    )
+
+
 def are_comparable(one: Ask, other: Ask) -> bool:
     """Two figures on one basis and in one currency. An unknown basis or currency matches any."""
     return (

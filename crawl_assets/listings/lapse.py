@@ -1,6 +1,6 @@
 """Lapses live listings that have not been seen for 14 days. A lapse is never a sale."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from crawl_assets.cadence import LAPSE_AFTER
 from crawl_assets.listings import ledger
@@ -18,6 +18,7 @@ def lapse(database: Database, clock: Clock) -> dict[str, int]:
         listings.c.status == Status.LIVE,
         listings.c.merged_into.is_(None),
         listings.c.last_seen <= clock.now() - LAPSE_AFTER,
+        func.coalesce(listings.c.imported_at, listings.c.last_seen) <= clock.now() - LAPSE_AFTER,
     )
     with database.read() as connection:
         rows = connection.execute(select(sources).where(sources.c.id.in_(stale)).order_by(sources.c.id)).all()

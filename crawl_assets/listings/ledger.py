@@ -88,7 +88,7 @@ def saving(database: Database, stocks: Iterable[Stock]) -> Iterator[Connection]:
     changed = [stock for stock in stocks if stock.changes]
     with database.write() as connection:
         for stock in changed:
-            _write(connection, stock)
+            write(connection, stock)
         yield connection
     for stock in changed:
         stock.changes = Changes()
@@ -139,7 +139,8 @@ def _to_listing(row: Any) -> Listing:
     return Listing(car=Car(*values[: len(CAR_FIELDS)]), **own)
 
 
-def _write(connection: Connection, stock: Stock) -> None:
+def write(connection: Connection, stock: Stock) -> None:
+    """In the caller's transaction. `saving` also forgets the changes, once they are committed."""
     changes, source_id = stock.changes, stock.source.id
     if forgotten := [{"source": source_id, "forgotten": url} for url in changes.forgotten_urls]:
         connection.execute(_FORGET, forgotten)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from crawl_assets.cadence import LAPSE_AFTER
-from crawl_assets.listings.asks import ask_of, classify, in_words
+from crawl_assets.listings.asks import ask_of, classify, continues, in_words
 from crawl_assets.model import CAR_FIELDS, Ask, Car, Event, EventKind, Listing, Status
 
 ASKS_KEPT = 6  # enough to reach back over POA, a slip and a flap
@@ -127,7 +127,9 @@ def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[L
             return _delist(known, remark, now)
         case Dismissed() if known.gone_since:
             return replace(known, **_NOT_GONE), []
-        case Unseen() if live and now - known.last_seen >= LAPSE_AFTER:
+        case Unseen() if (
+            live and now - max(known.last_seen, known.imported_at or known.last_seen) >= LAPSE_AFTER
+        ):
             evidence = f"not seen for {(now - known.last_seen).days} days; this is not evidence of a sale"
             lapsed = replace(known, status=Status.LAPSED, ended_at=now, **_NOT_GONE)
             return lapsed, [_event(lapsed, EventKind.LAPSED, now, evidence)]
@@ -198,7 +200,11 @@ def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, li
     ours = seen.edition != known.edition if seen.by_us is None else seen.by_us
     if mended := _mended(known.car, car, _MAIN_FACTS if ours else _IDENTIFIERS):
         events.append(_event(listing, EventKind.CORRECTED, now, mended))
-    if ask_of(car, now) != ask_of(known.car, now):
+    if continues(ask_of(known.car, now), ask_of(car, now)):
+        listing = replace(
+            listing, asks=(*known.asks[:-1], *(ask_of(car, last.since) for last in known.asks[-1:]))
+        )
+    else:
         listing, event = _reprice(known, listing, ours, now)
         events.append(event)
     return listing, events

@@ -8,7 +8,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from crawl_assets.listings.asks import PriceChange, are_a_slip_apart, is_placeholder, real_changes
+from crawl_assets.listings.asks import (
+    PriceChange,
+    are_a_slip_apart,
+    classify,
+    continues,
+    is_placeholder,
+    real_changes,
+)
 from crawl_assets.listings.queries import SURVIVOR, changed_when
 from crawl_assets.model import Ask, EventKind, Status
 from crawl_assets.store.tables import events, listings
@@ -27,6 +34,7 @@ class Spell:
     ask: Ask
     until: datetime | None = None  # None while it lasts
     corrected: bool = False  # it began with a change in our own reading, or one that we cannot account for
+    new_terms: bool = False  # it began with other terms, although the last ones may not be on record
 
     @property
     def since(self) -> datetime:
@@ -48,9 +56,12 @@ class History:
         for spell in self.spells:
             if spell.since > now:
                 break
-            if spell.corrected:
+            seems_a_change = (
+                spell.new_terms and asks and classify(asks, spell.ask)[0] is EventKind.PRICE_CHANGED
+            )
+            if spell.corrected or seems_a_change:
                 asks = [spell.ask]
-            elif not asks or not _continues(asks[-1], spell.ask):
+            elif not asks or not continues(asks[-1], spell.ask):
                 asks.append(spell.ask)
         return real_changes(asks, now)
 
@@ -100,7 +111,7 @@ def _spells(happened: list[Any]) -> list[Spell]:
         status = Status.LIVE if event.kind in _BEGINNINGS else _ENDINGS.get(event.kind, status)
         ask = Ask(at, event.price, event.price_basis, event.currency, event.poa)
         ours = event.kind == EventKind.CORRECTED and event.previous_price is not None
-        _extend(spells, Spell(status, ask, corrected=ours))
+        _extend(spells, Spell(status, ask, corrected=ours, new_terms=event.kind == EventKind.TERMS_CHANGED))
     # Events from the first store format hold no terms, and none was written when only those changed.
     last = happened[-1]
     since = spells[-1].since if status is not Status.LIVE else max(last.last_read_at, spells[-1].since)
@@ -123,17 +134,10 @@ def _in_time_order(happened: list[Any]) -> list[tuple[datetime, Any]]:
 def _extend(spells: list[Spell], new: Spell) -> None:
     last = spells[-1] if spells else None
     if last and last.since == new.since:
-        spells[-1] = replace(new, corrected=new.corrected or last.corrected)
-    elif last and last.status is new.status and _continues(last.ask, new.ask):
+        spells[-1] = replace(
+            new, corrected=new.corrected or last.corrected, new_terms=new.new_terms or last.new_terms
+        )
+    elif last and last.status is new.status and continues(last.ask, new.ask):
         spells[-1] = replace(last, ask=replace(new.ask, since=last.since))
     else:
         spells[-1:] = [replace(last, until=new.since), new] if last else [new]
-
-
-def _continues(old: Ask, new: Ask) -> bool:
-    """The same ask, of which more may be known now."""
-    return (
-        (old.price, old.poa) == (new.price, new.poa)
-        and old.price_basis in (None, new.price_basis)
-        and old.currency in (None, new.currency)
-    )

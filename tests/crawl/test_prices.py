@@ -47,6 +47,7 @@ def ask(watch, first, *later, hours=12):
             [(29_990, 26_990)],
         ),
         (((29_990, DRIVE_AWAY), 28_500), "price_changed", [(29_990, 28_500)]),
+        ((29_990, (29_990, DRIVE_AWAY), (28_500, PLUS_COSTS)), "terms_changed", []),
         ((29_990, 28_990, 29_990, 28_990), "price_changed price_flapped price_flapped", []),
     ],
 )

@@ -84,7 +84,11 @@ def test_each_change_in_what_is_asked_is_one_event(life):
             after.car.price_basis,
             after.car.poa,
         )
-        assert sum(kind in REPRICINGS for kind in kinds) == changed
+        only_a_basis_is_new = old.price_basis is None and (old.price, old.poa) == (
+            after.car.price,
+            after.car.poa,
+        )
+        assert sum(kind in REPRICINGS for kind in kinds) == (changed and not only_a_basis_is_new)
         assert all((each.price, each.poa) == (after.car.price, after.car.poa) for each in events)
         assert after.car.price == (new.price if new.price or new.poa else old.price)
         assert after.car.odometer_km == (new.odometer_km or old.odometer_km)

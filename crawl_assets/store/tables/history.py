@@ -55,6 +55,7 @@ listings = Table(
     Column("unindexed_since", Moment),
     required("edition", Text, default="", server_default=""),
     Column("asks", JSON(none_as_null=True)),
+    Column("imported_at", Moment),
     required("vehicle_id", Text, index=True),
     Index("ix_listings_stock_number", text("lower(stock_number)"), "year"),
     # Few are ever held. It is partial on Postgres too, but saying so would load that dialect for all.
@@ -90,6 +91,7 @@ events = Table(
     Column("price_basis", Text),
     Column("currency", Text),
     required("poa", Boolean, default=False, server_default=false()),
+    required("imported", Boolean, default=False, server_default=false()),
     Index(None, "kind", "at"),
 )
 

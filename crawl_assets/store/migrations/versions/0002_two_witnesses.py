@@ -15,11 +15,13 @@ _NEW_COLUMNS = {
         sa.Column("unindexed_since", sa.DateTime()),
         sa.Column("edition", sa.Text(), nullable=False, server_default=""),
         sa.Column("asks", sa.JSON(none_as_null=True)),
+        sa.Column("imported_at", sa.DateTime()),
     ],
     "events": lambda: [
         sa.Column("price_basis", sa.Text()),
         sa.Column("currency", sa.Text()),
         sa.Column("poa", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("imported", sa.Boolean(), nullable=False, server_default=sa.false()),
     ],
     "pages": lambda: [
         sa.Column("fresh_at", sa.DateTime()),
