@@ -26,7 +26,7 @@ def test_it_tells_what_it_found_reads_a_few_cars_and_stores_nothing(site, yardwa
         (Response(403), "blocks us"),
         ("User-agent: *\nDisallow: /", "robots.txt forbids"),
     ],
-    ids=range(3),
+    ids=range(2),
 )
 def test_a_site_that_yields_nothing_is_explained_and_is_no_error(site, yardwatch, answer, words):
     site.otherwise = answer
