@@ -18,6 +18,7 @@ from crawl_assets.pages.tree import Tree, as_utf8, load
 
 SAMPLE = 200  # one page in so many goes to the judge regardless
 LARGEST_PAGE = 2 * 2**20  # for a template. The judge has the limits for anything larger.
+PATIENCE, _RETRY_EVERY = 20, 8  # after so many pages running go to the judge, the template is seldom tried
 _MOST_SHARED, _MOST_AWAITING_A_LIST = 256, 50
 _COUNTRY = re.compile(r"\.([a-z]{2})$")
 
@@ -39,20 +40,23 @@ class SiteReader:
     known_car: Callable[[str], Car | None] = lambda _: None
     listed: Container[str] | None = None  # the URLs that a stock list shows for sale, if there is one
     pages_judged: int = 0
+    _judged_running: int = 0
     _early: dict[str, Reading] = field(default_factory=dict)  # read before the template text was known
     _sold: dict[str, frozenset[str]] = field(default_factory=dict)  # their lines, until a list is read
 
     def read(self, body: bytes, url: str | None = None, charset: str | None = None) -> Reading:
         look = reading = None
-        # A site that prints a notice on every page is the judge's alone, and teaches other sites nothing.
-        if self.template and not self.text.notices and len(body) <= LARGEST_PAGE:
+        if self.template and self._is_worth_a_look(body):
             look = self.template.look(as_utf8(body, charset), url)
             reading = self.template.read(look)
         if look and reading and not (self.rules or self._needs_judge(reading, body, url)):
+            self._judged_running = 0
             self._note_text(reading, url, look.texts)
         else:
             tree = load(body, charset)
             reading = self._with_rules(self._judge(tree, url, look), tree, url)
+            self.pages_judged += 1
+            self._judged_running += 1
         return replace(reading, edition=f"{reading.edition}+") if self.text.has_misled else reading
 
     def relearn(self) -> None:
@@ -70,6 +74,11 @@ class SiteReader:
         early, self._early, self._sold = self._early, {}, {}
         return [url for url, reading in early.items() if self.text.may_explain(reading)]
 
+    def _is_worth_a_look(self, body: bytes) -> bool:
+        """A site that prints a notice on every page is the judge's alone, and teaches other sites nothing."""
+        is_resting = self._judged_running > PATIENCE and self._judged_running % _RETRY_EVERY
+        return len(body) <= LARGEST_PAGE and not self.text.notices and not is_resting
+
     def _needs_judge(self, reading: Reading, body: bytes, url: str | None) -> bool:
         known = self.known_car(url) if url else None
         return (
@@ -79,14 +88,13 @@ class SiteReader:
         )
 
     def _judge(self, tree: Tree, url: str | None, look: Look | None) -> Reading:
-        self.pages_judged += 1
         reading = read_tree(tree, url, self.text.lines)
         if reading.car and not self.text.cars:
             self.platform = platform_of(tree.source, url) or self.platform
         reading = self._with_platform(reading, tree, url)
         if self.text.notices or (is_marked(reading) and not self.text.cars):
             self._note_text(reading, url, own_lines(tree))
-        elif len(tree.source) <= LARGEST_PAGE:
+        elif self._is_worth_a_look(tree.source):
             self._learn(tree, url, reading, look)
         return reading
 

@@ -148,13 +148,23 @@ def test_a_sample_goes_to_the_judge(monkeypatch):
     assert 3 <= sum(needs_the_judge(site, labelled(car), address(car)) for car in range(12, 112)) <= 20
 
 
-def test_a_template_that_disagreed_with_the_judge_must_prove_itself_again():
+def test_a_template_that_disagreed_with_the_judge_must_prove_itself_again(monkeypatch):
     site, body = learnt(), labelled(21)
     right = read_page(body, address(21))
     otherwise = replace(right, car=replace(right.car, colour=None))
     site.template.learn(site.template.look(body, address(21)), load(body), address(21), otherwise)
+    monkeypatch.setattr(site_reader, "PATIENCE", 1000)
     judged = [needs_the_judge(site, labelled(car), address(car)) for car in range(22, 24 + 4 * PROOF)]
     assert judged == [True] * (1 + 4 * PROOF) + [False]
+
+
+def test_a_template_that_reads_nothing_is_seldom_tried_until_it_does(monkeypatch):
+    site, looks, look = learnt(), [], Template.look
+    monkeypatch.setattr(Template, "look", lambda *page: looks.append(1) or look(*page))
+    for car in range(100):
+        site.read(labelled(car, RIBBON), address(car))
+    assert len(looks) < 40
+    assert [needs_the_judge(site, labelled(car), address(car)) for car in range(20)][8:] == [False] * 12
 
 
 def test_another_site_of_the_same_design_needs_the_judge_once():

@@ -95,17 +95,17 @@ def clues_in(text: str, field: str) -> Clues:
     return tuple(clue for clue in found if not field or clue.topic == TOPICS.get(field))
 
 
-def clues_in_record(record: Record) -> list[Clue]:
-    values = record.values
-    if record.listed or record.reviewed:  # seldom the page's own car, but then its sale must not be missed
-        return (
-            [Clue(STATUS, "listed as sold")] if record.is_sold or values.get("status") == "reserved" else []
-        )
-    clues = [*_of_name(record.name)]
-    for field, value in values.items():
-        if field in TOPICS:
-            clues += clues_in(value, field) if field == "image_url" else clues_of_value(field, value)
-    return clues
+def clues_in_records(records: list[Record]) -> Iterator[Clue]:
+    """A record in a list is another car's, unless it has the id of one that stands alone."""
+    own_ids = {record.values.get("id") for record in records if not record.listed} - {None}
+    for record in records:
+        values = record.values
+        if not record.reviewed and (not record.listed or values.get("id") in own_ids):
+            yield from _of_name(record.name)
+            for field, value in values.items():
+                yield from clues_in(value, field) if field == "image_url" else clues_of_value(field, value)
+        elif record.is_sold or values.get("status") == "reserved":  # in case the judge takes it for this car
+            yield Clue(STATUS, "listed as sold")
 
 
 def _of_notices(text: str) -> Iterator[Clue]:

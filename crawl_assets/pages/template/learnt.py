@@ -85,7 +85,8 @@ class Template:
             return
         answers, is_whole = answers_of(car, look.cases), True
         known = {topic: self.precedents.get(case.name) for topic, case in look.cases.items()}
-        if any(not each or each.answer != answers[topic] for topic, each in known.items()):
+        # Looking for regions costs more than judging, so a case that keeps disagreeing is not looked into.
+        if any(not k or (k.answer != answers[topic] and not k.disagreements) for topic, k in known.items()):
             is_whole = not tree.root.xpath(_TOO_DEEP) and self._extend(tree, url, car)
             look = self.look(tree.source, url)
             answers = answers_of(car, look.cases)

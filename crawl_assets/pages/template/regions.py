@@ -146,8 +146,7 @@ def _labelled(texts: list[str]) -> Iterator[Clue]:
 
 
 def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:
-    for record in islice(records_of(scripts), MOST_RECORDS):
-        yield from clues.clues_in_record(record)
+    return clues.clues_in_records(list(islice(records_of(scripts), MOST_RECORDS)))
 
 
 def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator[tuple[int, str]]:
