@@ -67,7 +67,8 @@ def record(stock: Stock, page: Page, answer: Answer, now: datetime) -> None:
 
 
 def _has_same_bytes(page: Page, answer: Answer) -> bool:
-    return page.digest is not None and page.digest == answer.digest
+    """As when it last showed its listing's car."""
+    return page.digest is not None and page.digest == answer.digest and not page.arrival
 
 
 def _says_sold(listing: Listing, answer: Answer) -> bool:

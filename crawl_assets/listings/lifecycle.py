@@ -5,10 +5,9 @@ from datetime import datetime
 from typing import Any
 
 from crawl_assets.cadence import LAPSE_AFTER
-from crawl_assets.listings.asks import ask_of, classify, continues, in_words
-from crawl_assets.model import CAR_FIELDS, Ask, Car, Event, EventKind, Listing, Status
+from crawl_assets.listings.revisions import revise, updated
+from crawl_assets.model import Car, Event, EventKind, Listing, Status
 
-ASKS_KEPT = 6  # enough to reach back over POA, a slip and a flap
 NOT_IN_INDEX = "its page shows it for sale, but the index no longer names it"
 
 
@@ -89,13 +88,6 @@ _NOT_GONE: dict[str, Any] = {
     **dict.fromkeys(("gone_since", "gone_read_at", "gone_evidence", "held_since", "hold_reason")),
     **{"gone_readings": 0, "says_sold": False},
     **_NO_DOUBT,
-}
-_PRICE_FIELDS = ("price", "price_basis", "price_excl_charges", "poa")
-_IDENTIFIERS = {"vin": "VIN", "stock_number": "stock number"}
-_MAIN_FACTS = {**_IDENTIFIERS, "year": "year", "make": "make", "model": "model", "odometer_km": "odometer"}
-_PRICE_REMARKS = {
-    EventKind.PRICE_FLAPPED: ", as it was less than two days before",
-    EventKind.PRICE_SLIPPED: ", and one of those looks like a slip",
 }
 
 
@@ -179,7 +171,7 @@ def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, li
     if unindexed_since:
         state |= {"doubt": NOT_IN_INDEX, "doubt_since": known.doubt_since or now}
         state["last_seen"] = known.last_seen if known.status is Status.LIVE else now
-    car = _updated(known.car, seen.car)
+    car = updated(known.car, seen.car)
     listing = replace(
         known,
         url=seen.url,
@@ -195,44 +187,15 @@ def _continue(known: Listing, seen: ForSale, now: datetime) -> tuple[Listing, li
         events.append(_event(listing, EventKind.MOVED, now, evidence, previous_url=known.url))
     if known.status is not Status.LIVE:
         events.append(_event(listing, EventKind.RELISTED, now, seen.evidence))
-    if car is known.car:
-        return listing, events
-    ours = seen.edition != known.edition if seen.by_us is None else seen.by_us
-    if mended := _mended(known.car, car, _MAIN_FACTS if ours else _IDENTIFIERS):
-        events.append(_event(listing, EventKind.CORRECTED, now, mended))
-    if continues(ask_of(known.car, now), ask_of(car, now)):
-        listing = replace(
-            listing, asks=(*known.asks[:-1], *(ask_of(car, last.since) for last in known.asks[-1:]))
-        )
-    else:
-        listing, event = _reprice(known, listing, ours, now)
-        events.append(event)
+    if car is not known.car:
+        ours = seen.edition != known.edition if seen.by_us is None else seen.by_us
+        asks, revisions = revise(known, car, now, ours=ours)
+        listing = replace(listing, asks=asks)
+        events += [
+            _event(listing, each.kind, now, each.evidence, previous_price=each.previous_price)
+            for each in revisions
+        ]
     return listing, events
-
-
-def _mended(old: Car, new: Car, facts: dict[str, str]) -> str:
-    pairs = ((word, getattr(old, name), getattr(new, name)) for name, word in facts.items())
-    return "; ".join(
-        f"its {word} was {was} and is now {value}"
-        for word, was, value in pairs
-        if was is not None and str(was).casefold() != str(value).casefold()
-    )
-
-
-def _reprice(known: Listing, listing: Listing, ours: bool, now: datetime) -> tuple[Listing, Event]:
-    earlier, ask = known.asks or (ask_of(known.car, known.first_seen),), ask_of(listing.car, now)
-    asks: tuple[Ask, ...]
-    if ours:
-        kind, before, asks = EventKind.CORRECTED, earlier[-1], (ask,)
-        evidence = f"we read {in_words(before)} before, and by our present rules read {in_words(ask)}"
-    else:
-        (kind, before), asks = classify(earlier, ask), (*earlier, ask)[-ASKS_KEPT:]
-        evidence = f"the asking price went from {in_words(before)} to {in_words(ask)}"
-        evidence += _PRICE_REMARKS.get(kind, "")
-    if ask.currency != before.currency:
-        evidence += f", in {ask.currency}"
-    previous_price = before.price if before.price != ask.price else None
-    return replace(listing, asks=asks), _event(listing, kind, now, evidence, previous_price=previous_price)
 
 
 def _delist(known: Listing, remark: str, now: datetime) -> tuple[Listing, list[Event]]:
@@ -249,20 +212,3 @@ def _event(listing: Listing, kind: EventKind, now: datetime, evidence: str, **de
     car = listing.car
     terms: dict[str, Any] = {"price_basis": car.price_basis, "currency": car.currency, "poa": car.poa}
     return Event(listing.id, listing.url, kind, now, evidence, car.price, **terms, **details)
-
-
-def _updated(old: Car, new: Car) -> Car:
-    """What could not be read this time keeps its last good value."""
-    if new == old:
-        return old
-    kept = {
-        name: was
-        for name in CAR_FIELDS
-        if getattr(new, name) is None and (was := getattr(old, name)) is not None
-    }
-    if new.price is None and not new.poa:
-        kept |= {name: getattr(old, name) for name in _PRICE_FIELDS}
-    elif new.price != old.price:
-        # A price's basis and its twin figure belong to that price alone.
-        kept = {name: value for name, value in kept.items() if name not in _PRICE_FIELDS}
-    return replace(new, **kept) if kept else new

@@ -69,10 +69,12 @@ def test_a_site_that_answers_404_to_everything_loses_no_car_and_rings_if_it_last
     assert (watch.held(), watch.news()) == (0, [])
 
 
-def test_every_url_showing_one_cached_car_is_held_and_then_forgotten(watch):
-    dealer = watch.crawled_dealer(14)
-    dealer.site.routes |= dict.fromkeys(dealer.cars, advert(0).html())
+@pytest.mark.parametrize("labels", [{}, {"vin": None, "stock": None}])
+def test_every_url_showing_one_cached_car_is_held_and_then_forgotten(watch, labels):
+    dealer = watch.crawled_dealer([advert(number, **labels) for number in range(14)])
+    dealer.site.routes |= dict.fromkeys(dealer.cars, advert(0, **labels).html())
     watch.daily_rotation()
+    watch.deep()
     assert watch.held() == 13
     dealer.site.routes.clear()
     watch.deep()

@@ -1,35 +1,12 @@
 """Doubt between a page and its index, the terms of each price, and a second look at old verdicts."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0002"
 down_revision = "0001"
-
-_NEW_COLUMNS = {
-    "listings": lambda: [
-        sa.Column("doubt", sa.Text()),
-        sa.Column("doubt_since", sa.DateTime()),
-        sa.Column("gone_readings", sa.Integer(), nullable=False, server_default="0"),
-        sa.Column("says_sold", sa.Boolean(), nullable=False, server_default=sa.false()),
-        sa.Column("unindexed_since", sa.DateTime()),
-        sa.Column("edition", sa.Text(), nullable=False, server_default=""),
-        sa.Column("asks", sa.JSON(none_as_null=True)),
-        sa.Column("imported_at", sa.DateTime()),
-    ],
-    "events": lambda: [
-        sa.Column("price_basis", sa.Text()),
-        sa.Column("currency", sa.Text()),
-        sa.Column("poa", sa.Boolean(), nullable=False, server_default=sa.false()),
-        sa.Column("imported", sa.Boolean(), nullable=False, server_default=sa.false()),
-    ],
-    "pages": lambda: [
-        sa.Column("fresh_at", sa.DateTime()),
-        sa.Column("digest", sa.Text()),
-        sa.Column("canonical_url", sa.Text()),
-        sa.Column("position", sa.Integer()),
-    ],
-}
 
 _SECOND_LOOKS = (
     # A car delisted while the index named it had one witness only, and a redirect may have been to a gate.
@@ -47,8 +24,32 @@ _SECOND_LOOKS = (
 
 
 def upgrade() -> None:
-    for table, columns in _NEW_COLUMNS.items():
-        for column in columns():
+    columns: dict[str, list[sa.Column[Any]]] = {
+        "listings": [
+            sa.Column("doubt", sa.Text()),
+            sa.Column("doubt_since", sa.DateTime()),
+            sa.Column("gone_readings", sa.Integer(), nullable=False, server_default="0"),
+            sa.Column("says_sold", sa.Boolean(), nullable=False, server_default=sa.false()),
+            sa.Column("unindexed_since", sa.DateTime()),
+            sa.Column("edition", sa.Text(), nullable=False, server_default=""),
+            sa.Column("asks", sa.JSON(none_as_null=True)),
+            sa.Column("imported_at", sa.DateTime()),
+        ],
+        "events": [
+            sa.Column("price_basis", sa.Text()),
+            sa.Column("currency", sa.Text()),
+            sa.Column("poa", sa.Boolean(), nullable=False, server_default=sa.false()),
+            sa.Column("imported", sa.Boolean(), nullable=False, server_default=sa.false()),
+        ],
+        "pages": [
+            sa.Column("fresh_at", sa.DateTime()),
+            sa.Column("digest", sa.Text()),
+            sa.Column("canonical_url", sa.Text()),
+            sa.Column("position", sa.Integer()),
+        ],
+    }
+    for table, added in columns.items():
+        for column in added:
             op.add_column(table, column)
     op.create_table(
         "hints",
