@@ -6,6 +6,7 @@ from datetime import datetime
 from crawl_assets.model import Source
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.stock_call import StockCall
+from crawl_assets.sitemaps.lists.candidates import is_plain_list
 from crawl_assets.sitemaps.lists.given_list import data_list, is_a_page
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
@@ -20,6 +21,8 @@ from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.sitemap_tree import SitemapTree
 from crawl_assets.sitemaps.spellings import Spellings
 from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
+
+USUAL_ADDRESSES = ("/stock", "/used-cars", "/inventory", "/vehicles", "/cars")
 
 
 class SiteIndex:
@@ -79,11 +82,25 @@ class SiteIndex:
             await lists.open(url)
         if memory.lists and not thorough and (lists.problems or len(lists.lists) >= len(memory.lists)):
             return
-        strict = not self.scope.path
-        hints = (url for url in self.sitemap_entries() if is_stock_list_url(url, strict=strict))
-        await lists.discover(hints, guess=thorough)
+        hints = [url for url in self.sitemap_entries() if is_stock_list_url(url, strict=not self.scope.path)]
+        if self.named and Chore.OPEN_LISTS not in memory.times and await self._hint_suffices(hints):
+            return
+        await lists.discover(hints, self._guesses() if thorough else ())
         if thorough:
             memory.done(Chore.SEEK_LISTS, now)
+
+    async def _hint_suffices(self, hints: list[str]) -> bool:
+        """On a first visit, a list that bears the sitemaps out puts off the search for others."""
+        for url in sorted(filter(is_plain_list, hints), key=len)[:1]:
+            await self.lists.open(url)
+            await self.lists.open_linked()
+        return any(each.stated == len(self.named) for each in self.lists.lists)
+
+    def _guesses(self) -> list[str]:
+        """Where a list was, if only scripts link to it, and then the usual addresses."""
+        scope = self.scope
+        known = [url for url in self._memory.lists if is_plain_list(url) and scope.on_site(url)]
+        return known + [scope.origin + scope.path + path for path in USUAL_ADDRESSES]
 
     async def cars_need_records(self) -> bool | None:
         """Whether cars' pages are empty shells, going by one of them. None if it does not say."""

@@ -14,7 +14,7 @@ def traversal_of(site: SiteIndex, witnesses: Witnesses, urls: int, cars: int) ->
     remarks = [
         *tree.remarks,
         *site.lists.remarks,
-        *(each.words for each in site.lists.doubts if cars and not site.named),
+        *(each.words for each in site.lists.doubts if site.lists.has_cars and not site.named),
     ]
     if tree.is_guessed and cars and not problems:  # some servers fail on any file that they lack
         remarks += [each.words for each in tree.problems]

@@ -84,6 +84,7 @@ def split_url(url: str) -> tuple[str, str, str]:
     return host, slash + path, query
 
 
+@lru_cache(maxsize=4096)  # every page of a list has the site's menu
 def traits_of(url: str) -> Traits:
     host, path, query = split_url(url.lower())
     query = _PAGING_PAIRS.sub("", query) if query else ""

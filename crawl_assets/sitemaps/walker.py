@@ -167,11 +167,7 @@ class Walker:
 
     def _witnesses(self) -> Witnesses:
         site = self._site
-        faults = [
-            *filter(None, [site.stop]),
-            *site.lists.problems,
-            *([] if site.listed.cars else site.lists.doubts),
-        ]
+        faults = [*filter(None, [site.stop]), *site.lists.faults]
         expected, ended = self._steady(self._expected), self._known.keys() - self._expected
         return Witnesses(
             self._steady(site.named), site.lists.lists, faults, self._before, expected=expected, ended=ended

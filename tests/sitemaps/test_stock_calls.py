@@ -291,6 +291,11 @@ def test_an_apps_list_and_cars_may_be_routes_after_a_hash(app, visit, monkeypatc
     assert whole(visit()) == routes == list(visit(12).records) and app.renderings == 1
 
 
+def test_featured_cars_on_the_front_page_do_not_stand_for_a_scripted_list(app, visit):
+    app.site.routes["/"] = page(links(["/stock", *app.urls[:2]]) + '<script src="/menu.js"></script>')
+    assert sorted(whole(visit())) == app.urls == whole(visit(12)) and app.renderings == 1
+
+
 def test_a_makers_range_of_models_is_not_stock(app, walk):
     app.has_links, app.cards = False, lambda _: ""
     app.extra = {url: {"odometer": None} for url in app.urls}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from crawl_assets.model import Traversal
 from crawl_assets.sitemaps.lists import listed_cars
 from crawl_assets.sitemaps.lists.car_links import car_links
-from crawl_assets.sitemaps.lists.list_page import read_list_page
+from crawl_assets.sitemaps.lists.list_page import ListPage
 from crawl_assets.sitemaps.lists.paging import next_page
 from crawl_assets.sitemaps.lists.totals import stated_total
 from crawl_assets.sitemaps.parsing import is_usable_url
@@ -213,7 +213,7 @@ def test_the_total_that_a_list_states(text, total):
 )
 def test_the_data_of_australian_platforms_lists(shared_data, file, cars, total):
     body = (shared_data / "lookalike-pages" / file).read_bytes()
-    found = read_list_page(Reply("https://dealer.example/stock", 200, body))
+    found = ListPage(Reply("https://dealer.example/stock", 200, body))
     assert len(found.stock.cars) == cars
     assert total is None or found.total.cars == total
 
@@ -252,7 +252,7 @@ def test_the_data_of_australian_platforms_lists(shared_data, file, cars, total):
     ],
 )
 def test_real_lists_give_their_cars_and_totals(shared_data, file, url, cars, total, goes_on):
-    found = read_list_page(Reply(url, 200, (shared_data / f"{file}.html").read_bytes()))
+    found = ListPage(Reply(url, 200, (shared_data / f"{file}.html").read_bytes()))
     urls = car_links(found, Scope(url), Promise.PLAIN, None)
     # The first of its cars that a walk would sample.
     one = next(each for each in Shapes(urls, {}).ranked(urls) if not re.search("under-|over-|blog", each))
@@ -279,5 +279,5 @@ SCRAPS = [
 
 @given(st.lists(st.sampled_from([scrap.encode() for scrap in SCRAPS]) | st.binary(max_size=4)))
 def test_no_bytes_crash_the_reading_of_a_list(parts):
-    found = read_list_page(Reply("https://dealer.example/stock", 200, b"".join(parts)))
+    found = ListPage(Reply("https://dealer.example/stock", 200, b"".join(parts)))
     assert all(map(is_usable_url, car_links(found, Scope(found.url), Promise.PLAIN, None)))

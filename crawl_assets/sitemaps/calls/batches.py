@@ -9,7 +9,7 @@ import orjson
 from crawl_assets.pages.data.stock import Stock, stock_in, stock_in_page
 from crawl_assets.pages.tree import load
 from crawl_assets.sitemaps.calls.places import Place, leaves, name_of
-from crawl_assets.sitemaps.lists.list_page import ListPage, is_car_link, read_list_page
+from crawl_assets.sitemaps.lists.list_page import ListPage, is_car_link
 from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.url_traits import Promise, traits_of
 from resources.fetcher import Reply
@@ -50,7 +50,7 @@ def read_batch(reply: Reply, page_url: str, currency: str | None = None) -> Batc
         if "javascript" in reply.headers.get("content-type", ""):
             script = b"<script>" + reply.body.replace(b"</script", b"") + b"</script>"
             return Batch(None, stock_in_page(load(script, reply.charset), currency=currency), None, None)
-        cards = read_list_page(replace(reply, url=page_url)) if b"<" in reply.body else None
+        cards = ListPage(replace(reply, url=page_url)) if b"<" in reply.body else None
         return Batch(None, Stock(), cards, cards.total if cards else None)
     stock, cards = stock_in(data, is_car_link, currency), None
     totals = [
@@ -62,7 +62,7 @@ def read_batch(reply: Reply, page_url: str, currency: str | None = None) -> Batc
     if not stock.cars:
         values = dict(leaves(data))
         if html := "".join(value for value in values.values() if isinstance(value, str) and "href" in value):
-            cards = read_list_page(Reply(page_url, 200, html.encode(), "utf-8"))
+            cards = ListPage(Reply(page_url, 200, html.encode(), "utf-8"))
         totals += [_count(value) for place, value in values.items() if _TOTAL_NAME.fullmatch(name_of(place))]
     total = next((Total(cars) for cars in totals if cars is not None), cards.total if cards else None)
     return Batch(data, stock, cards, total)

@@ -5,11 +5,10 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from crawl_assets.pages.tree import lines_in_view, load
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.learning import Learner
-from crawl_assets.sitemaps.lists.list_page import ListPage, read_list_page
+from crawl_assets.sitemaps.lists.list_page import ListPage
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
 from crawl_assets.sitemaps.lists.stock_list import NEARLY_ALL, End, StockList
@@ -17,7 +16,7 @@ from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.url_traits import Promise, split_url
 from crawl_assets.vocabulary.countries import CURRENCIES, country_in
 from resources import browser
-from resources.fetcher import Call, Disallowed, FetchError, Reply
+from resources.fetcher import Call, Disallowed, FetchError
 
 MOST_CALLS_TRIED = 3
 MOST_SCRIPTS_TRIED = 4
@@ -66,7 +65,7 @@ async def _learn(
         scripts = await _own_scripts(listed, pages[0])
         calls = [replace(call, is_a_script=True) for call in learner.stock_calls(scripts, shown)]
     for call in calls[:MOST_CALLS_TRIED]:
-        called = CalledList(listed, url, replace(call, currency=_currency_of(rendering.pages[0])))
+        called = CalledList(listed, url, replace(call, currency=_currency_of(pages[0]) if pages else None))
         page = None if call.first else (await fetch_list_page(listed.seen, url))[1]
         if not (call.first or page):
             continue
@@ -84,7 +83,7 @@ async def _learn(
 
 def _pages_of(listed: ListedCars, rendering: browser.Rendering) -> list[ListPage]:
     with listed.seen.working():
-        return [read_list_page(reply) for reply in rendering.pages if reply.status == 200]
+        return [ListPage(reply) for reply in rendering.pages if reply.status == 200]
 
 
 async def _cars_on(listed: ListedCars, pages: list[ListPage]) -> set[str]:
@@ -101,11 +100,9 @@ async def _own_scripts(listed: ListedCars, page: ListPage) -> list[browser.DataC
     return calls
 
 
-def _currency_of(page: Reply) -> str | None:
+def _currency_of(page: ListPage) -> str | None:
     """Records seldom say, and it decides whether a bare odometer is in miles."""
     ending = split_url(page.url)[0].rpartition(".")[2].upper().replace("UK", "GB")
-    signs = (
-        country_in(line, line.lower().split(), True) for line in lines_in_view(load(page.body, page.charset))
-    )
+    signs = (country_in(line, line.lower().split(), True) for line in page.lines)
     countries = Counter(country for country in signs if country in CURRENCIES)
     return CURRENCIES.get(ending) or next((CURRENCIES[each] for each, _ in countries.most_common(1)), None)

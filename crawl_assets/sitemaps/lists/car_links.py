@@ -20,12 +20,12 @@ _BELOW_A_CAR = re.compile(
 
 
 def car_links(
-    page: ListPage, scope: Scope, least: Promise, pattern: str | None, spell: Callable[[str], str] = str
+    page: ListPage, scope: Scope, least: Promise, pattern: str | None, steady: Callable[[str], str] = str
 ) -> dict[str, bool]:
     """Each link of at least that promise, and whether it looks like a car's before any page is read."""
-    shown = [spell(without_position(link.url)) for link in page.links]
+    shown = list(dict.fromkeys(steady(without_position(link.url)) for link in page.links))
     embedded = (absolute(page.url, link) for link in page.stock.addresses(shown, page.url))
-    stated = {spell(without_position(url)): True for url in embedded if url}
+    stated = {steady(without_position(url)): True for url in embedded if url}
     if pattern:
         return {url: True for url in (*shown, *stated) if re.search(pattern, url)}
     traits = {url: traits_of(url) for url in shown}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from urllib.parse import urljoin
 
@@ -37,58 +37,82 @@ _MARKED_NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _UNFILLED = re.compile(r"\{\{|\$\{|%7B%7B")
 
 
-@dataclass(frozen=True, slots=True)
 class ListPage:
-    url: str
-    links: list[Link] = field(default_factory=list)
-    frames: list[str] = field(default_factory=list)  # less maps, videos and the like
-    stock: Stock = field(default_factory=Stock)
-    total: Total | None = None  # the cars that it says the whole list has
-    says_empty: bool = False
-    promises_more: bool = False  # by a button or its data, whether or not it links to a next page
-    has_scripts: bool = False
-    scripts: list[str] = field(default_factory=list)  # those that it loads
-    routes: list[Link] = field(default_factory=list)  # links that only an app can follow, such as #/stock
-    problem: str = ""  # why some of it was not read, in words that follow its address
+    """Each part is worked out when it is first asked for, as a front page is wanted only for its links."""
 
+    def __init__(self, reply: Reply, tree: Tree | None = None) -> None:
+        self.url = reply.url
+        self._tree = tree or load(reply.body, reply.charset)
+        self._root = self._tree.root
+        declared = self._root.find(".//base[@href]")
+        self._base = (declared is not None and absolute(self.url, declared.get("href", ""))) or self.url
 
-def read_list_page(reply: Reply, tree: Tree | None = None) -> ListPage:
-    tree = tree or load(reply.body, reply.charset)
-    root = tree.root
-    declared = root.find(".//base[@href]")
-    base = (absolute(reply.url, declared.get("href", "")) if declared is not None else None) or reply.url
-    links = list(_links(root, base))
-    stock = stock_in_page(tree, is_car_link)
-    lines, scripts = lines_in_view(tree), list(root.iter("script"))
-    text = "\n".join(lines)
-    total = _total(stated_total(lines), stock, stock.has_more or bool(paging.next_page(links, reply.url, 1)))
-    has_pager = any(map(_HOLDS_A_TWO, _PAGERS(root)[:MOST_PAGERS])) and _is_first_page(reply.url)
-    scrolls_on = b"infinite" in tree.source and bool(_SCROLLS_ON.search(tree.source))
-    return ListPage(
-        reply.url,
-        links,
-        list(_frames(root, base)),
-        stock,
-        total,
-        says_empty(text),
-        stock.has_more or paging.promises_more(text) or has_pager or scrolls_on,
-        any("json" not in script.get("type", "") for script in scripts),
-        [url for script in scripts if script.get("src") and (url := absolute(base, script.get("src", "")))],
-        list(_routes(root, base)) if b"#/" in tree.source or b"#!" in tree.source else [],
-        f"holds more data than our limit of {MOST_OBJECTS:,} objects" if stock.is_too_large else tree.problem,
-    )
+    @cached_property
+    def links(self) -> list[Link]:
+        return list(_links(self._root, self._base))
 
+    @property
+    def routes(self) -> list[Link]:
+        """Links that only an app can follow, such as #/stock."""
+        return list(_routes(self._root, self._base))
 
-def _total(in_words: Total | None, stock: Stock, goes_on: bool) -> Total | None:
-    if stock.total is None or (goes_on and stock.total <= len(stock.cars)):  # it counts this page only
-        return in_words
-    return (
-        in_words
-        if in_words
-        and in_words.cars >= stock.total
-        and (in_words.is_a_count or stock.total <= len(stock.cars))
-        else Total(stock.total)
-    )
+    @property
+    def frames(self) -> list[str]:
+        """Less maps, videos and trackers."""
+        return list(_frames(self._root, self._base))
+
+    @property
+    def scripts(self) -> list[str]:
+        sources = (script.get("src") for script in self._root.iter("script"))
+        return [url for source in sources if source and (url := absolute(self._base, source))]
+
+    @property
+    def has_scripts(self) -> bool:
+        return any("json" not in script.get("type", "") for script in self._root.iter("script"))
+
+    @cached_property
+    def stock(self) -> Stock:
+        return stock_in_page(self._tree, is_car_link)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return lines_in_view(self._tree)
+
+    @cached_property
+    def total(self) -> Total | None:
+        """The cars that it says the whole list has."""
+        in_words, stock = stated_total(self.lines), self.stock
+        if stock.total is None:
+            return in_words
+        if stock.total <= len(stock.cars):  # which may count this page only
+            goes_on = stock.has_more or paging.next_page(self.links, self.url, 1)
+            return in_words if goes_on or (in_words and in_words.cars >= stock.total) else Total(stock.total)
+        return (
+            in_words
+            if in_words and in_words.is_a_count and in_words.cars >= stock.total
+            else Total(stock.total)
+        )
+
+    @property
+    def says_empty(self) -> bool:
+        return says_empty("\n".join(self.lines))
+
+    @cached_property
+    def promises_more(self) -> bool:
+        """By a button, its markup or its data, whether or not it links to a next page."""
+        return bool(
+            self.stock.has_more
+            or paging.promises_more("\n".join(self.lines))
+            or (_is_first_page(self.url) and any(map(_HOLDS_A_TWO, _PAGERS(self._root)[:MOST_PAGERS])))
+            or _SCROLLS_ON.search(self._tree.source)
+        )
+
+    @property
+    def problem(self) -> str:
+        """Why some of it was not read, in words that follow its address."""
+        if self.stock.is_too_large:
+            return f"holds more data than our limit of {MOST_OBJECTS:,} objects"
+        return self._tree.problem
 
 
 def absolute(base: str, link: str) -> str | None:
@@ -125,7 +149,9 @@ def _is_unseen(frame: Element) -> bool:
 
 
 def _label(link: Element) -> str:
-    if len(link) and next(islice(link.iterdescendants(), MOST_IN_A_LABEL, None), None) is not None:
+    if not len(link):
+        return " ".join((link.text or "")[:2000].split())[:80]
+    if next(islice(link.iterdescendants(), MOST_IN_A_LABEL, None), None) is not None:
         return ""
     return " ".join("".join(text[:2000] for text in link.itertext()).split())[:80]
 

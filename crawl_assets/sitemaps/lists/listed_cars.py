@@ -59,8 +59,9 @@ class ListedCars:
 
     def links_of(self, page: ListPage, least: Promise = Promise.PLAIN) -> dict[str, bool]:
         with self.seen.working():
-            links = car_links(page, self.scope, least, self.sampler.pattern, self.spellings.spell)
-        return {url: looks for url, looks in links.items() if self.is_wanted(url, page.url)}
+            links = car_links(page, self.scope, least, self.sampler.pattern, self.spellings.steady)
+        spelt = ((self.spellings.spell(url), looks) for url, looks in links.items())
+        return {url: looks for url, looks in spelt if self.is_wanted(url, page.url)}
 
     async def take(self, page: ListPage, least: Promise = Promise.PLAIN) -> set[str]:
         """Notes the page's links that may be cars', and gives those taken for cars'."""

@@ -6,7 +6,7 @@ from crawl_assets.pages.tree import Tree, load
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.lists import listed_cars, paging
 from crawl_assets.sitemaps.lists.car_links import FEWEST_CARS_ELSEWHERE
-from crawl_assets.sitemaps.lists.list_page import ListPage, read_list_page
+from crawl_assets.sitemaps.lists.list_page import ListPage
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
@@ -81,8 +81,7 @@ async def fetch_list_page(seen: PagesSeen, url: str) -> tuple[SeenPage, ListPage
     page = await seen.page(url, read)
     if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
         return page, None
-    with seen.working():
-        return page, read_list_page(page.reply, *trees)
+    return page, ListPage(page.reply, *trees)
 
 
 def too_many_pages(number: int) -> Shortfall:

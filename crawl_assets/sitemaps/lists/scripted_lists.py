@@ -1,5 +1,6 @@
 """When a walk turns to the browser, and what it remembers of that."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -15,6 +16,9 @@ from resources.browser import BrowserMissing
 from resources.fetcher import AskedToWait, FetchError
 
 MOST_PAGES_BROWSED = 4  # in one walk
+MOST_PAGES_REMEMBERED = 20
+
+_USED = re.compile("//[^/]*/.*(used|owned)", re.IGNORECASE)  # not to be lost because some other list has cars
 
 
 class ScriptedLists:
@@ -43,18 +47,17 @@ class ScriptedLists:
         for each in self._lists.lists:
             if isinstance(each, CalledList) and (last := self._scripts.get(each.url)):
                 self._scripts[each.url] = replace(last, call=each.call.stored())  # it may have learnt to page
-
-    @property
-    def _has_cars(self) -> bool:
-        return any(each.cars for each in self._lists.lists)
+        for url in sorted(self._scripts, key=lambda url: self._scripts[url].at)[:-MOST_PAGES_REMEMBERED]:
+            del self._scripts[url]
 
     def _wanted(self) -> list[str]:
         """Beside sitemaps that lack nothing, a browser is worth starting only to gain a second witness."""
-        lists, has_cars, lacks_cars = self._lists, self._has_cars, not self._sitemaps_suffice
+        lists, has_cars, lacks_cars = self._lists, self._lists.has_cars, not self._sitemaps_suffice
         unproven = [
             each.url
             for each in lists.lists
             if each.has_scripts
+            and not (each is lists.featured and (has_cars or not lacks_cars))
             and not (each.is_whole and has_cars)
             and not (each.why and each.why.reason in (Reason.OUR_LIMIT, Reason.RATE_LIMITED))
             and (lacks_cars or not has_cars or isinstance(each, CalledList))
@@ -62,10 +65,10 @@ class ScriptedLists:
         empty = [
             url
             for url, why in lists.scripted.items()
-            if (lacks_cars and (why in lists.problems or not has_cars))
+            if (lacks_cars and (why in lists.problems or not has_cars or _USED.search(url)))
             or (not has_cars and (why or url in self._scripts))
         ]
-        return unproven + empty
+        return empty + unproven
 
     def _is_due(self, url: str) -> bool:
         last, static = self._scripts.get(url), self._lists.at(url)
@@ -77,7 +80,7 @@ class ScriptedLists:
         is_short = static is not None and static.shortfall is not None
         if static and last.call and (static.why or (is_short and last.found == Found.WHOLE_CALL)):
             return True
-        is_lacking = not self._sitemaps_suffice and not last.call and (is_short or not self._has_cars)
+        is_lacking = not self._sitemaps_suffice and not last.call and (is_short or not self._lists.has_cars)
         return has_passed(DAILY if is_lacking else WEEKLY, last.at, self._now)
 
     async def _browse(self, url: str) -> ScriptMemory:
@@ -94,7 +97,9 @@ class ScriptedLists:
                 self._scripts[url] = outcome
             return outcome
         outcome = self._scripts[url] = self._take(browsed, outcome)
-        if not browsed.best.cars:  # an app's menu is there only once its scripts have run
+        if (
+            not browsed.best.cars or not self._lists.has_cars
+        ):  # an app's menu is there only once its scripts have run
             await self._lists.open_linked(browsed.pages)
             await self._lists.read_on()
         return outcome
@@ -119,7 +124,7 @@ class ScriptedLists:
 
     def _believe_the_page(self, url: str) -> None:
         """Its scripts add no car. That is no sign of an empty yard, so it counts only beside cars."""
-        if self._has_cars:
+        if self._lists.has_cars:
             self._lists.excuse(url)
         if (static := self._lists.at(url)) and static.cars and not (static.total and static.total.shown_to):
             static.end, static.why = End.REAL, None

@@ -8,41 +8,36 @@ from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.lists import paging
 from crawl_assets.sitemaps.lists.candidates import Candidates, is_list_route, is_plain_list
+from crawl_assets.sitemaps.lists.found_lists import FoundLists
 from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.paged_list import PagedList, fetch_list_page
-from crawl_assets.sitemaps.lists.paging import Link
+from crawl_assets.sitemaps.lists.paging import Link, is_later_page
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.pages_seen import SeenPage
 from crawl_assets.sitemaps.shortfalls import Shortfall
+from crawl_assets.sitemaps.spellings import without_position
 from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url
 
 MAX_LISTS = 20
 MOST_FRAMES = 3  # of one page
-USUAL_ADDRESSES = ("/stock", "/used-cars", "/inventory", "/vehicles", "/cars")
-
-_FOR_A_BROWSER = (Reason.NEEDS_BROWSER, Reason.SHORT_OF_TOTAL)
 
 
-class StockLists:
+class StockLists(FoundLists):
     def __init__(self, listed: ListedCars, calls: Mapping[str, StockCall]) -> None:
         """`calls` are those learnt before, by the page that makes each."""
-        self.lists: list[StockList] = []  # those that showed cars, or said that they have none
-        self.problems: list[Shortfall] = []  # each leaves the lists' cars short
-        self.doubts: list[Shortfall] = []  # each is a problem if no list shows a car
-        self.remarks: list[str] = []
-        self.scripted: dict[str, Shortfall | None] = {}  # pages that scripts may fill, and what that costs
+        super().__init__()
         self._listed, self._seen, self._scope = listed, listed.seen, listed.scope
         self._calls = calls
         self._holders: list[str] = []  # pages whose list is in a frame, or will come by script
         self._candidates = Candidates(listed.scope, listed.spellings.steady)
         self._guesses: tuple[str, ...] = ()
 
-    async def discover(self, hints: Iterable[str], *, guess: bool) -> None:
-        """`hints` are URLs from the sitemap, which may name the list."""
-        self._guesses = USUAL_ADDRESSES if guess and not self._scope.by_query else ()
-        front, page = await self._read(self._scope.url)
+    async def discover(self, hints: Iterable[str], guesses: Iterable[str]) -> None:
+        """`hints` are URLs from the sitemap, which may name a list. `guesses` are tried if no link does."""
+        self._guesses = () if self._scope.by_query else tuple(guesses)
+        front, page = await fetch_list_page(self._seen, self._scope.url)
         if front.trouble and not (front.needs_browser or front.forbidden):
             self.problems.append(front.trouble.after(front.url))
             return
@@ -64,7 +59,7 @@ class StockLists:
 
     async def open(self, url: str, *, guessed: bool = False, framed: bool = False) -> None:
         self._candidates.tried.add(self._candidates.identity(url))
-        first, page = await self._read(url)
+        first, page = await fetch_list_page(self._seen, url)
         if page is None and first.trouble and not guessed:
             # Sites keep robots out of their word search, which has a stock list's address.
             is_word_search = first.forbidden and "search" in url
@@ -85,25 +80,14 @@ class StockLists:
         elif not framed and await self._open_frames(page):
             self._holders.append(url)
         elif first.needs_browser and guessed and self._is_like_front(first):
-            self._candidates.tried.remove(
-                self._candidates.identity(url)
-            )  # an app answers so at any address, but may link here
+            # An app answers so at any address, but may yet link to this one.
+            self._candidates.tried.remove(self._candidates.identity(url))
         else:
             self._holders += [url] if first.needs_browser else []
             self._explain_no_cars(first, page, guessed=guessed)
 
-    async def read_on(self) -> None:
-        """Every list to its end, less those that only select from what has been read."""
-        whole: set[str] = set()
-        for each in list(self.lists):
-            is_a_selection = each.cars <= whole and 0 < (each.stated or 0) <= len(whole)
-            if each.end is End.UNREAD and is_a_selection and not is_plain_list(each.url):
-                self.lists.remove(each)
-            elif each.end is End.UNREAD:
-                await each.read_on()
-            whole |= each.cars
-
-    async def open_linked(self, pages: Sequence[ListPage]) -> None:
+    async def open_linked(self, pages: Sequence[ListPage] = ()) -> None:
+        """Opens the lists that these pages, and the lists already open, link to."""
         routes = (link for page in pages for link in page.routes if is_list_route(link))
         for url in [link.url for link in routes if not self.at(link.url)]:
             if url not in self.scripted:
@@ -112,35 +96,6 @@ class StockLists:
         self._candidates.offer(link for page in pages for link in page.links)
         await self._open_candidates()
 
-    def at(self, url: str) -> StockList | None:
-        return next((each for each in self.lists if each.url == url), None)
-
-    def replace(self, better: StockList) -> None:
-        """With what a browser made of the same page."""
-        self.excuse(better.url)
-        self.lists = [*(each for each in self.lists if each.url != better.url), better]
-
-    def excuse(self, url: str) -> None:
-        """It is no longer a fault that scripts may fill this page."""
-        why = self.scripted.pop(url, None)
-        self.problems = [each for each in self.problems if each != why]
-        self.doubts = [each for each in self.doubts if each != why]
-
-    def explain(self, url: str, failure: Shortfall) -> None:
-        """Adds why the browser could not help to whatever fault the page already has."""
-
-        def both(why: Shortfall) -> Shortfall:
-            return failure.after(f"{why.words};") if why.reason in _FOR_A_BROWSER else why
-
-        if (static := self.at(url)) and static.shortfall:
-            static.why = both(static.why) if static.why else failure
-        elif static and static.cars and not static.is_whole:
-            self.remarks.append(f"scripts may add cars to {url}, which states no total: {failure.words}")
-        elif why := self.scripted.get(url):
-            self.scripted[url] = both(why)
-            self.problems = [both(why) if each == why else each for each in self.problems]
-            self.doubts = [both(why) if each == why else each for each in self.doubts]
-
     async def _open_call(self, page: ListPage) -> bool:
         url = self._listed.spellings.steady(page.url)
         if url in self._calls and not self.at(url):
@@ -148,20 +103,18 @@ class StockLists:
             await called.open(page)
         return url in self._calls
 
-    async def _read(self, url: str) -> tuple[SeenPage, ListPage | None]:
-        fetched, page = await fetch_list_page(self._seen, url)
-        if page and page.problem:
-            self.problems.append(Shortfall(Reason.OUR_LIMIT, f"{url} {page.problem}"))
-        return fetched, page
-
     async def _take_first(self, url: str, page: ListPage, least: Promise) -> set[str]:
-        async def links_again() -> Iterable[str]:
+        async def links_again() -> list[str]:
             kept = self._seen.pages.pop(url)
             _, again = await fetch_list_page(self._seen, url)
             self._seen.pages[url] = kept
-            return self._listed.links_of(again) if again else ()
+            return _links_with_values(again) if again else []
 
-        await self._listed.spellings.learn(self._listed.links_of(page), links_again)
+        with self._seen.working():
+            if page.problem:
+                self.problems.append(Shortfall(Reason.OUR_LIMIT, f"{url} {page.problem}"))
+            links = _links_with_values(page)
+        await self._listed.spellings.learn(links, links_again)
         return await self._listed.take(page, least)
 
     async def _open_frames(self, page: ListPage) -> bool:
@@ -206,9 +159,8 @@ class StockLists:
             await self.open(waiting[0])
 
     async def _guess(self) -> None:
-        for path in self._guesses:
-            url = absolute(self._scope.url, self._scope.path + path)
-            if url and self._candidates.is_new(url) and not self.lists:
+        for url in self._guesses:
+            if self._candidates.is_new(url) and not self.lists:
                 await self.open(url, guessed=True)
 
     async def _open_front_page(self, front: SeenPage, page: ListPage) -> None:
@@ -217,17 +169,15 @@ class StockLists:
         if not cars:
             await self._open_frames(page)
             return
-        if not (page.total and page.total.cars == len(cars)) and not paging.next_page(
-            page.links, page.url, 1
-        ):
+        found = PagedList(self._listed, page, cars)
+        if found.stated != len(cars) and not paging.next_page(page.links, page.url, 1):
             await self._guess()
             if self.lists:
                 return
             shown_as_list = front.reading is not None and front.reading.kind is PageKind.STOCK_LIST
             if page.total is None and (self._candidates.urls or not shown_as_list):
-                words = f"found no stock list, only {len(cars)} cars on the front page"
-                self.problems += [*self.doubts, Shortfall(Reason.NO_INDEX, words)]
-        self.lists.append(PagedList(self._listed, page, cars))
+                self.featured = found
+        self.lists.append(found)
 
     def _is_opened_or_front(self, url: str, page: ListPage) -> bool:
         """Whether the list redirected to one already open, or the site answers anything with its front."""
@@ -247,3 +197,9 @@ class StockLists:
     def _is_like_front(self, page: SeenPage) -> bool:
         front = self._seen.pages.get(self._scope.url)
         return bool(front and front.reply and page.reply and front.reply.body == page.reply.body)
+
+
+def _links_with_values(page: ListPage) -> list[str]:
+    in_data = (absolute(page.url, car.link) for car in page.stock.cars if car.link)
+    urls = [*(link.url for link in page.links), *filter(None, in_data)]
+    return [without_position(url) for url in urls if "=" in url and not is_later_page(url, page.url)]
