@@ -1,0 +1,1 @@
+"""A page for each model and for each yard."""
