@@ -1,102 +1,69 @@
-"""Says where a shard's CPU time goes, by sampling the stack during the three crawls of `crawl_speed`.
+"""Says where the CPU time of `crawl_speed`'s three Yardwatch crawls goes, in all their processes.
 
-uv run --group peers python -m benchmarks.crawl_profile [--real-pages FOLDER]
+uv run --group peers python -m benchmarks.crawl_profile FOLDER
 """
 
 import argparse
-import signal
-import time
+import sys
 from collections import Counter
-from datetime import timedelta
 from pathlib import Path
-from types import FrameType
 
-import resources.fetcher.wire  # noqa: F401  (or loading it would be sampled)
-from benchmarks import real_pages
-from benchmarks.crawl_speed import CHANGED_SHARE, bulk_by_yard, market_with_etags
-from benchmarks.timing import machine, positive, print_table
-from benchmarks.trial import add_postgres_option, trial
-from benchmarks.truth import moment_when_changed
-from crawl_assets.cadence import REREAD_AFTER
-from crawl_assets.crawl.pass_records import begin_pass
-from crawl_assets.crawl.plan import Assignment, Plan, Work
-from crawl_assets.crawl.queue import source_queue
-from crawl_assets.crawl.shards.visit_loop import run_shard
-from crawl_assets.practice.web import PracticeWeb
-from crawl_assets.store.opening import open_store
-from resources.settings import Settings
+from benchmarks.crawl_speed import add_web_options, web_of, yardwatchs_jobs
+from benchmarks.timing import machine, measure, print_table
+from benchmarks.trial import Trial, trial
 
-CARS, PAGE_KB = 50, 200
-BUDGET = timedelta(hours=1)
-SAMPLE_SECONDS = 0.001
+SAMPLES_A_SECOND = 200
 THE_REST = "The visit's own logic, and the event loop"
-PARTS = {  # a sample goes to the innermost of these on its stack
-    "/crawl_assets/pages/": "Reading pages",
-    "/fetcher/unpacking.py": "Gunzip",
-    "/aiohttp/": "HTTP, politeness and robots.txt",
+PARTS = {  # a sample goes to the first of these that is on its stack
+    "<frozen importlib": "Loading code",
+    "pages/template/finding.py": "Learning templates",
+    "pages/tree.py": "The judge",
+    "pages/reader.py": "The judge",
+    "/pages/template/": "Reading by template",
+    "pages/site_reader.py": "Reading by template",
+    "fetcher/unpacking.py": "Gunzip",
     "/resources/fetcher/": "HTTP, politeness and robots.txt",
-    "/crawl_assets/sitemaps/": "Sitemaps and URL shapes",
-    "/crawl_assets/listings/": "The lifecycle, loading and storing",
-    "/sqlalchemy/": "The lifecycle, loading and storing",
+    "crawl_assets/listings/": "The lifecycle, loading and storing",
+    "crawl_assets/sitemaps/": "Sitemaps, stock lists and URL shapes",
+    "crawl_assets/store/": "The lifecycle, loading and storing",
+    "crawl_assets/crawl/": THE_REST,
+    "/dagster": "Dagster, and its checks",
 }
 
 
-def part_of(frame: FrameType | None) -> str:
-    while frame:
-        for path, part in PARTS.items():
-            if path in frame.f_code.co_filename:
-                return part
-        frame = frame.f_back
-    return THE_REST
-
-
-def profile(settings: Settings, work: Work) -> Counter[str]:
-    """CPU seconds by part."""
-    now, samples = settings.clock.now(), Counter[str]()
-    with open_store(settings) as database, database.write() as connection:
-        plan = Plan(work, begin_pass(connection, work, None, now), now + BUDGET)
-        stops = source_queue(connection, work, plan.pass_id)
-    signal.signal(signal.SIGPROF, lambda _, frame: samples.update([part_of(frame)]))
-    signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
-    began = time.thread_time()
-    run_shard(Assignment(settings, plan, stops), lambda _: None)
-    signal.setitimer(signal.ITIMER_PROF, 0)
-    each = (time.thread_time() - began) / samples.total()
-    return Counter({part: count * each for part, count in samples.items()})
+def profile(yardwatch: Trial, job: str, stacks: Path) -> Counter[str]:
+    """Samples by part."""
+    spy = [str(Path(sys.executable).with_name("py-spy")), "record", f"--rate={SAMPLES_A_SECOND}"]
+    options = ["--subprocesses", "--nonblocking", "--full-filenames", "--format=raw", f"--output={stacks}"]
+    command = [*spy, *options, "--", *yardwatch.command("run", job)]
+    measure(command, yardwatch.environment, yardwatch.out, (0, 1))  # py-spy may lose its child as it ends
+    samples = Counter[str]()
+    for line in stacks.read_text(errors="replace").splitlines():
+        stack, _, count = line.rpartition(" ")
+        samples[next((part for path, part in PARTS.items() if path in stack), THE_REST)] += int(count)
+    return samples
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--yards", type=positive, default=150, help=f"of {CARS} cars each")
-    parser.add_argument("--real-pages", type=Path, metavar="FOLDER", help="as for crawl_speed")
-    add_postgres_option(parser)
+    add_web_options(parser, yards=300)
+    parser.add_argument("--stacks", type=Path, metavar="FOLDER", help="keep py-spy's, for a flame graph")
     options = parser.parse_args()
-    market = market_with_etags(1, options.yards, CARS)
-    saved = real_pages.car_pages(options.real_pages) if options.real_pages else []
-    bulk = bulk_by_yard(saved, options.yards, PAGE_KB)
-    with PracticeWeb(market, page_kb=PAGE_KB, bulk=bulk) as web, trial(options.postgres) as yardwatch:
-        yardwatch.follow(web)
-        first = profile(yardwatch.settings, Work(BUDGET))
-        yardwatch.set_time(market.start + REREAD_AFTER + timedelta(minutes=30))
-        rotation = profile(yardwatch.settings, Work(BUDGET, walk=False, rotate=True))
-        web.set_time(moment_when_changed(market, CHANGED_SHARE))
-        yardwatch.set_time(market.start + timedelta(hours=24))
-        following = profile(yardwatch.settings, Work(BUDGET))
-
-    print(f"{options.yards:,} yards of {CARS} cars, in one shard; {machine()}")
-    columns = (
-        (first, options.yards * CARS, 2),
-        (rotation, options.yards * CARS, 2),
-        (following, options.yards, 1),
-    )
-    parts = [*dict.fromkeys(PARTS.values()), THE_REST]
-    for spent, _, _ in columns:
-        spent["In all"] = spent.total()
+    with web_of(options) as web, trial(options.postgres) as yardwatch:
+        folder = (options.stacks or yardwatch.folder).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        crawls = {
+            name: profile(yardwatch, job, folder / f"{number}-{job}.txt")
+            for number, (name, job) in enumerate(yardwatchs_jobs(yardwatch, web), 1)
+        }
+    print(f"{options.yards:,} yards of {options.cars:,} cars; {machine()}")
+    for samples in crawls.values():
+        samples["In all"] = samples.total()
     print_table(
-        ("CPU ms", "First crawl, a car", "Rotation, a page", "Next deep pass, a source"),
+        ("Seconds at work", *crawls),
         (
-            [part, *(f"{1000 * spent[part] / count:.{places}f}" for spent, count, places in columns)]
-            for part in (*parts, "In all")
+            [part, *(f"{samples[part] / SAMPLES_A_SECOND:.1f}" for samples in crawls.values())]
+            for part in (*dict.fromkeys(PARTS.values()), "In all")
         ),
     )
 

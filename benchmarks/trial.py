@@ -39,9 +39,11 @@ class Trial:
     def set_time(self, moment: datetime) -> None:
         self.environment["YARDWATCH_CLOCK_OFFSET"] = str(Clock.showing(moment).offset.total_seconds())
 
+    def command(self, *arguments: object) -> list[str]:
+        return [str(Path(sys.executable).with_name("yardwatch")), *map(str, arguments)]
+
     def run(self, *arguments: object, statuses: Collection[int] = (0,)) -> Cost:
-        command = [str(Path(sys.executable).with_name("yardwatch")), *map(str, arguments)]
-        return measure(command, self.environment, self.out, statuses)
+        return measure(self.command(*arguments), self.environment, self.out, statuses)
 
     def follow(self, web: PracticeWeb) -> None:
         self.set_time(web.now)

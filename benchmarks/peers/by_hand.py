@@ -1,65 +1,69 @@
-"""What the author of a scraper for each platform would write: a URL pattern, and XPath for each field."""
+"""What the author of a scraper for each site would write: a URL pattern, and XPath for each field."""
 
 import re
 from typing import NamedTuple
 
 from parsel import Selector
 
-CAR_URL = re.compile(r"\d{7}|/p/")
+CAR_URL = re.compile(r"-\d{7}$")
+KM_IN_A_MILE = 1.609344
 
 
 class Paths(NamedTuple):
+    content: str  # searching within it spares each of the others a walk of the menus
+    title: str
+    year: str
     price: str
-    odometer: str
-    stock_number: str
+    miles: str
+    stock_number: str | None = None
 
 
-_PATHS = {
-    "json_ld": Paths(
-        "//span[@class='vehicle-price__amount']/text()",
-        "//dt[.='Odometer']/following-sibling::dd[1]/text()",
-        "//dt[.='Stock #']/following-sibling::dd[1]/text()",
+PATHS = {
+    "buyacar.co.uk": Paths(
+        "id('main')",
+        ".//h1",
+        ".//li[starts-with(@class, 'reg-date')]",
+        ".//p[starts-with(@class, 'finance-info-price')]",
+        ".//li[starts-with(@class, 'mileage')]",
     ),
-    "microdata": Paths(
-        "//span[@class='pricing__amount']/text()",
-        "//ul[@class='details']//span[@itemprop='mileageFromOdometer']/text()",
-        "//ul[@class='details']//span[@itemprop='sku']/text()",
+    "marblesautomotive.com": Paths(
+        "id('inventory-wrapper')",
+        ".//h2",
+        ".//h2/span",
+        ".//span[@itemprop='price']",
+        "id('info-odometer')",
+        "id('info-stock-number')/span[2]",
     ),
-    "next_data": Paths(
-        "//span[@class='css-q6j5ul__amount']/text()",
-        "//p[.='Odometer']/following-sibling::p/text()",
-        "//p[.='Stock no.']/following-sibling::p/text()",
-    ),
-    "next_flight": Paths(
-        "//span[@class='headline__amount']/text()",
-        "//span[text()='Kilometres']/span/text()",
-        "//span[text()='Stock no']/span/text()",
-    ),
-    "nuxt": Paths(
-        "//span[@class='listingPrice__amount']/text()",
-        "//th[.='Kilometres']/following-sibling::td/text()",
-        "//th[.='Stock No']/following-sibling::td/text()",
-    ),
-    "labelled": Paths(
-        "//span[@class='cost__amount']/text()",
-        "//td[.='Odometer']/following-sibling::td/text()",
-        "//td[.='Stock No.']/following-sibling::td/text()",
+    "munstermanauto.com": Paths(
+        "/html/body/div/div/div/div/div[starts-with(@class, 'ar_vp')]",
+        ".//h1",
+        ".//h1",
+        ".//span[contains(., 'Price :')]/following-sibling::span",
+        ".//td[b='Mileage']/text()",
+        ".//td[b='Stock']/text()",
     ),
 }
 
 
-def read_car(url: str, page: Selector, style: str) -> dict[str, object]:
-    # Searching within <main> spares each path a walk of the menus.
-    main, paths = page.xpath("/html/body/main")[0], _PATHS[style]
+def read_texts(page: Selector, site: str) -> dict[str, str]:
+    paths = PATHS[site]._asdict()
+    content = page.xpath(paths.pop("content"))[0]
+    return {field: content.xpath(f"string({path})").get() for field, path in paths.items() if path}
+
+
+def car_of(texts: dict[str, str]) -> dict[str, object]:
     return {
-        "url": url,
-        "title": main.xpath("string(.//h1)").get(),
-        "price": _digits(main.xpath(f".{paths.price}").get()),
-        "odometer_km": _digits(main.xpath(f".{paths.odometer}").get()),
-        "stock_number": main.xpath(f".{paths.stock_number}").get(),
+        "title": texts["title"],
+        "year": _number(texts["year"]),
+        "price": _number(texts["price"]),
+        "odometer_km": round(_number(texts["miles"]) * KM_IN_A_MILE),
+        "stock_number": texts.get("stock_number", "").strip(":* \r\n\t") or None,
     }
 
 
-def _digits(text: str | None) -> int | None:
-    digits = re.sub(r"\D", "", text or "")
-    return int(digits) if digits else None
+def read_car(url: str, page: Selector, site: str) -> dict[str, object]:
+    return {"url": url, **car_of(read_texts(page, site))}
+
+
+def _number(text: str) -> int:
+    return int(re.search(r"\d[\d,]*", text)[0].replace(",", ""))

@@ -1,7 +1,6 @@
-"""Crawlee's Parsel crawler, with XPath written for each page style."""
+"""Crawlee's Parsel crawler, with XPath written for each site."""
 
 import asyncio
-import gzip
 import json
 import re
 import sys
@@ -22,22 +21,19 @@ _MOST_IN_FLIGHT = 32
 
 async def _car_urls(client: HttpClient, sitemap: str) -> list[str]:
     content = await (await client.send_request(sitemap)).read()
-    text = (gzip.decompress(content) if sitemap.endswith(".gz") else content).decode()
-    urls = re.findall(r"<loc>([^<]+)</loc>", text)
-    if "<sitemapindex" in text:
-        return [url for child in urls for url in await _car_urls(client, child)]
+    urls = re.findall(r"<loc>([^<]+)</loc>", content.decode())
     return [url for url in urls if CAR_URL.search(url)]
 
 
 async def crawl(sites: dict[str, str]) -> list[dict[str, object]]:
     async with ImpitHttpClient() as client:
         by_site = await asyncio.gather(*(_car_urls(client, sitemap) for sitemap in sites))
-    styles = {urlsplit(sitemap).netloc: style for sitemap, style in sites.items()}
+    names = {urlsplit(sitemap).netloc: site for sitemap, site in sites.items()}
     cars = []
 
     async def read(context: ParselCrawlingContext) -> None:
         url = context.request.url
-        cars.append(read_car(url, context.selector, styles[urlsplit(url).netloc]))
+        cars.append(read_car(url, context.selector, names[urlsplit(url).netloc]))
 
     # Taking the hosts in turn, with a total limit, stands in for a limit on each host.
     in_flight = min(_MOST_IN_FLIGHT, 2 * len(sites))

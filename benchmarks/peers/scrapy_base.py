@@ -16,7 +16,7 @@ from benchmarks.peers.by_hand import CAR_URL
 
 
 class SlotPerPort(BaseSpiderMiddleware):
-    """Scrapy limits requests by host name, and would take the whole practice web for one host."""
+    """Scrapy limits requests by host name, and would take every yard for one host."""
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request:
         request.meta["download_slot"] = urlsplit(request.url).netloc
@@ -29,7 +29,7 @@ class CarSpider(SitemapSpider):
     def __init__(self, sites: dict[str, str], **options: Any) -> None:
         super().__init__(**options)
         self.sitemap_urls = list(sites)
-        self.styles = {urlsplit(sitemap).netloc: style for sitemap, style in sites.items()}
+        self.sites = {urlsplit(sitemap).netloc: site for sitemap, site in sites.items()}
 
 
 def crawl(spider: type[CarSpider]) -> None:

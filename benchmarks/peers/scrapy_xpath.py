@@ -1,4 +1,4 @@
-"""Scrapy, with XPath written for each page style."""
+"""Scrapy, with XPath written for each site."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ class XPathSpider(CarSpider):
     name = "xpath"
 
     def parse(self, response: Any, **_: Any) -> Iterator[dict[str, object]]:
-        yield read_car(response.url, response.selector, self.styles[urlsplit(response.url).netloc])
+        yield read_car(response.url, response.selector, self.sites[urlsplit(response.url).netloc])
 
 
 if __name__ == "__main__":
