@@ -4,14 +4,20 @@ import pandas as pd
 
 from crawl_assets.boards.catalogue import ARRIVALS_WINDOW, DROPS_WINDOW, GONE_WINDOW
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.frames import in_order
+from crawl_assets.market.frames import derived, in_order
 from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.valuation.badges import badge_of
+from crawl_assets.market.valuation.comparables import closest_of
+from crawl_assets.market.valuation.evidence import is_hardly_driven
 from crawl_assets.market.valuation.rating import MOST_SAVING, scores
 from crawl_assets.market.vehicles import with_other_places
 
 LEAST_USED_KM = 100  # less is a new car, or a stand-in for "unknown" that flatters the estimate
+LEAST_KM_A_YEAR = 2_000  # less may be true, but is more often a reading with a digit missing
 WORN_OUT_KM = 250_000
 LEAST_SAVING = 0.03  # less than this is haggling room
+LEAST_UNDERCUT = 0.75  # of its comparables: one other bargain among them does not spoil it
+FEWEST_MATCHES = 2  # comparables of its own badge, drive, gearbox and condition
 
 
 def new_arrivals(snapshot: Snapshot) -> pd.DataFrame:
@@ -49,20 +55,44 @@ def _standing_cuts(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def best_value(snapshot: Snapshot) -> pd.DataFrame:
-    everywhere, live = snapshot.listings, snapshot.live
+    everywhere, appraisals = snapshot.listings, snapshot.appraisals
     barred = everywhere["vehicle"][
         everywhere["written_off"] | (everywhere["reserved"] & everywhere["is_live"])
     ]
     cars = snapshot.for_sale
     cars = cars[is_real_price(cars) & ~cars["unsure"] & ~cars["vehicle"].isin(barred)]
-    share = 1 - cars["price"] / snapshot.appraisals["estimate"].loc[cars.index]
-    cars = cars[share.between(LEAST_SAVING, MOST_SAVING)].join(snapshot.appraisals)
-    cars = snapshot.widened(cars, "condition", "odometer_km")
+    cars = cars[cars["price"] < appraisals["low"].loc[cars.index]].join(appraisals)
+    cars = snapshot.widened(cars, "year", "make", "model", "variant", "condition", "odometer_km")
     saving = cars["estimate"] - cars["price"]
     cars = cars.assign(saving=saving, saving_percent=100 * saving / cars["estimate"], score=scores(cars))
+    believable = (
+        (saving / cars["estimate"]).between(LEAST_SAVING, MOST_SAVING)
+        & _has_ordinary_wear(cars, snapshot.at.year)
+        & _has_its_badge(cars, snapshot.live)
+        & _undercuts_its_matches(cars)
+    )
+    return in_order(with_other_places(cars[believable], snapshot.live), "-score")
+
+
+def _has_ordinary_wear(cars: pd.DataFrame, this_year: int) -> "pd.Series[bool]":
     km = cars["odometer_km"]
     driven = (cars["condition"] == "demo") | ((cars["condition"] != "new") & (km >= LEAST_USED_KM))
-    return in_order(with_other_places(cars[driven & (km < WORN_OUT_KM)], live), "-score")
+    return driven & (km < WORN_OUT_KM) & ~is_hardly_driven(cars, this_year, LEAST_KM_A_YEAR)
+
+
+def _has_its_badge(cars: pd.DataFrame, live: pd.DataFrame) -> "pd.Series[bool]":
+    """A car that states none is probably the cheapest badge, unless its model mostly has none."""
+    badged = derived(live[["variant"]], badge_of).notna()
+    usual = badged.groupby([live["make"], live["model"]]).transform("mean") >= 0.5
+    return (badged | ~usual).loc[cars.index]
+
+
+def _undercuts_its_matches(cars: pd.DataFrame) -> "pd.Series[bool]":
+    closest = closest_of(cars)
+    matches = closest["listing"][closest["differs"] == ""].value_counts().reindex(cars.index)
+    is_dearer = closest["adjusted"] > closest["listing"].map(cars["price"])
+    undercut = is_dearer.groupby(closest["listing"]).mean().reindex(cars.index)
+    return (matches >= FEWEST_MATCHES) & (undercut >= LEAST_UNDERCUT)
 
 
 def days_on_yard(snapshot: Snapshot) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from crawl_assets.feeds.reading import read_cars
 from crawl_assets.market.valuation import valuer
 from crawl_assets.market.valuation.design import Design
 from crawl_assets.market.valuation.evidence import car_frame
-from crawl_assets.market.valuation.families import family_key
 from crawl_assets.market.valuation.features import Term
 from crawl_assets.market.valuation.ridge import Ridge
 from crawl_assets.market.valuation.valuer import Valuer
@@ -61,7 +60,11 @@ def test_the_estimate_follows_the_badge_the_age_and_the_odometer():
 
 def test_absurd_prices_write_offs_and_other_currencies_move_no_estimate():
     strays = [{"price": price} for price in (1, 999_999, 600, 3_500, 350_000, 3_500_000)]
-    strays += [{"price": 15_000, "written_off": True}, {"price": 18_000, "currency": "GBP"}] * 30
+    for km in range(79_985, 80_015):
+        strays += [
+            {"odometer_km": km} | each
+            for each in ({"price": 15_000, "written_off": True}, {"price": 18_000, "currency": "GBP"})
+        ]
     held = [*(car | {"currency": "AUD"} for car in ordinary_cars(200)), *(HILUX | stray for stray in strays)]
     usual, british = appraise(held, HILUX, HILUX | {"currency": "GBP"})
     assert usual["estimate"] == pytest.approx(fair_price(), rel=0.04)
@@ -131,12 +134,6 @@ def test_a_price_is_rated_against_the_cars_own_range():
     assert np.isnan(rows[-1]["rating"])
 
 
-def test_cars_named_for_their_engines_are_one_model():
-    assert family_key("BMW", "320i") == family_key("BMW", "3 Series") != family_key("BMW", "X3")
-    assert family_key("Mercedes-Benz", "C200") == family_key("Mercedes-Benz", "C-Class")
-    assert family_key("Mercedes-Benz", "C200") != family_key("Mercedes-Benz", "CLA200")
-
-
 def test_there_is_no_estimate_without_a_sound_basis_and_a_note_says_why():
     reasons = {
         "no priced listing of this make and model": [{"model": "Century"}, {"make": "Holden"}],
@@ -145,6 +142,7 @@ def test_there_is_no_estimate_without_a_sound_basis_and_a_note_says_why():
         "written off": [{"written_off": True}],
         "0 of the 20": [{"currency": "JPY"}],
         "far more than any": [{"odometer_km": 900_000}],
+        "too low for its age": [{"year": 2012, "odometer_km": 340}],
     }
     asked = [(reason, HILUX | change) for reason, changes in reasons.items() for change in changes]
     rows = appraise(ordinary_cars(100), *(car for _, car in asked))
@@ -159,7 +157,7 @@ def test_a_handful_of_listings_or_wildly_scattered_prices_give_no_estimate():
 
 
 def test_identical_listings_give_their_own_price_and_still_a_range():
-    [row] = appraise([HILUX | {"price": 30_000}] * 25, HILUX)
+    [row] = appraise([HILUX | {"price": 30_000, "vin": f"MR0FZ22G0012345{n:02}"} for n in range(25)], HILUX)
     assert row["low"] < row["estimate"] == 30_000 < row["high"]
 
 

@@ -1,27 +1,31 @@
-"""Which listings are evidence of a price, how a car is known again among them, and which compare with it."""
+"""Which listings are evidence of a price, and how a car is known again among them."""
 
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from crawl_assets.market.filters import MOST_KM
+from crawl_assets.listings.identity import TELLING_ODOMETER_KM
+from crawl_assets.market.filters import MOST_KM, plain_key
 from crawl_assets.market.frames import derived, squashed
+from crawl_assets.market.inventory import drive_of
 from crawl_assets.market.prices import is_real_price
-from crawl_assets.market.valuation.families import family_key
+from crawl_assets.market.valuation.badges import badge_of
 from crawl_assets.market.valuation.features import SPECS
 from crawl_assets.market.valuation.ridge import Indices
 from crawl_assets.model import CAR_FIELDS, Car
 from crawl_assets.vocabulary.places import state_of, suburb_of
 
 COMPARABLE_YEARS = 5
-KM_WORTH_A_YEAR = 20_000  # in how unlike two cars are
-MOST_NAMED = 5  # of a car's comparables
 
 _FACTS = ("year", "make", "model", "variant", "condition", "price", "price_basis", "written_off", *SPECS)
-VALUED_FROM = (*_FACTS, "currency", "odometer_km", "vin", "stock_number")  # and the place and the vehicle
-IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer")
+# And from the place and the vehicle, which every inventory has.
+VALUED_FROM = (*_FACTS, "currency", "odometer_km", "vin", "stock_number", "colour")
+IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer", "by_price")
 _UNKNOWN = 0
+_WHEELS = {"4WD": "4", "AWD": "4", "FWD": "2", "RWD": "2", "2WD": "2"}  # sellers mix up each group's names
+_YEARS_UNSOLD = 2  # a new car may wait this long for its first owner
+KM_WORTH_A_YEAR, MOST_NAMED = 20_000, 5
 
 
 def car_frame(cars: Iterable[Car]) -> pd.DataFrame:
@@ -36,20 +40,33 @@ def car_frame(cars: Iterable[Car]) -> pd.DataFrame:
 def described(cars: pd.DataFrame, usual_currency: str) -> pd.DataFrame:
     """What the valuation reads, with ways to know a car again. Erring to "the same" costs one comparable."""
     km = cars["odometer_km"].mask(cars["odometer_km"].isna() & (cars["condition"] == "new"), 0)
-    model_key = derived(cars[["make", "model"]], family_key)
+    model_key = derived(cars[["make", "model"]], _model_key)
     alike = pd.util.hash_pandas_object(pd.concat([model_key, cars["year"], km], axis=1), index=False)
+    vin = _hashed(cars["vin"])
     return cars[[*_FACTS, "state", "suburb"]].assign(
+        badge=derived(cars[["variant"]], badge_of),
+        drive=derived(cars[["drivetrain", "variant"]], lambda *told: _WHEELS.get(drive_of(*told) or "")),
+        gearbox=cars["transmission"].astype("str"),
+        colour=squashed(cars["colour"]).replace("", None),
         model_key=model_key,
         currency=cars["currency"].fillna(usual_currency),
         odometer_km=km,
         has_specs=cars[list(SPECS)].notna().any(axis="columns"),
         complete=model_key.notna() & cars["year"].between(1900, 2200) & km.between(0, MOST_KM),
         by_vehicle=cars["vehicle"] + 1 if "vehicle" in cars else _UNKNOWN,
-        by_vin=_hashed(cars["vin"]),
+        by_vin=vin,
         by_stock_number=(alike + _hashed(cars["stock_number"])).where(cars["stock_number"].notna(), _UNKNOWN),
         # A round reading is often a guess, and many share it.
-        by_odometer=alike.where((km > 1000) & (km % 100 != 0), _UNKNOWN),
+        by_odometer=alike.where((km > TELLING_ODOMETER_KM) & (km % 100 != 0), _UNKNOWN),
+        by_price=(alike + pd.util.hash_pandas_object(cars["price"], index=False) + vin).where(
+            (km > TELLING_ODOMETER_KM) & cars["price"].notna(), _UNKNOWN
+        ),
     )
+
+
+def is_hardly_driven(cars: pd.DataFrame, this_year: float, km_a_year: int) -> "pd.Series[bool]":
+    """An old car with 340 km has done 340,000, or its seller has left the odometer out."""
+    return cars["odometer_km"] < km_a_year * (this_year - cars["year"] - _YEARS_UNSOLD)
 
 
 def sound_evidence(cars: pd.DataFrame) -> "pd.Index[int]":
@@ -73,7 +90,6 @@ class Evidence:
         self.cars = cars
         self._models = pd.Index(cars["model_key"].unique())
         self._places = self._places_of(cars)
-        self._order = np.argsort(self._places, kind="stable")
 
     def own_rows(self, cars: pd.DataFrame) -> Indices:
         """Where each car is itself among the evidence, or -1."""
@@ -87,26 +103,12 @@ class Evidence:
 
     def count_comparables(self, cars: pd.DataFrame, own: Indices) -> Indices:
         """Other cars of the same model and about the same age."""
-        start, stop = self._spans(cars)
-        itself = np.abs(np.append(self._places, np.inf)[own] - self._places_of(cars)) <= COMPARABLE_YEARS
+        line, places = np.sort(self._places), self._places_of(cars)
+        start = np.searchsorted(line, places - COMPARABLE_YEARS)
+        stop = np.searchsorted(line, places + COMPARABLE_YEARS, "right")
+        itself = np.abs(np.append(self._places, np.inf)[own] - places) <= COMPARABLE_YEARS
         counts: Indices = stop - start - itself
         return counts
-
-    def closest(self, cars: pd.DataFrame, held: pd.DataFrame) -> dict[int, list[int]]:
-        """Each car's most alike comparables, by their index in `held`, which the evidence came from."""
-        names = pd.concat([held[["model", "variant"]].loc[self.cars.index], cars[["model", "variant"]]])
-        both = pd.concat([self.cars[["year", "odometer_km"]], cars[["year", "odometer_km"]]])
-        year, km = both.to_numpy(float).T
-        model, badge = (squashed(names[name]).factorize()[0] for name in names)
-        found = {}
-        asked = zip(cars.index, self.own_rows(cars), *self._spans(cars), strict=True)
-        for car, (label, own, start, stop) in enumerate(asked, len(self.cars)):
-            rows = self._order[start:stop]
-            rows = rows[rows != own]
-            unlike = np.abs(year[rows] - year[car]) + np.abs(km[rows] - km[car]) / KM_WORTH_A_YEAR
-            unlike += 2 * (badge[rows] != badge[car]) + 4 * (model[rows] != model[car])
-            found[label] = self.cars.index[rows[np.argsort(unlike, kind="stable")[:MOST_NAMED]]].tolist()
-        return found
 
     def _places_of(self, cars: pd.DataFrame) -> Indices:
         """Cars on one line, with each model's years together and far from any other model's."""
@@ -114,10 +116,10 @@ class Evidence:
         places: Indices = models * 10_000 + cars["year"].to_numpy(np.int64)
         return places
 
-    def _spans(self, cars: pd.DataFrame) -> tuple[Indices, Indices]:
-        line, places = self._places[self._order], self._places_of(cars)
-        start = np.searchsorted(line, places - COMPARABLE_YEARS)
-        return start, np.searchsorted(line, places + COMPARABLE_YEARS, "right")
+
+def _model_key(make: str | None, model: str | None) -> str | None:
+    names = plain_key(make), plain_key(model)
+    return " ".join(names) if all(names) else None
 
 
 def _hashed(names: "pd.Series[str]") -> "pd.Series[int]":

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from crawl_assets.market.frames import squashed
+from crawl_assets.market.valuation.badges import words_of
+from crawl_assets.market.valuation.parts import Part
 from crawl_assets.market.valuation.ridge import Floats, Indices
 
 Keys = NDArray[np.uint64]
@@ -35,8 +36,6 @@ SIZES = {
     "model era": 0.06,
     "model year": 0.03,
     "model condition": 0.04,
-    "model name": 0.12,
-    "model name age": 0.03,
     "state": 0.03,
     "state age": 0.015,
     "litres": 0.3,
@@ -58,9 +57,7 @@ _AGE_KNOTS = (1, 2, 4, 7, 10, 13, 16, 20, 25)
 _KM_KNOTS = (1_000, 10_000, 30_000, 60_000, 100_000, 150_000, 200_000, 300_000)
 _ERA_YEARS = {"make": 8, "model": 4}
 _USUAL_LITRES = 2.2
-_MOST_WORDS = 12
 _FEWEST_SUBURBS = 5
-_WORD = re.compile(r"[^\W_]+(?:[.-][^\W_]+)*\+?")
 _LITRES = re.compile(r"(?<![\d.])(\d(?:\.\d)?)\s*(?:l\b|lit)", re.IGNORECASE)
 
 
@@ -73,6 +70,7 @@ class Term:
     values: Floats
     per_model: bool
     fewest_cars: int
+    part: Part = Part.REST
 
 
 def state_shares(cars: pd.DataFrame) -> dict[str, float]:
@@ -136,10 +134,6 @@ class _Terms:
             self._add(f"{level} era", name[twice], eras, value=leaning, rows=twice)
         self._add("model year", self._model, self._year)
         self._add("model condition", self._model, self._condition)
-        rows = np.flatnonzero(self._cars["model_key"].str.endswith("*"))  # a family of several names
-        name = _hashed(squashed(self._cars["model"]))[rows]
-        self._add("model name", self._model[rows], name, rows=rows)
-        self._add("model name age", self._model[rows], name, value=self._aged[rows], rows=rows)
 
     def add_states(self, shares: dict[str, float]) -> None:
         """Each against the whole market, which is what a car from anywhere else is priced in."""
@@ -183,7 +177,18 @@ class _Terms:
             keys = pd.util.hash_array(keys) + part
         keys = np.broadcast_to(keys, len(rows))
         values = np.broadcast_to(np.asarray(value * SIZES[kind], np.float32), len(rows))
-        self.found.append(Term(rows, keys, values, kind.startswith(("model", "badge")), fewest))
+        self.found.append(Term(rows, keys, values, kind.startswith(("model", "badge")), fewest, _part(kind)))
+
+
+def _part(kind: str) -> Part:
+    words = set(kind.split())
+    if words & {"word", "badge"}:
+        return Part.BADGE
+    if words & {"spec", "state"}:
+        return Part.REST
+    if "km" in words:
+        return Part.DISTANCE
+    return Part.AGE if words & {"age", "era", "year"} else Part.REST
 
 
 def _distance(km: Floats) -> Floats:
@@ -203,11 +208,6 @@ def _hashed(names: "pd.Series[Any]") -> Keys:
 
 def _words(variants: "pd.Series[Any]") -> tuple[Indices, Keys]:
     codes, distinct = variants.fillna("").factorize()
-    words = pd.Series([list(_distinct_words(variant)) for variant in distinct], dtype=object)
+    words = pd.Series([words_of(variant) for variant in distinct], dtype=object)
     each = words.take(codes).reset_index(drop=True).explode().dropna()
     return each.index.to_numpy(), _hashed(each)
-
-
-def _distinct_words(variant: str) -> Iterator[str]:
-    words = [word.replace("-", "") for word in _WORD.findall(variant.casefold())]
-    return iter(dict.fromkeys(words[:_MOST_WORDS]))

@@ -1,11 +1,15 @@
 """One robust ridge on log price, and how far out it tends to be for each kind of car."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from crawl_assets.market.valuation.design import Design
 from crawl_assets.market.valuation.features import state_shares, terms
-from crawl_assets.market.valuation.ridge import Floats, Indices, Ridge
+from crawl_assets.market.valuation.parts import Part
+from crawl_assets.market.valuation.rating import MOST_SAVING
+from crawl_assets.market.valuation.ridge import Block, Floats, Indices, Ridge
 
 COVERAGE = 0.8
 
@@ -14,7 +18,15 @@ _ROUNDS = 2
 _USUAL_ERROR = 0.08  # in log price; the penalties were chosen against it
 _LEAST_ERROR = 0.005
 _TAILS = 4  # degrees of freedom of the Student's t that discounts a stray price
+_STRAY = -np.log(1 - MOST_SAVING)  # a price this far from its own estimate is no comparable
 _MODEL_PRIOR_CARS = 15  # a model's own record of errors counts for half once it has this many cars
+
+
+@dataclass(frozen=True)
+class Priced:
+    prices: Floats  # a row a car: the estimate, low and high
+    steps: Floats  # the price of a typical car of its model, and then as each `Part` but the rest is added
+    adjusted: Floats  # its comparables' prices, had they been this car
 
 
 class Pricing:
@@ -28,10 +40,10 @@ class Pricing:
         self._models = self._model_keys.get_indexer(pd.Index(cars["model_key"]))
         log_prices = np.log(cars["price"].to_numpy(float))
         self._centre = float(np.median(log_prices))
-        target = log_prices - self._centre
+        self._target = target = log_prices - self._centre
         features = terms(cars, self._newest_year, self._states, **self._knowing)
         self._design = Design(features, self._models)
-        blocks, unexplained = self._design.lay_out(features, self._models)
+        self._blocks, unexplained = self._design.lay_out(features, self._models)
         del features
 
         self._ridge: Ridge
@@ -39,8 +51,8 @@ class Pricing:
         for done in range(_ROUNDS):
             if done:
                 del self._ridge  # to make room for the next
-            self._ridge = Ridge(blocks, self._design.shared_count, target, weights)
-            fitted, variance = self._ridge.predict(blocks, len(cars))
+            self._ridge = Ridge(self._blocks, self._design.shared_count, target, weights)
+            fitted, variance = self._ridge.predict(self._blocks, len(cars))
             # Errors are those of the fit without the car itself, or a stray price would vouch for itself.
             self._leverage = weights * variance
             errors = (target - fitted) / (1 - self._leverage)
@@ -49,23 +61,49 @@ class Pricing:
             signs = self._signs(cars, target - errors, doubt)
             spread = self._learn_spread(signs, errors)
             weights = _weights(errors, spread)
+        self.believable = np.flatnonzero(np.abs(errors) < _STRAY)  # rows of the fit
         ranked = np.sort(errors / spread)
         tail = max(int((len(ranked) + 1) * (1 - COVERAGE - _OPTIMISM) / 2) - 1, 0)
         self._range = min(ranked[tail], -0.5), max(ranked[-1 - tail], 0.5)
 
-    def price(self, cars: pd.DataFrame, own: Indices) -> Floats:
-        """Estimate, low and high for cars of known models. `own` is each car's row in the fit, or -1."""
+    def price(self, cars: pd.DataFrame, own: Indices, closest: Indices) -> Priced:
+        """For cars of known models. `own` and `closest` are the rows in the fit of each car and of its
+        comparables, or -1."""
         models = self._model_keys.get_indexer(pd.Index(cars["model_key"]))
         features = terms(cars, self._newest_year, self._states, **self._knowing)
         blocks, unexplained = self._design.lay_out(features, models)
-        mean, variance = self._ridge.predict(blocks, len(cars))
         held = own >= 0
-        mean -= np.where(held, self._own_pull[own], 0)
+        pull = np.where(held, self._own_pull[own], 0)
+        steps, theirs = np.empty((len(cars), len(Part) + 1)), np.empty(closest.shape)
+        variance = np.empty(len(cars))
+        for model, block in blocks.items():
+            rows = block.rows
+            steps[rows], variance[rows], theirs[rows] = self._explain(model, block, pull[rows], closest[rows])
+        mean = steps[:, -1]
+        adjusted = np.where(closest >= 0, self._target[closest] + mean[:, None] - theirs, np.nan)
         doubt = variance / (1 - np.where(held, self._leverage[own], 0)) + unexplained
         spread = np.exp(self._signs(cars, mean, doubt) @ self._slopes) * self._record(models, own)
-        mean += self._centre
-        low, high = (mean + spread * end for end in self._range)
-        return np.exp(np.column_stack([mean, low, high]))
+        # No estimate lies outside all of its comparables, so that no rating contradicts them all.
+        mean = mean.clip(np.fmin.reduce(adjusted, axis=1), np.fmax.reduce(adjusted, axis=1))
+        prices = np.column_stack([mean, *(mean + spread * end for end in self._range)])
+        return Priced(*(np.exp(each + self._centre) for each in (prices, steps[:, :-1], adjusted)))
+
+    def _explain(
+        self, model: int, block: Block, pull: Floats, closest: Indices
+    ) -> tuple[Floats, Floats, Floats]:
+        """Each car's steps to its prediction, the variance of that, and its comparables' predictions."""
+        fitted = self._blocks[model]
+        columns = np.union1d(block.columns, fitted.columns)
+        coefficients, covariance = self._ridge.solution(model, columns)
+        cars, others = block.dense(columns), fitted.dense(columns)
+        influence = cars @ covariance
+        variance = np.vecdot(influence, cars)
+        # A row of coefficients for each car: those that the fit would have had without it.
+        without = coefficients - influence * (pull / variance)[:, None]
+        typical = others.mean(axis=0, dtype=float)
+        parts = ((cars - typical) * without) @ np.eye(len(Part))[self._design.parts_of(columns)]
+        theirs = [np.vecdot(others[each], without) for each in np.searchsorted(fitted.rows, closest.T)]
+        return np.column_stack([without @ typical, parts]).cumsum(axis=1), variance, np.column_stack(theirs)
 
     def _signs(self, cars: pd.DataFrame, mean: Floats, doubt: Floats) -> Floats:
         """What makes an estimate less sure: little to go on, a cheap or a dear car, age and distance."""

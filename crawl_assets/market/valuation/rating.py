@@ -10,6 +10,7 @@ MOST_SAVING = 0.4  # more than this is a deposit, a typing slip, or damage that 
 # Each rating starts at a score, and runs up to the one before it.
 _RATINGS = {"well below market": 100, "below market": 40, "around market": -40, "above market": -100}
 _TOO_LOW, _DEAREST = "too low to believe", "well above market"
+BELOW_MARKET, ABOVE_MARKET = ("well below market", "below market"), ("above market", _DEAREST)
 
 
 def scores(cars: pd.DataFrame) -> "pd.Series[float]":

@@ -1,32 +1,40 @@
 """Values cars from the listings held, and declines where there is no sound basis."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from crawl_assets.market.prices import HOME_CURRENCY, usual_currency
+from crawl_assets.market.valuation import comparables
+from crawl_assets.market.valuation.comparables import ADJUSTED, CLOSEST, COMPARED, DIFFERS
 from crawl_assets.market.valuation.evidence import (
     COMPARABLE_YEARS,
     IDENTITIES,
     Evidence,
     described,
+    is_hardly_driven,
     sound_evidence,
 )
+from crawl_assets.market.valuation.parts import PARTS, in_dollars
 from crawl_assets.market.valuation.pricing import Pricing
 from crawl_assets.market.valuation.rating import ratings
-from crawl_assets.market.valuation.ridge import Indices
+from crawl_assets.market.valuation.ridge import Floats, Indices
 
 FEWEST_LISTINGS = 20  # in one currency: with fewer, there are too few errors to size a range from
 FEWEST_COMPARABLES = 2
 WIDEST_RANGE = 1.75  # high over low
 KM_BEYOND_THE_EVIDENCE = 200_000
+LEAST_KM_A_YEAR = 200
 MOST_FITTED = 100_000  # in one currency; past this, only the commonest models are thinned
 
 _PRICES = ["estimate", "low", "high"]
 _AS_EVIDENCE = ["model_key", "year", "odometer_km", *IDENTITIES]
-_TO_COMPARE = [*_AS_EVIDENCE, "model", "variant", "has_specs"]
+_TO_COMPARE = [*_AS_EVIDENCE, "variant", "has_specs"]
+_FIGURES = [*_PRICES, *PARTS, *ADJUSTED, *CLOSEST, *DIFFERS]
 _PRICED_AT_ONCE = 25_000
 
 
@@ -34,12 +42,14 @@ class Valuer:
     def __init__(self, listings: pd.DataFrame) -> None:
         self._usual_currency = usual_currency(listings) or HOME_CURRENCY
         self._held = described(listings, self._usual_currency)
-        self._sound = sound_evidence(self._held)
+        self._this_year = float(self._held["year"].quantile(0.99))
+        sound = sound_evidence(self._held)
+        self._sound = sound[~is_hardly_driven(self._held, self._this_year, LEAST_KM_A_YEAR).loc[sound]]
         counts = self._held["currency"].loc[self._sound].value_counts()
         self.priced, self.fitted = int(counts.sum()), int(counts.clip(upper=MOST_FITTED).sum())
 
     def appraise(self, cars: pd.DataFrame) -> pd.DataFrame:
-        """A row for each car, on its index. Where there is no estimate, `note` says why."""
+        """A row for each car, on its index. `note` says why there is no estimate, or a weak one."""
         return self._appraise_all(described(cars, self._usual_currency))
 
     def appraise_first(self, count: int) -> pd.DataFrame:
@@ -52,16 +62,12 @@ class Valuer:
             # The matrices are small: beside a crawl, threads that wait for each other triple the time.
             with threadpool_limits(1):
                 result.loc[asked.index] = self._appraise(asked, evidence, cars)
+        hardly_driven = is_hardly_driven(cars, self._this_year, LEAST_KM_A_YEAR)
+        result.loc[hardly_driven, "note"] = "the odometer is too low for its age to believe"
         result.loc[cars["written_off"], "note"] = "written off"
-        result[_PRICES] = result[_PRICES].where(result["note"].isna()).round(-1)
+        result.loc[result["note"].notna(), _FIGURES] = np.nan
+        result.loc[comparables.lack_its_badge(result), "note"] = "none of its comparables has this badge"
         return result.assign(rating=ratings(result.assign(price=cars["price"])))
-
-    def closest(self, cars: pd.DataFrame) -> dict[int, list[int]]:
-        """By each car's index, the indexes of the listings that are most like it."""
-        found: dict[int, list[int]] = {}
-        for asked, evidence in self._by_currency(described(cars, self._usual_currency)):
-            found |= evidence.closest(asked, self._held)
-        return found
 
     def _by_currency(self, cars: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Evidence]]:
         for currency in cars["currency"][cars["complete"]].unique():
@@ -74,7 +80,7 @@ class Valuer:
         result = _unvalued(cars).assign(comparables=evidence.count_comparables(cars, own))
         if (held := len(evidence.cars)) < FEWEST_LISTINGS:
             return result.assign(note=f"{held} of the {FEWEST_LISTINGS} priced listings needed are held")
-        enough = result["comparables"] >= FEWEST_COMPARABLES
+        enough = (result["comparables"] >= FEWEST_COMPARABLES).to_numpy()
         result.loc[~enough, "note"] = f"too few of this model within {COMPARABLE_YEARS} years of its age"
         furthest = cars["model_key"].map(evidence.cars.groupby("model_key")["odometer_km"].max())
         result.loc[furthest.isna(), "note"] = "no priced listing of this make and model is held"
@@ -84,27 +90,47 @@ class Valuer:
         chosen = _thinned(evidence.cars)
         fitted = self._held.loc[evidence.cars.index[chosen]]
         own_in_fit = pd.Index(chosen).get_indexer(pd.Index(own))
-        by_model = np.argsort(cars["model_key"].factorize()[0], kind="stable")
-        prices = np.full((len(cars), len(_PRICES)), np.nan)
-        # A car described in less detail is priced by a fit told as little, so its range is as honest.
-        has_variant, has_specs = cars["variant"].notna(), cars["has_specs"]
-        for variant in (True, False):
-            for specs in (True, False):
-                these = (enough & (has_variant == variant) & (has_specs == specs)).to_numpy()
-                if these.any():
-                    pricing = Pricing(fitted, variant=variant, specs=specs)
-                    for rows in np.array_split(by_model[these[by_model]], these.sum() // _PRICED_AT_ONCE + 1):
-                        prices[rows] = pricing.price(in_full.loc[cars.index[rows]], own_in_fit[rows])
-                    del pricing  # before the next is fitted
-        result[_PRICES] = prices
-        vague = result["high"] > result["low"] * WIDEST_RANGE
-        result.loc[vague, "note"] = "prices of such cars vary too widely"
+        figures = np.full((len(cars), len(_FIGURES)), np.nan)
+        for variant, specs, batches in _by_detail(cars, enough):
+            pricing = Pricing(fitted, variant=variant, specs=specs)
+            for rows in batches:
+                figures[rows] = _figures(in_full.loc[cars.index[rows]], own_in_fit[rows], fitted, pricing)
+            del pricing  # before the next is fitted
+        result[_FIGURES] = figures
+        alone = enough & (result[CLOSEST].count(axis="columns") < FEWEST_COMPARABLES)
+        result.loc[alone, "note"] = "too few other cars of this model have a believable price"
+        result.loc[result["high"] > result["low"] * WIDEST_RANGE, "note"] = (
+            "prices of such cars vary too widely"
+        )
         return result
+
+
+def _figures(cars: pd.DataFrame, own: Indices, fitted: pd.DataFrame, pricing: Pricing) -> Floats:
+    others = fitted[list(COMPARED)].reset_index(drop=True).iloc[pricing.believable]
+    closest, differs = comparables.closest(cars, others, own)
+    priced = pricing.price(cars, own, closest)
+    prices, labels = priced.prices.round(-1), np.append(fitted.index, np.nan)[closest]
+    return np.hstack(
+        [prices, in_dollars(priced.steps, prices[:, 0]), priced.adjusted.round(-1), labels, differs]
+    )
+
+
+def _by_detail(cars: pd.DataFrame, wanted: NDArray[np.bool]) -> Iterator[tuple[bool, bool, list[Indices]]]:
+    """A car described in less detail is priced by a fit told as little, so its range is as honest."""
+    by_model = np.argsort(cars["model_key"].factorize()[0], kind="stable")
+    for variant, specs in product((True, False), repeat=2):
+        these = wanted & ((cars["variant"].notna() == variant) & (cars["has_specs"] == specs)).to_numpy()
+        if these.any():
+            yield (
+                variant,
+                specs,
+                np.array_split(by_model[these[by_model]], these.sum() // _PRICED_AT_ONCE + 1),
+            )
 
 
 def _unvalued(cars: pd.DataFrame) -> pd.DataFrame:
     note = pd.Series(index=cars.index, dtype="str")
-    return pd.DataFrame(np.nan, cars.index, _PRICES).assign(comparables=0, note=note)
+    return pd.DataFrame(np.nan, cars.index, _FIGURES).assign(comparables=0, note=note)
 
 
 def _thinned(evidence: pd.DataFrame) -> Indices:

@@ -1,0 +1,82 @@
+"""The cars at other yards that a buyer would weigh against a dealer's."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from crawl_assets.market.inventory import Inventory
+from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.valuation.comparables import COMPARED, Flags, Search, in_words
+from crawl_assets.market.valuation.evidence import IDENTITIES, described
+from crawl_assets.market.valuation.ridge import Floats, Indices
+
+MOST_RIVALS = 3
+_EARTH_RADIUS_KM = 6371
+
+
+def rivals_of(listings: "pd.Index[int]", on_sale: "pd.Index[int]", inventory: Inventory) -> pd.DataFrame:
+    """A row for each `rival` of each `listing`, nearest first, with `differs` and `distance_km`."""
+    live = inventory.live
+    stock = described(live, inventory.currency)
+    can_be_bought = is_real_price(live) & ~live[["written_off", "reserved", "unsure"]].any(axis="columns")
+    stock = stock[[*dict.fromkeys((*COMPARED, *IDENTITIES)), "state"]].assign(
+        dealer=_dealers(inventory), model_key=stock.groupby(["model_key", "currency"]).ngroup()
+    )[stock["complete"]]
+    cars = stock[stock.index.isin(listings)]
+    offered = stock[stock.index.isin(on_sale) & can_be_bought.loc[stock.index]]
+    stocked = pd.Index(np.unique([_at(stock["dealer"], stock[name]) for name in IDENTITIES]))
+
+    found, differs = np.full((2, len(cars), MOST_RIVALS), -1)
+    # Where a yard's own cars fill all the nearest places, one for each yard and year leaves room for others.
+    thinned = offered.drop_duplicates(["dealer", "model_key", "year"])
+    for others, within in ((offered, ["state"]), (offered, []), (thinned, [])):
+        lacking = np.flatnonzero(found[:, -1] < 0)
+        more, ways = _nearest(cars.iloc[lacking], others, within, stocked)
+        better = (more >= 0).sum(axis=1) > (found[lacking] >= 0).sum(axis=1)
+        found[lacking[better]], differs[lacking[better]] = more[better], ways[better]
+    rows, places = np.nonzero(found >= 0)
+    pairs = pd.DataFrame({"listing": cars.index[rows], "rival": found[rows, places]})
+    return pairs.assign(differs=in_words(differs[rows, places]), distance_km=_apart(pairs, live))
+
+
+def _dealers(inventory: Inventory) -> Indices:
+    """A number for each live listing, which the branches of a group share."""
+    sources = inventory.sources.set_index("source")
+    names = ("group " + sources["group"].str.lower()).fillna(sources.index.to_series())
+    return names.factorize()[0][sources.index.get_indexer(pd.Index(inventory.live["source"]))]
+
+
+def _at(dealers: ArrayLike, identities: ArrayLike) -> Indices:
+    """One number for a way of knowing a car and a dealer together, or 0 where the car is not known so."""
+    known = np.asarray(identities, np.uint64)
+    return np.where(
+        known, pd.util.hash_array(known.ravel()).reshape(known.shape) + np.asarray(dealers, np.uint64), 0
+    )
+
+
+def _nearest(
+    cars: pd.DataFrame, others: pd.DataFrame, within: list[str], stocked: "pd.Index[int]"
+) -> tuple[Indices, Indices]:
+    search = Search(cars, others, within)
+
+    def is_its_own(rows: Indices, candidates: Indices) -> Flags:
+        """Also a car that the dealer lists, wherever else it is listed."""
+        own = search.may_be_copies(rows, candidates)
+        for name in IDENTITIES:
+            keys = _at(cars["dealer"].to_numpy()[rows], others[name].to_numpy()[candidates])
+            own |= (keys != 0) & (stocked.get_indexer(pd.Index(keys.ravel())).reshape(keys.shape) >= 0)
+        return own
+
+    found, differs = search.nearest(MOST_RIVALS, is_its_own)
+    return np.append(others.index, -1)[found], differs
+
+
+def _apart(pairs: pd.DataFrame, live: pd.DataFrame) -> Floats:
+    """Along the great circle."""
+    spots = np.radians(live[["latitude", "longitude"]].to_numpy())
+    (north, east), (their_north, their_east) = (spots[pairs[name]].T for name in ("listing", "rival"))
+    cosine = np.sin(north) * np.sin(their_north) + np.cos(north) * np.cos(their_north) * np.cos(
+        east - their_east
+    )
+    km: Floats = _EARTH_RADIUS_KM * np.arccos(cosine.clip(-1, 1))
+    return km
