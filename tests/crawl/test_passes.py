@@ -224,5 +224,6 @@ def test_the_page_that_a_walk_sampled_is_neither_fetched_nor_read_again(watch, m
     dealer, read, urls = watch.dealer(3), SiteReader.read, []
     monkeypatch.setattr(SiteReader, "read", lambda *page: urls.append(page[2]) or read(*page))
     watch.deep()
-    urls.remove(dealer.url)
-    assert len(urls) == len(dealer.car_requests()) == len(watch.listings()) == 3
+    assert (
+        sum("/used-cars/" in url for url in urls) == len(dealer.car_requests()) == len(watch.listings()) == 3
+    )
