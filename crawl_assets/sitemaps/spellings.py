@@ -21,7 +21,8 @@ from crawl_assets.sitemaps.url_traits import Promise, names_one_car, split_url, 
 
 MOST_TRIALS = 4  # in one walk; each asks for up to three pages
 
-_CAR_ID = re.compile(r"(?<![a-z0-9])(?=[a-z]*[0-9])[a-z0-9]{5,}")
+# Five digits or more, since a badge such as GLC300 or a year must not be taken for one.
+_CAR_ID = re.compile(r"(?<![a-z0-9])(?=(?:[a-z]*+[0-9]){5})[a-z0-9]++")
 
 
 class Role(StrEnum):
@@ -92,7 +93,9 @@ class Spellings:
     async def _try(self, suspect: Suspect, urls: Collection[str]) -> Role | None:
         self._trials += 1
         bare = without_tracking(suspect.url, suspect.names)
-        if (car := await self._car_at(suspect.url)) is None:
+        # With one car in stock, any page that shows a car shows that one.
+        is_untellable = len(urls) == 1 and traits_of(bare).promise < Promise.LIKELY
+        if is_untellable or (car := await self._car_at(suspect.url)) is None:
             return None
         # If two links would become one, they must both be this car's.
         twin = next(
@@ -151,8 +154,5 @@ def _page(url: str) -> tuple[str, str, str]:
 def _promise(url: str) -> Promise:
     """A session's id must not make a list or an article look like a car's page."""
     bare = traits_of(without_tracking(url, parameters_of(url))).promise
-    return (
-        bare
-        if bare is Promise.UNLIKELY and not names_one_car(url.partition("?")[2])
-        else max(bare, traits_of(url).promise)
-    )
+    is_plainly_no_car = bare is Promise.UNLIKELY and not names_one_car(url.partition("?")[2])
+    return bare if is_plainly_no_car else max(bare, traits_of(url).promise)

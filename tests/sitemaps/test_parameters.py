@@ -78,6 +78,13 @@ def test_parameters_that_a_page_needs_or_that_hold_still_are_kept(site, visit, q
         assert list(visit(12).entries) == cars
 
 
+def test_the_id_of_a_yards_only_car_is_never_taken_for_a_session(site, visit):
+    site.routes["/vehicle"] = car_page()
+    for ids in ([1001], [1002], [1003, 1004]):
+        site.routes["/stock"] = page(links(f"/vehicle?unit={each}" for each in ids))
+        assert list(visit(12).entries) == [f"{site.url}/vehicle?unit={each}" for each in ids]
+
+
 def test_a_car_keeps_its_first_url_when_its_page_needs_a_value_that_changes(yard, visit):
     for url in yard.cars:
         path = url.removeprefix(yard.site.url)

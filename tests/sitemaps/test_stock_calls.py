@@ -5,7 +5,11 @@ from base64 import b64decode, b64encode
 from urllib.parse import parse_qsl, quote, urlsplit
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from crawl_assets.sitemaps.calls.batches import read_batch
+from crawl_assets.sitemaps.calls.turning import guessed_pagings, paging_between
 from resources import browser
 from resources.browser import DataCall, Rendering
 from resources.fetcher import Call, Reply
@@ -294,6 +298,32 @@ def test_an_apps_list_and_cars_may_be_routes_after_a_hash(app, visit, monkeypatc
 def test_featured_cars_on_the_front_page_do_not_stand_for_a_scripted_list(app, visit):
     app.site.routes["/"] = page(links(["/stock", *app.urls[:2]]) + '<script src="/menu.js"></script>')
     assert sorted(whole(visit())) == app.urls == whole(visit(12)) and app.renderings == 1
+
+
+@pytest.mark.parametrize("is_for_sale", [True, False])
+def test_a_call_that_lacks_a_rendered_car_serves_only_if_that_car_has_gone(app, visit, is_for_sale):
+    [other] = add_cars(app.site, 1, "/car/2026-kia-rio-7{}")
+    app.cards = lambda urls: links([*urls, other])
+    if not is_for_sale:
+        del app.site.routes[other.removeprefix(app.site.url)]
+    visit()
+    assert (other in visit(12).entries, app.renderings > 1) == (is_for_sale, is_for_sale)
+
+
+SCRAPS = ['{"page":', '"a":[', "]", "}", "1", "page=2", "&", "=", "eyJhIjoxfQ==", '"', "start:", "/", ","]
+TEXTS = st.lists(st.sampled_from(SCRAPS), max_size=6).map("".join)
+
+
+@given(TEXTS, TEXTS, TEXTS, TEXTS)
+def test_no_pair_of_calls_crashes_the_learning_of_its_paging(query, body, later_query, later_body):
+    first = Call(f"https://a.example/api?{query}", "POST", body=body.encode())
+    second = Call(f"https://a.example/api?{later_query}", "POST", body=later_body.encode())
+    batch = read_batch(Reply(first.url, 200, b'{"next":"1","cursor":"page=2"}'), first.url)
+    for paging in filter(
+        None, [paging_between(first, batch, second, second), *guessed_pagings(first, batch)]
+    ):
+        call = paging.call_for(3, batch)
+        assert call is None or call.url.startswith("https://a.example/api")
 
 
 def test_a_makers_range_of_models_is_not_stock(app, walk):

@@ -96,6 +96,24 @@ def test_a_list_that_is_not_whole_withdraws_nothing(yard, visit):
     assert not visit(24).withdrawn
 
 
+def test_a_list_in_no_steady_order_withdraws_nothing(yard, visit):
+    yard.heading, yard.in_sitemap = "", list(yard.cars)
+    visit()
+    yard.cars = [yard.cars[place] for place in (0, 1, 2, 3, 0, 1, 4, 5, 2, 4, 6, 7)]
+    assert not visit(48).withdrawn
+    yard.cars = list(dict.fromkeys(yard.cars))
+    assert len(visit(48).withdrawn) == 4
+
+
+def test_two_cars_with_one_badge_are_two_cars(site, walk):
+    cars = [
+        *add_cars(site, 1, "/used/2019-mercedes-glc300"),
+        *add_cars(site, 1, "/demo/2026-mercedes-glc300"),
+    ]
+    site.routes |= {"/sitemap.xml": urlset(cars[:1]), "/stock": page(links(cars))}
+    assert list(walk(url_pattern="glc").entries) == cars
+
+
 def test_a_frozen_sitemap_that_matches_the_total_by_chance_is_found_out(yard, visit):
     yard.in_sitemap = list(yard.cars)
     visit()

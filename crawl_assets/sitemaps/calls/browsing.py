@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from crawl_assets.model import Verdict
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.learning import Learner
@@ -38,9 +39,8 @@ async def browse(listed: ListedCars, url: str) -> Browsed:
     pages = _pages_of(listed, rendering)
     if called := await _learn(listed, url, learner, rendering, pages):
         return Browsed(called, pages)
-    if not rendering.ended and learner.has_seen_enough(
-        ()
-    ):  # we stopped it early, for a call that does not serve
+    was_stopped_early = not rendering.ended and learner.has_seen_enough(rendering.calls)
+    if was_stopped_early:
         with listed.seen.untimed():
             rendering = await browser.render(fetcher, url)
         pages = _pages_of(listed, rendering)
@@ -75,10 +75,19 @@ async def _learn(
             await called.read_on()
         cars = await _cars_on(listed, pages)
         is_broken = called.why is not None and called.why.reason is not Reason.OUR_LIMIT
-        if called.cars and not is_broken and len(cars & called.cars) >= NEARLY_ALL * len(cars):
+        if called.cars and not is_broken and await _accounts_for(listed, called, cars):
             return called
         listed.forget(called.cars - cars - others)
     return None
+
+
+async def _accounts_for(listed: ListedCars, called: CalledList, rendered: set[str]) -> bool:
+    """A page may also link to a few cars lately sold, but one for sale means that it has another source."""
+    missed = sorted(rendered - called.cars - called.left_out)
+    if len(missed) > (1 - NEARLY_ALL) * len(rendered):
+        return False
+    reading = (await listed.seen.page(missed[0])).reading if missed else None
+    return not (reading and reading.verdict is Verdict.VEHICLE)
 
 
 def _pages_of(listed: ListedCars, rendering: browser.Rendering) -> list[ListPage]:

@@ -27,7 +27,7 @@ class CalledList(StockList):
         super().__init__(url, set())
         self.call, self.has_scripts = call, True
         self._listed = listed
-        self._left_out: set[str] = set()  # sold, or not the source's
+        self.left_out: set[str] = set()  # sold, or not the source's
         self._last: Batch | None = None
 
     async def open(self, page: ListPage | None = None, reply: Reply | None = None) -> None:
@@ -112,7 +112,7 @@ class CalledList(StockList):
 
     async def _take(self, batch: Batch) -> bool:
         """Whether it had any car that is new to the list."""
-        had = len(self.cars) + len(self._left_out)
+        had = len(self.cars) + len(self.left_out)
         if batch.cards:
             self.cars |= await self._listed.take(batch.cards)
         records = {url_of(each, self.call.link, self.url): each for each in batch.stock.cars}
@@ -121,12 +121,12 @@ class CalledList(StockList):
             for url, each in records.items()
             if not each.sold and self._listed.is_wanted(url, self.url)
         }
-        self._left_out |= records.keys() - cars
+        self.left_out |= records.keys() - cars
         self.cars |= self._listed.vouch_for(cars)
-        grew = len(self.cars) + len(self._left_out) > had
+        grew = len(self.cars) + len(self.left_out) > had
         if batch.total and (grew or not had):
             counts_its_page = had and batch.total.cars <= len(batch.keys) < len(self.cars)
-            self.total = None if counts_its_page else Total(max(batch.total.cars - len(self._left_out), 0))
+            self.total = None if counts_its_page else Total(max(batch.total.cars - len(self.left_out), 0))
         self._last = batch
         return grew
 

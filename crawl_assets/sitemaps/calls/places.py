@@ -54,6 +54,13 @@ def name_of(place: Place) -> str:
     return next((key for key in reversed(place) if isinstance(key, str)), "")
 
 
+def is_json_object(body: bytes) -> bool:
+    try:
+        return isinstance(orjson.loads(body), dict)
+    except ValueError:
+        return False
+
+
 def _parts(call: Call) -> dict[str, Any]:
     path, _, query = call.url.partition("?")
     return {"path": path, "query": parse_qs(query, keep_blank_values=True), "body": call.body.decode()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from crawl_assets.sitemaps.calls.batches import Batch
-from crawl_assets.sitemaps.calls.places import Place, name_of, value_at, values_in, with_value
+from crawl_assets.sitemaps.calls.places import Place, is_json_object, name_of, value_at, values_in, with_value
 from crawl_assets.sitemaps.lists.list_page import absolute
 from crawl_assets.sitemaps.scope import origin_of
 from resources.fetcher import Call
@@ -116,4 +116,4 @@ def _number(value: object) -> int | None:
 
 
 def _new_place(call: Call, name: str) -> Place:
-    return ("body", name) if call.body.startswith(b"{") else ("query", name, 0)
+    return ("body", name) if is_json_object(call.body) else ("query", name, 0)

@@ -50,9 +50,9 @@ def _one_route_a_car(links: dict[str, bool]) -> dict[str, bool]:
     for ids, urls in routes.items():
         if ids and 1 < len(urls) <= MOST_LINKS_A_CAR + 2:
             best = route(max(urls, key=_standing))
-            for url in urls:
-                if route(url) != best:
-                    del links[url]
+            others = [url for url in urls if route(url) != best]
+            for url in others if len(others) == len(urls) - 1 else ():  # else the id is the dealer's
+                del links[url]
     return links
 
 

@@ -1,5 +1,7 @@
 """A source's `stock_url`, when it is a JSON call or a stock file and not a page."""
 
+import re
+
 from crawl_assets.model import Car
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.batches import read_batch
@@ -13,13 +15,15 @@ from crawl_assets.sitemaps.shortfalls import Shortfall
 from resources.errors import BadInput
 from resources.fetcher import Call, Reply
 
-_STARTS_OF_A_PAGE = (b"<!doctype html", b"<html", b"<head", b"<body", b"<div", b"<a ", b"<script")
+_PAGE = re.compile(
+    rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*+>|<!--.*?-->)*+"
+    rb"<(?:!doctype html|html|head|meta|title|link|style|script|body|main|section|div|ul|a)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def is_a_page(reply: Reply) -> bool:
-    start = reply.body[:2048].lower()
-    is_markup = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-    return is_markup and any(tag in start.partition(b"<![cdata[")[0] for tag in _STARTS_OF_A_PAGE)
+    return bool(_PAGE.match(reply.body))
 
 
 async def data_list(listed: ListedCars, url: str, reply: Reply) -> StockList:

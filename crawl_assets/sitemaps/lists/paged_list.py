@@ -12,6 +12,8 @@ from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
 from crawl_assets.sitemaps.shortfalls import Shortfall
 
+MOST_REPEATED = 0.2  # of a list's cars, as featured ones are
+
 
 class PagedList(StockList):
     def __init__(self, listed: ListedCars, first: ListPage, cars: set[str]) -> None:
@@ -25,7 +27,7 @@ class PagedList(StockList):
         listed, steady = self._listed, self._listed.spellings.steady
         page, number, first_cars = self._first, 1, set(self.cars)
         trail = {self.url, listed.scope.url}
-        ever_linked = False
+        ever_linked, repeats = False, set[str]()
         while True:
             linked = paging.next_page(page.links, self._first.url, number)
             linked = None if linked and steady(linked) in trail else linked
@@ -57,9 +59,13 @@ class PagedList(StockList):
                         return
                 break
             page, number = following, number + 1
+            if not self.cars <= found:  # some lists add each page to those before
+                repeats |= found & self.cars
             self.cars |= found
         stops_early = page.total and (page.total.shown_to or page.total.cars) < page.total.cars and self.gap
-        self.end = End.SHORT if stops_early else End.REAL if number > 1 else End.QUIET
+        # Pages that overlap are in no steady order, and so may have skipped cars too.
+        is_orderly = number > 1 and len(repeats) <= MOST_REPEATED * len(self.cars)
+        self.end = End.SHORT if stops_early else End.REAL if is_orderly else End.QUIET
 
     def _leaves_out_more(self, page: ListPage) -> bool:
         """Whether it shows more cars that are not the source's, which its total will count too."""

@@ -97,9 +97,8 @@ class ScriptedLists:
                 self._scripts[url] = outcome
             return outcome
         outcome = self._scripts[url] = self._take(browsed, outcome)
-        if (
-            not browsed.best.cars or not self._lists.has_cars
-        ):  # an app's menu is there only once its scripts have run
+        # An app's menu is there only once its scripts have run.
+        if not (browsed.best.cars and self._lists.has_cars):
             await self._lists.open_linked(browsed.pages)
             await self._lists.read_on()
         return outcome
