@@ -173,7 +173,7 @@ class Stock:
         return updated
 
     def start_listing(self, page: Page, seen: ForSale, now: datetime) -> None:
-        newcomer = Newcomer(self._new_id(page), self.source.id, page.found_in_pass, page.opening_stock)
+        newcomer = Newcomer(self.new_id(page), self.source.id, page.found_in_pass, page.opening_stock)
         listing, events = advance(newcomer, seen, now)
         self.put(listing)
         self._add_events(events)
@@ -210,7 +210,7 @@ class Stock:
             self.changes.events.append(event)
             self.happenings[event.kind] += 1
 
-    def _new_id(self, page: Page) -> str:
+    def new_id(self, page: Page) -> str:
         """Made from where the car was found, so that a pass gives the same ids however often it is cut."""
         name = f"{self.source.key} {page.url} {page.found_in_pass}"
         while (listing_id := _id_prefix(self.source.key) + _digest(name, 6)) in self.listings:
