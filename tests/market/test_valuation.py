@@ -156,6 +156,15 @@ def test_a_handful_of_listings_or_wildly_scattered_prices_give_no_estimate():
     assert "vary too widely" in appraise(ordinary_cars(200, scatter=0.5), HILUX)[0]["note"]
 
 
+def test_a_car_may_be_of_a_year_that_its_model_has_not_shown():
+    held = [
+        *ordinary_cars(50),
+        *(HILUX | {"model": "86", "year": 2016, "price": n} for n in (20_000, 21_000, 22_000)),
+    ]
+    [row] = appraise(held, HILUX | {"model": "86", "year": 2017})
+    assert 20_000 < row["estimate"] < 25_000
+
+
 def test_identical_listings_give_their_own_price_and_still_a_range():
     [row] = appraise([HILUX | {"price": 30_000, "vin": f"MR0FZ22G0012345{n:02}"} for n in range(25)], HILUX)
     assert row["low"] < row["estimate"] == 30_000 < row["high"]

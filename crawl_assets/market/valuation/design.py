@@ -41,7 +41,7 @@ class Design:
             columns = self._keys.get_indexer(pd.Index(term.keys)).astype(np.int32)
             known = columns >= 0
             unexplained += np.bincount(term.rows[~known], term.values[~known] ** 2, len(models))
-            known &= term.values != 0
+            known &= (term.values != 0) | term.per_model  # a model's block holds all of its own columns
             entries.append((term.rows[known].astype(np.int32), columns[known], term.values[known]))
         rows, columns, values = (np.concatenate(each) for each in zip(*entries, strict=True))
         del entries
