@@ -25,6 +25,9 @@ COLUMNS = (
     "days_supply",
     "priced_cars",
     "index_cars",
+    "index_margin",
+    "sources",
+    "undated",
 )
 
 
@@ -42,11 +45,11 @@ def trend(
     # Imported here, so that help and mistakes do not wait for pandas.
     from crawl_assets.market import trend as trends
     from crawl_assets.market.frames import plain_rows
-    from crawl_assets.market.spells import read_spells
+    from crawl_assets.market.spells import read_offers
 
     now, start = settings.clock.now(), since and trends.period_start(since, by, settings.timezone)
     with open_store(settings) as database, database.read() as connection:
-        spells = read_spells(connection, now, filters, start)
-    destination.write(plain_rows(trends.trend(spells, by, now, settings.timezone, start)), COLUMNS)
-    if spells.empty:
+        offers = read_offers(connection, now, filters, start)
+    destination.write(plain_rows(trends.trend(offers, by, settings.timezone, start)), COLUMNS)
+    if offers.spells.empty:
         say("No car matches. If you expected some, check the spelling and the limits.")

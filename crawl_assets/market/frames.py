@@ -16,18 +16,23 @@ Row = dict[str, Any]
 def derived(rows: pd.DataFrame, function: Callable[..., str | None]) -> "pd.Series[str]":
     """`function` of each row's cells, called once for each distinct row."""
     codes, cells = distinct_rows(rows)
-    results = np.array([function(*each) for each in cells], dtype=object)
-    return pd.Series(results[codes], index=rows.index, dtype="str")
+    return pd.Series([function(*each) for each in cells], dtype="str").take(codes).set_axis(rows.index).rename(None)
 
 
 def distinct_rows(rows: pd.DataFrame) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
     """Each row's place among the distinct ones, and their cells."""
+    codes = codes_of(rows)
+    firsts = rows.iloc[np.unique(codes, return_index=True)[1]]
+    return codes, list(zip(*(plain_values(firsts[name]) for name in rows), strict=True))
+
+
+def codes_of(rows: pd.DataFrame) -> np.ndarray:
+    """The same number for equal rows, counting from 0 as they come."""
     codes = np.zeros(len(rows), np.int64)
     for name in rows:
         own, distinct = rows[name].factorize()
         codes = pd.factorize(codes * (len(distinct) + 1) + own + 1)[0]
-    firsts = rows.iloc[np.unique(codes, return_index=True)[1]]
-    return codes, list(zip(*(plain_values(firsts[name]) for name in rows), strict=True))
+    return codes
 
 
 def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
@@ -49,7 +54,7 @@ def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Rates keep one decimal, and other numbers but coordinates are whole."""
     if column.dtype.kind != "f" or column.name in ("latitude", "longitude"):
         return column
-    if str(column.name).endswith(("_percent", "index", "days_supply")):
+    if str(column.name).endswith(("_percent", "index", "index_margin", "days_supply")):
         return column.round(1) + 0.0  # which turns -0.0 into 0.0
     return column.round().astype("Int64")
 

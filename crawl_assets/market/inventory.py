@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select
 
 from crawl_assets.cadence import DOUBT_PATIENCE
 from crawl_assets.listings.queries import select_listings
 from crawl_assets.market.duty import ESTIMATED_FROM, drive_away_estimates
-from crawl_assets.market.frames import derived, in_order
+from crawl_assets.market.frames import derived
 from crawl_assets.market.locating import add_places
 from crawl_assets.market.prices import usual_currency
 from crawl_assets.market.query_frames import read_frame
@@ -72,6 +74,8 @@ def read_inventory(
             *(each for name, each in query.selected_columns.items() if name in read)
         )
     yards, cars = read_frame(connection, _sources()), read_frame(connection, query)
+    for name in {"first_seen", "ended_at"} & {*cars}:  # as exports have them, so that an import orders alike
+        cars[name] = cars[name].dt.floor("s")
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
@@ -79,6 +83,7 @@ def read_inventory(
     cars["priced_in"] = cars["currency"].fillna(currency)
     cars["drive"] = derived(cars[["drivetrain", "variant"]], drive_of)
     add_places(cars, yards.set_index("source"))
+    cars["source_added"] = cars["source"].map(yards.set_index("source")["added_at"].dt.floor("D").rank())
     # A marketplace's pages are seldom read again, so there its index must serve.
     cars["unread"] = at - cars["last_read_at"].mask(cars["on_marketplace"], cars["last_seen"]) > UNREAD_AFTER
     cars["unsure"] = cars["is_live"] & (cars["unread"] | cars["doubt_since"].notna())
@@ -94,11 +99,8 @@ def is_current(at: datetime) -> ColumnElement[bool]:
 
 def _put_in_order(cars: pd.DataFrame) -> None:
     """Here and not in SQL, where the order of text depends on the database. A column at a time, for room."""
-    keys = [cars[name].tolist() for name in ("listing_id", "url", "source")]
-    order = list(range(len(cars)))
-    for key in keys:
-        order.sort(key=key.__getitem__)
-    rows = in_order(cars[["is_live"]].take(order), "-is_live").index
+    keys = {"is_live": "descending"} | dict.fromkeys(("source", "url", "listing_id"), "ascending")
+    rows = compute.sort_indices(pa.Table.from_pandas(cars[list(keys)]), list(keys.items())).to_numpy().astype(int)
     for name in cars.columns:
         cars[name] = cars[name].array.take(rows)
 

@@ -1,107 +1,85 @@
-"""What like cars were asked in each period, by one robust regression of log price.
+"""What like cars, newly listed, were asked in each period, for any number of markets at once.
 
-Each period has a level. Beside it stands all that a changing mix could pass off as a movement: the model
-year, the odometer, the badge and its specs, the source, the price's basis, and how long the car has waited.
+It is the sum of two parts. `common_moves` finds the weeks in which cars already on offer were repriced
+together, which each car shows against its own price. `first_asks` finds the rest in what arrivals ask.
 """
 
-from collections.abc import Sequence
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import cg
+
+from crawl_assets.market.common_moves import WEEK, common_moves
+from crawl_assets.market.first_asks import weekly_levels
+from crawl_assets.market.frames import codes_of
+from crawl_assets.market.spells import Offers, days_after, touching
 
 FEWEST_CARS = 15  # in a period
-MOST_CARS = 100_000  # of a larger market, an even sample
-OUTLYING = 2.5  # typical errors, beyond which a price counts for less
-DAYS_LISTED = (0, 14, 30, 60, 120, 240)  # where the curve of discounting may bend
-
-# How many cars' worth of evidence holds an effect at nothing. What the mix shifts most is hardly held.
-_FREE, _HELD = 0.001, 1.0
-
-Term = tuple[np.ndarray, np.ndarray | float, float]  # each row's level and value, and how hard it is held
+MARGIN = 2  # standard errors
 
 
-def price_index(asks: pd.DataFrame) -> pd.DataFrame:
-    """`index` and `index_cars` by period, from spells cut at the periods' edges."""
-    asks = _sampled(asks.dropna(subset=["price", "model", "year", "odometer_km"]))
-    cars = asks.groupby("period")["vehicle"].nunique()
-    asks = _linked_to_the_first(asks[asks["period"].isin(cars.index[cars >= FEWEST_CARS])])
-    if asks.empty:
-        return pd.DataFrame({"index": np.nan, "index_cars": cars})
-    period, periods = pd.factorize(asks["period"], sort=True)
-    levels = _fitted(
-        [(period, 1.0, 0), *_terms(asks)], np.log(asks["price"].to_numpy()), asks["weight"].to_numpy()
+def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) -> pd.DataFrame:
+    """`index`, `index_margin` and `index_cars` by market and period. `market` numbers each listing's."""
+    edges = np.append(days_after(starts[0], starts), (offers.at - starts[0]) / timedelta(days=1))
+    asks = _first_asks(offers, market, starts[0])
+    periods = _periods(asks, edges[:-1])
+    shown = periods.index[periods.pop("is_shown")].to_frame(index=False)
+    if shown.empty:
+        return periods.assign(index=np.nan, index_margin=np.nan)
+    row, markets = pd.factorize(shown["market"])
+    asks = asks[asks["market"].isin(markets)].sort_values("since", kind="stable")
+    asks = asks.drop_duplicates(["market", "vehicle"]).sort_index()
+    asks["market"] = markets.get_indexer(pd.Index(asks["market"]))
+    daily = common_moves(asks, offers, starts[0], edges[-1])
+    days = np.arange(daily.shape[1])
+    weekly, covariance = weekly_levels(asks, daily[asks["market"], asks["day"].astype(int)], days[-1] // WEEK + 1)
+    # Each period's share of each day and of each week, less the first period's.
+    in_period = edges[:-1].round().searchsorted(days, side="right") - 1 == np.arange(len(starts))[:, None]
+    of_days = in_period / in_period.sum(axis=1, keepdims=True).clip(1)
+    of_weeks = np.add.reduceat(of_days, days[::WEEK], axis=1)
+    period, base = shown["period"].to_numpy(), shown.groupby("market")["period"].transform("min").to_numpy()
+    levels = daily @ of_days.T + weekly @ of_weeks.T
+    spread = of_weeks @ covariance @ of_weeks.T
+    variance = spread[row, period, period] + spread[row, base, base] - 2 * spread[row, period, base]
+    index = 100 * np.exp(levels[row, period] - levels[row, base])
+    figures = shown.assign(index=index, index_margin=index * MARGIN * np.sqrt(variance.clip(0)))
+    return periods.join(figures.set_index(["market", "period"]))
+
+
+def _first_asks(offers: Offers, market: np.ndarray, start: pd.Timestamp) -> pd.DataFrame:
+    """A row for each listing that can be compared, with the first price that we saw from `start` on.
+
+    Its times are in days after `start`. `waited` says that the car had been on offer for a while by then.
+    """
+    cars = offers.listings.assign(market=market).dropna(subset=["model", "year", "odometer_km"])
+    spells = offers.spells[offers.spells["price"].notna() & (offers.spells["seen_until"] >= start)]
+    first = spells.drop_duplicates("listing").set_index("listing")[["since", "price", "price_basis"]]
+    cars = cars.drop(columns=["price", "price_basis"]).join(first, how="inner")
+    since, arrived = days_after(start, cars["since"]), days_after(start, cars["first_seen"])
+    now = (offers.at - start) / timedelta(days=1)
+    return cars.assign(
+        since=since,
+        arrived=arrived,
+        day=np.maximum(since, arrived).clip(0, now),
+        until=days_after(start, spells.groupby("listing")["seen_until"].max().loc[cars.index]).clip(max=now),
+        waited=cars["opening_stock"] | (since < 0) | (since > arrived + 1),
+        yard=codes_of(cars[["market", "source"]]),
     )
-    index = pd.Series(100 * np.exp(levels[: len(periods)] - levels[0]), periods)
-    return pd.DataFrame({"index": index, "index_cars": cars})
 
 
-def _sampled(asks: pd.DataFrame) -> pd.DataFrame:
-    car, cars = pd.factorize(asks["vehicle"])
-    return asks.iloc[np.flatnonzero(car % (len(cars) // MOST_CARS + 1) == 0)]
-
-
-def _linked_to_the_first(asks: pd.DataFrame) -> pd.DataFrame:
+def _periods(asks: pd.DataFrame, starts: np.ndarray) -> pd.DataFrame:
     """Two periods can be compared only through a source that has cars in both, or a chain of such."""
-    if asks.empty:
-        return asks
-    (period, periods), (source, sources) = (
-        pd.factorize(asks["period"], sort=True),
-        pd.factorize(asks["source"]),
-    )
-    nodes = len(periods) + len(sources)
-    links = sparse.coo_array((np.ones(len(asks)), (period, len(periods) + source)), shape=(nodes, nodes))
-    chain = connected_components(links, directed=False)[1]
-    return asks.iloc[np.flatnonzero(chain[period] == chain[0])]
-
-
-def _terms(asks: pd.DataFrame) -> list[Term]:
-    def level(*columns: str) -> np.ndarray:
-        return asks.groupby(list(columns), dropna=False, sort=False, observed=True).ngroup().to_numpy()
-
-    def centred(values: "pd.Series[float]") -> np.ndarray:
-        return (values - values.groupby(model).transform("mean")).to_numpy()
-
-    model, everyone, name = level("make", "model"), np.zeros(len(asks), int), ("make", "model")
-    age, distance = centred(asks["year"] / 5), centred(asks["odometer_km"] / 100_000)
-    return [
-        (model, 1.0, _FREE),
-        *((model, values, _FREE) for values in (age, distance)),
-        *((model, values, _HELD) for values in (age**2, distance**2)),
-        (level(*name, "year"), 1.0, _HELD),
-        (level(*name, "variant"), 1.0, _FREE),
-        *(
-            (level(*name, spec), 1.0, _HELD)
-            for spec in ("drive", "transmission", "fuel", "body", "condition")
-        ),
-        (level("source"), 1.0, _FREE),
-        (level("price_basis"), 1.0, _FREE),
-        # Opening stock has waited for longer than we know.
-        (everyone, asks["opening_stock"].to_numpy(float), _HELD),
-        *((everyone, (asks["days"].to_numpy() - bend).clip(0) / 100, _HELD) for bend in DAYS_LISTED),
-    ]
-
-
-def _fitted(terms: Sequence[Term], target: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Each level's effect, term after term."""
-    rows = np.arange(len(target))
-    blocks = [
-        sparse.csc_array((np.broadcast_to(value, rows.shape), (rows, level))) for level, value, _ in terms
-    ]
-    design = sparse.hstack(blocks, format="csr")
-    held = sparse.diags_array(
-        np.repeat([float(term[2]) for term in terms], [each.shape[1] for each in blocks])
-    )
-    target, trust, effects = target - target.mean(), weight, None
-    for _ in range(3):
-        weighted = design.T.multiply(trust).tocsr()
-        normal = weighted @ design + held
-        effects = cg(
-            normal, weighted @ target, effects, rtol=1e-7, M=sparse.diags_array(1 / normal.diagonal())
-        )[0]
-        errors = np.abs(target - design @ effects)
-        bound = OUTLYING * max(1.5 * float(np.median(errors)), 0.02)
-        trust = weight * (bound / np.maximum(errors, bound)) ** 2
-    return np.asarray(effects)
+    ask, period = touching(asks["since"].to_numpy(), asks["until"].to_numpy(), starts)
+    seen = asks[["market", "vehicle", "yard"]].take(ask).assign(period=period)
+    by_period = seen.groupby(["market", "period"])
+    periods = by_period["vehicle"].nunique().to_frame("index_cars")
+    if periods.empty:
+        return periods.assign(is_shown=False)
+    nodes = len(periods) + seen["yard"].max() + 1
+    links = (by_period.ngroup().to_numpy(), len(periods) + seen["yard"].to_numpy())
+    graph = sparse.coo_array((np.ones(len(seen)), links), shape=(nodes, nodes))
+    chain = pd.Series(connected_components(graph, directed=False)[1][: len(periods)], periods.index)
+    chain = chain.where(periods["index_cars"] >= FEWEST_CARS)
+    return periods.assign(is_shown=chain == chain.groupby("market").transform("first"))

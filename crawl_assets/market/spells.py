@@ -1,78 +1,96 @@
-"""Every stretch of time in which a listing was on offer at one price, as a frame."""
+"""When some cars were on offer and at what prices, as far as we can tell now."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection
 
-from crawl_assets.listings.price_history import histories
-from crawl_assets.listings.queries import changed_when
+from crawl_assets.market.asking_prices import ASKED_FROM, AskingPrices, read_asking_prices
+from crawl_assets.market.blind_spots import likely_times, read_blind_spots
 from crawl_assets.market.filters import Filters
 from crawl_assets.market.inventory import read_inventory
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.selection import fields_for, narrowing, passing
-from crawl_assets.model import EventKind, Status
-from crawl_assets.store.tables import events, listings
+from crawl_assets.store.tables import listings
 
+SEEN_FOR = timedelta(days=2)  # how long after a sighting a car and its price are taken to stand
+SPECS = ("drive", "transmission", "fuel", "body", "condition")
 OF_THE_CAR = (
-    *(
-        "vehicle",
-        "source",
-        "make",
-        "model",
-        "variant",
-        "year",
-        "odometer_km",
-        "drive",
-        "transmission",
-        "fuel",
-    ),
-    *("body", "condition", "written_off", "priced_in", "opening_stock", "first_seen", "last_seen", "status"),
+    *ASKED_FROM,
+    *("vehicle", "source", "source_added", "state", "make", "model", "variant", "year", "odometer_km", *SPECS),
+    *("written_off", "priced_in", "opening_stock", "last_seen"),
 )
-_OF_THE_SPELL = ("since", "until", "price", "price_basis", "sold")
-# A listing with no other event has had one spell, which its own row tells.
-_PLAIN = (EventKind.LISTED, EventKind.MOVED, EventKind.DELISTED)
 
 
-def read_spells(
+@dataclass(frozen=True)
+class Offers(AskingPrices):
+    """A spell also has `seen_until`, after which we only suppose that it lasted."""
+
+    listings: pd.DataFrame  # with `arrived_unseen` and `went_unseen`, if that was in a blind spot
+    blind_spots: pd.DataFrame
+    at: datetime
+
+
+def read_offers(
     connection: Connection, now: datetime, filters: Filters, since: datetime | None = None
-) -> pd.DataFrame:
-    """Of the cars that pass, at any source. `until` is null while a spell lasts, and `sold` says that it
-    ended in a delisting. `price` is null for POA, a slip, a write-off and another currency than the usual.
-    """
+) -> Offers:
+    """Of the cars that pass, at any source. Prices in another currency than the usual are left out."""
     among = narrowing(connection, filters) + ([] if "category" in filters else [listings.c.category == "car"])
-    if since:
-        among.append(listings.c.ended_at.is_(None) | (listings.c.ended_at >= since))
-    wanted = (*OF_THE_CAR, *fields_for(filters), "ended_at", "price_basis")
-    inventory = read_inventory(connection, now, only=wanted, among=among)
+    among += [on_offer_since(since)] if since else []
+    inventory = read_inventory(connection, now, only=(*OF_THE_CAR, *fields_for(filters)), among=among)
     cars = passing(inventory, inventory.listings, filters)
-    eventful = _eventful(connection, among, pd.Index(cars["listing_id"]))
-    plain = cars.assign(
-        since=cars["first_seen"], until=cars["ended_at"], sold=cars["status"] == Status.DELISTED
-    )
-    plain = plain[list(_OF_THE_SPELL)].reset_index(drop=True).drop(eventful.index.unique())
-    spells = pd.concat([plain, eventful.astype(plain.dtypes)])
-    spells = spells.join(cars[list(OF_THE_CAR)].reset_index(drop=True)).reset_index(names="listing")
-    # Nothing reads a disabled source's pages, so its cars are known only until they were last seen.
-    is_followed = spells["source"].isin(inventory.sources["source"])
-    spells["until"] = spells["until"].fillna(
-        spells[["since", "last_seen"]].max(axis="columns").mask(is_followed)
-    )
     currency = filters["currency"] if isinstance(filters.get("currency"), str) else inventory.currency
-    counts = is_real_price(spells) & ~spells["written_off"] & (spells["priced_in"] == currency)
-    return spells.assign(price=spells["price"].where(counts))
+    cars = cars.assign(priced=cars["priced_in"].str.upper() == str(currency).upper())
+    prices = read_asking_prices(connection, cars, among, now)
+    return offers_of(connection, cars, prices, inventory.sources["source"], now)
 
 
-def _eventful(connection: Connection, among: list[ColumnElement[bool]], ids: "pd.Index[str]") -> pd.DataFrame:
-    """Indexed by each listing's place in `ids`."""
-    rows, owners = [], []
-    for history in histories(connection, *among, changed_when(events.c.kind.not_in(_PLAIN))):
-        for spell, following in zip(history.spells, [*history.spells[1:], None], strict=True):
-            if spell.status is Status.LIVE:
-                price = None if history.is_slip(spell) else spell.ask.price
-                sold = following is not None and following.status is Status.DELISTED
-                rows.append((spell.since, spell.until, price, spell.ask.price_basis, sold))
-                owners.append(history.listing_id)
-    places = ids.get_indexer(pd.Index(owners, dtype="str"))
-    return pd.DataFrame(rows, index=places, columns=list(_OF_THE_SPELL)).iloc[np.flatnonzero(places >= 0)]
+def on_offer_since(moment: datetime) -> ColumnElement[bool]:
+    return listings.c.ended_at.is_(None) | (listings.c.ended_at >= moment)
+
+
+def offers_of(
+    connection: Connection, cars: pd.DataFrame, prices: AskingPrices, followed: Iterable[str], now: datetime
+) -> Offers:
+    """`cars` have `priced`, where their prices count. `followed` are the enabled sources."""
+    cars = cars.reset_index(drop=True)
+    spots = read_blind_spots(connection, cars)
+    arrived = likely_times(cars, "first_seen", spots).mask(cars["opening_stock"])
+    went = likely_times(cars, "ended_at", spots).clip(lower=cars["last_seen"])
+    cars = cars.assign(arrived_unseen=arrived.notna(), went_unseen=went.notna())
+    its = cars[["last_seen"]].assign(
+        arrived=arrived,
+        went=went,
+        priced=cars["priced"] & ~cars["written_off"],
+        followed=cars["source"].isin(followed),
+    )
+    spells = prices.spells
+    its = its.take(spells["listing"].to_numpy()).set_index(spells.index)
+    is_first, is_last = (~spells["listing"].duplicated(keep) for keep in ("first", "last"))
+    since = its["arrived"].where(is_first).fillna(spells["since"])
+    until = its["went"].where(is_last & spells["sold"]).fillna(spells["until"])
+    last_seen = its["last_seen"].clip(lower=since)
+    # Nothing reads a disabled source's pages, so its cars are known only until they were last seen.
+    until = until.fillna(last_seen.mask(its["followed"])).clip(lower=since)
+    spells = spells.assign(
+        since=since,
+        until=until,
+        seen_until=until.where(spells["sold"], until.fillna(now).clip(upper=last_seen + SEEN_FOR)),
+        price=spells["price"].where(is_real_price(spells) & its["priced"]),
+    )
+    return Offers(spells, prices.changes, cars, spots, now)
+
+
+def touching(since: np.ndarray, until: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A pair for each stretch of time and each period that it touches, as their places."""
+    first = (starts.searchsorted(since, side="right") - 1).clip(0)
+    touched = (starts.searchsorted(until, side="right") - first).clip(0)
+    stretch = np.repeat(np.arange(len(since)), touched)
+    return stretch, np.arange(len(stretch)) - (touched.cumsum() - touched - first)[stretch]
+
+
+def days_after(start: datetime, moments: "pd.Series[pd.Timestamp] | pd.DatetimeIndex") -> np.ndarray:
+    return np.asarray((pd.DatetimeIndex(moments) - start) / pd.Timedelta(days=1))

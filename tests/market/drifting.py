@@ -1,73 +1,76 @@
-"""Half a year of one model's market, with a known drift under a shifting mix and ageing discounts."""
+"""Half a year of one model's market, with a known level under a shifting mix and ageing discounts."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise
-from math import exp
+from math import ceil, exp, floor, pi, sin
 from random import Random
+from statistics import mean
 
 from crawl_assets.store.tables import events
 
 DAYS, MEAN_STAY = 183, 35
 BADGES = {"Workmate": 1, "SR": 1.15, "SR5": 1.35, "Rogue": 1.6}
-DEAR_YARD_JOINS = 90  # the day; it asks a tenth more
+DEAR_YARDS_JOIN = 90  # the day; they are a fifth of the yards, and ask a tenth more
+STEP_DAY = 110
+BLOCKED = (120, 150)  # days
+LAPSE_DAYS = 14
 
 
-def drifting_market(market, drift_a_month, *, seed=1, on_sale=100, noise=0.06):
-    """Writes it into the store, and gives the true level at a moment."""
-    chance, start = Random(seed), market.ago(DAYS)
+@dataclass(frozen=True)
+class Kind:
+    step: float = 0  # in the level, on STEP_DAY
+    swing: float = 0  # of a season that rises and falls within the half year
+    repriced: bool = False  # cars on offer follow the level each week, and not only new ones
+    day_one: bool = False  # the first stock is all newly listed
+    read_every: float = 0.01  # days
+    blocked_yards: int = 0
+    yards: int = 5
 
-    def level(moment):
-        return (1 + drift_a_month) ** ((moment - start) / timedelta(days=30.4))
 
-    cars, happenings, day = [], [], -4.0 * MEAN_STAY
-    while (day := day + chance.expovariate(on_sale / MEAN_STAY)) < DAYS:
-        source = chance.choice(("north", "south", "east", "west", "dear"))
-        first_read = DEAR_YARD_JOINS if source == "dear" else 0
-        gone = day + chance.gammavariate(2, MEAN_STAY / 2)
-        if gone <= first_read:
+KINDS = {
+    "steady drift": Kind(),
+    "all stock repriced": Kind(repriced=True),
+    "all listed on day one": Kind(day_one=True),
+    "read weekly": Kind(read_every=7),
+    "read monthly": Kind(read_every=30.5),
+    "3 of 5 yards blocked": Kind(blocked_yards=3),
+    "200 small yards": Kind(yards=200),
+    "5% step, all stock": Kind(step=-0.05, repriced=True),
+    "8% step, arrivals only": Kind(step=-0.08),
+    "3% season, arrivals only": Kind(swing=0.03),
+}
+
+
+def drifting_market(market, drift_a_month, kind=KINDS["steady drift"], *, seed=1, on_sale=100, noise=0.06):
+    """Writes it into the store as we would have read it, and gives the true level on a day."""
+    chance, cars, happenings = Random(seed), [], []
+
+    def level(day):
+        stepped = 1 + kind.step * (day >= STEP_DAY)
+        return (1 + drift_a_month) ** (day / 30.4) * stepped * (1 + kind.swing * sin(pi * day / DAYS))
+
+    for day in _arrivals(chance, on_sale, kind):
+        yard, gone = chance.randrange(kind.yards), day + chance.gammavariate(2, MEAN_STAY / 2)
+        is_dear = yard % 5 == 4
+        first_read = DEAR_YARDS_JOIN if is_dear else 0
+        car, worth = _car(chance, max(day, 0) / DAYS)
+        asks = _asks(chance, day, gone, worth * (1.1 if is_dear else 1) * chance.lognormvariate(0, noise))
+        asks = _at_the_level(asks, gone, level, kind.repriced)
+        story, last_seen = _as_read(asks, gone, first_read, kind.read_every, yard < kind.blocked_yards)
+        if not story:
             continue
-        # As time passes, the cars that arrive are newer and of dearer badges.
-        shift = max(day, 0) / DAYS
-        year = round(chance.triangular(2012, 2025, 2015 + 8 * shift))
-        badge = chance.choices(list(BADGES), (3 - 2 * shift, 2, 1 + 2 * shift, 0.3 + shift))[0]
-        km = round((2026 - year) * 15_000 * chance.lognormvariate(0, 0.35))
-        worth = (
-            45_000
-            * BADGES[badge]
-            * 0.94 ** (2026 - year)
-            * exp(-km / 500_000)
-            * (1.1 if source == "dear" else 1)
-        )
-        price = worth * level(start + timedelta(days=day)) * chance.lognormvariate(0, noise)
-        seen, cut = max(day, first_read), day
-        asks = [(seen, round(price, -1))]
-        while (cut := cut + chance.uniform(10, 30)) < min(gone, DAYS):
-            price *= 0.975
-            asks = [(seen, round(price, -1))] if cut <= seen else [*asks, (cut, round(price, -1))]
-        name, last = f"car-{len(cars)}", start + timedelta(days=min(gone, DAYS))
-        cars.append(
-            {
-                "id": name,
-                "source": source,
-                "year": year,
-                "variant": badge,
-                "odometer_km": km,
-                "price": asks[-1][1],
-            }
-            | {"age": DAYS - seen, "opening_stock": day < seen, "last_seen": last, "last_read_at": last}
-            | ({"status": "delisted", "ended_at": last} if gone < DAYS else {})
-        )
-        story = [("price_changed" if place else "listed", *ask) for place, ask in enumerate(asks)]
-        for kind, at, asked in story + [("delisted", gone, asks[-1][1])] * (gone < DAYS):
+        name, source, (ending, ended, price) = f"car-{len(cars)}", f"yard-{yard}", story[-1]
+        market.source(source, added_at=market.ago(DAYS - first_read))
+        car |= {"id": name, "source": source, "price": price, "age": DAYS - story[0][1]}
+        car |= dict.fromkeys(("last_seen", "last_read_at"), market.ago(DAYS - last_seen))
+        car |= {"status": ending, "ended_at": market.ago(DAYS - ended)} if ending == "delisted" else {}
+        cars.append(car | {"opening_stock": day <= first_read})
+        for (_, _, before), (what, at, price) in pairwise([(None,) * 3, *story]):
             happenings.append(
-                {
-                    "listing_id": name,
-                    "source_id": market.source(source),
-                    "url": "",
-                    "evidence": "",
-                    "kind": kind,
-                }
-                | {"at": start + timedelta(days=at), "price": asked, "currency": "AUD"}
+                {"listing_id": name, "source_id": market.source(source), "url": "", "evidence": ""}
+                | {"kind": what, "at": market.ago(DAYS - at), "price": price, "currency": "AUD"}
+                | {"previous_price": before if what == "price_changed" else None}
             )
     market.cars(cars)
     with market.database.write() as connection:
@@ -75,9 +78,66 @@ def drifting_market(market, drift_a_month, *, seed=1, on_sale=100, noise=0.06):
     return level
 
 
+def _arrivals(chance, on_sale, kind):
+    day = 0.0 if kind.day_one else -4.0 * MEAN_STAY
+    yield from [0.0] * (on_sale * kind.day_one)
+    while (day := day + chance.expovariate(on_sale / MEAN_STAY)) < DAYS:
+        yield day
+
+
+def _car(chance, shift):
+    """As time passes, the cars that arrive are newer and of dearer badges."""
+    year = round(chance.triangular(2012, 2025, 2015 + 8 * shift))
+    badge = chance.choices(list(BADGES), (3 - 2 * shift, 2, 1 + 2 * shift, 0.3 + shift))[0]
+    km = round((2026 - year) * 15_000 * chance.lognormvariate(0, 0.35))
+    worth = 45_000 * BADGES[badge] * 0.94 ** (2026 - year) * exp(-km / 500_000)
+    return {"year": year, "variant": badge, "odometer_km": km}, worth
+
+
+def _asks(chance, day, gone, price):
+    asks = [(day, price)]
+    while (day := day + chance.uniform(10, 30)) < gone:
+        asks.append((day, asks[-1][1] * 0.975))
+    return asks
+
+
+def _at_the_level(asks, gone, level, repriced):
+    if not repriced:
+        return [(day, price * level(asks[0][0])) for day, price in asks]
+    weekly = [day for day in range(STEP_DAY % 7, DAYS, 7) if asks[0][0] < day < gone]
+    return [(day, _asked(asks, day) * level(day)) for day in sorted([*dict(asks), *weekly])]
+
+
+def _asked(asks, day):
+    return [price for since, price in asks if since <= day][-1]
+
+
+def _as_read(asks, gone, first_read, every, is_blocked):
+    """The events that our readings would give, and the day of the last that showed the car."""
+
+    def reading(day, whole, edge):
+        day = first_read + whole(max(day - first_read, 0) / every) * every
+        return BLOCKED[edge] if is_blocked and BLOCKED[0] < day < BLOCKED[1] else day
+
+    days = [each for day, _ in asks if (each := reading(day, ceil, 1)) < min(gone, DAYS)]
+    story = []
+    for day in sorted({*days}):
+        price = round(_asked(asks, day), -1)
+        if not story or price != story[-1][2]:
+            story.append(("price_changed" if story else "listed", day, price))
+    if story and is_blocked and days[0] <= BLOCKED[0] < gone:
+        price = [price for _, day, price in story if day <= BLOCKED[0]][-1]
+        unseen = [("lapsed", BLOCKED[0] + LAPSE_DAYS, price), ("relisted", BLOCKED[1], price)]
+        story = sorted(unseen[: 1 + (gone > BLOCKED[1])] + story, key=lambda event: event[1])
+    if story and (noticed := reading(gone, ceil, 1)) < DAYS:
+        story.append(("delisted", noticed, story[-1][2]))
+    return story, reading(min(gone, DAYS), floor, 0)
+
+
 def errors(market, level, rows, column):
-    """In points, against the truth in the middle of each period, with the first period at 100."""
-    edges = [max(row["period"], market.ago(DAYS).date()) for row in rows] + [market.now.date()]
-    middles = [market.now - (market.now.date() - one - (other - one) / 2) for one, other in pairwise(edges)]
-    known = [(row[column], level(middle)) for row, middle in zip(rows, middles, strict=True) if row[column]]
+    """In points, against each period's mean true level, with the first period that has a figure at 100."""
+    first = (market.now - timedelta(days=DAYS)).date()
+    edges = [max((row["period"] - first).days, 0) for row in rows] + [DAYS + 1]
+    truths = [mean(map(level, range(one, other))) for one, other in pairwise(edges)]
+    known = [(row[column], truth) for row, truth in zip(rows, truths, strict=True) if row[column]]
     return [100 * (figure / known[0][0] - truth / known[0][1]) for figure, truth in known]
