@@ -35,7 +35,9 @@ def measure(kind: Kind, seeds: range) -> dict[str, list[tuple[float, float, floa
             rows = plain_rows(trend(offers, by, settings.timezone))
             rows = [row if row["index"] else row | {"median_price": None} for row in rows]
             margins = [row["index_margin"] for row in rows if row["index"]]
-            index, median = (map(abs, errors(market, level, rows, name)) for name in ("index", "median_price"))
+            index, median = (
+                map(abs, errors(market, level, rows, name)) for name in ("index", "median_price")
+            )
             found[by] += list(zip(index, margins, median, strict=False))[1:]
     return found
 
@@ -47,7 +49,9 @@ def main() -> None:
     options = parser.parse_args()
     rows = []
     for name, kind in KINDS.items():
-        for by, found in measure(kind, range(options.first_seed, options.first_seed + options.markets)).items():
+        for by, found in measure(
+            kind, range(options.first_seed, options.first_seed + options.markets)
+        ).items():
             index, _, median = zip(*found, strict=True)
             shares = mean(each <= 2 for each in index), mean(error <= margin for error, margin, _ in found)
             figures = [f"{mean(index):.1f}", f"{max(index):.1f}", *(f"{each:.0%}" for each in shares)]

@@ -35,7 +35,7 @@ def publish(
     site = settings.home / "site"
     # The snapshot is taken under the lock, so that an older one never replaces a newer.
     with Locks(database) as locks, locks.holding("publication"):
-        snapshot = take_snapshot(database, settings.clock.now())
+        snapshot = take_snapshot(database, settings.clock.now(), settings.timezone)
         record_news(database, snapshot, operator_listens=bool(settings.notify))
         try:
             with next_edition(site) as folder:
@@ -63,7 +63,7 @@ def board_rows(database: Database, settings: Settings, name: str) -> Iterable[Ro
     from crawl_assets.boards.building import build
     from crawl_assets.boards.snapshot import take_snapshot
 
-    return build(name, take_snapshot(database, settings.clock.now())).plain_rows()
+    return build(name, take_snapshot(database, settings.clock.now(), settings.timezone)).plain_rows()
 
 
 def _read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:

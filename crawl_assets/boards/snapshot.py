@@ -1,27 +1,29 @@
 """Everything that the boards need from the database, read at one moment."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
-from crawl_assets.boards.catalogue import ARRIVALS_WINDOW
-from crawl_assets.listings.asks import PriceChange
-from crawl_assets.listings.price_history import price_changes
+from crawl_assets.boards.catalogue import ARRIVALS_WINDOW, TURNOVER_WINDOW
 from crawl_assets.listings.queries import SURVIVOR
 from crawl_assets.market import vehicles
+from crawl_assets.market.asking_prices import read_asking_prices
 from crawl_assets.market.inventory import Inventory, is_current, read_inventory
+from crawl_assets.market.model_trends import INDEX_WINDOW, ModelTrends, model_trends
 from crawl_assets.market.query_frames import read_frame
+from crawl_assets.market.spells import OF_THE_CAR, Offers, offers_of, on_offer_since
+from crawl_assets.market.trend import period_starts
 from crawl_assets.market.valuation.valuer import Valuer
 from crawl_assets.market.windows import HISTORY_WINDOW
 from crawl_assets.model import EventKind, Status
-from crawl_assets.store.tables import events, listings
+from crawl_assets.store.tables import events, listings, sources
 from resources.database import Database
 
-# Only shown or compared, and of few values: a code for each row takes less room than a pointer.
+# Only shown or compared, and of few values: a code for each row takes less room than its text.
 _CODED = (
     *("status", "body", "transmission", "fuel", "drivetrain", "drive", "colour", "location"),
     *("source_name", "evidence"),
@@ -33,6 +35,8 @@ class Snapshot(Inventory):
     """Its listings also have `evidence`, `last_alive_at` and `relisted`, from their events."""
 
     price_changes: pd.DataFrame  # real ones, oldest first; `listing` is an index of `listings`
+    offers: Offers  # in `weeks`
+    weeks: pd.DatetimeIndex  # when each week of the price index begins
 
     @cached_property
     def cars(self) -> pd.DataFrame:
@@ -41,6 +45,10 @@ class Snapshot(Inventory):
     @cached_property
     def for_sale(self) -> pd.DataFrame:
         return vehicles.for_sale(self.live, self.at)
+
+    @cached_property
+    def model_trends(self) -> ModelTrends:
+        return model_trends(self.offers, self.weeks, self.at - TURNOVER_WINDOW)
 
     @cached_property
     def valuer(self) -> Valuer:
@@ -52,7 +60,8 @@ class Snapshot(Inventory):
         return self.valuer.appraise_first(len(self.live))
 
 
-def take_snapshot(database: Database, at: datetime) -> Snapshot:
+def take_snapshot(database: Database, at: datetime, zone: tzinfo = UTC) -> Snapshot:
+    weeks = period_starts(at - INDEX_WINDOW, "week", at, zone)
     with database.read() as connection:
         inventory = read_inventory(connection, at)
         cars = inventory.listings
@@ -68,7 +77,7 @@ def take_snapshot(database: Database, at: datetime) -> Snapshot:
         recent, this_week = (events.c.at >= at - window for window in (HISTORY_WINDOW, ARRIVALS_WINDOW))
         delistings = read_events(EventKind.DELISTED, "evidence", "last_alive_at", within=recent)
         returns = read_events(EventKind.RELISTED, within=this_week)
-        changes = placed(_as_frame(price_changes(connection, at, is_current(at))))
+        offers = _offers(connection, inventory, weeks[0])
     latest = delistings.drop_duplicates("listing", keep="last").set_index("listing")
     cars[["evidence", "last_alive_at"]] = latest[["evidence", "last_alive_at"]].reindex(cars.index)
     delisted = cars["status"] == Status.DELISTED
@@ -76,22 +85,22 @@ def take_snapshot(database: Database, at: datetime) -> Snapshot:
     cars["relisted"] = cars.index.isin(returns["listing"])
     for name in _CODED:
         cars[name] = cars[name].astype("category")
-    return Snapshot(at, inventory.currency, inventory.sources, cars, changes)
+    changes = offers.changes[offers.changes["listing"] < len(cars)]
+    return Snapshot(at, inventory.currency, inventory.sources, cars, changes, offers, weeks)
 
 
-def _as_frame(changes: dict[str, list[PriceChange]]) -> pd.DataFrame:
-    types = {
-        "listing_id": "str",
-        "at": "datetime64[us, UTC]",
-        "previous_price": "float64",
-        "price": "float64",
-    }
-    rows = [
-        (listing, each.at, each.previous_price, each.price)
-        for listing, its in changes.items()
-        for each in its
-    ]
-    return pd.DataFrame(rows, columns=list(types)).astype(types)
+def _offers(connection: Connection, inventory: Inventory, since: datetime) -> Offers:
+    """Of the inventory's listings in their order, and then of older ones and disabled sources'."""
+    at, among = inventory.at, [listings.c.category == "car", on_offer_since(since)]
+    others = read_inventory(connection, at, OF_THE_CAR, [*among, ~sources.c.enabled | ~is_current(at)])
+    cars = pd.concat([each.listings[[*OF_THE_CAR, "vehicle_id"]] for each in (inventory, others)])
+    cars = cars.assign(
+        vehicle=cars.pop("vehicle_id").factorize()[0],
+        priced_in=cars["currency"].fillna(inventory.currency),
+        priced=True,
+    )
+    prices = read_asking_prices(connection, cars, among, at)
+    return offers_of(connection, cars, prices, inventory.sources["source"], at)
 
 
 def _events(kind: EventKind, columns: tuple[str, ...]) -> Select[Any]:

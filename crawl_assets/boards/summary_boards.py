@@ -6,8 +6,8 @@ import pandas as pd
 
 from crawl_assets.boards.catalogue import TURNOVER_WINDOW
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.filters import plain_key
-from crawl_assets.market.frames import derived, in_days, in_order
+from crawl_assets.market.frames import in_days, in_order
+from crawl_assets.market.model_trends import model_keys
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.vehicles import fates
 from crawl_assets.market.windows import HISTORY_WINDOW
@@ -19,10 +19,7 @@ _COUNTS = ["live_cars", "arrived", "gone", "lapsed"]
 
 def market(snapshot: Snapshot) -> pd.DataFrame:
     cars = snapshot.widened(snapshot.cars, "make", "model", "priced_in", "written_off", "year", "odometer_km")
-    cars = cars.assign(
-        group=derived(cars[["make", "model", "priced_in"]], lambda *names: " ".join(map(plain_key, names))),
-        seen_arriving=cars["new_to_market"],
-    )
+    cars = cars.assign(group=model_keys(cars), seen_arriving=cars["new_to_market"])
     live = cars[["group", "year", "odometer_km"]][cars["is_live"]]
     priced = cars[["group", "price"]][_is_priced(cars)]
     prices = priced.groupby("group")["price"]
@@ -33,13 +30,12 @@ def market(snapshot: Snapshot) -> pd.DataFrame:
         median_price=prices.median(),
         low_price=prices.quantile(0.25),
         high_price=prices.quantile(0.75),
-        price_trend_percent=_price_moves(priced, snapshot).groupby(priced["group"]).mean(),
         median_year=live.groupby("group")["year"].median(),
         median_odometer_km=live.groupby("group")["odometer_km"].median(),
     )
-    return in_order(
-        rows[rows[_COUNTS].any(axis="columns")].rename_axis("group").reset_index(), "-live_cars", "group"
-    )
+    rows = rows[rows[_COUNTS].any(axis="columns")].join(snapshot.model_trends.lately)
+    rows = rows.fillna({"index_cars": 0, "supply_cars": 0})
+    return in_order(rows.rename_axis("group").reset_index(), "-live_cars", "group")
 
 
 def yards(snapshot: Snapshot) -> pd.DataFrame:
@@ -72,9 +68,9 @@ def _turnover(cars: pd.DataFrame, at: datetime) -> pd.DataFrame:
             "lapsed": ~cars["delisted"] & ~cars["is_live"] & ended_lately,
         }
     )
-    followed = cars[["group", "delisted", "since", "last_alive_at", "ended_at"]][
-        cars["seen_arriving"] & (cars["since"] >= at - HISTORY_WINDOW)
-    ]
+    is_followed = cars["seen_arriving"] & (cars["since"] >= at - HISTORY_WINDOW)
+    followed = cars[["group", "delisted", "since", "last_alive_at", "ended_at"]][is_followed]
+    counts = counts.assign(followed=is_followed, followed_gone=is_followed & cars["delisted"])
     return counts.groupby(cars["group"]).sum().assign(median_days_to_go=_median_days_to_go(followed))
 
 
@@ -92,13 +88,6 @@ def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
     still_there = (1 - spells["gone"] / waiting).groupby(spells["group"]).cumprod()
     enough = groups["gone"].transform("sum") >= FEWEST_FOR_A_RATE
     return spells[enough & (still_there.round(9) <= 0.5)].groupby("group")["days"].first()
-
-
-def _price_moves(cars: pd.DataFrame, snapshot: Snapshot) -> "pd.Series[float]":
-    """Each car against its own earlier price, in percent, so that a new mix of stock is no trend."""
-    changes = snapshot.price_changes[snapshot.price_changes["at"] >= snapshot.at - TURNOVER_WINDOW]
-    factors = (changes["price"] / changes["previous_price"]).groupby(changes["listing"]).prod()
-    return 100 * (factors.reindex(cars.index, fill_value=1.0) - 1)
 
 
 def _commonest(cars: pd.DataFrame, column: str) -> "pd.Series[str]":

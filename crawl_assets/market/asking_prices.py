@@ -58,7 +58,9 @@ def read_asking_prices(
         for history in histories(connection, listings.c.id.in_(list(place_of))):
             place = place_of[history.listing_id]
             more_spells += [(place, *each) for each in _spells_in(history)]
-            more_changes += [(place, each.at, each.previous_price, each.price) for each in history.changes(now)]
+            more_changes += [
+                (place, each.at, each.previous_price, each.price) for each in history.changes(now)
+            ]
     return AskingPrices(
         _together(_simple_spells(cars[~is_involved], changes), more_spells, _SPELL),
         _together(changes, more_changes, _CHANGE),
@@ -85,7 +87,9 @@ def _is_simple(happened: pd.DataFrame, cars: pd.DataFrame, now: datetime) -> "pd
     steps = happened[["at", "previous_price", "price"]].groupby(happened["listing"])
     before, after = steps.shift(), steps.shift(-1)
     ratio = happened["price"] / happened["previous_price"]
-    same_terms = [happened[name].isna() | (happened[name] == car[name]) for name in ("price_basis", "currency")]
+    same_terms = [
+        happened[name].isna() | (happened[name] == car[name]) for name in ("price_basis", "currency")
+    ]
     return (
         happened["is_own_change"]
         & np.logical_and(*same_terms)

@@ -1,4 +1,4 @@
-"""Long stretches in which a source went unread. What happened in one is all noticed on the day that it ends."""
+"""Long stretches in which a source went unread. What happened in one is all noticed as it ends."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ _BEFORE, _AFTER = pd.Timedelta(days=2), pd.Timedelta(hours=3)
 
 
 def read_blind_spots(connection: Connection, cars: pd.DataFrame) -> pd.DataFrame:
-    """`source`, `since` and `until`: a car was delisted long after we last saw it, and none arrived between."""
+    """`source`, `since` and `until`: a car was delisted long after we last saw it, and none arrived."""
     ended, seen = listings.c.ended_at, listings.c.last_seen
     if connection.dialect.name == "sqlite":
         is_long = func.julianday(ended) - func.julianday(seen) > SHORTEST.days
@@ -31,12 +31,14 @@ def read_blind_spots(connection: Connection, cars: pd.DataFrame) -> pd.DataFrame
     spots = read_frame(connection, query)
     arrivals = cars[["source", "first_seen"]][cars["source"].isin(spots["source"])].sort_values("first_seen")
     spots = spots.assign(key=spots["since"] + _BEFORE).sort_values("key")
-    spots = pd.merge_asof(spots, arrivals, left_on="key", right_on="first_seen", by="source", direction="forward")
+    spots = pd.merge_asof(
+        spots, arrivals, left_on="key", right_on="first_seen", by="source", direction="forward"
+    )
     return spots.loc[~(spots["first_seen"] < spots["until"] - _BEFORE), ["source", "since", "until"]]
 
 
 def likely_times(cars: pd.DataFrame, noticed: str, spots: pd.DataFrame) -> "pd.Series[pd.Timestamp]":
-    """For the cars whose `noticed` time ends a blind spot, times spread over it. A car's is always the same."""
+    """For the cars whose `noticed` time ends a blind spot, times spread over it, the same at each call."""
     rows = cars[["source", "listing_id", noticed]][cars["source"].isin(spots["source"])].dropna()
     found = pd.merge_asof(
         rows.sort_values(noticed).reset_index(names="listing"),

@@ -78,7 +78,7 @@ def _weeks_on_offer(
 
 
 def _moves(rows: pd.DataFrame, markets: int, weeks: int) -> np.ndarray:
-    """By cell, which is a market's week. The usual cuts are learnt mostly from the weeks that did not move."""
+    """By cell, which is a market's week. The usual cuts are learnt mostly from the calm weeks."""
     cell, age, days, change = (rows[name].to_numpy() for name in ("cell", "age", "days", "change"))
     market, cells = cell // weeks, markets * weeks
     witness, witnesses = pd.factorize(rows["yard"].to_numpy() * cells + cell)

@@ -100,7 +100,9 @@ def _solved(
     smoothness = sparse.block_diag(list(_smoothness(steps)), format="csr")
     smoothness.resize(len(held), len(held))
     prior = sparse.csr_array(smoothness) + sparse.diags_array(held)
-    normal = LinearOperator(prior.shape, lambda x: design.T @ (weight * (design @ x)) + prior @ x, dtype=float)
+    normal = LinearOperator(
+        prior.shape, lambda x: design.T @ (weight * (design @ x)) + prior @ x, dtype=float
+    )
     scale = sparse.diags_array(1 / (design.power(2).T @ weight + prior.diagonal()).clip(1))
     return np.asarray(cg(normal, design.T @ (weight * target), guess, rtol=1e-5, M=scale)[0])
 

@@ -16,7 +16,12 @@ Row = dict[str, Any]
 def derived(rows: pd.DataFrame, function: Callable[..., str | None]) -> "pd.Series[str]":
     """`function` of each row's cells, called once for each distinct row."""
     codes, cells = distinct_rows(rows)
-    return pd.Series([function(*each) for each in cells], dtype="str").take(codes).set_axis(rows.index).rename(None)
+    return (
+        pd.Series([function(*each) for each in cells], dtype="str")
+        .take(codes)
+        .set_axis(rows.index)
+        .rename(None)
+    )
 
 
 def distinct_rows(rows: pd.DataFrame) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
@@ -42,7 +47,12 @@ def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
 def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """Sorted by these columns, descending where a name starts with "-". Unknowns go last; ties stay put."""
     names, ascending = [key.removeprefix("-") for key in keys], [not key.startswith("-") for key in keys]
-    return rows.sort_values(names, ascending=ascending, kind="stable")
+    return rows.sort_values(names, ascending=ascending, kind="stable", key=_to_the_second)
+
+
+def _to_the_second(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """As exports have times, so that boards made from an import are in the same order."""
+    return column.dt.floor("s") if isinstance(column.dtype, pd.DatetimeTZDtype) else column
 
 
 def in_days(spans: "pd.Series[Any]") -> "pd.Series[float]":

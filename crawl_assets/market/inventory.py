@@ -74,8 +74,6 @@ def read_inventory(
             *(each for name, each in query.selected_columns.items() if name in read)
         )
     yards, cars = read_frame(connection, _sources()), read_frame(connection, query)
-    for name in {"first_seen", "ended_at"} & {*cars}:  # as exports have them, so that an import orders alike
-        cars[name] = cars[name].dt.floor("s")
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
@@ -100,7 +98,11 @@ def is_current(at: datetime) -> ColumnElement[bool]:
 def _put_in_order(cars: pd.DataFrame) -> None:
     """Here and not in SQL, where the order of text depends on the database. A column at a time, for room."""
     keys = {"is_live": "descending"} | dict.fromkeys(("source", "url", "listing_id"), "ascending")
-    rows = compute.sort_indices(pa.Table.from_pandas(cars[list(keys)]), list(keys.items())).to_numpy().astype(int)
+    rows = (
+        compute.sort_indices(pa.Table.from_pandas(cars[list(keys)]), list(keys.items()))
+        .to_numpy()
+        .astype(int)
+    )
     for name in cars.columns:
         cars[name] = cars[name].array.take(rows)
 

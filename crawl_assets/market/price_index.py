@@ -34,7 +34,9 @@ def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) ->
     asks["market"] = markets.get_indexer(pd.Index(asks["market"]))
     daily = common_moves(asks, offers, starts[0], edges[-1])
     days = np.arange(daily.shape[1])
-    weekly, covariance = weekly_levels(asks, daily[asks["market"], asks["day"].astype(int)], days[-1] // WEEK + 1)
+    weekly, covariance = weekly_levels(
+        asks, daily[asks["market"], asks["day"].astype(int)], days[-1] // WEEK + 1
+    )
     # Each period's share of each day and of each week, less the first period's.
     in_period = edges[:-1].round().searchsorted(days, side="right") - 1 == np.arange(len(starts))[:, None]
     of_days = in_period / in_period.sum(axis=1, keepdims=True).clip(1)

@@ -20,7 +20,18 @@ SEEN_FOR = timedelta(days=2)  # how long after a sighting a car and its price ar
 SPECS = ("drive", "transmission", "fuel", "body", "condition")
 OF_THE_CAR = (
     *ASKED_FROM,
-    *("vehicle", "source", "source_added", "state", "make", "model", "variant", "year", "odometer_km", *SPECS),
+    *(
+        "vehicle",
+        "source",
+        "source_added",
+        "state",
+        "make",
+        "model",
+        "variant",
+        "year",
+        "odometer_km",
+        *SPECS,
+    ),
     *("written_off", "priced_in", "opening_stock", "last_seen"),
 )
 

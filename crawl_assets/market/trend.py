@@ -21,7 +21,7 @@ def trend(offers: Offers, by: Period, zone: tzinfo, since: datetime | None = Non
         return pd.DataFrame()
     first = offers.spells["since"].min()
     starts = period_starts(max(first, since or first), by, offers.at, zone)
-    cars, parts = _cars(offers), _cut(offers, starts)
+    cars, parts = comings_and_goings(offers), cut_into_periods(offers, starts)
     at_end = parts[parts["at_end"]].groupby(["period", "vehicle"])["price"].min().groupby("period")
     seen = parts[parts["seen_days"] >= 0]
 
@@ -41,14 +41,17 @@ def trend(offers: Offers, by: Period, zone: tzinfo, since: datetime | None = Non
     index = price_index(offers, np.zeros(len(offers.listings), int), starts).droplevel("market")
     rows = pd.DataFrame(counts).reindex(range(len(starts))).join(index)
     rows = rows.fillna(dict.fromkeys((*counts, "index_cars"), 0))
-    days_on_offer = (
-        seen.groupby(["period", "vehicle", "listing"])["seen_days"].sum().groupby(["period", "vehicle"]).max()
-    )
     return rows.assign(
         period=starts.date,
         median_price=at_end.median().where(at_end.count() >= FEWEST_CARS),
-        days_supply=(days_on_offer.groupby("period").sum() / rows["gone"]).where(rows["gone"] >= FEWEST_CARS),
+        days_supply=days_supply(seen, "period", rows["gone"]),
     )
+
+
+def days_supply(parts: pd.DataFrame, by: str, gone: "pd.Series[int]") -> "pd.Series[float]":
+    """Days on offer for each car that went. A source counts only for the days that we were reading it."""
+    days = parts.groupby([by, "vehicle", "listing"])["seen_days"].sum().groupby([by, "vehicle"]).max()
+    return (days.groupby(by).sum() / gone).where(gone >= FEWEST_CARS)
 
 
 def period_start(moment: datetime, by: Period, zone: tzinfo) -> datetime:
@@ -65,8 +68,8 @@ def period_starts(first: datetime, by: Period, now: datetime, zone: tzinfo) -> p
     return days.tz_localize(zone, nonexistent="shift_forward", ambiguous=np.ones(len(days), bool))
 
 
-def _cars(offers: Offers) -> pd.DataFrame:
-    """A car has gone when its last listing ended in a delisting. One that we lost sight of has not."""
+def comings_and_goings(offers: Offers) -> pd.DataFrame:
+    """By vehicle. A car has gone when its last listing was delisted. One that we lost sight of has not."""
     its = offers.listings[["vehicle", "opening_stock", "arrived_unseen", "went_unseen"]]
     spells = offers.spells.join(its.assign(is_live=offers.listings["status"] == Status.LIVE), on="listing")
     first = spells.sort_values("since").drop_duplicates("vehicle").set_index("vehicle")
@@ -75,13 +78,17 @@ def _cars(offers: Offers) -> pd.DataFrame:
     news = spells["until"].where(spells["sold"], spells["until"].clip(upper=last_seen))
     last = spells.assign(news=news).sort_values(["news", "sold"]).drop_duplicates("vehicle", keep="last")
     last = last.assign(sold=last["sold"] & ~last["is_live"]).set_index("vehicle")
-    return first[["since", "opening_stock", "arrived_unseen"]].join(last[["until", "sold", "went_unseen"]])
+    return first[["since", "opening_stock", "arrived_unseen"]].join(
+        last[["listing", "until", "sold", "went_unseen"]]
+    )
 
 
-def _cut(offers: Offers, starts: pd.DatetimeIndex) -> pd.DataFrame:
+def cut_into_periods(offers: Offers, starts: pd.DatetimeIndex) -> pd.DataFrame:
     """A row for each spell in each period that it touches. `seen_days` is negative if it went unseen."""
     spells, cars = offers.spells, offers.listings
-    since, until, seen_until = (days_after(starts[0], spells[name]) for name in ("since", "until", "seen_until"))
+    since, until, seen_until = (
+        days_after(starts[0], spells[name]) for name in ("since", "until", "seen_until")
+    )
     edges = np.append(days_after(starts[0], starts), (offers.at - starts[0]) / timedelta(days=1))
     until = np.nan_to_num(until, nan=np.inf)
     spell, period = touching(since, until, edges[:-1])

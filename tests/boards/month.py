@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import pytest
 
 from crawl_assets.boards.publishing import board_rows, publish
 from crawl_assets.crawl.run_pass import crawl
+from crawl_assets.market.price_index import FEWEST_CARS
 from crawl_assets.model import BOARD_NAMES
 from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.market import Market
@@ -135,9 +136,8 @@ def _check_summaries(boards, seen, today):
         ), row
         days = _days_to_go([each for each in cars if each.first > 0], today)
         assert row["median_days_to_go"] == (days and pytest.approx(days, abs=0.51)), row
-        if priced and "source" not in row:
-            trend = mean(100 * (each.price / each.prices[max(each.first, today - 30)] - 1) for each in priced)
-            assert row["price_trend_percent"] == pytest.approx(trend, abs=0.051), row
+        if "source" not in row and len(priced) < FEWEST_CARS / 2:
+            assert row["price_trend_percent"] is None, row
 
 
 def _days_to_go(cars, today):

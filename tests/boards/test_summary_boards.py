@@ -2,6 +2,7 @@ import pytest
 
 from crawl_assets.store.tables import passes, traversals
 from tests.boards.market import ordinary_cars
+from tests.market.drifting import drifting_market
 
 
 def pick(rows, *names):
@@ -67,10 +68,18 @@ def test_time_to_go_allows_for_the_cars_still_waiting(market):
     assert market.board("market")[0]["median_days_to_go"] is None
 
 
-def test_the_price_trend_compares_each_car_with_itself(market):
-    market.repriced(market.car(price=27_000), 5, 30_000, 27_000)
-    market.car(price=90_000, age=1)
-    assert market.board("market")[0]["price_trend_percent"] == -5.0
+def test_the_price_trend_is_not_the_discounting_of_cars_that_wait(market):
+    drifting_market(market, 0)
+    assert market.board("market")[0]["price_trend_percent"] == pytest.approx(0, abs=1)
+
+
+def test_the_price_trend_is_the_index_against_four_weeks_ago(market, yardwatch):
+    drifting_market(market, -0.04)
+    market.cars([{"model": "Corolla"}] * 14 + [{"model": "Camry", "age": 10}] * 20)
+    weeks = yardwatch("trend", "--model", "hilux", "--format", "jsonl").rows
+    trends = dict(pick(market.board("market"), "model", "price_trend_percent"))
+    assert trends["HiLux"] == pytest.approx(100 * (weeks[-1]["index"] / weeks[-5]["index"] - 1), abs=0.2)
+    assert trends == {"HiLux": pytest.approx(-3.7, abs=1), "Corolla": None, "Camry": None}
 
 
 def test_a_cheap_yard_shows_against_the_market(market):

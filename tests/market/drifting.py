@@ -60,7 +60,7 @@ def drifting_market(market, drift_a_month, kind=KINDS["steady drift"], *, seed=1
         story, last_seen = _as_read(asks, gone, first_read, kind.read_every, yard < kind.blocked_yards)
         if not story:
             continue
-        name, source, (ending, ended, price) = f"car-{len(cars)}", f"yard-{yard}", story[-1]
+        name, source, (ending, ended, price) = f"drifting-{len(cars)}", f"yard-{yard}", story[-1]
         market.source(source, added_at=market.ago(DAYS - first_read))
         car |= {"id": name, "source": source, "price": price, "age": DAYS - story[0][1]}
         car |= dict.fromkeys(("last_seen", "last_read_at"), market.ago(DAYS - last_seen))

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from tests.market.drifting import drifting_market, errors
+from tests.market.drifting import BLOCKED, DAYS, KINDS, STEP_DAY, drifting_market, errors
 
 
 def trend(yardwatch, *options):
@@ -27,6 +27,43 @@ def test_the_index_follows_the_drift_and_not_the_mix_or_the_discounts(market, ya
     assert all(20 < row["days_supply"] < 55 for row in rows[1:-1])
 
 
+@pytest.mark.parametrize("kind", ["all listed on day one", "read monthly", "200 small yards"])
+def test_the_weekly_index_holds_however_the_market_was_read(market, yardwatch, kind):
+    level = drifting_market(market, -0.015, KINDS[kind], noise=0.04)
+    found = errors(market, level, trend(yardwatch), "index")
+    assert len(found) > 25
+    assert max(map(abs, found)) < 2
+
+
+@pytest.mark.parametrize("kind", ["5% step, all stock", "8% step, arrivals only"])
+def test_a_real_step_is_not_blurred(market, yardwatch, kind):
+    drifting_market(market, 0, KINDS[kind], on_sale=200, noise=0.04)
+    rows = trend(yardwatch)
+    week = sum(row["period"] <= market.ago(DAYS - STEP_DAY).date() for row in rows) - 1
+    before, after = rows[week - 1]["index"], rows[week + 1]["index"]
+    assert (before, after / before) == (
+        pytest.approx(100, abs=2),
+        pytest.approx(1 + KINDS[kind].step, abs=0.015),
+    )
+
+
+def test_a_blocked_source_makes_no_lump_when_it_answers_again(either_market, yardwatch):
+    level = drifting_market(either_market, 0, KINDS["3 of 5 yards blocked"], on_sale=200, noise=0.04)
+    rows = trend(yardwatch)[1:-1]
+    assert max(map(abs, errors(either_market, level, rows, "index"))) < 1.5
+    assert max(row[name] for row in rows for name in ("arrived", "gone")) < 80  # 40 a week; the lump is 130
+    assert min(row["live_cars"] for row in rows) > 130
+    blocked = [either_market.ago(DAYS - day + 7 * (day == BLOCKED[0])).date() for day in BLOCKED]
+    assert all(bool(row["undated"]) <= (blocked[0] <= row["period"] <= blocked[1]) for row in rows)
+    assert sum(row["undated"] for row in rows) > 100
+
+
+def test_many_real_departures_on_one_day_stay_there(market, yardwatch):
+    for car in stock(market, 12):
+        market.gone(days_ago=10, **car)
+    assert {(row["gone"], row["undated"]) for row in trend(yardwatch)} == {(0, 0), (12, 0)}
+
+
 def test_a_source_that_joins_or_lapses_moves_nothing(either_market, yardwatch):
     market = either_market
     market.cars(stock(market, 24, opening_stock=True))
@@ -46,13 +83,24 @@ def test_a_source_that_joins_or_lapses_moves_nothing(either_market, yardwatch):
     )
 
 
-def test_a_cut_of_every_price_moves_the_index(market, yardwatch):
-    for age in (60, 100):
-        for car in stock(market, 16, age=age):
+@pytest.mark.parametrize("arrivals", [{"age": 60}, {"age": 100, "opening_stock": True}])
+def test_a_cut_of_every_price_moves_the_index(market, yardwatch, arrivals):
+    for fields in (arrivals, arrivals | {"age": 100}):
+        for car in stock(market, 16, **fields):
             name = market.car(**car | {"price": car["price"] * 0.9})
-            market.event(name, "listed", age, price=car["price"])
+            market.event(name, "listed", car["age"], price=car["price"])
             market.event(name, "price_changed", 20, price=car["price"] * 0.9, previous_price=car["price"])
     assert trend(yardwatch)[-1]["index"] == pytest.approx(90, abs=0.5)
+
+
+def test_one_yards_sale_is_not_the_markets(market, yardwatch):
+    for source in ("south", "east"):
+        market.cars(stock(market, 16, source))
+    for car in stock(market, 16):
+        market.repriced(
+            market.car(**car | {"price": car["price"] * 0.9}), 20, car["price"], car["price"] * 0.9
+        )
+    assert {round(row["index"]) for row in trend(yardwatch)} == {100}
 
 
 def test_sources_that_never_overlap_cannot_be_compared(market, yardwatch):
