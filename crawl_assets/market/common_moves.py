@@ -69,12 +69,14 @@ def _weeks_on_offer(
         "days": days,
         "change": change,
     }
-    source, sources = asks["source"].factorize()
+    source, names = asks["source"].factorize()
+    sources = pd.Index(names)
     spots = offers.blind_spots[offers.blind_spots["source"].isin(sources)]
     spot, blind_week = touching(days_after(start, spots["since"]), days_after(start, spots["until"]), starts)
     is_blind = np.zeros((len(sources), weeks), bool)
     is_blind[sources.get_indexer(pd.Index(spots["source"]))[spot], blind_week] = True
-    return pd.DataFrame(rows)[was_read[market[ask], week] & ~is_blind[source[ask], week] & (days > 0)]
+    counts = was_read[market[ask], week] & ~is_blind[source[ask], week] & (days > 0)
+    return pd.DataFrame({name: column[counts] for name, column in rows.items()})
 
 
 def _moves(rows: pd.DataFrame, markets: int, weeks: int) -> np.ndarray:
@@ -86,7 +88,9 @@ def _moves(rows: pd.DataFrame, markets: int, weeks: int) -> np.ndarray:
     cars = np.bincount(cell, share, cells).clip(1)
 
     def in_market(values: np.ndarray, over: np.ndarray) -> np.ndarray:
-        return np.bincount(market, values, markets) / np.bincount(market, over, markets).clip(1e-9)
+        return np.asarray(
+            np.bincount(market, values, markets) / np.bincount(market, over, markets).clip(1e-9)
+        )
 
     calm = np.ones(len(rows))
     for _ in range(4):

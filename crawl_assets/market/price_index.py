@@ -4,8 +4,6 @@ It is the sum of two parts. `common_moves` finds the weeks in which cars already
 together, which each car shows against its own price. `first_asks` finds the rest in what arrivals ask.
 """
 
-from datetime import timedelta
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -22,8 +20,8 @@ MARGIN = 2  # standard errors
 
 def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) -> pd.DataFrame:
     """`index`, `index_margin` and `index_cars` by market and period. `market` numbers each listing's."""
-    edges = np.append(days_after(starts[0], starts), (offers.at - starts[0]) / timedelta(days=1))
-    asks = _first_asks(offers, market, starts[0])
+    edges = offers.edges(starts)
+    asks = _first_asks(offers, market, starts[0], edges[-1])
     periods = _periods(asks, edges[:-1])
     shown = periods.index[periods.pop("is_shown")].to_frame(index=False)
     if shown.empty:
@@ -37,7 +35,7 @@ def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) ->
     weekly, covariance = weekly_levels(
         asks, daily[asks["market"], asks["day"].astype(int)], days[-1] // WEEK + 1
     )
-    # Each period's share of each day and of each week, less the first period's.
+    # Each period's share of each day and of each week.
     in_period = edges[:-1].round().searchsorted(days, side="right") - 1 == np.arange(len(starts))[:, None]
     of_days = in_period / in_period.sum(axis=1, keepdims=True).clip(1)
     of_weeks = np.add.reduceat(of_days, days[::WEEK], axis=1)
@@ -50,7 +48,7 @@ def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) ->
     return periods.join(figures.set_index(["market", "period"]))
 
 
-def _first_asks(offers: Offers, market: np.ndarray, start: pd.Timestamp) -> pd.DataFrame:
+def _first_asks(offers: Offers, market: np.ndarray, start: pd.Timestamp, now: float) -> pd.DataFrame:
     """A row for each listing that can be compared, with the first price that we saw from `start` on.
 
     Its times are in days after `start`. `waited` says that the car had been on offer for a while by then.
@@ -60,7 +58,6 @@ def _first_asks(offers: Offers, market: np.ndarray, start: pd.Timestamp) -> pd.D
     first = spells.drop_duplicates("listing").set_index("listing")[["since", "price", "price_basis"]]
     cars = cars.drop(columns=["price", "price_basis"]).join(first, how="inner")
     since, arrived = days_after(start, cars["since"]), days_after(start, cars["first_seen"])
-    now = (offers.at - start) / timedelta(days=1)
     return cars.assign(
         since=since,
         arrived=arrived,

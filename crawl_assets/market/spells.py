@@ -44,6 +44,10 @@ class Offers(AskingPrices):
     blind_spots: pd.DataFrame
     at: datetime
 
+    def edges(self, starts: pd.DatetimeIndex) -> np.ndarray:
+        """Where the periods begin and the last ends, in days after the first begins."""
+        return days_after(starts[0], starts.append(pd.DatetimeIndex([self.at]).tz_convert(starts.tz)))
+
 
 def read_offers(
     connection: Connection, now: datetime, filters: Filters, since: datetime | None = None

@@ -89,7 +89,7 @@ def cut_into_periods(offers: Offers, starts: pd.DatetimeIndex) -> pd.DataFrame:
     since, until, seen_until = (
         days_after(starts[0], spells[name]) for name in ("since", "until", "seen_until")
     )
-    edges = np.append(days_after(starts[0], starts), (offers.at - starts[0]) / timedelta(days=1))
+    edges = offers.edges(starts)
     until = np.nan_to_num(until, nan=np.inf)
     spell, period = touching(since, until, edges[:-1])
     listing, end = spells["listing"].to_numpy()[spell], edges[period + 1]

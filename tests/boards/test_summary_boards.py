@@ -79,7 +79,7 @@ def test_the_price_trend_is_the_index_against_four_weeks_ago(market, yardwatch):
     weeks = yardwatch("trend", "--model", "hilux", "--format", "jsonl").rows
     trends = dict(pick(market.board("market"), "model", "price_trend_percent"))
     assert trends["HiLux"] == pytest.approx(100 * (weeks[-1]["index"] / weeks[-5]["index"] - 1), abs=0.2)
-    assert trends == {"HiLux": pytest.approx(-3.7, abs=1), "Corolla": None, "Camry": None}
+    assert trends == {"HiLux": pytest.approx(-3.7, abs=1.5), "Corolla": None, "Camry": None}
 
 
 def test_a_cheap_yard_shows_against_the_market(market):

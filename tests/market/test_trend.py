@@ -51,7 +51,7 @@ def test_a_blocked_source_makes_no_lump_when_it_answers_again(either_market, yar
     level = drifting_market(either_market, 0, KINDS["3 of 5 yards blocked"], on_sale=200, noise=0.04)
     rows = trend(yardwatch)[1:-1]
     assert max(map(abs, errors(either_market, level, rows, "index"))) < 1.5
-    assert max(row[name] for row in rows for name in ("arrived", "gone")) < 80  # 40 a week; the lump is 130
+    assert max(row[name] for row in rows for name in ("arrived", "gone")) < 80  # 40 a week; the lump is 113
     assert min(row["live_cars"] for row in rows) > 130
     blocked = [either_market.ago(DAYS - day + 7 * (day == BLOCKED[0])).date() for day in BLOCKED]
     assert all(bool(row["undated"]) <= (blocked[0] <= row["period"] <= blocked[1]) for row in rows)
