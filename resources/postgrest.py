@@ -41,13 +41,18 @@ class _PassingFault(IncompleteRead):
 
 
 @dataclass(frozen=True, slots=True)
-class WholeList:
+class Rows:
     order: str  # the unique column that it was paged by
     rows: list[Row]
 
 
-def read_whole(url: str, key: str | None, order: str | None = None) -> WholeList:
-    """Pages by a unique column until a page is empty, and holds the result to the exact count."""
+def read_whole(url: str, key: str | None, order: str | None = None) -> Rows:
+    pages = list(read_pages(url, key, order, MOST_ROWS))
+    return Rows(pages[0].order if pages else "", [row for page in pages for row in page.rows])
+
+
+def read_pages(url: str, key: str | None, order: str | None, most_rows: int) -> Iterator[Rows]:
+    """Pages by a unique column until a page is empty. Use nothing before the end, which checks the count."""
     try:
         address = httpx.URL(urlsplit(url).geturl())  # each refuses some URLs that the other takes
     except (httpx.InvalidURL, ValueError):
@@ -65,37 +70,37 @@ def read_whole(url: str, key: str | None, order: str | None = None) -> WholeList
     except (ValueError, httpx.InvalidURL):
         raise IncompleteRead(BAD_PROXY) from None
     with client:
-        return _read(_Endpoint(client, address, key), order or address.params.get("order"))
+        yield from _read(_Endpoint(client, address, key), order or address.params.get("order"), most_rows)
 
 
-def _read(endpoint: "_Endpoint", stated_order: str | None) -> WholeList:
+def _read(endpoint: "_Endpoint", stated_order: str | None, most_rows: int) -> Iterator[Rows]:
     sample, total = endpoint.counted()
-    if total > MOST_ROWS:
-        raise IncompleteRead(f"the list has {total:,} rows, and the limit is {MOST_ROWS:,}")
+    if total > most_rows:
+        raise IncompleteRead(f"the list has {total:,} rows, and the limit is {most_rows:,}")
     if not sample:
         if total:
             raise IncompleteRead(f"read 0 of the {total:,} rows that the server counts")
-        return WholeList("", [])
+        return
     order, descending = _order(stated_order, sample[0])
     paging = [("order", f"{order}.{'desc' if descending else 'asc'}"), ("limit", str(PAGE_ROWS))]
-    rows: dict[str, Row] = {}
+    read: set[str] = set()
     after: list[tuple[str, str]] = []
-    while len(rows) <= total and (page := endpoint.rows([*paging, *after])):
+    while len(read) <= total and (page := endpoint.rows([*paging, *after])):
         for row in page:
-            if (value := row.get(order)) is None or str(value) in rows:
+            if (value := row.get(order)) is None or str(value) in read:
                 raise IncompleteRead(
                     f"the column {order!r} is empty or repeated in some rows, so it cannot order the pages. "
                     f"{_NAME_THE_ORDER}"
                 )
-            rows[str(value)] = row
+            read.add(str(value))
+        yield Rows(order, page)
         after = [(order, f"{'lt' if descending else 'gt'}.{value}")]
     # The second count shows a row that was added behind the pages already read.
-    if len(rows) != total or len(rows) != (total := endpoint.counted()[1]):
+    if len(read) != total or len(read) != (total := endpoint.counted()[1]):
         raise IncompleteRead(
-            f"read {len(rows):,} of the {total:,} rows that the server counts. "
+            f"read {len(read):,} of the {total:,} rows that the server counts. "
             f"Either the list changed meanwhile, or {order!r} is not unique"
         )
-    return WholeList(order, list(rows.values()))
 
 
 def _order(stated: str | None, sample: Row) -> tuple[str, bool]:

@@ -12,8 +12,8 @@ from crawl_assets.boards.publishing import board_rows
 from crawl_assets.cli.destination import Destination, FileFormatOption, OutputOption
 from crawl_assets.cli.filter_options import taking_filters
 from crawl_assets.cli.times import time_option
-from crawl_assets.listings.queries import EVENT_COLUMNS, LISTING_COLUMNS
-from crawl_assets.market.exports import PRICE_COLUMNS, Export
+from crawl_assets.listings.queries import EVENT_COLUMNS
+from crawl_assets.market.exports import EXPORTED_LISTING_COLUMNS, PRICE_COLUMNS, Export
 from crawl_assets.market.filters import Filters
 from crawl_assets.sources.health import SOURCE_COLUMNS, source_rows
 from crawl_assets.store.opening import open_store
@@ -48,7 +48,7 @@ def listings(
     destination = Destination(form, output)
     brief = ("source", "status", "year", "make", "model", "odometer_km", "price", "first_seen", "url")
     with _export(filters, since) as export:
-        destination.write(export.listings(at), LISTING_COLUMNS, brief)
+        destination.write(export.listings(at), EXPORTED_LISTING_COLUMNS, brief)
 
 
 @app.command()

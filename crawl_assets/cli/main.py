@@ -16,7 +16,19 @@ from resources.process import collecting_seldom
 
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
 COMMANDS = (
-    *("demo", "dev", "serve", "sources", "listings", "run", "status", "check", "mute", "notify-test"),
+    *(
+        "demo",
+        "dev",
+        "serve",
+        "sources",
+        "listings",
+        "history",
+        "run",
+        "status",
+        "check",
+        "mute",
+        "notify-test",
+    ),
     *(
         "holds",
         "export",

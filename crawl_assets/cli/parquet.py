@@ -19,7 +19,10 @@ _NAMED: dict[str, pa.DataType] = {
             pa.int64(),
             "year estimate low high comparables saving drop score arrived gone lapsed live_listings",
         ),
-        (pa.int64(), "price_excl_charges days_on_yard median_days_to_go median_year"),
+        (
+            pa.int64(),
+            "price_excl_charges days_on_yard median_days_to_go median_year cars_in_doubt cars_at_stake",
+        ),
         (pa.float64(), "latitude longitude index days_supply"),
         (pa.bool_(), "enabled poa reserved written_off opening_stock at_least slip corrected imported"),
         (pa.date32(), "period"),

@@ -28,7 +28,8 @@ _TOTALS = (
     .order_by(traversals.c.id)
 )
 _LISTINGS = select(
-    *(listings.c.first_seen, listings.c.ended_at, listings.c.status == Status.LIVE, listings.c.doubt_since),
+    func.coalesce(listings.c.imported_at, listings.c.first_seen),  # when it began to count here
+    *(listings.c.ended_at, listings.c.status == Status.LIVE, listings.c.doubt_since),
     *(IS_USED, IS_USED & IS_PRICED, IS_USED & HAS_ODOMETER),
 ).where(listings.c.source_id == bindparam("source"), listings.c.merged_into.is_(None))
 _PASSES = (
@@ -87,10 +88,12 @@ def _changes(survey: Survey, source_id: int, with_totals: bool) -> Iterator[Chan
     its_own = {"source": source_id}
     for first_seen, ended_at, is_live, doubted_at, *facts in survey.connection.execute(_LISTINGS, its_own):
         counts = {"live": 1, **dict(zip(("used", "priced", "with_odometer"), map(int, facts), strict=True))}
+        if not is_live and ended_at and ended_at < first_seen:  # it had ended when it was imported
+            continue
         if is_live or ended_at:
             yield survey.believed(first_seen), counts
         if is_live and doubted_at:
-            yield survey.believed(doubted_at), {"doubted": 1}
+            yield survey.believed(max(doubted_at, first_seen)), {"doubted": 1}
         elif not is_live and ended_at:
             yield survey.believed(ended_at), {name: -count for name, count in counts.items()}
     before = 0

@@ -13,6 +13,7 @@ from crawl_assets.integrity.messages import Situation, compose
 from crawl_assets.integrity.news import gather_news, pass_on_undelivered
 from crawl_assets.integrity.rules import RULES
 from crawl_assets.integrity.survey import Survey
+from crawl_assets.sources.health_record import record_health
 from resources.counts import counted, first_few
 from resources.database import Database
 from resources.locks import Locks
@@ -44,6 +45,7 @@ def run_health(database: Database, settings: Settings) -> HealthReport:
     # Two runs at once would both send the same news.
     with Locks(database) as locks, locks.holding("health"):
         report = _evaluate_and_tell(database, settings, settings.clock.now())
+        record_health(database, settings.clock.now())
     if settings.heartbeat_url:
         try:
             ping(settings.heartbeat_url, failed=bool(report.problems))

@@ -62,9 +62,15 @@ def partial_runs(survey: Survey, deadline: Deadline) -> Result:
     return Result(summary, late, waiting, notes=owners, owners=owners)
 
 
+def _or_its_import(moment: ColumnElement[datetime]) -> ColumnElement[datetime]:
+    """An imported listing is not late for the time before we had it."""
+    return case((listings.c.imported_at > moment, listings.c.imported_at), else_=moment)
+
+
+_SEEN_AT = _or_its_import(listings.c.last_seen)
 _ITS_OWN = _LIVE & (listings.c.source_id == bindparam("source"))
-_LIVE_AND_OLDEST = select(func.count(), func.min(listings.c.last_seen)).where(_ITS_OWN)
-_UNSEEN = select(listings.c.url, listings.c.last_seen).where(_ITS_OWN, listings.c.last_seen < _CUTOFF)
+_LIVE_AND_OLDEST = select(func.count(), func.min(_SEEN_AT)).where(_ITS_OWN)
+_UNSEEN = select(listings.c.url, _SEEN_AT).where(_ITS_OWN, _SEEN_AT < _CUTOFF)
 
 
 def marketplace_freshness(survey: Survey, deadline: Deadline) -> Result:
@@ -85,7 +91,7 @@ def marketplace_freshness(survey: Survey, deadline: Deadline) -> Result:
 
 # A page that looks gone was read. Holds, and cars that have left the index, have rules of their own.
 _READ_AT: ColumnElement[datetime] = case(
-    (listings.c.gone_since.is_(None), listings.c.last_read_at),
+    (listings.c.gone_since.is_(None), _or_its_import(listings.c.last_read_at)),
     else_=func.coalesce(listings.c.gone_read_at, listings.c.gone_since),
 )
 _READINGS = (

@@ -12,8 +12,8 @@ _TIMES = ("first_seen", "last_seen", "ended_at")
 _DOUBT = ("doubt", "doubt_since")
 LISTING_COLUMNS = ("source", "url", "status", *CAR_FIELDS, *_TIMES, *_DOUBT, "vehicle_id", "listing_id")
 _EVENT_FIELDS = ("url", "kind", "at", "evidence", "price", "previous_price", "previous_url", "last_alive_at")
-_TERMS = ("price_basis", "currency", "poa")
-EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id", *_TERMS)
+_LATER_FIELDS = ("price_basis", "currency", "poa", "imported")
+EVENT_COLUMNS = ("source", *_EVENT_FIELDS, "corroborated_at", "corroboration", "listing_id", *_LATER_FIELDS)
 SURVIVOR = func.coalesce(listings.c.merged_into, listings.c.id)  # a merged listing's events are its heir's
 
 
@@ -36,7 +36,7 @@ def select_events() -> Select[Any]:
             corroborations.c.at.label("corroborated_at"),
             corroborations.c.how.label("corroboration"),
             SURVIVOR.label("listing_id"),
-            *(events.c[name] for name in _TERMS),
+            *(events.c[name] for name in _LATER_FIELDS),
         )
         .join_from(events, sources)
         .join(listings, listings.c.id == events.c.listing_id)

@@ -16,8 +16,6 @@ from crawl_assets.store.tables import events, listings, pages, traversals
 from crawl_assets.store.views import is_unreadable
 from resources.errors import BadInput
 
-_EVENTS = select_events().add_columns(events.c.imported)
-
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -72,7 +70,9 @@ def story_lines(story: Story, zone: tzinfo) -> list[str]:
 
 def _listing_story(connection: Connection, evidence: Evidence, listing: Row[Any]) -> Story:
     its_own = or_(listings.c.id == listing.id, listings.c.merged_into == listing.id)
-    happened = connection.execute(_EVENTS.where(events.c.source_id == listing.source_id, its_own)).all()
+    happened = connection.execute(
+        select_events().where(events.c.source_id == listing.source_id, its_own)
+    ).all()
     last_delisting = next((each for each in reversed(happened) if each.kind == EventKind.DELISTED), None)
     entries = [
         _event_entry(
@@ -158,7 +158,7 @@ def _source_story(connection: Connection, evidence: Evidence, source: Row[Any]) 
     entries = [
         Entry(walk.at, source.key, None, "traversal", _walk_words(walk)) for walk in connection.execute(walks)
     ]
-    entries += map(_event_entry, connection.execute(_EVENTS.where(events.c.source_id == source.id)))
+    entries += map(_event_entry, connection.execute(select_events().where(events.c.source_id == source.id)))
     its_own = (listings.c.source_id == source.id, listings.c.merged_into.is_(None))
     held = connection.execute(
         select(listings).where(*its_own, listings.c.held_since.is_not(None)).order_by(listings.c.url)

@@ -1,15 +1,16 @@
 """The rows of listings, prices and events that an export asks for. Only filters load pandas."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, case, select
 
-from crawl_assets.listings.price_history import histories
+from crawl_assets.listings.price_history import History, histories
 from crawl_assets.listings.queries import (
+    LISTING_COLUMNS,
     changed_when,
     event_rows,
     listing_rows,
@@ -17,15 +18,26 @@ from crawl_assets.listings.queries import (
     select_listings,
 )
 from crawl_assets.market.filters import Filters
-from crawl_assets.market.rewind import select_listings_at, undone
+from crawl_assets.market.rewind import as_at, undone
 from crawl_assets.model import Status
 from crawl_assets.store.tables import events, listings
 
 Row = Mapping[Any, Any]
 
+_ITS_ENDING = (
+    select(events.c.evidence)
+    .where(events.c.listing_id == listings.c.id, events.c.at == listings.c.ended_at)
+    .order_by(events.c.id.desc())
+    .limit(1)
+)
+_BEYOND_THE_BOARDS = (
+    *listings.c["last_read_at", "opening_stock"],
+    case((listings.c.ended_at.is_not(None), _ITS_ENDING.scalar_subquery())).label("ended_because"),
+)
+EXPORTED_LISTING_COLUMNS = (*LISTING_COLUMNS, *(str(each.name) for each in _BEYOND_THE_BOARDS))
 _OF_THE_CAR = ("source", "url", "year", "make", "model", "variant", "odometer_km", "vehicle_id", "listing_id")
-_OF_THE_PRICE = ("price", "price_basis", "currency", "poa", "began_at", "ended_at", "slip", "corrected")
-PRICE_COLUMNS = (*_OF_THE_CAR[:-2], *_OF_THE_PRICE, *_OF_THE_CAR[-2:])
+_OF_THE_PRICE = ("price", "price_basis", "currency", "poa", "began_at", "ended_at", "ended_as")
+PRICE_COLUMNS = (*_OF_THE_CAR[:-2], *_OF_THE_PRICE, "slip", "corrected", *_OF_THE_CAR[-2:])
 LISTINGS_AT_ONCE = 900  # within the oldest SQLite's limit on values
 
 
@@ -37,9 +49,8 @@ class Export:
     since: datetime | None = None
 
     def listings(self, at: datetime | None = None) -> Iterable[Row]:
-        query, earlier = (
-            (select_listings_at(at), undone(self.connection, at)) if at else (select_listings(), {})
-        )
+        query = select_listings().add_columns(*_BEYOND_THE_BOARDS)
+        query, earlier = (as_at(query, at), undone(self.connection, at)) if at else (query, {})
         if self.since:
             query = query.where(changed_when(events.c.at >= self.since, *([events.c.at <= at] if at else [])))
         rows = self._passing(listing_rows(self.connection, query), earlier)
@@ -58,18 +69,10 @@ class Export:
             found = histories(self.connection, listings.c.id.in_([row["listing_id"] for row in some]))
             by_listing = {each.listing_id: each for each in found}
             for row in some:
-                history, car = by_listing[row["listing_id"]], {name: row[name] for name in _OF_THE_CAR}
-                for spell in history.spells:
-                    if spell.status is Status.LIVE and not (
-                        self.since and (spell.until or spell.since) < self.since
-                    ):
-                        times = {"began_at": spell.since, "ended_at": spell.until}
-                        yield (
-                            car
-                            | asdict(spell.ask)
-                            | times
-                            | {"slip": history.is_slip(spell), "corrected": spell.corrected}
-                        )
+                car = {name: row[name] for name in _OF_THE_CAR}
+                for price in _prices(by_listing[row["listing_id"]]):
+                    if not self.since or (price["ended_at"] or price["began_at"]) >= self.since:
+                        yield car | price
 
     def on_board(self, rows: Iterable[Row]) -> Iterable[Row]:
         if self.since:
@@ -85,3 +88,16 @@ class Export:
 
         ids = passing_ids(self.connection, self.now, self.filters, earlier)
         return (row for row in rows if row["listing_id"] in ids)
+
+
+def _prices(history: History) -> Iterator[dict[str, Any]]:
+    for spell, following in zip_longest(history.spells, history.spells[1:]):
+        if spell.status is Status.LIVE:
+            ask, status = spell.ask, following and following.status.value
+            ended_as = "repriced" if status == Status.LIVE else status
+            values = (ask.price, ask.price_basis, ask.currency, ask.poa, spell.since, spell.until, ended_as)
+            yield dict(
+                zip(_OF_THE_PRICE, values, strict=True),
+                slip=history.is_slip(spell),
+                corrected=spell.corrected,
+            )

@@ -7,23 +7,26 @@ from typing import Any
 from sqlalchemy import Connection, Select, case, literal, null
 
 from crawl_assets.listings.price_history import histories
-from crawl_assets.listings.queries import SURVIVOR, changed_when, select_events, select_listings
+from crawl_assets.listings.queries import SURVIVOR, changed_when, select_events
 from crawl_assets.model import EventKind, Status
 from crawl_assets.store.tables import Moment, events, listings
 
 
-def select_listings_at(at: datetime) -> Select[Any]:
-    """Those that had begun, less what we learnt later without an event. `undone` has the rest."""
+def as_at(query: Select[Any], at: datetime) -> Select[Any]:
+    """The listings that had begun, less what we learnt later without an event. `undone` has the rest."""
     in_doubt = listings.c.doubt_since <= at
     as_then = {
-        "last_seen": case((listings.c.last_seen < at, listings.c.last_seen), else_=literal(at, Moment)),
+        **{
+            each.name: case((each < at, each), else_=literal(at, Moment))
+            for each in listings.c["last_seen", "last_read_at"]
+        },
         "doubt": case((in_doubt, listings.c.doubt)),
         "doubt_since": case((in_doubt, listings.c.doubt_since)),
         "reserved": case(
             (listings.c.reserved & (listings.c.last_read_at > at), null()), else_=listings.c.reserved
         ),
     }
-    query = select_listings().where(listings.c.first_seen <= at)
+    query = query.where(listings.c.first_seen <= at)
     columns = (as_then.get(name, each).label(name) for name, each in query.selected_columns.items())
     return query.with_only_columns(*columns)
 
@@ -36,6 +39,8 @@ def undone(connection: Connection, at: datetime) -> dict[str, dict[str, Any]]:
         fields = asdict(spell.ask) | {"status": spell.status.value}
         since = fields.pop("since")
         fields["ended_at"] = None if spell.status is Status.LIVE else since
+        if spell is not history.spells[-1]:
+            fields["ended_because"] = None
         if spell.ask.price != history.spells[-1].ask.price:
             fields["price_excl_charges"] = None
         as_they_were[history.listing_id] = fields

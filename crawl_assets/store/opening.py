@@ -6,6 +6,7 @@ from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
 from crawl_assets.store.outages import database_trouble
+from crawl_assets.store.public_views import remaking_views
 from crawl_assets.store.schemas import move_in
 from resources.database import Database
 from resources.errors import BadInput, YardwatchError
@@ -74,4 +75,5 @@ def _create_or_upgrade(database: Database) -> None:
         with database.write() as connection:
             if not database.is_sqlite:
                 move_in(connection)
-            migrate(connection)
+            with remaking_views(connection):
+                migrate(connection)

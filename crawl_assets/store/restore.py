@@ -24,6 +24,7 @@ from crawl_assets.store.archive import Manifest, TableEntry
 from crawl_assets.store.backup import data_tables
 from crawl_assets.store.opening import VERSION_TABLE, migrate, refuse_newer
 from crawl_assets.store.outages import cause_of
+from crawl_assets.store.public_views import remaking_views
 from crawl_assets.store.tables import metadata
 from crawl_assets.store.writing import insert_rows
 from resources.database import Database
@@ -50,7 +51,8 @@ class Backup:
         with self._reading() as packed, tempfile.TemporaryDirectory(prefix=".restoring-", dir=home) as folder:
             with database.write() as connection, around(connection):
                 _unpack_evidence(packed, Path(folder))
-                self._rebuild(connection, packed)
+                with remaking_views(connection):
+                    self._rebuild(connection, packed)
             with suppress(FileNotFoundError):
                 (home / archive.EVIDENCE).rename(Path(folder, "replaced"))
             Path(folder, archive.EVIDENCE).rename(home / archive.EVIDENCE)

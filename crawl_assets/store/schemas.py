@@ -1,14 +1,16 @@
-"""On Postgres, makes our schema and Dagster's, and moves into them what format 0001 left in `public`."""
+"""On Postgres, makes our schemas and Dagster's, and moves into them what format 0001 left in `public`."""
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, func, inspect, select, text
 from sqlalchemy.exc import OperationalError, ProgrammingError
 from sqlalchemy.schema import CreateSchema
 
+from crawl_assets.store import public_views
 from crawl_assets.store.outages import cause_of
 from resources.database import Database
 from resources.errors import YardwatchError
 from resources.postgres import DAGSTER_SCHEMA, SCHEMA
 
+_SCHEMAS = (SCHEMA, DAGSTER_SCHEMA, public_views.SCHEMA)
 _FIRST_TABLES = """corroborations events evidence_in_transit host_waits incidents index_files job_states
 listings mutes open_runs pages passes publications pulses shards source_syncs sources traversals unlinked
 visits watch_cars watch_news watches yardwatch_version yields"""
@@ -25,7 +27,7 @@ _FIRST_HOME = text(
 
 def move_in(connection: Connection) -> None:
     """Call it under the migration lock. Safe to repeat."""
-    for schema in (SCHEMA, DAGSTER_SCHEMA):
+    for schema in _SCHEMAS:
         _create(connection, schema)
     # A role named `yardwatch` may have had that schema for its own all along.
     is_in_place = inspect(connection).has_table("yardwatch_version", SCHEMA)
@@ -70,7 +72,7 @@ def _create(connection: Connection, schema: str) -> None:
     except ProgrammingError as error:
         raise YardwatchError(
             f"Cannot create the schema {schema} ({cause_of(error)}). Have the database's owner grant this "
-            f"user CREATE on it, or create the schemas {SCHEMA} and {DAGSTER_SCHEMA} for it."
+            f"user CREATE on it, or create the schemas {', '.join(_SCHEMAS)} for it."
         ) from None
 
 

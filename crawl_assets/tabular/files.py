@@ -19,7 +19,7 @@ JSON = re.compile(r'\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*\]\s*\Z)')
 
 _GZIP, _ZIP, _OLD_WORKBOOK = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _PARTS_OF_WORKBOOKS = {"[Content_Types].xml", "content.xml"}
-_DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".xml", ".json", ".xls", ".xlsx", ".ods"}
+_DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".xml", ".json", ".jsonl", ".xls", ".xlsx", ".ods"}
 
 
 def read_table(path: Path, layout: Layout) -> Table:
@@ -31,21 +31,22 @@ def parse_table(data: bytes, origin: str, layout: Layout) -> Table:
     return table_in(opened(data, origin), origin, layout)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int | None = None) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(LARGEST_FILE + 1)
+            return file.read((most or LARGEST_FILE) + 1)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def opened(data: bytes, origin: str) -> str | bytes:
+def opened(data: bytes, origin: str, most: int | None = None) -> str | bytes:
     """The text of a file that may be packed, or the bytes of a workbook."""
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"{origin} is larger than {LARGEST_FILE // 2**20} MB, which is the limit.")
-    data = _unpacked(data, origin)
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"{origin} unpacks to over {LARGEST_FILE // 2**20} MB, which is the limit.")
+    most = most or LARGEST_FILE
+    if len(data) > most:
+        raise BadInput(f"{origin} is larger than {most // 2**20:,} MB, which is the limit.")
+    data = _unpacked(data, origin, most)
+    if len(data) > most:
+        raise BadInput(f"{origin} unpacks to over {most // 2**20:,} MB, which is the limit.")
     if data.startswith((_ZIP, _OLD_WORKBOOK)):
         return data
     from bs4.dammit import UnicodeDammit
@@ -67,15 +68,15 @@ def table_in(content: str | bytes, origin: str, layout: Layout) -> Table:
     return (markup_table if MARKUP.match(content) else separated_table)(origin, content, layout)
 
 
-def _unpacked(data: bytes, origin: str) -> bytes:
+def _unpacked(data: bytes, origin: str, most: int) -> bytes:
     """It stops one byte past the limit, whatever size the file claims."""
     try:
         if data.startswith(_GZIP):
-            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_FILE + 1)
+            return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if _PARTS_OF_WORKBOOKS.isdisjoint(archive.namelist()):
-                    return archive.open(_only_member(archive, origin)).read(LARGEST_FILE + 1)
+                    return archive.open(_only_member(archive, origin)).read(most + 1)
     except (OSError, EOFError, RuntimeError, ValueError, zlib.error, zipfile.BadZipFile) as error:
         kind = "gzip file" if data.startswith(_GZIP) else "workbook or a zip file"
         raise BadInput(f"{origin} cannot be read as a {kind}: {str(error).rstrip('.')}.") from None

@@ -1,26 +1,21 @@
 """Text whose cells are divided by commas, semicolons, tabs or bars."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from crawl_assets.tabular.table import HEADER_WITHIN, Broken, Layout, Table, filled, header_among, table_of
 from resources.errors import BadInput
 
 _SEPARATORS = ",;\t|"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MOST_BROKEN = 1000  # each has the lines after it read again
 
 
 def separated_table(origin: str, text: str, layout: Layout) -> Table:
-    def fit(separator: str) -> tuple[int, int]:
-        opening = filled(_records(origin, text[:100_000], separator, None), HEADER_WITHIN)
-        return max([(len(layout.locate(cells)), len(cells)) for _, cells in opening], default=(0, 0))
-
     broken: list[Broken] = []
-    records = filled(_records(origin, text, max(_SEPARATORS, key=fit), broken))
+    records = filled(separated_records(origin, text, layout, broken))
     table = table_of(origin, records, layout, broken)
     if text.endswith(("\n", "\r")):
         return table
@@ -30,25 +25,43 @@ def separated_table(origin: str, text: str, layout: Layout) -> Table:
     return replace(table, cut_off=last < min(earlier, default=0))
 
 
+def separated_records(
+    origin: str, text: str, layout: Layout, broken: list[Broken]
+) -> Iterator[tuple[int, list[str]]]:
+    """Divided by the separator that gives the best header."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        opening = filled(_records(origin, text[:100_000], separator, None), HEADER_WITHIN)
+        return max([(len(layout.locate(cells)), len(cells)) for _, cells in opening], default=(0, 0))
+
+    return _records(origin, text, max(_SEPARATORS, key=fit), broken)
+
+
 def _records(
     origin: str, text: str, separator: str, broken: list[Broken] | None
 ) -> Iterator[tuple[int, list[str]]]:
     """A line with a stray quotation mark goes to `broken`, and reading goes on from the next line."""
     if '" ' in text:  # spaces after a closing quote are harmless, and would trip the check for one left open
         text = re.sub(rf'"(?<!"") +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
-    lines = io.StringIO(text, newline="").readlines()
-    done = 0
-    while done < len(lines):
-        start, rest = done, islice(lines, done, None)
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=broken is not None)
+    done = start = end = 0  # the lines before the next record, where it starts, and how far the reader is
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for line in _LINE.finditer(text, start):
+            end = line.end()
+            yield line[0]
+
+    while start < len(text):
+        before = done
+        reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=broken is not None)
         try:
             for cells in reader:
                 yield done + 1, cells
-                done = start + reader.line_num
+                done, start = before + reader.line_num, end
         except csv.Error as error:
-            cause = f"a quotation mark is unmatched or misplaced ({error})"
+            cause, line = f"a quotation mark is unmatched or misplaced ({error})", next(lines())
             if broken is not None:
-                broken.append(Broken(done + 1, cause, lines[done]))
+                broken.append(Broken(done + 1, cause, line))
                 if len(broken) > _MOST_BROKEN:
                     raise BadInput(f"{origin}, line {broken[0].line}: {broken[0].cause}.") from None
-            done += 1
+            done, start = done + 1, end

@@ -10,6 +10,7 @@ from crawl_assets.store.tables.crawling import (
     yields,
 )
 from crawl_assets.store.tables.health import incidents
+from crawl_assets.store.tables.health_record import health_records
 from crawl_assets.store.tables.history import corroborations, events, listings, unlinked
 from crawl_assets.store.tables.indexes import index_files, index_memories, traversals
 from crawl_assets.store.tables.publishing import publications
@@ -23,6 +24,7 @@ __all__ = [
     "corroborations",
     "events",
     "evidence_in_transit",
+    "health_records",
     "heartbeats",
     "hints",
     "host_waits",

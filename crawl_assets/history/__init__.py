@@ -1,0 +1,1 @@
+"""Takes in what another crawler, or another installation, recorded of the market."""
