@@ -11,11 +11,13 @@ from unittest.mock import patch
 
 import typer
 
+from crawl_assets.cli.history import import_files
 from crawl_assets.cli.jobs import job_runner
 from crawl_assets.cli.output import say
 from crawl_assets.cli.progress import progress_bar
 from crawl_assets.cli.serve import serve_site
 from crawl_assets.practice.habits import MIXED_HABITS
+from crawl_assets.practice.history import write_history
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import Fault, PracticeWeb
 from crawl_assets.sources.editing import import_sources
@@ -28,6 +30,7 @@ from resources.settings import Settings
 # A day, cut down to the runs that change something. The real schedule has 24 rotations.
 DAY = ((time(10), "deep"), (time(11, 20), "rotation"), (time(22), "deep"), (time(23, 20), "rotation"))
 ENDING = ("lapse", "boards", "health")
+HISTORY = timedelta(days=120)
 MARKER = ".yardwatch-demo"
 
 app = typer.Typer(add_completion=False)
@@ -40,15 +43,17 @@ def demo(
     seed: int = 1,
     serve: Annotated[bool, typer.Option("--serve", help="Then serve the boards until stopped.")] = False,
 ) -> None:
-    """Crawl the bundled practice web through the real jobs, and say where the boards are."""
+    """Import four months of the practice web's history, crawl it through the real jobs, and publish."""
     usual = Settings.from_env()
     home = _emptied(usual.home / "demo")
     runs = _timetable(days, datetime.now(usual.timezone))
-    market = Market(
-        seed, yards, cars=20, start=runs[0][0] - timedelta(hours=1), mean_stay_days=20, habits=MIXED_HABITS
-    )
+    switch = runs[0][0] - timedelta(hours=1)  # from another crawler to ours
+    market = Market(seed, yards, cars=20, start=switch - HISTORY, mean_stay_days=20, habits=MIXED_HABITS)
     with _environment(home, usual), PracticeWeb(market) as web:
-        _simulate(web, runs, home)
+        _set_time(web, switch)
+        _list_sources(web, home / "sources.csv")
+        import_files([str(write_history(web, home / "history.csv"))])
+        _simulate(web, runs)
     say(f"The boards: {(home / 'site' / 'index.html').as_uri()}")
     say(f"To look around, set YARDWATCH_HOME={home} and try `yardwatch export events`.")
     if serve:
@@ -91,9 +96,7 @@ def _environment(home: Path, usual: Settings) -> Iterator[None]:
         yield
 
 
-def _simulate(web: PracticeWeb, runs: list[tuple[datetime, str]], home: Path) -> None:
-    _set_time(web, web.market.start)
-    _list_sources(web, home / "sources.csv")
+def _simulate(web: PracticeWeb, runs: list[tuple[datetime, str]]) -> None:
     mishaps = dict(zip(web.market.yards, (Fault.NOT_FOUND, Fault.CHALLENGE, Fault.CUT_SITEMAP), strict=False))
     with job_runner(Settings.from_env()) as run_job, progress_bar("Runs") as show:
         for done, (moment, job) in enumerate(runs):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import accumulate
-from math import exp
+from math import exp, pow
 from random import Random
 from typing import NamedTuple
 
@@ -126,7 +126,9 @@ def invent_car(
 
     model = rng.choices(MODELS, cum_weights=_POPULARITY)[0]
     badge = rng.randrange(len(model.badges))
-    age = round(rng.triangular(1, model.oldest, 3))
+    today = arrived_at.year + arrived_at.timetuple().tm_yday / 366  # so that nothing jumps at New Year
+    year = round(today - rng.triangular(1, model.oldest, 3))
+    age = today - year
     odometer_km = round(min(age * _KM_A_YEAR * rng.lognormvariate(0, 0.35), rng.uniform(290_000, 360_000)))
     worth = _worth(model, badge, age, odometer_km) * yard.markup * rng.lognormvariate(0, 0.04)
     price = None if rng.random() < 0.02 else _sticker(worth * (rng.uniform(0.74, 0.84) if bargain else 1))
@@ -136,7 +138,7 @@ def invent_car(
         identity=stock_number(yard, serial),
         stock_number=stock_number(yard, serial),
         vin="".join(rng.choices(_VIN_CHARACTERS, k=11)) + str(rng.randrange(100_000, 1_000_000)),
-        year=arrived_at.year - age,
+        year=year,
         make=model.make,
         model=model.name,
         variant=model.badges[badge],
@@ -171,9 +173,9 @@ def with_a_slip(rng: Random, car: PracticeCar) -> PracticeCar:
     return replace(car, slip=Slip(start, start + _days(rng.uniform(0.5, 2.5)), typed))
 
 
-def _worth(model: Model, badge: int, age: int, odometer_km: int) -> float:
+def _worth(model: Model, badge: int, age: float, odometer_km: int) -> float:
     wear = exp(-(odometer_km - age * _KM_A_YEAR) / 450_000)
-    return model.price_new * (1 + 0.11 * badge) * 0.95 * (model.yearly_retention - 0.012) ** age * wear
+    return model.price_new * (1 + 0.11 * badge) * 0.95 * pow(model.yearly_retention - 0.012, age) * wear
 
 
 def _sticker(amount: float) -> int:
