@@ -10,16 +10,6 @@ from crawl_assets.boards.catalogue import BOARDS, Row
 from crawl_assets.boards.snapshot import Snapshot
 from crawl_assets.market.frames import in_parts, plain_rows
 
-_BUILDERS = {
-    "new_arrivals": car_boards.new_arrivals,
-    "price_drops": car_boards.price_drops,
-    "best_value": car_boards.best_value,
-    "days_on_yard": car_boards.days_on_yard,
-    "recently_gone": car_boards.recently_gone,
-    "market": summary_boards.market,
-    "yards": summary_boards.yards,
-}
-
 
 @dataclass(frozen=True)
 class Built:
@@ -46,4 +36,6 @@ class Built:
 
 
 def build(name: str, snapshot: Snapshot) -> Built:
-    return Built(_BUILDERS[name](snapshot), BOARDS[name].columns, snapshot)
+    board = BOARDS[name]
+    rows = getattr(car_boards if board.layout.noun == "car" else summary_boards, name)(snapshot)
+    return Built(rows, board.columns, snapshot)

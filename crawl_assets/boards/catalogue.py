@@ -1,10 +1,15 @@
-"""What each board is. Every Dagster run loads this, so it imports nothing heavy."""
+"""Each board, declared once. Its rows come from the function of its name in `car_boards` or `summary_boards`.
+
+Every Dagster run loads this, so it imports nothing heavy.
+"""
 
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from crawl_assets.boards.layouts import DAYS_LISTED, STOCK, Column, Layout, of_cars, turnover
 from crawl_assets.listings.queries import LISTING_COLUMNS
+from crawl_assets.market.filters import Filter
 from crawl_assets.market.windows import HISTORY_WINDOW
 from resources.errors import BadInput
 
@@ -28,6 +33,10 @@ _CAR = (
 )
 _NAME = ("year", "make", "model", "odometer_km", "price")
 _TURNOVER = ("arrived", "gone", "lapsed", "median_days_to_go")
+_NO_STOCK = "No car is for sale at any enabled source."
+_BY_PRICE = ("Lowest median price", "Highest median price")
+_BY_STOCK = Filter("min_cars", "For sale from", "live_cars", "min")
+_BY_CURRENCY = Filter("currency", "Currency", "currency")
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,7 @@ class Board:
     description: str
     columns: tuple[str, ...]
     brief: tuple[str, ...]  # the columns that fit a terminal
+    layout: Layout
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,15 @@ class Published:
     preview: list[Row]
 
 
+# A page of the site, with no files or asset of its own.
+SEARCH = Board(
+    "search",
+    "Search",
+    "Every car for sale, each once, at its lowest price.",
+    (),
+    (),
+    of_cars("Newest first", _NO_STOCK, DAYS_LISTED),
+)
 _BOARDS = (
     Board(
         "new_arrivals",
@@ -53,6 +72,12 @@ _BOARDS = (
         "Not a yard's opening stock, a relisted car, or one already known at another address.",
         _CAR,
         (*_NAME, "first_seen", "source", "url"),
+        of_cars(
+            "Newest first",
+            "No car has arrived lately. Cars that were already at a yard when we first read it do not count.",
+            Column("First seen", "time", "first_seen", ("Earliest first", "")),
+            remark="seen {first_seen}",
+        ),
     ),
     Board(
         "price_drops",
@@ -61,15 +86,30 @@ _BOARDS = (
         "still stands. Cuts in that time add up. Largest share of the price first.",
         (*_CAR, "previous_price", "drop", "drop_percent", "dropped_at"),
         (*_NAME, "previous_price", "drop_percent", "source", "url"),
+        of_cars(
+            "Largest cut first",
+            "We have seen no price cut lately.",
+            Column("Cut", "cut", "drop_percent", ("Smallest cut", ""), ("drop", "previous_price")),
+            Column("Cut on", "day", "dropped_at", ("", "Latest cut")),
+            remark="was {previous_price}",
+        ),
     ),
     Board(
         "best_value",
         "Best value",
-        "Cars for sale now that are furthest under their estimate, for how sure the estimate is, best first. "
-        "Not new, reserved, written-off, worn-out, doubtful or long unread cars, or prices too low "
-        "to believe.",
+        "A short list of believable bargains: cars priced under their range and under most of their "
+        "comparables, which match them on badge, drive, gearbox and condition. Best first. Not new, "
+        "reserved, written-off, worn-out, doubtful or long unread cars, or prices and odometers too low to "
+        "believe.",
         (*_CAR, "estimate", "low", "high", "comparables", "rating", "saving", "saving_percent", "score"),
         (*_NAME, "estimate", "saving_percent", "source", "url"),
+        of_cars(
+            "Best first",
+            "No car is clearly under a sound estimate. Estimates need several listings of the same model.",
+            Column("Under estimate", "saving", "saving_percent", ("", "Furthest under"), ("saving",)),
+            Column("Estimate", "estimate", "estimate", ("", "Highest estimate"), ("low", "high")),
+            remark="{saving} under",
+        ),
     ),
     Board(
         "days_on_yard",
@@ -78,6 +118,7 @@ _BOARDS = (
         "A car that was already there when we first read its yard has been there at least that long.",
         (*_CAR, "days_on_yard", "at_least"),
         (*_NAME, "days_on_yard", "at_least", "source", "url"),
+        of_cars("Longest first", _NO_STOCK, DAYS_LISTED, remark="{days_on_yard}"),
     ),
     Board(
         "recently_gone",
@@ -86,6 +127,13 @@ _BOARDS = (
         "with the evidence. A car that we only lost sight of is not here.",
         (*_CAR, "evidence", "last_alive_at", "days_on_yard", "at_least"),
         (*_NAME, "ended_at", "source", "evidence"),
+        of_cars(
+            "Latest first",
+            "No car has been taken down lately.",
+            DAYS_LISTED,
+            Column("Gone", "gone", "ended_at", ("Earliest gone", ""), ("how_gone",), False),
+            remark="gone {ended_at}",
+        ),
     ),
     Board(
         "market",
@@ -98,6 +146,49 @@ _BOARDS = (
             *("price_trend_percent", "median_year", "median_odometer_km", *_TURNOVER),
         ),
         ("make", "model", "currency", "live_cars", "median_price", "arrived", "gone", "median_days_to_go"),
+        Layout(
+            "model",
+            "Most for sale first",
+            _NO_STOCK,
+            (
+                Column(
+                    "Model",
+                    "model",
+                    "make",
+                    ("Make, A to Z", ""),
+                    ("model", "median_year", "median_odometer_km"),
+                    False,
+                ),
+                STOCK,
+                Column(
+                    "Median price",
+                    "median",
+                    "median_price",
+                    _BY_PRICE,
+                    ("currency", "low_price", "high_price"),
+                    meaning="Half of the cars ask less. Blank if none shows a price.",
+                ),
+                Column(
+                    "Price trend",
+                    "percent",
+                    "price_trend_percent",
+                    ("Falling fastest", "Rising fastest"),
+                    meaning="Like cars against four weeks ago. Blank without 15 priced cars then and now.",
+                ),
+                *turnover(TURNOVER_WINDOW.days),
+            ),
+            (
+                Filter("make", "Make", "make"),
+                Filter("model", "Model", "model"),
+                Filter("min_price", "Median price from", "median_price", "min"),
+                Filter("max_price", "Median price to", "median_price", "max"),
+                _BY_STOCK,
+                _BY_CURRENCY,
+            ),
+            ("make", "model"),
+            "mazda cx-5",
+            "median {median_price}",
+        ),
     ),
     Board(
         "yards",
@@ -109,6 +200,34 @@ _BOARDS = (
             *("against_market_percent", *_TURNOVER, "last_outcome", "last_read_at"),
         ),
         ("source", "live_cars", "median_price", "against_market_percent", "arrived", "gone", "last_read_at"),
+        Layout(
+            "source",
+            "Most for sale first",
+            "No source is enabled. Add some with: yardwatch sources import FILE",
+            (
+                Column("Yard", "source", "name", ("Yard, A to Z", ""), ("source", "url", "kind"), False),
+                STOCK,
+                Column("Median price", "median", "median_price", _BY_PRICE, ("currency",)),
+                Column(
+                    "Against market",
+                    "percent",
+                    "against_market_percent",
+                    ("Cheapest against the market", "Dearest against the market"),
+                    meaning="Its typical price against our estimate. Blank with under five estimates.",
+                ),
+                *turnover(TURNOVER_WINDOW.days),
+                Column("Last read", "read", "last_read_at", ("Longest unread", ""), ("last_outcome",)),
+            ),
+            (
+                Filter("kind", "Kind", "kind"),
+                Filter("last_crawl", "Last crawl", "last_outcome"),
+                _BY_STOCK,
+                _BY_CURRENCY,
+            ),
+            ("name", "url"),
+            "a yard's name",
+            "median {median_price}",
+        ),
     ),
 )
 BOARDS = {board.name: board for board in _BOARDS}

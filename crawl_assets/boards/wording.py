@@ -4,6 +4,12 @@ from crawl_assets.boards.catalogue import Row
 
 SYMBOLS = {"GBP": "£", "EUR": "€"} | dict.fromkeys(("AUD", "NZD", "USD", "CAD", ""), "$")
 BASES = {"drive_away": "drive away", "excl_charges": "excl. charges"}
+_WAYS_TO_GO = {
+    "stock file": "It left the yard's stock list",
+    "a different car": "Another car took its page",
+    "redirect": "Its page was taken down",  # before "sold", which an address may hold
+    "sold": "The yard marked it sold",
+}
 
 
 def money(amount: float, currency: str | None, usual: str) -> str:
@@ -29,3 +35,12 @@ def distance(car: Row) -> str | None:
 
 def joined(separator: str, *parts: object) -> str:
     return separator.join(str(part) for part in parts if part)
+
+
+def how_gone(evidence: str | None) -> str | None:
+    """A delisting's evidence, as a buyer would put it."""
+    said = (evidence or "").lower()
+    for sign, words in _WAYS_TO_GO.items():
+        if sign in said:
+            return words
+    return evidence and "Its page was taken down"

@@ -23,7 +23,7 @@ class Filter:
     test: Literal["is", "has", "min", "max"] = "is"
 
     def accepting(self, wanted: Any) -> Callable[[Any], bool]:
-        """A test of a known value. `TESTS` in rows.js is this, for the browser."""
+        """A test of a known value. `TESTS` in filters.js is this, for the browser."""
         match self.test:
             case "is":
                 keys = {plain_key(each) for one in each_of(wanted) for each in (one, *INCLUDES.get(one, ()))}
@@ -36,36 +36,31 @@ class Filter:
                 return lambda value: bool(value <= wanted)
 
 
-CAR_FILTERS = (
+_FILTERS = (
     Filter("make", "Make", "make"),
     Filter("model", "Model", "model"),
     Filter("badge", "Badge", "variant", "has"),
-    Filter("body", "Body", "body"),
-    Filter("min_year", "Year from", "year", "min"),
-    Filter("max_year", "Year to", "year", "max"),
     Filter("min_price", "Price from", "price", "min"),
     Filter("max_price", "Price to", "price", "max"),
+    Filter("min_year", "Year from", "year", "min"),
+    Filter("max_year", "Year to", "year", "max"),
     Filter("min_km", "Kilometres from", "odometer_km", "min"),
     Filter("max_km", "Kilometres to", "odometer_km", "max"),
+    Filter("min_drive_away", "Drive-away from", "drive_away_estimate", "min"),
+    Filter("max_drive_away", "Drive-away to", "drive_away_estimate", "max"),
+    Filter("body", "Body", "body"),
     Filter("gearbox", "Gearbox", "transmission"),
     Filter("drive", "Drive", "drive"),
     Filter("fuel", "Fuel", "fuel"),
+    Filter("condition", "Condition", "condition"),
     Filter("state", "State", "state"),
     Filter("suburb", "Suburb", "suburb"),
     Filter("yard", "Yard", "source_name"),
+    Filter("source", "Source", "source"),
     Filter("currency", "Currency", "priced_in"),
+    Filter("category", "Category", "category"),
 )
-FILTERS = {
-    each.parameter: each
-    for each in (
-        *CAR_FILTERS,
-        Filter("condition", "Condition", "condition"),
-        Filter("min_drive_away", "Drive-away from", "drive_away_estimate", "min"),
-        Filter("max_drive_away", "Drive-away to", "drive_away_estimate", "max"),
-        Filter("source", "Source", "source"),
-        Filter("category", "Category", "category"),
-    )
-}
+FILTERS = {each.parameter: each for each in _FILTERS}
 
 
 def each_of(wanted: Any) -> list[Any]:

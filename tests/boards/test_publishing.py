@@ -24,7 +24,7 @@ from crawl_assets.boards.site import writing
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 
-writing.page_data = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+writing.page_parts = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 publishing.publish(open_store(Settings.from_env()), Settings.from_env())
 """
 

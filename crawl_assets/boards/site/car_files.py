@@ -1,118 +1,105 @@
-"""All that a car's view shows, in small files that a page loads only when it needs them.
-
-A car's key is its shelf (model and year) and then its id, so it outlasts a publication. The files hold the
-cars in that order, which puts comparables side by side. They are scripts, since a page on disk cannot fetch.
-"""
+"""All that a car's view shows, in small files that a page loads only when it needs them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
-from crawl_assets.boards import car_boards
-from crawl_assets.boards.site.script_values import for_script, script_safe_json
-from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.frames import derived, in_order, in_parts, plain_values
-from crawl_assets.market.prices import is_real_price
-from crawl_assets.market.valuation.families import family_key
+from crawl_assets.boards.site.car_fields import CarFields
+from crawl_assets.boards.site.script_values import for_script, write_script
+from crawl_assets.market.frames import in_parts, plain_values
+from crawl_assets.market.valuation.comparables import closest_of
+from crawl_assets.market.valuation.parts import PARTS
 
 CARS_A_FILE = 400
+SHELVES_A_FILE = 5_000  # in those that give the shelf of a car whose key has changed
 _FILES_AT_ONCE = 50
 
-_PLACE = ("source_name", "url", "is_live", "price", "priced_in", "price_basis", "last_read_at", "image_url")
-_FIELDS = (
+_LISTING = (
+    *("source", "source_name", "url", "is_live", "price", "priced_in", "price_basis", "image_url"),
+    *("first_seen", "last_read_at", "in_doubt", "unread_since"),
+)
+_CAR = (
     *("shelf", "id", "year", "make", "model", "variant", "condition", "odometer_km", "body", "transmission"),
     *("fuel", "drive", "engine", "colour", "suburb", "state", "vin", "stock_number", "reserved"),
-    *("written_off", "poa", "stand_in", "price_excl_charges", "first_seen", "ended_at", "evidence"),
-    *("days_on_yard", "at_least"),
-    *("estimate", "low", "high", "comparables", "rating", "note", *_PLACE),
+    *("written_off", "poa", "stand_in", "price_excl_charges", "drive_away_estimate", "ended_at", "how_gone"),
+    *("days_on_yard", "at_least", "estimate", "low", "high", "comparables", "rating", "note", *PARTS),
+    *("page", *_LISTING),
 )
+_COMPARABLE = ("shelf", "id", "year", "variant", "odometer_km", "price", "source_name", "is_live")
+
+Cells = tuple[Any, ...]
 
 
-class CarFiles:
-    """Of every car that is for sale or lately gone."""
+def write_car_files(folder: Path, fields: CarFields, zone: tzinfo) -> None:
+    folder.mkdir()
+    snapshot = fields.snapshot
+    batches = in_parts(fields.shelved, CARS_A_FILE * _FILES_AT_ONCE)
+    files = (each for cars in batches for each in _files(cars, fields, zone))
+    for number, content in enumerate(files):
+        write_script(folder / f"{number}.js", snapshot.at, content)
+    index = {
+        "currency": snapshot.currency,
+        "fields": (*_CAR, "changes", "others"),
+        "listing": (*_LISTING, "changes"),
+        "comparable": _COMPARABLE,
+        "firsts": fields.keys(fields.shelved.iloc[::CARS_A_FILE]),
+        "shelf_files": _write_shelves(folder, fields),
+    }
+    write_script(folder / "index.js", snapshot.at, index)
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.for_sale = in_order(snapshot.for_sale, "-first_seen")
-        kept = ["vehicle", "days_on_yard", "at_least"]
-        cars = pd.concat([self.for_sale[kept], car_boards.recently_gone(snapshot)[kept]])
-        named = snapshot.widened(cars[[]], "make", "model", "year", "vehicle_id")
-        hashes = pd.util.hash_array(named.pop("vehicle_id").to_numpy(object), categorize=False)
-        cars = cars.assign(shelf=derived(named, _shelf), id=(hashes >> 24).astype(np.int64))
-        self._cars = in_order(cars, "shelf", "id")
-        self._row_of = pd.Index(self._cars["vehicle"])
-        self._listed = np.bincount(snapshot.live["vehicle"], minlength=len(snapshot.listings))
 
-    def column(self, rows: pd.DataFrame, name: str) -> "pd.Series[Any]":
-        """Any field that a page shows, for these rows of the listings."""
-        if name in ("price", "stand_in"):
-            priced = self.snapshot.widened(rows[[]], "price")
-            return priced["price"].where(is_real_price(priced) == (name == "price")).rename(name)
-        if name in rows:
-            return rows[name]
-        if name in self.snapshot.listings:
-            return self.snapshot.listings[name].iloc[rows.index]
-        if name == "other_sites":
-            return pd.Series((self._listed[rows["vehicle"]] - 1).clip(0), rows.index, name=name)
-        if name in self._cars:
-            return self._cars[name].take(self._row_of.get_indexer(pd.Index(rows["vehicle"])))
-        return self.snapshot.appraisals[name].reindex(rows.index)
-
-    def keys(self, rows: pd.DataFrame) -> list[str]:
-        parts = zip(self.column(rows, "shelf"), self.column(rows, "id"), strict=True)
-        return [f"{shelf}{number:010x}" for shelf, number in parts]
-
-    def write(self, folder: Path, zone: tzinfo) -> None:
-        folder.mkdir()
-        for batch, cars in enumerate(in_parts(self._cars, CARS_A_FILE * _FILES_AT_ONCE)):
-            frame = pd.DataFrame({name: self.column(cars, name) for name in _FIELDS})
-            cells = _cells(frame, zone)
-            others, changes = self._other_listings(cars, zone), self._price_changes(cars, zone)
-            rows = [
-                (*row, others.get(vehicle), changes.get(listing))
-                for row, vehicle, listing in zip(cells, cars["vehicle"].tolist(), cars.index, strict=True)
-            ]
-            for number, start in enumerate(range(0, len(rows), CARS_A_FILE), batch * _FILES_AT_ONCE):
-                _write_script(folder, str(number), rows[start : start + CARS_A_FILE])
-        index = {
-            "built": self.snapshot.at.timestamp(),
-            "currency": self.snapshot.currency,
-            "fields": (*_FIELDS, "others", "changes"),
-            "place": _PLACE,
-            "firsts": self.keys(self._cars.iloc[::CARS_A_FILE]),
+def _files(cars: pd.DataFrame, fields: CarFields, zone: tzinfo) -> Iterator[dict[str, Any]]:
+    """Neighbours share most of their comparables, so a file describes each of those once."""
+    rows, snapshot = _stories(cars, fields, zone), fields.snapshot
+    closest = closest_of(snapshot.appraisals.loc[cars.index[cars.index < len(snapshot.live)]])
+    owners = cars.index.get_indexer(pd.Index(closest["listing"]))
+    codes, named = closest["comparable"].factorize()
+    described = _cells(fields.frame(snapshot.listings[["vehicle"]].iloc[named], _COMPARABLE), zone)
+    adjusted, differs = closest["adjusted"].to_numpy().round().astype(np.int64), closest["differs"].tolist()
+    for start in range(0, len(rows), CARS_A_FILE):
+        these = slice(*np.searchsorted(owners, [start, start + CARS_A_FILE]))
+        places, used = pd.factorize(codes[these])
+        yield {
+            "cars": rows[start : start + CARS_A_FILE],
+            "comparables": [described[code] for code in used.tolist()],
+            "closest": [owners[these] - start, places, adjusted[these], differs[these]],
         }
-        _write_script(folder, "index", index)
-
-    def _other_listings(self, cars: pd.DataFrame, zone: tzinfo) -> dict[int, list[tuple[Any, ...]]]:
-        vehicles = self.snapshot.listings["vehicle"]
-        others = vehicles[np.isin(vehicles, cars["vehicle"])].drop(cars.index)
-        return _grouped(others, self.snapshot.widened(others.to_frame()[[]], *_PLACE), zone)
-
-    def _price_changes(self, cars: pd.DataFrame, zone: tzinfo) -> dict[int, list[tuple[Any, ...]]]:
-        changes = self.snapshot.price_changes
-        changes = changes[np.isin(changes["listing"], cars.index)]
-        return _grouped(changes["listing"], changes[["at", "previous_price", "price"]], zone)
 
 
-def _shelf(make: str | None, model: str | None, year: float | None) -> str:
-    return f"{crc32((family_key(make, model) or '').encode()):08x}{int(year or 0):04d}"
+def _stories(cars: pd.DataFrame, fields: CarFields, zone: tzinfo) -> list[Cells]:
+    """Each car's fields, its price changes, and its other listings with theirs."""
+    vehicles, changes = fields.snapshot.listings["vehicle"], fields.snapshot.price_changes
+    listings = vehicles[np.isin(vehicles, cars["vehicle"])]
+    changes = changes[np.isin(changes["listing"], listings.index)]
+    changed = _grouped(changes["listing"], _cells(changes[["at", "previous_price", "price"]], zone))
+    others = listings.drop(cars.index).to_frame()
+    their_cells = _cells(fields.frame(others, _LISTING), zone, [*map(changed.get, others.index)])
+    elsewhere = _grouped(others["vehicle"], their_cells)
+    more = [*map(changed.get, cars.index)], [*map(elsewhere.get, cars["vehicle"].tolist())]
+    return _cells(fields.frame(cars, _CAR), zone, *more)
 
 
-def _cells(rows: pd.DataFrame, zone: tzinfo) -> list[tuple[Any, ...]]:
-    return list(zip(*(plain_values(for_script(rows[name], zone)) for name in rows), strict=True))
+def _write_shelves(folder: Path, fields: CarFields) -> int:
+    """So that a car's address outlasts a correction of its model or year."""
+    cars, files = fields.shelved[["id", "shelf"]], len(fields.shelved) // SHELVES_A_FILE + 1
+    for number in range(files):
+        these = cars[cars["id"] % files == number]
+        content = {"ids": these["id"].to_numpy(), "shelves": these["shelf"].tolist()}
+        write_script(folder / f"shelves-{number}.js", fields.snapshot.at, content)
+    return files
 
 
-def _grouped(owners: "pd.Series[int]", rows: pd.DataFrame, zone: tzinfo) -> dict[int, list[tuple[Any, ...]]]:
+def _cells(rows: pd.DataFrame, zone: tzinfo, *more: list[Any]) -> list[Cells]:
+    return list(zip(*(plain_values(for_script(rows[name], zone)) for name in rows), *more, strict=True))
+
+
+def _grouped(owners: "pd.Series[int]", rows: list[Cells]) -> dict[int, list[Cells]]:
     groups = defaultdict(list)
-    for owner, row in zip(owners.tolist(), _cells(rows, zone), strict=True):
+    for owner, row in zip(owners.tolist(), rows, strict=True):
         groups[owner].append(row)
     return groups
-
-
-def _write_script(folder: Path, name: str, content: object) -> None:
-    (folder / f"{name}.js").write_bytes(b"document.currentScript.content=" + script_safe_json(content))

@@ -1,12 +1,13 @@
 """A board's first rows in a few words each, for the front page."""
 
-from collections.abc import Callable
 from datetime import datetime, tzinfo
+from string import Formatter
 from typing import TypedDict
 from urllib.parse import urlencode
 
 from crawl_assets.boards import wording
 from crawl_assets.boards.catalogue import Row
+from crawl_assets.boards.layouts import Layout
 from crawl_assets.boards.wording import joined
 from resources.counts import counted
 
@@ -19,38 +20,45 @@ class Highlight(TypedDict):
     remark: str
 
 
-def highlight(board: str, row: Row, car_key: str | None, currency: str, zone: tzinfo) -> Highlight:
+def highlight(layout: Layout, row: Row, car_key: str | None, currency: str, zone: tzinfo) -> Highlight:
     """`currency` is the market's usual one."""
-
-    def money(field: str) -> str:
-        return wording.money(row[field], row["currency"], currency)
-
-    def day(field: str) -> str:
-        local: datetime = row[field].astimezone(zone)
-        return f"{local.day} {local:%b}"
-
-    if board in ("market", "yards"):
-        wanted = (
-            {"yard": row["name"]} if board == "yards" else {name: row[name] for name in ("make", "model")}
-        )
-        return Highlight(
-            title=joined(" ", *wanted.values()) or "Unknown model",
-            link=f"search.html?{urlencode(wanted)}" if all(wanted.values()) else None,
-            about=f"{row['arrived']:,} arrived · {row['gone']:,} gone",
-            figure=f"{row['live_cars']:,} for sale",
-            remark="" if row["median_price"] is None else f"median {money('median_price')}",
-        )
-    remarks: dict[str, Callable[[], str]] = {
-        "new_arrivals": lambda: f"seen {day('first_seen')}",
-        "price_drops": lambda: f"was {money('previous_price')}",
-        "best_value": lambda: f"{money('saving')} under",
-        "days_on_yard": lambda: f"{'at least ' * row['at_least']}{counted(row['days_on_yard'], 'day')}",
-        "recently_gone": lambda: f"gone {day('ended_at')}",
+    said = {
+        name: _in_words(name, row, currency, zone)
+        for _, name, _, _ in Formatter().parse(layout.remark)
+        if name
     }
+    remark = layout.remark.format_map(said) if all(said.values()) else ""
+    if layout.noun == "car":
+        return Highlight(
+            title=wording.car_name(row),
+            link=f"car.html?car={car_key}",
+            about=joined(" · ", wording.distance(row), row["source_name"], row["doubt"] and "may have sold"),
+            figure=wording.asking_price(row, currency),
+            remark=remark,
+        )
+    if layout.noun == "source":
+        title, wanted = row["name"], {"source": row["source"]}
+    else:
+        title = joined(" ", row["make"], row["model"])
+        wanted = {
+            name: row[name] for name in ("make", "model", "currency") if name != "currency" or row[name]
+        }
     return Highlight(
-        title=wording.car_name(row),
-        link=f"car.html?car={car_key}",
-        about=joined(" · ", wording.distance(row), row["source_name"]),
-        figure=wording.asking_price(row, currency),
-        remark=remarks[board](),
+        title=title or "Unknown model",
+        link=f"search.html?{urlencode(wanted)}" if all(wanted.values()) else None,
+        about=f"{row['arrived']:,} arrived · {row['gone']:,} gone",
+        figure=f"{row['live_cars']:,} for sale",
+        remark=remark,
     )
+
+
+def _in_words(field: str, row: Row, currency: str, zone: tzinfo) -> str:
+    """A day, a number of days or an amount of money; "" where it would say nothing."""
+    if not (value := row[field]):
+        return ""
+    if isinstance(value, datetime):
+        local = value.astimezone(zone)
+        return f"{local.day} {local:%b %Y}"
+    if field == "days_on_yard":
+        return f"{'at least ' * row['at_least']}{counted(value, 'day')}"
+    return wording.money(value, row["currency"], currency)

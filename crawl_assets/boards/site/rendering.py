@@ -12,10 +12,9 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from crawl_assets.boards import wording
-from crawl_assets.boards.catalogue import BOARDS, TURNOVER_WINDOW
-from crawl_assets.boards.site.layouts import SEARCH
+from crawl_assets.boards.catalogue import BOARDS, SEARCH
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.filters import INCLUDES, NEARBY_KM
+from crawl_assets.market.filters import FILTERS, INCLUDES, NEARBY_KM
 from crawl_assets.market.valuation import evidence
 from crawl_assets.market.windows import UNREAD_AFTER
 from crawl_assets.model import Outcome
@@ -31,12 +30,10 @@ _CONSTANTS = {
     "SYMBOLS": wording.SYMBOLS,
     "BASES": wording.BASES,
     "INCLUDES": INCLUDES,
+    "CAR_PARAMETERS": [*FILTERS, "near"],
     "NEARBY_KM": NEARBY_KM,
     "STATES": STATES,
     "COMPARABLE_YEARS": evidence.COMPARABLE_YEARS,
-    "KM_WORTH_A_YEAR": evidence.KM_WORTH_A_YEAR,
-    "MOST_NAMED": evidence.MOST_NAMED,
-    "TREND_DAYS": TURNOVER_WINDOW.days,
 }
 
 
@@ -48,7 +45,7 @@ class Pages:
 
     def write(self, address: str, template: str, scripts: tuple[str, ...] = (), **values: Any) -> None:
         """The template is given `root`, the way from the page's folder to the site's, and `coverage`."""
-        script, digest = _script(("words", "saved", "page", *scripts))
+        script, digest = joined_script(("words", "saved", "page", *scripts))
         given = {"root": "../" * address.count("/"), "coverage": self.coverage, "board": None} | values
         page = _environment().get_template(template).render(given, script=script, script_hash=digest)
         path = self.folder / address
@@ -80,7 +77,7 @@ def _files(kind: str) -> list[Path]:
 
 
 @cache
-def _script(names: tuple[str, ...]) -> tuple[str, str]:
+def joined_script(names: tuple[str, ...]) -> tuple[str, str]:
     """With the digest by which the page's policy lets it run."""
     paths = {path.stem: path for path in _files("scripts")}
     constants = (f"const {name} = {orjson.dumps(value).decode()};" for name, value in _CONSTANTS.items())

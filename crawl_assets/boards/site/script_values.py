@@ -1,6 +1,7 @@
 """Values as the site's scripts take them."""
 
-from datetime import tzinfo
+from datetime import datetime, tzinfo
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -15,6 +16,12 @@ def for_script(column: "pd.Series[Any]", zone: tzinfo) -> "pd.Series[Any]":
         local = column.dt.tz_convert(zone).dt.tz_localize(None)
         column = (local - pd.Timestamp(0)).dt.total_seconds() // 60
     return rounded(column)
+
+
+def write_script(path: Path, built: datetime, content: object) -> None:
+    """Data for `load` in loading.js. It is a script, since a page on disk cannot fetch."""
+    file = script_safe_json({"built": built.timestamp(), "content": content})
+    path.write_bytes(b"document.currentScript.file=" + file)
 
 
 def script_safe_json(value: Any) -> bytes:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Collection
+from dataclasses import asdict
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any
@@ -10,21 +11,27 @@ import orjson
 import pandas as pd
 
 from crawl_assets.boards.building import build
-from crawl_assets.boards.catalogue import BOARDS, Board, Published
+from crawl_assets.boards.catalogue import BOARDS, SEARCH, Board, Published
 from crawl_assets.boards.editions import MANIFEST
-from crawl_assets.boards.site.car_files import CarFiles
+from crawl_assets.boards.reports.addresses import model_page, yard_page
+from crawl_assets.boards.site.car_fields import CarFields
+from crawl_assets.boards.site.car_files import write_car_files
 from crawl_assets.boards.site.downloads import write_downloads
 from crawl_assets.boards.site.highlights import highlight
-from crawl_assets.boards.site.layouts import LAYOUTS, SEARCH
-from crawl_assets.boards.site.page_data import page_data
+from crawl_assets.boards.site.page_data import page_parts
 from crawl_assets.boards.site.rendering import Pages
-from crawl_assets.boards.site.script_values import script_safe_json
+from crawl_assets.boards.site.script_values import script_safe_json, write_script
 from crawl_assets.boards.snapshot import Snapshot
+from crawl_assets.market.frames import derived, distinct_rows
+from crawl_assets.vocabulary import gazetteer
+from crawl_assets.vocabulary.search import market_terms
 
 HIGHLIGHTS = 5
 PREVIEW_ROWS = 10
-TABLE_SCRIPTS = ("cars", "plots", "market", "rows", "cells", "board")
-CAR_SCRIPTS = ("cars", "plots", "car")
+
+_CAR_SCRIPTS = ("loading", "cars")
+SEARCH_SCRIPTS = ("rows", "places", "amounts", "slips", "lexicon", "query", "filters", "search", "nearest")
+_BOARD_SCRIPTS = (*_CAR_SCRIPTS, *SEARCH_SCRIPTS, "plots", "market", "cells", "drawers", "download", "board")
 
 
 def write_site(
@@ -42,7 +49,7 @@ def write_site(
                 shutil.copy(path, folder)
         else:
             edition.pages.write(f"{name}.html", "unpublished.html", board=board)
-    edition.write_the_rest(downloads="days_on_yard" if "days_on_yard" in names else None)
+    edition.write_the_rest()
     return published
 
 
@@ -51,47 +58,82 @@ class _Edition:
         self._folder, self._snapshot, self._zone = folder, snapshot, zone
         # First, while little else is in memory.
         self._valued = snapshot.live["vehicle"][snapshot.appraisals["estimate"].notna()].nunique()
-        self._cars = CarFiles(snapshot)
+        self._cars = CarFields(snapshot)
+        self._terms = market_terms(distinct_rows(snapshot.listings[["make", "model", "variant"]])[1])
         self.pages = Pages(folder, snapshot, zone)
         self.manifest: dict[str, Any] = {}
 
     def write_board(self, board: Board) -> Published:
         built = build(board.name, self._snapshot)
         write_downloads(self._folder, board.name, built, self._zone)
-        self._write_table(board, built.rows, downloads=board.name)
+        self._write_table(board, built.rows)
         preview = built.first(PREVIEW_ROWS)
-        of_cars = LAYOUTS[board.name].noun == "car"
+        of_cars = board.layout.noun == "car"
         keys = self._cars.keys(built.rows.head(HIGHLIGHTS)) if of_cars else [None] * HIGHLIGHTS
         self.manifest[board.name] = {
             "published": self.pages.coverage["published"],
             "rows": len(built),
             "highlights": [
-                highlight(board.name, row, key, self._snapshot.currency, self._zone)
+                highlight(board.layout, row, key, self._snapshot.currency, self._zone)
                 for row, key in zip(preview, keys, strict=False)
             ],
         }
         return Published(len(built), preview)
 
-    def write_the_rest(self, downloads: str | None) -> None:
-        """`downloads` names the board whose files hold the same cars as the search."""
-        folder = self._folder
-        self._write_table(SEARCH, self._cars.for_sale, downloads)
-        self._cars.write(folder / "cars", self._zone)
-        self.pages.write("car.html", "car.html", CAR_SCRIPTS)
-        (folder / MANIFEST).write_bytes(script_safe_json(self.manifest))
-        self.pages.write("index.html", "index.html", manifest=self.manifest, layouts=LAYOUTS)
+    def write_the_rest(self) -> None:
+        self._write_table(SEARCH, self._cars.for_sale)
+        write_car_files(self._folder / "cars", self._cars, self._zone)
+        write_script(self._folder / "places.js", self._snapshot.at, _places())
+        self.pages.write("car.html", "car.html", (*_CAR_SCRIPTS, "plots", "history", "rating", "car"))
+        self.pages.write("shortlist.html", "shortlist.html", (*_CAR_SCRIPTS, "shortlist"))
+        (self._folder / MANIFEST).write_bytes(script_safe_json(self.manifest))
+        self.pages.write("index.html", "index.html", manifest=self.manifest)
 
-    def _write_table(self, board: Board, rows: pd.DataFrame, downloads: str | None) -> None:
-        layout = LAYOUTS[board.name]
+    def _write_table(self, board: Board, rows: pd.DataFrame) -> None:
+        layout, snapshot = board.layout, self._snapshot
+        if layout.noun == "car":
+            shown = self._cars.frame(rows, [*layout.fields, "id"])
+        else:
+            shown = rows[list(board.columns)].assign(page=_report_pages(rows, snapshot.currency))
+        parts = page_parts(shown, self._zone)
+        first, later = next(parts), 0
+        for later, part in enumerate(parts, 1):
+            write_script(self._folder / f"{board.name}.{later}.js", snapshot.at, part)
+        data = {
+            "name": board.name,
+            "built": snapshot.at.timestamp(),
+            "count": len(rows),
+            "currency": snapshot.currency,
+            "layout": asdict(layout),
+            "columns": board.columns,
+            "terms": self._terms if "make" in shown else None,
+            "first": first,
+            "later": later,
+        }
         self.pages.write(
             f"{board.name}.html",
             "board.html",
-            TABLE_SCRIPTS if len(rows) else (),
+            _BOARD_SCRIPTS if len(rows) else (),
             board=board,
-            layout=layout,
             rows=len(rows),
-            data=page_data(rows, layout, self._cars, self._zone),
-            downloads=downloads,
+            data=script_safe_json(data).decode(),
             valued=self._valued if board.name == "best_value" else None,
-            valuer=self._snapshot.valuer,
+            valuer=snapshot.valuer,
         )
+
+
+def _report_pages(rows: pd.DataFrame, usual: str) -> "pd.Series[str]":
+    if "source" in rows:
+        return derived(rows[["source"]], yard_page)
+    return derived(rows[["make", "model", "currency"]], lambda *name: model_page(*name, usual=usual))
+
+
+def _places() -> dict[str, Any]:
+    return {
+        "places": [
+            (each.postcode, each.name, each.state, each.latitude, each.longitude)
+            for each in gazetteer.all_places()
+        ],
+        "one_place_km": gazetteer.ONE_PLACE_KM,
+        "city_postcodes": gazetteer.CITY_POSTCODES,
+    }

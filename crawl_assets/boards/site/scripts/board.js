@@ -1,135 +1,185 @@
 // Keeps the form, the address bar and the table in step. Only one page of rows is ever in the document.
 
 const PAGE_ROWS = 50;
-const NARROWED_BY = { model: "make", suburb: "state" };
-const ALSO_ASKED_AS = new Map([["4x4", "4WD"], ["auto", "Automatic"], ["vw", "Volkswagen"]]);
 
 const data = JSON.parse(byId("data").textContent);
 const { layout } = data;
-const rows = new Rows(data);
-const cells = cellsFor(data);
+const search = new Search(data, wantPlaces);
+const { rows } = search;
 const form = byId("controls");
-const { q: search, sort } = form.elements;
-const filters = layout.filters.map((filter) => ({ ...filter, input: form.elements[filter.parameter] }));
-const inputs = [search, ...filters.map((filter) => filter.input), sort];
+const [box, sort] = [form.elements.q, byId("sort")];
 const headings = document.querySelectorAll("th button");
-let page = 1;
+const page = { asked: inOurSpelling(new URLSearchParams(location.search), layout.filters, search.lexicon), go };
+let found = [];
+let placesComing = null;
+let drawn = "";
+let afterTyping;
 
-// A bookmarked choice stays even when no row has it today, or the page would quietly show other cars.
-function offer({ input, field }, asked) {
-  const wider = form.elements[NARROWED_BY[field]];
-  const among = wider?.value ? rows.where(rows.all, wider.name, TESTS.is(wider.value)) : rows.all;
-  const choices = rows.distinct(among, field);
-  const chosen = asked && (choices.find(TESTS.is(ALSO_ASKED_AS.get(plainKey(asked)) ?? asked)) ?? asked);
-  if (chosen && !choices.includes(chosen)) choices.unshift(chosen);
-  input.replaceChildren(new Option("Any", ""));
-  for (const choice of choices) input.append(new Option(choice === "4WD" ? "4WD (4x4)" : choice, choice));
-  input.value = chosen;
-  // A choice of nothing, or of the one value that every row has, is no choice.
-  const { values, codes } = rows.fields[field];
-  input.parentElement.hidden = !chosen && values.length <= (codes.includes(0) ? 1 : 2);
+search.add(data.first);
+const cells = cellsFor(data, rows);
+const drawers = new Drawers(search, page);
+const isLoading = () => rows.loaded < data.count || Boolean(placesComing && !search.gazetteer);
+
+function wantPlaces() {
+  placesComing ??= load("places").then(
+    ({ content }) => {
+      search.gazetteer = new Gazetteer(content);
+      show();
+    },
+    () => sayNotLoaded("The list of places"),
+  );
+  return placesComing;
 }
 
-function readAddress(address) {
-  const asked = new URLSearchParams(address);
-  for (const input of inputs) input.value = asked.get(input.name) ?? "";
-  if (sort.selectedIndex < 0) sort.value = "";
-  for (const filter of filters) if (filter.test === "is") offer(filter, asked.get(filter.parameter) ?? "");
-  page = parseInt(asked.get("page")) || 1;
-}
-
-function writeAddress() {
-  const asked = new URLSearchParams(inputs.filter((input) => input.value).map(({ name, value }) => [name, value]));
-  if (page > 1) asked.set("page", page);
-  history.replaceState(null, "", `${asked}` ? `?${asked}` : location.pathname);
+function go(asked) {
+  page.asked = asked;
+  show();
+  try {
+    history.replaceState(null, "", `${asked}` ? `?${asked}` : location.pathname);
+  } catch {} // Safari refuses a fast typist. The next keystroke will get through.
 }
 
 function tableRow(index) {
   const row = rows.at(index);
   const drawn = layout.columns.map(({ label, cell, field, numeric }) => {
     const td = element("td", `${cell}${numeric ? " numeric" : ""}`, ...cells[cell](row[field], row));
-    td.dataset.label = label;
-    td.setAttribute("role", "cell");
-    return td;
+    return withAttributes(td, { "data-label": label, role: "cell" });
   });
-  const tr = element("tr", "", ...drawn);
-  tr.setAttribute("role", "row");
-  return tr;
+  return withAttributes(element("tr", "", ...drawn), { role: "row" });
 }
 
-function tally(found, start, shown) {
+function tally(start, shown) {
+  if (rows.loaded < data.count) return `${commas(found.length)} so far, of ${counted(data.count, layout.noun)}…`;
+  if (isLoading()) return "Looking up places…";
   const all = counted(data.count, layout.noun);
-  const part = `${commas(start + 1)}–${commas(start + shown)}`;
-  if (found === data.count) return shown === found ? all : `${part} of ${all}`;
-  return `${commas(found)} of ${all} match${shown === found ? "" : `; showing ${part}`}`;
+  if (found.length < data.count) return `${commas(found.length)} of ${all} match`;
+  return shown === found.length ? all : `${commas(start + 1)}–${commas(start + shown)} of ${all}`;
+}
+
+function showConditions({ conditions, unused }) {
+  const chip = ({ label, guessed, term, swap }) =>
+    withAttributes(button("chip", guessed ? `${label} (for “${term.typed}”)` : label, () => go(swap())), { title: "Remove", "aria-label": `Remove ${label}` });
+  const clear = conditions.length > 1 && button("link", "Clear", () => go(changed("", { sort: page.asked.get("sort") })));
+  byId("chips").replaceChildren(...[...conditions.map(chip), clear].filter(Boolean));
+  // Other sites add their own parameters to links.
+  const ours = unused.filter(({ parameter }) => !parameter || CAR_PARAMETERS.includes(parameter) || /^m(in|ax)_/.test(parameter));
+  const foreign = ours.filter((each) => !each.why).map((each) => each.label);
+  const elsewhere = layout.noun !== "car" && pageLink(`search.html?${changed(page.asked, { sort: null })}`, "", "See those cars, and their median price");
+  const notes = [...ours.map((each) => each.why && `${each.why} `), ...(foreign.length ? [`This board cannot be narrowed by ${foreign.join(" or ")}. `, elsewhere] : [])];
+  byId("unused").replaceChildren(...notes.filter(Boolean));
+  byId("unused").hidden = !ours.length;
+}
+
+function showOrder(order) {
+  for (const option of sort.options) if (option.value === "distance") option.hidden = option.disabled = !rows.fields.distance;
+  const [known, column] = [[...sort.options].some((each) => each.value === order), layout.columns.find((each) => each.field === order.replace("-", ""))];
+  if (!known && column) sort.append(new Option(`${column.label}, ${order.startsWith("-") ? "high to low" : "low to high"}`, order));
+  sort.value = known || column ? order : "";
+  for (const { value, parentElement } of headings) {
+    parentElement.setAttribute("aria-sort", order === value ? "ascending" : order === `-${value}` ? "descending" : "none");
+  }
+}
+
+function medianPrice() {
+  const { price, priced_in } = rows.fields;
+  const prices = new Float64Array(found.length);
+  let count = 0;
+  for (const row of found) {
+    const amount = price.values[price.codes[row]];
+    if (amount !== null && priced_in.values[priced_in.codes[row]] === data.currency) prices[count++] = amount;
+  }
+  const sorted = prices.subarray(0, count).sort();
+  return count > 2 ? `median ${inCurrency(Math.round((sorted[(count - 1) >> 1] + sorted[count >> 1]) / 2), "", data.currency)}` : "";
+}
+
+// What can wait for a pause in the typing.
+function showTheRest(conditions) {
+  if (layout.noun === "car") byId("median").textContent = medianPrice();
+  if (byId("plots")) plotMarket(byId("plots"), Array.from(found, (row) => rows.at(row)), data.currency);
+  if (found.length) return;
+  const { words, offers } = nearestSearches(search, conditions);
+  const links = offers.map(({ words, asked, count }) => {
+    const offer = pageLink(`?${asked}`, "pill", `${words}: `, element("b", "", counted(count, layout.noun)));
+    offer.onclick = (event) => (event.preventDefault(), go(asked));
+    return offer;
+  });
+  byId("nothing").replaceChildren(element("p", "", words), element("div", "offers", ...links));
 }
 
 function show() {
-  const active = filters.filter(({ input }) => input.value);
-  let found = rows.sorted(sort.value);
-  for (const { field, test, input } of active) found = rows.where(found, field, TESTS[test](input.value));
-  // A limit on the price is in one currency: the chosen one, or else the market's.
-  if (active.some(({ field }) => field === "price") && !form.elements.currency.value) {
-    found = rows.where(found, "priced_in", TESTS.is(data.currency));
-  }
-  found = rows.matching(found, search.value);
-  if (byId("plots")) plotMarket(byId("plots"), Array.from(found, (row) => rows.at(row)), data.currency);
-  byId("done").textContent = `Show ${counted(found.length, layout.noun)}`;
-
+  const { asked } = page;
+  const reading = search.read(asked);
+  const places = reading.conditions.flatMap((each) => each.place ?? []);
+  const matches = search.find(reading.conditions);
+  search.measureFrom(places);
+  found = rows.sorted(matches, asked.get("sort") ?? "");
   const pages = Math.max(Math.ceil(found.length / PAGE_ROWS), 1);
-  page = Math.min(Math.max(page, 1), pages);
-  const start = (page - 1) * PAGE_ROWS;
-  const shown = Array.from(found.subarray(start, start + PAGE_ROWS), tableRow);
-  byId("rows").replaceChildren(...shown);
-  byId("tally").textContent = tally(found.length, start, shown.length);
-  byId("nothing").hidden = found.length > 0;
-  byId("clear").hidden = !active.length && !search.value;
-  const said = ({ label, test, input }) => (test === "min" || test === "max" ? `${label.toLowerCase()} ${input.value}` : input.value);
-  byId("active").textContent = active.map(said).join(" · ");
+  page.number = Math.min(Math.max(parseInt(asked.get("page")) || 1, 1), pages);
+  const start = (page.number - 1) * PAGE_ROWS;
+  const shown = found.subarray(start, start + PAGE_ROWS);
+  // Rows that stay are not drawn again, or one would vanish under a finger as more are loaded.
+  const drawing = `${shown} ${places.map(labelOf)}`;
+  if (drawing !== drawn) byId("rows").replaceChildren(...Array.from(shown, tableRow));
+  drawn = drawing;
+
+  if (box.value !== (asked.get("q") ?? "")) box.value = asked.get("q") ?? "";
+  showConditions(reading);
+  showOrder(asked.get("sort") ?? "");
+  drawers.show(reading.conditions);
+  byId("done").textContent = `Show ${counted(found.length, layout.noun)}`;
+  byId("tally").textContent = tally(start, shown.length);
+  byId("results").setAttribute("aria-busy", isLoading());
+  byId("downloads").hidden = !found.length || isLoading();
+  byId("downloading").textContent = `Download ${counted(found.length, layout.noun)}:`;
   byId("pager").hidden = pages === 1;
-  byId("place").textContent = `Page ${commas(page)} of ${commas(pages)}`;
-  byId("previous").disabled = page === 1;
-  byId("next").disabled = page === pages;
-  for (const { value, parentElement } of headings) {
-    const direction = { [value]: "ascending", [`-${value}`]: "descending" }[sort.value];
-    parentElement.setAttribute("aria-sort", direction ?? "none");
-  }
+  byId("place").textContent = `Page ${commas(page.number)} of ${commas(pages)}`;
+  byId("previous").disabled = page.number === 1;
+  byId("next").disabled = page.number === pages;
+  byId("nothing").hidden = found.length > 0;
+  byId("nothing").replaceChildren("Looking…");
+  byId("median").replaceChildren();
+  clearTimeout(afterTyping);
+  if (!isLoading()) afterTyping = setTimeout(showTheRest, 150, reading.conditions);
 }
 
-function turnTo(number) {
-  page = number;
-  show();
-  writeAddress();
+function toResults() {
+  if (drawers.open) drawers.toggle(drawers.open);
+  byId("tally").focus();
 }
 
-form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", ({ target }) => {
-  for (const filter of filters) if (NARROWED_BY[filter.field] === target.name) offer(filter, "");
-  turnTo(1);
-});
-byId("clear").addEventListener("click", () => {
-  readAddress({ sort: sort.value });
-  turnTo(1);
-  byId("tally").focus();
-});
-byId("done").addEventListener("click", () => {
-  form.querySelector("details").open = false;
-  byId("tally").focus();
-});
+form.onsubmit = (event) => (event.preventDefault(), document.activeElement === box && toResults());
+box.oninput = () => go(changed(page.asked, { q: box.value }));
+// A phone's keyboard leaves room for the results only if the box is at the top.
+box.onfocus = () => matchMedia("(max-width: 40rem)").matches && form.scrollIntoView();
+sort.onchange = () => go(changed(page.asked, { sort: sort.value }));
+byId("done").onclick = toResults;
 for (const heading of headings) {
-  heading.addEventListener("click", () => {
-    sort.value = sort.value === heading.value ? `-${heading.value}` : heading.value;
-    turnTo(1);
-  });
+  heading.onclick = () => go(changed(page.asked, { sort: page.asked.get("sort") === heading.value ? `-${heading.value}` : heading.value }));
 }
 for (const [id, step] of [["previous", -1], ["next", 1]]) {
-  byId(id).addEventListener("click", () => {
-    turnTo(page + step);
-    byId("tally").focus();
-  });
+  byId(id).onclick = () => (go(changed(page.asked, { page: page.number + step > 1 && page.number + step })), toResults());
+}
+for (const file of byId("downloads").querySelectorAll("a")) {
+  file.onclick = (event) => {
+    // A whole board has its own files, with more columns.
+    if (found.length === data.count && data.columns.length) return;
+    event.preventDefault();
+    download(data, Array.from(found, (row) => rows.at(row)), file.text.toLowerCase()).catch(() => sayNotLoaded("The download"));
+  };
 }
 
-readAddress(location.search);
-const freshSearch = location.pathname.endsWith("search.html") && !location.search;
-form.querySelector("details").open = freshSearch || matchMedia("(min-width: 60rem)").matches;
 show();
+try {
+  // One ahead, so that the line is never idle and the part that is needed next has most of it.
+  const part = (number) => number <= data.later && load(`${data.name}.${number}`, data.built);
+  if (placesComing) await placesComing;
+  for (let number = 1; number <= data.later; number++) {
+    const next = part(number);
+    part(number + 1)?.catch?.(() => {});
+    search.add((await next).content);
+    loading.delete(`${data.name}.${number}`);
+    show();
+  }
+} catch {
+  sayNotLoaded(`Some of the ${layout.noun}s`);
+}

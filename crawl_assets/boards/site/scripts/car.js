@@ -1,136 +1,69 @@
-// One car: its price and rating, where it is listed, its price history, and its place among its comparables.
-
-const { car, places, near, usual } = await lookUp(new URLSearchParams(location.search).get("car") ?? "", 1);
-const money = (amount, place = car) => inCurrency(amount, place.priced_in, usual);
-const nameOf = (each) => joined(" ", each.year, each.make, each.model, each.variant) || "Unnamed car";
-const distance = (each) => each.odometer_km !== null && `${commas(each.odometer_km)} km`;
+// One car: its price and rating, where it is listed, its price history, and the cars that it compares with.
 
 function facts(pairs) {
   const known = Object.entries(pairs).filter(([, value]) => value);
   return element("dl", "", ...known.map(([name, value]) => element("div", "", element("dt", "", name), element("dd", "", value))));
 }
 
-function estimate() {
-  if (!car.is_live) return element("p", "", badge("Gone", "rating warn"), ` ${time(car.ended_at)}: ${car.evidence ?? ""}`);
-  if (car.estimate === null) return element("p", "quiet", `No estimate: ${car.note}.`);
-  const gap = car.price === null ? 0 : car.estimate - car.price;
-  return element(
-    "p",
-    "",
-    rated(car.rating),
-    element("span", "estimate-words",
-      gap ? `${money(Math.abs(gap))} ${gap > 0 ? "under" : "over"} the estimate of ` : "The estimate is ",
-      `${money(car.estimate)}. Four in five such cars ask ${money(car.low)} to ${money(car.high)}.`),
-  );
+function warning(car) {
+  const unread = car.unread_since && `We have not been able to check this car since ${day(car.unread_since)}.`;
+  const doubt = car.in_doubt && "The yard's site no longer clearly shows this car for sale.";
+  return (unread || doubt) && element("p", "notice", `${joined(" ", doubt, unread)} It may have sold, so ask before you go.`);
 }
 
-function offer() {
+function offer(car, usual) {
+  const money = (amount) => inCurrency(amount, car.priced_in, usual);
   const basis = BASES[car.price_basis] ?? "on-road costs not stated";
   const bare = car.price_basis === "drive_away" && car.price_excl_charges && `${money(car.price_excl_charges)} excl. charges`;
   const price = car.price === null ? noPrice(car, usual) : [money(car.price), small(joined(" · ", basis, bare))];
-  const listed = places.map((place) =>
-    element("li", "",
-      link(place.url, "name", place.source_name),
-      element("b", "", !place.is_live ? "No longer listed" : place.price && money(place.price, place)),
-      small(`${place.is_live ? "Last checked" : "Last seen for sale"} ${time(place.last_read_at)}`),
-      small(place.is_live && BASES[place.price_basis]),
-    ),
-  );
+  const onRoad = isEstimated(car) && element("p", "on-road", element("b", "", `About ${money(car.drive_away_estimate)} drive away`),
+    small(`An estimate with ${car.state} duty, before transfer fees.`));
   return element(
     "section",
     "panel part",
-    element("p", "asking", ...price),
-    estimate(),
-    facts({ Listed: daysListed(car.days_on_yard, car.at_least), Odometer: distance(car), Where: joined(", ", car.suburb, car.state) }),
+    element("div", "headline", element("p", "asking", ...price), star(keyOf(car), nameOf(car))),
+    onRoad,
+    car.is_live ? verdict(car, money) : element("p", "", badge("Gone", "rating warn"), ` ${joined(". ", day(car.ended_at), car.how_gone)}.`),
+    warning(car),
+    facts({ Odometer: distance(car), Where: joined(", ", car.suburb, car.state), "Listed for": daysListed(car.days_on_yard, car.at_least) }),
     car.is_live && isWebAddress(car.url) && link(car.url, "visit", `See it at ${car.source_name}`),
-    element("h2", "", "Where it is listed"),
-    element("ol", "lines", ...listed),
   );
 }
 
-function priceHistory() {
-  // Each change says what it was from: a switch of basis in between is a gap in the line, not a change.
-  const changes = car.changes ?? [];
-  const end = Math.max(car.last_read_at, car.first_seen + 1);
-  const path = changes.map(([at, before, after], place) => [changes[place - 1]?.[0] ?? car.first_seen, at, before, after]);
-  if (car.price !== null) path.push([changes.at(-1)?.[0] ?? car.first_seen, end, car.price, car.price]);
-  if (!path.length) return null;
-  const prices = path.flatMap(([, , before, after]) => [before, after]);
-  const dates = [car.first_seen, end];
-  const said = changes.length
-    ? changes.map(([at, before, after]) => `${day(at)}: ${money(before)} to ${money(after)}`).join(" · ")
-    : `No change seen since ${day(car.first_seen)}.`;
-  return section(
-    "Price history",
-    plot({
-      summary: `Price history. ${said}`,
-      across: { from: dates[0], to: end, ticks: dates, words: day },
-      up: axis([Math.min(...prices) * 0.97, Math.max(...prices) * 1.03], briefMoney(car.priced_in, usual)),
-      marks: (x, y) =>
-        path.flatMap(([from, to, before, after]) => [
-          shape("path", { d: `M${x(from)} ${y(before)}H${x(to)}V${y(after)}`, class: "steps" }),
-          dot(x(to), y(after), 4, "this", `${day(to)}: ${money(after)}`),
-        ]),
-    }),
-    small(said),
-  );
-}
-
-function comparables() {
-  const alike = near.filter(
-    (other) =>
-      other !== car && other.model && other.shelf.slice(0, 8) === car.shelf.slice(0, 8) &&
-      other.priced_in === car.priced_in && Math.abs(other.year - car.year) <= COMPARABLE_YEARS &&
-      other.price !== null && other.odometer_km !== null && !other.written_off,
-  );
-  if (!alike.length || car.odometer_km === null) return [];
-  // As `Evidence.closest` in evidence.py.
-  const differs = (other, field) => plainKey(other[field]) !== plainKey(car[field]);
-  const unlike = (other) =>
-    Math.abs(other.year - car.year) + Math.abs(other.odometer_km - car.odometer_km) / KM_WORTH_A_YEAR +
-    2 * differs(other, "variant") + 4 * differs(other, "model");
-  alike.sort((one, other) => unlike(one) - unlike(other));
-  const all = [car, ...alike];
-  const count = `${commas(alike.length)} of ${counted(Math.max(car.comparables, alike.length), "comparable")}`;
-  const marks = (x, y) => {
-    const mark = (each, radius, kind) =>
-      dot(x(each.odometer_km), y(each.price), radius, kind, joined(" · ", nameOf(each), distance(each), money(each.price)));
-    const here = x(car.odometer_km);
-    return [
-      ...alike.toReversed().map((other) => mark(other, 3.5, Math.abs(other.year - car.year) <= 1 ? "other near" : "other")),
-      car.estimate && shape("path", { d: `M${here - 6} ${y(car.low)}h12m-6 0V${y(car.high)}m-6 0h12`, class: "range" }),
-      car.price && mark(car, 7, "this"),
-    ];
-  };
-  const key = (kind, words) => element("span", `key ${kind}`, words);
-  const lines = alike.slice(0, MOST_NAMED).map((other) =>
-    element("li", "", linkToCar(other, nameOf(other)), element("b", "", money(other.price)),
-      small(joined(" · ", distance(other), other.source_name, other.state)), small(!other.is_live && "gone")),
-  );
-  return [
-    section(
-      "Among its comparables",
-      plot({
-        summary: `Price against odometer, for this car and ${count}. The closest are listed below.`,
-        across: axis([0, ...all.map((each) => each.odometer_km)], brief),
-        up: axis([car.low, car.high, ...all.map((each) => each.price)].filter(Boolean), briefMoney(car.priced_in, usual)),
-        marks,
-      }),
-      small(key("this", car.estimate ? "This car, and its range" : "This car"), key("near", "Within a year of its age"), key("", "Others")),
-      small(`Price against kilometres, with ${count}: the same model, within ${COMPARABLE_YEARS} years.`),
+function whereListed(car, usual) {
+  const lines = car.listings.map((each) =>
+    element("li", "",
+      link(each.url, "name", each.source_name),
+      element("b", "", !each.is_live ? "No longer listed" : each.price && inCurrency(each.price, each.priced_in, usual)),
+      small(`${each.is_live ? "Last checked" : "Last seen for sale"} ${time(each.last_read_at)}`, each.in_doubt && badge("May have sold", "warn")),
+      small(each.is_live && BASES[each.price_basis]),
     ),
-    section("Most like it", element("ol", "lines", ...lines)),
-  ];
+  );
+  return section("Where it is listed", element("ol", "lines", ...lines));
 }
 
-if (car) {
+async function showCar(key) {
+  const [car, { content: index }] = await Promise.all([lookUp(key), load("cars/index")]);
+  byId("missing").hidden = Boolean(car);
+  if (!car) return;
+  const usual = index.currency;
+  const money = (amount) => inCurrency(amount, car.priced_in, usual);
   document.title = `${nameOf(car)} · Yardwatch`;
   byId("name").replaceChildren(nameOf(car), ...flags(car).filter(Boolean));
   byId("about").textContent = joined(" · ", car.body, car.transmission, car.fuel, car.drive);
-  const frame = element("div", "photo large");
-  addPhoto(frame, places, `The dealer's photo of this ${nameOf(car)}`);
+  const photo = addPhoto(element("div", "photo large"), car, `The dealer's photo of this ${nameOf(car)}`);
   const details = facts({ Engine: car.engine, Colour: car.colour, "Stock number": car.stock_number, VIN: car.vin });
-  const parts = [frame, offer(), priceHistory(), ...comparables(), details.children.length && section("Details", details)];
+  const model = joined(" ", car.make, car.model);
+  const more = element("div", "offers",
+    car.make && car.model && pageLink(`search.html?${new URLSearchParams({ make: car.make, model: car.model })}`, "pill", `Every ${model} for sale`),
+    car.page && pageLink(car.page, "pill", `${model} prices`),
+    pageLink(`search.html?${new URLSearchParams({ source: car.source })}`, "pill", `More at ${car.source_name}`));
+  const last = section("Details", details.children.length && details, more);
+  const parts = [photo, offer(car, usual), closestCars(car, money), estimateParts(car, money), priceHistory(car, usual), whereListed(car, usual), last];
   byId("car").append(...parts.filter(Boolean));
+  const home = fileOf(index, keyOf(car));
+  const near = await Promise.all([home - 1, home, home + 1].map(carsIn));
+  last.before(amongItsKind(car, near.flatMap((cars) => [...cars.values()]), usual) ?? "");
 }
-byId("missing").hidden = Boolean(car);
+
+showCar(new URLSearchParams(location.search).get("car") ?? "").catch(() => sayNotLoaded("This car's details"));

@@ -7,7 +7,7 @@ const MOST_CIRCLES = 100;
 function bars(title, models, span, words, caption) {
   const shown = models.slice(0, MOST_BARS);
   const name = (model) => joined(" ", model.make, model.model) || "Unknown";
-  const short = (text) => (text.length > 18 ? `${text.slice(0, 17)}…` : text);
+  const short = (text) => (text.length > 17 ? `${text.slice(0, 16)}…` : text);
   const marks = (x, y) =>
     shown.flatMap((model, place) => {
       const [[start, middle, end], level] = [span(model), y(-place)];
@@ -28,7 +28,7 @@ function bars(title, models, span, words, caption) {
     shown.length > 0 &&
     section(
       title,
-      plot({ summary, across, up, marks, left: 128, height: 36 + 20 * shown.length }),
+      plot({ summary, across, up, marks, left: 122, height: 36 + 20 * shown.length }),
       small(`${caption} The first ${shown.length} of ${counted(models.length, "model")}.`),
     )
   );
@@ -67,7 +67,7 @@ function plotMarket(holder, models, usual) {
       "The dot is the median, and the bar holds the middle half."),
     scatter,
     bars("Price trend", having("price_trend_percent"), ({ price_trend_percent: share }) => [0, share, share],
-      (share) => `${share}%`, `Each car against its own price ${TREND_DAYS} days ago, where any has changed.`),
+      (share) => `${share}%`, "Like cars, newly listed, against four weeks ago."),
     bars("Days to go", having("median_days_to_go"), ({ median_days_to_go: days }) => [0, days, days], String,
       "The median, allowing for cars still waiting."),
   ];

@@ -1,0 +1,129 @@
+// Divides a query into terms, from left to right, each of as many words as have one meaning.
+// A term has `from` and `to`, which count words, and one of `meaning`, `limits`, `driveAway` and `text`.
+
+const MOST_WORDS = 24;
+const MOST_WORDS_A_TERM = 6;
+const FILLERS = new Set(
+  "a an and or the in at of with for sale car cars series model near around from me my i want looking buy cheap low km kms price priced year".split(" "),
+);
+const wordsOf = (query) => query.split(/\s+|,(?!\d{3})/).filter(Boolean);
+
+class QueryReader {
+  // `placesCalled` gives null until the gazetteer has loaded.
+  constructor(query, lexicon, placesCalled) {
+    this.words = wordsOf(query);
+    this.lexicon = lexicon;
+    this.placesCalled = placesCalled;
+    this.car = null; // the latest named, whose badges may follow
+  }
+
+  terms() {
+    const terms = [];
+    for (let from = 0; from < this.words.length; ) {
+      const found = (this.lexicon && from < MOST_WORDS && this.termAt(from)) || { to: from + 1, text: this.words[from] };
+      const term = { ...found, from, typed: this.words.slice(from, found.to).join(" "), car: this.car };
+      if (isCar(term.meaning)) this.car = term.meaning.model || this.car?.make !== term.meaning.make ? term.meaning : this.car;
+      if (!term.filler && (plainKey(term.typed) || !term.text)) terms.push(term);
+      from = term.to;
+    }
+    return terms;
+  }
+
+  termAt(from) {
+    const spans = [];
+    for (let to = Math.min(from + MOST_WORDS_A_TERM, this.words.length); to > from; to--) {
+      const words = this.words.slice(from, to);
+      if (plainKey(words.at(-1)) || to === from + 1) spans.push({ to, words, key: plainKey(words.join("")) });
+    }
+    const first = (read) => spans.reduce((found, span) => found ?? (read(span) || null), null);
+    const limits = this.limitsAt(from);
+    // "2008" is a year, though Peugeot makes one. "Peugeot 2008" is taken whole before its second word is reached.
+    const longer = (span) => !limits || span.to > limits.to;
+    return (
+      this.placeAfter(from, spans) ??
+      first((span) => longer(span) && (this.exact(span) ?? (span.words.length > 1 && this.guessed(span)))) ??
+      limits ??
+      this.guessed(spans.at(-1)) ??
+      first((span) => this.place(span))
+    );
+  }
+
+  limitsAt(from) {
+    const words = this.words.slice(from).join(" ").toLowerCase();
+    const limits = limitsAt(words);
+    return limits && { limits, to: from + words.slice(0, limits.length).split(" ").length };
+  }
+
+  exact({ to, words, key }) {
+    const { lexicon, car } = this;
+    if (key === "driveaway") return { to, driveAway: true };
+    if (words.length === 1 && (!key || FILLERS.has(key)) && !(car?.model && key.length === 1 && lexicon.badge(key, car))) {
+      return { to, filler: true };
+    }
+    // "CX-3 2.0" is not a CX-32, nor "Mazda 3 2.3" a 323.
+    if (words.some((word, place) => place && /^\d/.test(word) && /\d$/.test(words[place - 1]))) return null;
+    const term = lexicon.terms.get(key);
+    const isSeries = car?.model && /^\d{2,3}$/.test(key);
+    const badge = car && (lexicon.badge(key, car) ?? (isSeries && { variant: key }));
+    const outranksBadge = term && (isCar(term) ? !car?.model && term.make === car?.make : !term.state);
+    // "Hybrid AWD" is two specs, though some badge has both words.
+    const isSpecs = words.length > 1 && words.some((word) => this.isSpec(word));
+    const meaning = outranksBadge ? term : (!isSpecs && badge) || term || lexicon.held.get(key) || (!car && words.length === 1 && this.anyBadge(key, to));
+    return meaning ? { to, meaning } : null;
+  }
+
+  // With no car named, a word that begins a car's name is likelier that than a badge: "grand", "range".
+  anyBadge(key, to) {
+    return !(to === this.words.length && key.length < 5 && this.lexicon.completed(key)) && this.lexicon.badge(key, null);
+  }
+
+  isSpec(word) {
+    const term = this.lexicon.terms.get(plainKey(word));
+    return Boolean(term) && !isCar(term);
+  }
+
+  // A name still being typed, or one with a slip. Words that each mean something are left to mean that.
+  guessed({ to, words, key }) {
+    const { lexicon } = this;
+    let car = this.car;
+    const known = words.map((word, place) => {
+      const meaning = lexicon.terms.get(plainKey(word));
+      // A Citroen C3 means nothing after "Mazda".
+      const fits = meaning && !(place && car && !car.model && meaning.make && meaning.make !== car.make);
+      const isKnown = fits || FILLERS.has(plainKey(word)) || (car && lexicon.badge(plainKey(word), car)) || this.limitsAt(to - words.length + place);
+      if (isCar(meaning)) car = meaning;
+      return Boolean(isKnown);
+    });
+    const isLast = to === this.words.length;
+    const isBadgeBegun = isLast && words.length === 1 && car?.model && lexicon.badgesOf(car).some((each) => each.startsWith(key));
+    if (known.every(Boolean) || isBadgeBegun) return null;
+    const completed = isLast && key.length > 1 && lexicon.completed(key);
+    // A slip never swallows a whole word: a Golf R is not a misspelt Golf.
+    const parts = [words.slice(1), words.slice(0, -1)].map((part) => plainKey(part.join("")));
+    const meaning = completed || (!(words.length > 1 && this.isBadgeAfter(words, parts[1])) && lexicon.mended(key, this.car, parts));
+    return meaning ? { to, meaning, guessed: !completed } : null;
+  }
+
+  isBadgeAfter(words, before) {
+    const car = this.lexicon.terms.get(before);
+    return Boolean(car?.model && this.lexicon.badge(plainKey(words.at(-1)), car));
+  }
+
+  // "near Midland", "within 20 km of 6056".
+  placeAfter(from, spans) {
+    const lead = /^(?:near|nearby|around|closeto)$/.test(plainKey(this.words[from])) ? 1 : /^close to\b/i.test(this.words.slice(from).join(" ")) ? 2 : 0;
+    const afterWithin = /\bwithin \S+(?: \S+)? (?:of|from)$/i.test(this.words.slice(0, from).join(" "));
+    if (!afterWithin && (!lead || from + lead >= this.words.length || (this.limitsAt(from) && !/^\d{4}$/.test(this.words[from + 1])))) return null;
+    const start = afterWithin ? 0 : lead;
+    const places = spans.filter((span) => span.words.length > start).map(({ to, words }) => ({ to, words: words.slice(start) }));
+    return places.map((span) => this.place(span)).find(Boolean) ?? { to: from + start + 1, meaning: { near: this.words[from + start] } };
+  }
+
+  place({ to, words }) {
+    const near = words.join(" ");
+    const found = this.placesCalled(near) ?? [];
+    // A postcode after other words says nothing of those words.
+    const fits = found.length && (/^\d+$/.test(near) ? near.length === 4 : placeKey(near).startsWith(found[0].key));
+    return fits ? { to, meaning: { near } } : null;
+  }
+}
