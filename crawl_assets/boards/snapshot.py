@@ -67,12 +67,10 @@ def take_snapshot(database: Database, at: datetime, zone: tzinfo = UTC) -> Snaps
         cars = inventory.listings
         ids = pd.Index(cars["listing_id"])
 
-        def placed(part: pd.DataFrame) -> pd.DataFrame:
-            part["listing"] = ids.get_indexer(pd.Index(part.pop("listing_id")))
-            return part[part["listing"] >= 0]
-
         def read_events(kind: EventKind, *columns: str, within: ColumnElement[bool]) -> pd.DataFrame:
-            return read_frame(connection, _events(kind, columns).where(within), placed)
+            found = read_frame(connection, _events(kind, columns).where(within))
+            found["listing"] = ids.get_indexer(pd.Index(found.pop("listing_id")))
+            return found[found["listing"] >= 0]
 
         recent, this_week = (events.c.at >= at - window for window in (HISTORY_WINDOW, ARRIVALS_WINDOW))
         delistings = read_events(EventKind.DELISTED, "evidence", "last_alive_at", within=recent)

@@ -70,6 +70,7 @@ def read_asking_prices(
 def _events(among: Sequence[ColumnElement[bool]]) -> Select[Any]:
     """Those that a listing's own row does not tell of. A merged listing's are its survivor's."""
     is_merged = listings.c.merged_into.is_not(None)
+    chosen = select(listings.c.id).where(is_merged | and_(true(), *among)).correlate(None)
     return (
         select(
             SURVIVOR.label("listing_id"),
@@ -77,7 +78,7 @@ def _events(among: Sequence[ColumnElement[bool]]) -> Select[Any]:
             ((events.c.kind == EventKind.PRICE_CHANGED) & ~is_merged).label("is_own_change"),
         )
         .join_from(listings, events, events.c.listing_id == listings.c.id)
-        .where(events.c.kind.not_in(_IN_THE_LISTING), is_merged | and_(true(), *among))
+        .where(events.c.kind.not_in(_IN_THE_LISTING), events.c.listing_id.in_(chosen))
     )
 
 

@@ -73,7 +73,7 @@ def read_inventory(
         query = query.with_only_columns(
             *(each for name, each in query.selected_columns.items() if name in read)
         )
-    yards, cars = read_frame(connection, _sources()), read_frame(connection, query)
+    yards, cars = read_frame(connection, _sources(in_full=only is None)), read_frame(connection, query)
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
@@ -113,17 +113,20 @@ def drive_of(drivetrain: str | None, variant: str | None) -> str | None:
     return drivetrain or (normalise.drivetrain(found[0]) if found else None)
 
 
-def _sources() -> Select[Any]:
-    outcome = select(traversals.c.outcome).where(traversals.c.source_id == sources.c.id)
-    read_at = select(func.max(listings.c.last_read_at)).where(listings.c.source_id == sources.c.id)
-    public_url = case((sources.c.kind != SourceKind.FEED, sources.c.url))  # a feed's may hold a token
-    return select(
+def _sources(*, in_full: bool) -> Select[Any]:
+    query = select(
         sources.c.key.label("source"),
         *sources.c["name", "kind", "suburb", "state", "postcode", "group", "added_at", "enabled"],
-        public_url.label("url"),
+    ).order_by(sources.c.id)
+    if not in_full:
+        return query
+    outcome = select(traversals.c.outcome).where(traversals.c.source_id == sources.c.id)
+    read_at = select(func.max(listings.c.last_read_at)).where(listings.c.source_id == sources.c.id)
+    return query.add_columns(
+        case((sources.c.kind != SourceKind.FEED, sources.c.url)).label("url"),  # a feed's may hold a token
         outcome.order_by(traversals.c.id.desc()).limit(1).scalar_subquery().label("last_outcome"),
         read_at.scalar_subquery().label("last_read_at"),
-    ).order_by(sources.c.id)
+    )
 
 
 def _listings() -> Select[Any]:
