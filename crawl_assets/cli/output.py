@@ -60,7 +60,7 @@ def _shown(value: Any, zone: tzinfo) -> str:
         case bool():
             return "yes" if value else "no"
         case datetime():
-            return f"{value.astimezone(zone):%Y-%m-%d %H:%M}"
+            return f"{value.astimezone(zone):%Y-%m-%d %H:%M %Z}"
         case list() | tuple():
             return plain(", ".join(map(str, value)))
         case dict():

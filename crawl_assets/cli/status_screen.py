@@ -49,7 +49,7 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
             print(plain(line))
         groups = suggested_groups(connection)
     _show_causes(by_cause(sources.sources))
-    _show_concerns(sources.concerns, settings, everything)
+    _show_concerns(sources.concerns, everything)
     if groups:
         print()
         print(*groups[: None if everything else MOST_CAUSES], sep="\n")
@@ -80,7 +80,7 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
     recorded = _recorded_runs(connection)
     now, rows = settings.clock.now().astimezone(settings.timezone), []
     for job, cadence in timetable(settings).jobs.items():
-        state, due = states.get(job), _local(next(CronSim(cadence.cron, now)), settings)
+        state, due = states.get(job), next(CronSim(cadence.cron, now))
         outcome, last_run = (state.outcome, state.last_run_at) if state else (None, None)
         # Dagster's own word lags by a tick, and misses work launched as a plain materialisation.
         if job in recorded and (last_run is None or recorded[job][0] > last_run + STARTING_UP):
@@ -88,7 +88,7 @@ def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]
         rows.append(
             {
                 "job": job,
-                "last run": _local(last_run, settings) if last_run else "never",
+                "last run": last_run or "never",
                 "outcome": "unfinished" if outcome == "running" and not watched else outcome,
                 "next run": "turned off in the UI" if state and state.paused else due,
             }
@@ -145,17 +145,19 @@ def _show_causes(causes: list[dict[str, Any]]) -> None:
         print_rows(rows, ("reason", "sources", "cars at stake", "what to do"), Format.TABLE)
 
 
-def _show_concerns(concerns: list[dict[str, Any]], settings: Settings, everything: bool) -> None:
+def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
     if not concerns:
         return
     print()
-    concerns = [each | {"since": each["since"] and _local(each["since"], settings)} for each in concerns]
     if everything:
         print_rows(concerns, CONCERN_COLUMNS, Format.TABLE, brief=_IN_FULL)
         return
     shown = [each | {"detail": _shortened(each["detail"])} for each in concerns[:MOST_CONCERNS]]
     print_rows(shown, ("source", "concern", "since", "detail"), Format.TABLE)
-    print(f"That is {len(shown)} of {len(concerns):,}. `yardwatch status --all` gives them in full.")
+    if len(shown) < len(concerns):
+        print(f"That is {len(shown)} of {len(concerns):,}.", end=" ")
+    if shown != concerns:
+        print("`yardwatch status --all` gives them in full.")
 
 
 def _table(rows: list[dict[str, Any]]) -> None:

@@ -59,7 +59,8 @@ class DeepConfig(RotationConfig):
 
 
 class SourceConfig(dg.Config):
-    source: str = Field(description="The source's key, as the source_health asset gives it.")
+    # With a default, the launchpad opens with the line to fill in.
+    source: str = Field(default="", description="The source's key, as the source_health asset gives it.")
 
 
 class RerunConfig(SourceConfig):
@@ -96,6 +97,8 @@ def for_one_source(
 
     def expand(config: Any) -> Any:
         with _refusing() as (_, connection):
+            if not config["source"]:
+                raise BadInput("Give `source` a key. The source_health asset lists them.")
             check(connection, config["source"])
         return {"ops": {step: {"config": config}}}
 

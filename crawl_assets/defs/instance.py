@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 from pathlib import Path
 
 import dagster as dg
@@ -32,8 +33,28 @@ def _opened(home: Path) -> dg.DagsterInstance:
     folder = os.open(home, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)  # two first uses at once would both create Dagster's tables
+        _create_event_log(home)
         return dg.DagsterInstance.get()
     except (dg.DagsterError, YAMLError) as error:
         raise BadInput(f"{home / 'dagster.yaml'} cannot be used: {error}") from None
     finally:
         os.close(folder)
+
+
+def _create_event_log(home: Path) -> None:
+    """Dagster takes its one SQLite event log for whole if the file exists, so a kill must leave none."""
+    config, draft = (home / "dagster.yaml").read_bytes(), home / ".first-use"
+    if (home / "event_log.db").exists() or b"ConsolidatedSqliteEventLogStorage" not in config:
+        return
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    (draft / "dagster.yaml").write_bytes(config)
+    os.environ["DAGSTER_HOME"] = str(draft)
+    try:
+        dg.DagsterInstance.get().dispose()
+    finally:
+        os.environ["DAGSTER_HOME"] = str(home)
+    for made in draft.iterdir():
+        if not (home / made.name).exists():
+            made.rename(home / made.name)
+    shutil.rmtree(draft)

@@ -152,6 +152,7 @@ def test_a_rerun_through_deep_names_its_source_skips_nothing_and_unsyncs_nothing
         ("deep", crawl_config("deep", budget_minutes=0), "more than 0"),
         ("deep", crawl_config("deep", sources=["yard-1"], only_new=True), "not both"),
         ("rotation", crawl_config("rotation", sources=["yadr-1"]), "Did you mean yard-1?"),
+        ("probe_source", {}, "Give `source` a key"),
         *(
             (f"{job}_source", {"source": "yadr-1"}, "Did you mean yard-1?")
             for job in ("explain", "probe", "rerun")

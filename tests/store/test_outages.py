@@ -18,6 +18,8 @@ from tests.endurance.kills import YARDWATCH
 from tests.postgres import _programs, running_postgres
 
 PRODUCTION = Path(__file__).parents[2] / "deploy" / "dagster.yaml"
+# Dagster would spend half a minute in pauses between its tries at a Postgres that has gone.
+NO_PAUSES = "import dagster_postgres.utils as u; u.calculate_delay = lambda **_: 0; "
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and /dev/full")
 
@@ -35,7 +37,8 @@ def interrupted_pass(watch, mishap):
         return second.cars[request.path].html()
 
     second.site.routes[second.path(5)] = answer
-    with subprocess.Popen([*YARDWATCH, "run", "deep"], stderr=subprocess.PIPE, text=True) as process:
+    command = [*YARDWATCH[:-1], NO_PAUSES + YARDWATCH[-1], "run", "deep"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         printed = process.stderr.read()
     assert process.returncode == 1, printed
     return printed
