@@ -17,6 +17,7 @@ from crawl_assets.listings.lapse import lapse
 from crawl_assets.listings.stories import stories, story_lines
 from crawl_assets.model import Source, SourceKind
 from crawl_assets.sources.health import source_rows
+from crawl_assets.sources.health_record import record_health
 from crawl_assets.sources.queries import get_source
 from crawl_assets.sources.troubles import CAUSES
 from resources.counts import counted
@@ -50,8 +51,7 @@ def rerun(context: dg.OpExecutionContext, config: RerunConfig, installation: Ins
             work = asked.work(installation.settings, connection)
         tally = crawl_as_step(context, installation, work)
         assert tally
-        with installation.database.read() as connection:
-            rows = source_rows(connection, worst_first=True)
+        rows = record_health(installation.database, installation.settings.clock.now())
         facts = metadata.of_readings(tally) | metadata.of_problems(tally, rows)
         context.log_event(dg.AssetObservation(LISTINGS, "rerun", facts))
         facts = source_health(installation, rows, context.log)

@@ -19,7 +19,7 @@ from crawl_assets.defs.crawling import crawl_as_step
 from crawl_assets.defs.freshness import freshness
 from crawl_assets.defs.installation import Installation
 from crawl_assets.listings.queries import LISTING_COLUMNS, status_counts
-from crawl_assets.sources.health import source_rows
+from crawl_assets.sources.health_record import record_health
 from crawl_assets.store.tables import traversals
 from resources.settings import Settings
 
@@ -64,8 +64,7 @@ def crawl_sites(
             work = config.work(installation.settings, connection)
         work = replace(work, walk=SITEMAPS in selected, read=LISTINGS in selected)
         tally = crawl_as_step(context, installation, work) if work.walk or work.read else None
-        with installation.database.read() as connection:
-            rows = source_rows(connection, worst_first=True)
+        rows = record_health(installation.database, installation.settings.clock.now())
         if tally:
             report = dg.MaterializeResult if work.job == "deep" else dg.AssetObservation
             for key, facts in _facts(installation, tally).items():
