@@ -1,47 +1,73 @@
-"""Times `yardwatch run boards` on a store with a year's history, and the site in a browser.
+"""Times `yardwatch run boards` on a store with a year's history, and the site on a throttled phone.
 
-uv run --group peers python -m benchmarks.boards --sources 10000
+uv run --group peers python -m benchmarks.boards --sources 2000
 """
 
 import argparse
 import shutil
-import time
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
+from threading import Thread
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.large_store import ENDED, LIVE
 from benchmarks.scale import year_old
 from benchmarks.timing import COST_HEADINGS, machine, positive, print_table
 from benchmarks.trial import add_postgres_option
+from crawl_assets.boards.serving import SiteServer
 
 COMMANDS = ("run boards", "export board best_value --format jsonl")
-CHANGES = (("sort", "price"), ("q", "hilux auto"), ("make", "Toyota"), ("max_price", "45000"), ("q", ""))
-# Sets a control and gives the milliseconds until the page has its new rows.
-CHANGE = """([name, value]) => {
-    const input = document.forms.controls.elements[name], started = performance.now();
-    input.value = value;
-    input.dispatchEvent(new Event("input", { bubbles: true }));
+LINE = {"offline": False, "latency": 40, "downloadThroughput": 10e6 / 8, "uploadThroughput": 2e6 / 8}
+SLOWER = 4  # times, as Lighthouse slows a computer to stand for a phone
+OPENED = ("search.html", "search.html?q=hilux+auto", "search.html?q=hilux+near+perth&sort=distance")
+TYPED = ("toyota hilux sr5 auto under 45k", "corola 2018+ near perth")
+# Each gives milliseconds: since the page was asked for, and from a keystroke until its rows are drawn.
+SHOWN = "(selector) => document.querySelector(selector) && performance.now()"
+KEYSTROKE = """async (query) => {
+    await new Promise((resolve) => setTimeout(resolve, 120));
+    const box = document.forms.controls.elements.q, started = performance.now();
+    box.value = query;
+    box.dispatchEvent(new Event("input"));
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     return performance.now() - started;
 }"""
 
 
-def time_site(page: Page, site: Path) -> Iterator[tuple[str, str]]:
-    def opening(address: str, shown: str) -> str:
-        started = time.perf_counter()
-        page.goto(f"{site.as_uri()}/{address}", timeout=0)
-        page.wait_for_function(f"document.querySelector('{shown}')", timeout=0)
-        return f"{time.perf_counter() - started:.2f}"
+def phone(browser: Browser, slower: int) -> Page:
+    """With nothing cached."""
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    tools = page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", LINE)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": slower})
+    return page
 
-    page.route("http*://**", lambda route: route.abort())  # the photos of invented dealers
-    yield "Open the front page", opening("index.html", "li")
-    seconds, megabytes = opening("search.html", "#rows tr"), (site / "search.html").stat().st_size / 1e6
-    yield f"Open the search: {page.text_content('#tally')}, {megabytes:.1f} MB", seconds
-    for change in CHANGES:
-        yield f"`{'='.join(change)}`", f"{page.evaluate(CHANGE, list(change)) / 1000:.2f}"
-    yield "Open a car", opening(page.get_attribute("#rows a", "href"), "#car section")
-    yield "Open the market", opening("market.html", "#plots svg")
+
+def time_site(site: Path, slower: int) -> Iterator[tuple[str, str]]:
+    def seconds_until(selector: str) -> str:
+        return f"{page.wait_for_function(SHOWN, arg=selector, timeout=0).json_value() / 1000:.2f}"
+
+    with SiteServer(site, "127.0.0.1", 0) as server, sync_playwright() as playwright:
+        Thread(target=server.serve_forever, daemon=True).start()
+        no_photos = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[no_photos])
+        for address in OPENED:
+            with phone(browser, slower) as page:
+                page.goto(server.url + address, wait_until="commit")
+                yield f"`{address}`: first results", seconds_until("#rows tr")
+                yield "and all of them", seconds_until("#results[aria-busy=false]")
+        with phone(browser, slower) as page:
+            page.goto(f"{server.url}search.html?sort=price")
+            seconds_until("#results[aria-busy=false]")
+            queries = [query[:end] for query in TYPED for end in range(1, len(query) + 1)]
+            times = sorted(page.evaluate(KEYSTROKE, query) / 1000 for query in queries)
+            yield f"A keystroke: the median of {len(times)}", f"{statistics.median(times):.3f}"
+            yield "and the 95th percentile", f"{times[len(times) * 95 // 100]:.3f}"
+            page.goto(server.url + page.get_attribute("#rows a", "href"), wait_until="commit")
+            yield "A car", seconds_until("#car section")
+        server.shutdown()
 
 
 def main() -> None:
@@ -50,19 +76,24 @@ def main() -> None:
     parser.add_argument("--live", type=positive, default=LIVE, help="listings of each source")
     parser.add_argument("--ended", type=int, default=ENDED, help="listings of each source")
     parser.add_argument("--no-browser", action="store_true")
+    parser.add_argument("--site", type=Path, help="time this published site, and publish none")
+    parser.add_argument("--slower", type=positive, default=SLOWER, help="times to slow the browser's CPU")
     add_postgres_option(parser)
     options = parser.parse_args()
+    print(machine())
+    if options.site:
+        return print_table(("In Chromium", "Seconds"), time_site(options.site, options.slower))
     with year_old(options.sources, options.postgres, options.live, options.ended) as (yardwatch, _):
         yardwatch.run("run", "lapse")  # Dagster makes its own tables on first use
-        print(machine())
         print_table(
             ("Command", *COST_HEADINGS),
             ([f"`{command}`", *yardwatch.run(*command.split()).cells] for command in COMMANDS),
         )
         if not options.no_browser:
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-                print_table(("In Chromium", "Seconds"), time_site(page, yardwatch.settings.home / "site"))
+            print_table(
+                ("In Chromium", "Seconds"), time_site(yardwatch.settings.home / "site", options.slower)
+            )
+    return None
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 A car's key is its shelf (model and year) and then its id, so it outlasts a publication.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from zlib import crc32
 
@@ -54,7 +54,7 @@ class CarFields:
                 return derived(own("evidence").to_frame(), wording.how_gone)
             case "page":
                 named = self.snapshot.widened(rows[[]], "make", "model", "priced_in")
-                return derived(named, lambda *name: model_page(*name, usual=self.snapshot.currency))
+                return derived(named, partial(model_page, usual=self.snapshot.currency))
             case "sources" | "source_names":
                 return rows["vehicle"].map(self._shared[name]).astype(object).fillna(own(name[:-1]))
             case _ if name in rows:

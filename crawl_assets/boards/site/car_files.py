@@ -58,7 +58,7 @@ def _files(cars: pd.DataFrame, fields: CarFields, zone: tzinfo) -> Iterator[dict
     rows, snapshot = _stories(cars, fields, zone), fields.snapshot
     closest = closest_of(snapshot.appraisals.loc[cars.index[cars.index < len(snapshot.live)]])
     owners = cars.index.get_indexer(pd.Index(closest["listing"]))
-    codes, named = closest["comparable"].factorize()
+    named, codes = np.unique(closest["comparable"], return_inverse=True)
     described = _cells(fields.frame(snapshot.listings[["vehicle"]].iloc[named], _COMPARABLE), zone)
     adjusted, differs = closest["adjusted"].to_numpy().round().astype(np.int64), closest["differs"].tolist()
     for start in range(0, len(rows), CARS_A_FILE):

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection
 from dataclasses import asdict
 from datetime import tzinfo
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -125,7 +126,7 @@ class _Edition:
 def _report_pages(rows: pd.DataFrame, usual: str) -> "pd.Series[str]":
     if "source" in rows:
         return derived(rows[["source"]], yard_page)
-    return derived(rows[["make", "model", "currency"]], lambda *name: model_page(*name, usual=usual))
+    return derived(rows[["make", "model", "currency"]], partial(model_page, usual=usual))
 
 
 def _places() -> dict[str, Any]:

@@ -80,9 +80,14 @@ class Lexicon {
     return isGuess ? null : best?.meaning;
   }
 
-  // The cars in the rows whose names begin so, as one meaning. A name that lacks only its last letter comes first.
+  // The keys of the cars in the rows whose names begin so.
+  begun(key) {
+    return this.keys.filter((each) => each.startsWith(key) && isCar(this.terms.get(each)) && this.size(this.terms.get(each)));
+  }
+
+  // Those cars as one meaning. A name that lacks only its last letter comes first.
   completed(key) {
-    const begun = this.keys.filter((each) => each.startsWith(key) && isCar(this.terms.get(each)) && this.size(this.terms.get(each)));
+    const begun = this.begun(key);
     const nearly = begun.filter((each) => each.length === key.length + 1 && /\D$/.test(each));
     const meanings = (nearly.length ? nearly : begun).map((each) => this.terms.get(each));
     const [makes, models] = ["make", "model"].map((name) => [...new Set(meanings.flatMap((each) => each[name]))]);
@@ -95,7 +100,7 @@ class Lexicon {
 
   // For a word that means nothing: those that it is most like, as they could be typed.
   alike(key, car) {
-    const cars = this.keys.filter((each) => isCar(this.terms.get(each)) && this.size(this.terms.get(each)));
+    const cars = this.begun("");
     const options = [
       ...(car?.model ? this.badgesOf(car).map((each) => [each, this.badge(each, car).variant]) : []),
       ...cars.map((each) => [each, carName(this.terms.get(each))]),

@@ -72,9 +72,10 @@ class QueryReader {
     return meaning ? { to, meaning } : null;
   }
 
-  // With no car named, a word that begins a car's name is likelier that than a badge: "grand", "range".
+  // With no car named, a word that is short or nearly a car's name is likelier that than a badge: "hil", "range".
   anyBadge(key, to) {
-    return !(to === this.words.length && key.length < 5 && this.lexicon.completed(key)) && this.lexicon.badge(key, null);
+    const isBegun = to === this.words.length && this.lexicon.begun(key).some((each) => key.length < 5 || each.length === key.length + 1);
+    return !isBegun && this.lexicon.badge(key, null);
   }
 
   isSpec(word) {
@@ -88,8 +89,8 @@ class QueryReader {
     let car = this.car;
     const known = words.map((word, place) => {
       const meaning = lexicon.terms.get(plainKey(word));
-      // A Citroen C3 means nothing after "Mazda".
-      const fits = meaning && !(place && car && !car.model && meaning.make && meaning.make !== car.make);
+      // A Citroen C3 is unlikely straight after "Mazda", and so is any model straight after another.
+      const fits = meaning && !(place && car && meaning.make && (car.model || meaning.make !== car.make));
       const isKnown = fits || FILLERS.has(plainKey(word)) || (car && lexicon.badge(plainKey(word), car)) || this.limitsAt(to - words.length + place);
       if (isCar(meaning)) car = meaning;
       return Boolean(isKnown);
