@@ -87,8 +87,9 @@ class Template:
         known = {topic: self.precedents.get(case.name) for topic, case in look.cases.items()}
         # Looking for regions costs more than judging, so a case that keeps disagreeing is not looked into.
         if any(not k or (k.answer != answers[topic] and not k.disagreements) for topic, k in known.items()):
-            is_whole = not tree.root.xpath(_TOO_DEEP) and self._extend(tree, url, car)
-            look = self.look(tree.source, url)
+            is_whole = not tree.root.xpath(_TOO_DEEP)
+            if is_whole:
+                look, is_whole = self._extend(look, tree, url, car)
             answers = answers_of(car, look.cases)
         for topic, case in look.cases.items():
             if is_whole or case.name in self.precedents:  # else its case would not tell this page from others
@@ -102,17 +103,26 @@ class Template:
         elif len(self.precedents) < MOST_CASES:
             self.precedents[case.name] = Precedent(answer)
 
-    def _extend(self, tree: Tree, url: str | None, car: Car) -> bool:
-        """Adds the regions that this page needs, and says whether it now has them all."""
-        self.splits_text |= _REACT_SPLIT in tree.source
+    def _extend(self, look: Look, tree: Tree, url: str | None, car: Car) -> tuple[Look, bool]:
+        """Adds the regions that this page needs. Gives its new look, and whether it now has them all."""
+        if _REACT_SPLIT in tree.source and not self.splits_text:
+            self.splits_text = True
+            look = self.look(tree.source, url)
+
+        def add(regions: list[Region]) -> bool:
+            nonlocal look
+            if added := self._add(regions):
+                look = self.look(tree.source, url)
+            return added == regions
+
         wanted = {
             topic: {getattr(car, name) for name in names if name not in CHOICES} - {None}
             for topic, names in FIELDS.items()
         }
         finder = Finder(tree, wanted)
         tried = self._tried(finder.watched(), tree)
-        is_whole = self._add([region for region, clues in tried if not _are_cards(clues)])
-        cases = self.look(tree.source, url).cases
+        is_whole = add([region for region, clues in tried if not _are_cards(clues)])
+        cases = look.cases
         unfound = {topic: wanted[topic] for topic, answer in answers_of(car, cases).items() if answer is None}
         missing = {(topic, each) for topic in unfound for each in wanted[topic] - {*cases[topic].values}}
         needed = []
@@ -121,7 +131,8 @@ class Template:
             if not missing.isdisjoint(said):
                 needed.append(region)
                 missing -= said
-        return self._add(needed) and is_whole
+        is_whole &= add(needed)
+        return look, is_whole
 
     def _tried(self, regions: Iterable[Region], tree: Tree) -> Iterator[tuple[Region, list[Clue]]]:
         """The new ones that match, with their clues."""
@@ -132,7 +143,7 @@ class Template:
                 if (clues := list(region.clues_in(texts))) or (texts and region.holds != DATA):
                     yield region, clues
 
-    def _add(self, regions: list[Region]) -> bool:
+    def _add(self, regions: list[Region]) -> list[Region]:
         """Each costs time on every page, so after the first pages it waits until a second page needs it."""
         is_young = len(self.pages) < PAGES_TO_LEARN
         added = [region for region in regions if is_young or digest(region) in self.waiting]
@@ -141,7 +152,7 @@ class Template:
         if added := added[: MOST_REGIONS - len(self.regions)]:
             self.regions += added
             self._selectors = Selectors(self.regions)
-        return added == regions
+        return added
 
     def _joined(self, source: bytes) -> bytes:
         return source.replace(_REACT_SPLIT, b"") if self.splits_text else source
