@@ -1,5 +1,6 @@
 """Gives a pass's shards to processes here or to Celery, and hands on the sources of a worker that dies."""
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -51,6 +52,7 @@ class Dispatch(ExitStack):
         self._running: list[_Shard] = []
         self._ended = Tally()
         self._deaths = 0
+        self._one_ended = threading.Event()
 
     def run(self, queues: list[list[QueuedSource]]) -> Tally:
         settings, evidence = self._whole.settings, Evidence(self._whole.settings)
@@ -59,7 +61,8 @@ class Dispatch(ExitStack):
         while self._running:
             if settings.clock.now() > self._whole.plan.ends_at + OVERTIME:
                 raise YardwatchError("A worker is stuck, long after the pass's budget. Restart it.")
-            time.sleep(WATCH_SECONDS)
+            self._one_ended.wait(WATCH_SECONDS)
+            self._one_ended.clear()
             for shard in list(self._running):
                 self._look_at(shard)
             self._watcher.on_progress(self._total())
@@ -81,6 +84,7 @@ class Dispatch(ExitStack):
         here = None if offer and offer(number) else LocalWorker(self._whole.settings, number)
         if here:
             self.callback(here.close)
+            here.future.add_done_callback(lambda _: self._one_ended.set())
         self._running.append(_Shard(number, queue, deaths, here))
 
     def _look_at(self, shard: _Shard) -> None:
