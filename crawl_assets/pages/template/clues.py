@@ -26,7 +26,7 @@ TOPICS = {field: field for field in CAR_FIELDS} | {
     **dict.fromkeys(("price_excl_charges", "list_price", "drive_away", "excl_charges"), PRICE),
     **dict.fromkeys(("price_basis", "basis", "is_drive_away", "currency", "poa"), PRICE),
     **dict.fromkeys(("odometer", "unit", *KM_IN), ODOMETER),
-    **dict.fromkeys(("status", "is_sold", "is_active", "reserved", "written_off"), STATUS),
+    **dict.fromkeys(("status", "is_sold", "sold_on", "is_active", "reserved", "written_off"), STATUS),
     **{"series": "variant", "sku": "stock_number"},
 }
 # These have few values, and which one it is can sway the judge.
