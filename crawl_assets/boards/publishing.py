@@ -24,6 +24,8 @@ def publish(
 ) -> dict[str, Published]:
     """Builds these boards from one snapshot and replaces the site. Other boards stay as they were.
 
+    The reports are always written, and are among the results if they are named.
+
     The edition before stays for its last readers, unless `erase_earlier`. What the watches have to tell is
     put by for `watches.sending.send_news`.
     """
@@ -48,11 +50,10 @@ def publish(
             raise YardwatchError(f"Cannot publish the boards in {site}: {error.strerror}.") from error
         # Recorded last: a kill just before this leaves boards that look older than they are, never fresher.
         with database.write() as connection:
-            records = [
-                {"board": name, "at": snapshot.at, "rows": each.rows} for name, each in published.items()
-            ]
+            boards = [name for name in names if name in BOARDS]
+            records = [{"board": name, "at": snapshot.at, "rows": published[name].rows} for name in boards]
             upsert(connection, publications, records)
-    return published
+    return {name: each for name, each in published.items() if name in names}
 
 
 def board_rows(database: Database, settings: Settings, name: str) -> Iterable[Row]:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection, Select, and_, select, true
 
@@ -88,12 +87,12 @@ def _is_simple(happened: pd.DataFrame, cars: pd.DataFrame, now: datetime) -> "pd
     steps = happened[["at", "previous_price", "price"]].groupby(happened["listing"])
     before, after = steps.shift(), steps.shift(-1)
     ratio = happened["price"] / happened["previous_price"]
-    same_terms = [
+    same_basis, same_currency = (
         happened[name].isna() | (happened[name] == car[name]) for name in ("price_basis", "currency")
-    ]
+    )
     return (
         happened["is_own_change"]
-        & np.logical_and(*same_terms)
+        & (same_basis & same_currency)
         & (is_real_price(happened) & is_real_price(happened, "previous_price"))
         & (ratio.between(1 / STAND_IN_RATIO, STAND_IN_RATIO, inclusive="neither") & (ratio != 1))
         & (happened["price"] == after["previous_price"].fillna(car["price"]))

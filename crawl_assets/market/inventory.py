@@ -97,12 +97,11 @@ def is_current(at: datetime) -> ColumnElement[bool]:
 
 def _put_in_order(cars: pd.DataFrame) -> None:
     """Here and not in SQL, where the order of text depends on the database. A column at a time, for room."""
-    keys = {"is_live": "descending"} | dict.fromkeys(("source", "url", "listing_id"), "ascending")
-    rows = (
-        compute.sort_indices(pa.Table.from_pandas(cars[list(keys)]), list(keys.items()))
-        .to_numpy()
-        .astype(int)
+    keys = pa.Table.from_pandas(cars[["source", "url", "listing_id"]].assign(ended=~cars["is_live"]))
+    order = compute.sort_indices(
+        keys, [(name, "ascending") for name in ("ended", "source", "url", "listing_id")]
     )
+    rows = np.asarray(order, int)
     for name in cars.columns:
         cars[name] = cars[name].array.take(rows)
 

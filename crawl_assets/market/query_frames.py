@@ -20,13 +20,13 @@ def read_frame(connection: Connection, query: Select[Any]) -> pd.DataFrame:
         *(type_coerce(column, NullType()).label(name) for name, column in selected),
         maintain_column_froms=True,
     )
-    parts: dict[str, list[Any]] = {name: [] for name in types}
+    parts: dict[str, list[Any]] = {name: [pa.nulls(0, kind)] for name, kind in types.items()}
     for rows in connection.execute(raw.execution_options(yield_per=ROWS_AT_ONCE)).partitions():
         for name, cells in zip(types, zip(*rows, strict=True), strict=True):
             parts[name].append(pa.array(cells).cast(types[name]))
     columns = {}
     for name, kind in types.items():
-        column = pa.chunked_array(parts.pop(name), kind).combine_chunks().to_pandas()
+        column = pa.concat_arrays(parts.pop(name)).to_pandas()
         columns[name] = column.dt.tz_localize("UTC") if pa.types.is_timestamp(kind) else column
     return pd.DataFrame(columns, copy=False)
 

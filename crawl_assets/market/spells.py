@@ -46,7 +46,7 @@ class Offers(AskingPrices):
 
     def edges(self, starts: pd.DatetimeIndex) -> np.ndarray:
         """Where the periods begin and the last ends, in days after the first begins."""
-        return days_after(starts[0], starts.append(pd.DatetimeIndex([self.at]).tz_convert(starts.tz)))
+        return np.append(days_after(starts[0], starts), days_after(starts[0], pd.DatetimeIndex([self.at])))
 
 
 def read_offers(
