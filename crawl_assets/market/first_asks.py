@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from crawl_assets.market.common_moves import BEYOND_CHANCE, WEEK
 from crawl_assets.market.frames import codes_of
@@ -104,7 +105,8 @@ def _solved(
         prior.shape, lambda x: design.T @ (weight * (design @ x)) + prior @ x, dtype=float
     )
     scale = sparse.diags_array(1 / (design.power(2).T @ weight + prior.diagonal()).clip(1))
-    return np.asarray(cg(normal, design.T @ (weight * target), guess, rtol=1e-5, M=scale)[0])
+    with threadpool_limits(1):  # threads only wait on each other, over sums as short as these
+        return np.asarray(cg(normal, design.T @ (weight * target), guess, rtol=1e-5, M=scale)[0])
 
 
 def _steps(weeks: int) -> np.ndarray:

@@ -90,6 +90,8 @@ def _depreciation(cars: pd.DataFrame, this_year: int) -> pd.DataFrame:
         scatter = (1.5 * typical).clip(0.03)
         weight = (2.5 * scatter[model] / errors.clip(2.5 * scatter[model])) ** 2
     counts, margin = np.bincount(model, has_a_peer), 200 * scatter / np.sqrt(spread)
-    rates = pd.DataFrame({"cars": counts, "loss_percent": 100 * (1 - np.exp(-slope))}, pd.Index(groups, name="group"))
+    rates = pd.DataFrame(
+        {"cars": counts, "loss_percent": 100 * (1 - np.exp(-slope))}, pd.Index(groups, name="group")
+    )
     is_sound = (counts >= FEWEST_FOR_DEPRECIATION) & (margin <= WIDEST_MARGIN)
     return rates.assign(loss_percent=rates["loss_percent"].where(is_sound))
