@@ -18,7 +18,6 @@ _BLANK = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = r"\d(?:[\d.,'’\s]*\d)?(?:e\+\d\d?)?"
-_USUAL_NUMBER = re.compile(r"\d+|\d{1,3},\d{3}")
 _SCIENTIFIC = re.compile(r"(\d)[.,](\d+)e\+(\d+)")
 _GROUPED = re.compile(r"(\d{1,3}(?:([.,'’\s])\d{3})(?:\2\d{3})*|\d\d?(?:,\d\d)+,\d{3})(?:(?!\2)[.,](\d+))?")
 _UNGROUPED = re.compile(r"(\d+)(?:[.,](\d+))?")
@@ -55,12 +54,10 @@ class Asking(NamedTuple):
 
 
 def is_blank(cell: str) -> bool:
-    return not cell[:1].isdecimal() and bool(_BLANK.fullmatch(cell))
+    return bool(_BLANK.fullmatch(cell))
 
 
 def number(digits: str, *, dot_groups: bool = False) -> float:
-    if _USUAL_NUMBER.fullmatch(digits):
-        return float(digits.replace(",", ""))
     if scientific := _SCIENTIFIC.fullmatch(digits):
         if len(scientific[2]) < int(scientific[3]):
             raise ValueError("was rounded by a spreadsheet: format the column as a plain number")

@@ -12,7 +12,6 @@ _Value = TypeVar("_Value")
 
 _FULL_WIDTH_TO_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _LONGEST_VALUE = 500
-_SAMPLE = 5000
 
 
 class Fault(NamedTuple):
@@ -35,15 +34,14 @@ class Cells:
     def columns(self, *fields: str) -> Iterator[tuple[str, list[str]]]:
         for name in self.table.ranked(*fields):
             cells = self.table.columns[name]
-            if not "".join(cells).isascii():
-                cells = [cell.translate(_FULL_WIDTH_TO_PLAIN) for cell in cells]
-            yield self.table.headings[name], cells
+            plain = [cell if cell.isascii() else cell.translate(_FULL_WIDTH_TO_PLAIN) for cell in cells]
+            yield self.table.headings[name], plain
 
     def first(self, read: Callable[[str], _Value | None], *fields: str) -> list[_Value | None]:
         """What `read` makes of the first cell in each row that it makes something of."""
         values: list[_Value | None] = []
         for _, cells in self.columns(*fields):
-            reading = _remembering(read, cells)
+            reading = cache(read)
             own = [reading(cell) if cell else None for cell in cells]
             values = [value or other for value, other in zip(values, own, strict=True)] if values else own
         return values or [None] * len(self.table.lines)
@@ -79,7 +77,7 @@ class Cells:
         values: list[_Value | None] = [None] * len(self.table.lines)
         faults = self.unreadable.setdefault(fields[0], {})
         for heading, cells in self.columns(*fields):
-            read_all = map(_remembering(attempt, cells), cells, *([given(heading)] if given else []))
+            read_all = map(cache(attempt), cells, *([given(heading)] if given else []))
             for at, value in enumerate(read_all):
                 if value is None or values[at] is not None or at in faults:
                     continue
@@ -88,9 +86,3 @@ class Cells:
                 else:
                     values[at] = value
         return values
-
-
-def _remembering(read: Callable[..., _Value], cells: list[str]) -> Callable[..., _Value]:
-    """Most columns repeat a few values, which are then read once. In a column of VINs that only costs."""
-    sample = cells[:_SAMPLE]
-    return cache(read) if len(set(sample)) < len(sample) * 0.9 else read

@@ -12,7 +12,6 @@ _FORMATTED_NUMBER = re.compile(r"(\d{1,3}(?:[,'’\s]\d{3})+|\d+)(?:[.,]00?)?")
 _WITHOUT_SCHEME = re.compile(r"(?://)?((?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/.*)", re.IGNORECASE)
 _NEXT_ADDRESS = re.compile(r"[\s,;|]+(?=https?://)")
 _CONDITION_LETTERS = {"u": "used", "n": "new", "d": "demo"}
-_PLAIN_STOCK_NUMBER = re.compile(r"(?!ST)[A-Z]{0,4}0*[1-9][0-9]{0,15}")
 _CHASSIS_NUMBER = re.compile(r"[A-Za-z][A-Za-z\d]{1,7}[- ]\d{5,8}")
 _PART_OF_AN_ADDRESS = re.compile(r"""(city|region)["']?\s*:\s*["']?([^,"}]*?)["']?\s*[,}]""")
 _PLACEHOLDER = re.compile(r"(?<=[?&])\w+=\{\w+\}&?")
@@ -33,8 +32,6 @@ def naming(make: str | None, model: str | None, variant: str | None, series: str
 
 
 def stock_number(cell: str) -> str | None:
-    if _PLAIN_STOCK_NUMBER.fullmatch(cell):
-        return cell  # no two rows share this work, so the usual case must be cheap
     if _MANGLED_NUMBER.fullmatch(cell):
         raise ValueError("was rounded by a spreadsheet: format the column as text")
     if formatted := _FORMATTED_NUMBER.fullmatch(cell):

@@ -31,6 +31,7 @@ GONE = "the imported history says that it had gone"
 LOST = "the imported history lost sight of it; this is not evidence of a sale"
 
 _PRICED = (Says.READ, Says.LAST_READ, Says.ASKED, Says.CORRECTED, Says.EVENT)
+_LATENESS = {Says.BEGAN: 1, Says.DELISTED: 2, Says.LAPSED: 2}
 _UNSAID_BY_A_PRICE = ("reserved", "written_off", "category")
 
 
@@ -53,7 +54,7 @@ def ended(listing: Listing, status: Status, at: datetime, evidence: str) -> tupl
 
 
 def _timeline(entries: Iterable[Entry], recorded: list[Event]) -> list[Entry]:
-    """Within a moment, events come first and what is only assumed comes last."""
+    """Within a moment come events, then readings, then what is only assumed, and then endings."""
     at_once = Counter(each.at for each in recorded)
     timeline, have = [], set()
     for event in recorded:
@@ -68,7 +69,7 @@ def _timeline(entries: Iterable[Entry], recorded: list[Event]) -> list[Entry]:
             says = Says.BEGAN if event.evidence == FIRST_PRICE_ASSUMED else Says.ASKED
             timeline.append(Entry(event.at, says, advert, event, is_stored=True))
     timeline += (each for each in entries if not each.event or (each.at, each.event.kind) not in have)
-    return sorted(timeline, key=lambda each: (each.at, each.says is Says.BEGAN, each.event is None))
+    return sorted(timeline, key=lambda each: (each.at, _LATENESS.get(each.says, 0), each.event is None))
 
 
 class _Life:
@@ -88,8 +89,9 @@ class _Life:
     def _begin(self, entry: Entry) -> None:
         car, evidence = entry.advert.car, SHOWN
         if entry.says is Says.BEGAN:
-            priced = next((each for each in self._timeline if each.says in _PRICED), entry).advert.car
-            car, evidence = _asking(car, priced), FIRST_PRICE_ASSUMED
+            priced = next((each for each in self._timeline if each.says in _PRICED), entry)
+            if not (entry.is_stored and priced.is_stored):  # what was assumed stands until we learn more
+                car, evidence = _asking(car, priced.advert.car), FIRST_PRICE_ASSUMED
         self.listing, events = advance(self._new, ForSale(entry.advert.url, car, evidence), entry.at)
         if entry.event and entry.event.kind == EventKind.LISTED:
             self._keep(entry)
@@ -106,8 +108,9 @@ class _Life:
                 self._repeat(listing, entry, entry.event)
             case Says.BEGAN if entry.is_stored:
                 self._mend_first_price(listing, entry)
-            case Says.BEGAN if not live and at > (listing.ended_at or at) and at not in self._told:
-                self._see(listing, ForSale(advert.url, advert.car, SHOWN), at)
+            case Says.BEGAN if at > (listing.ended_at or listing.last_read_at) and at not in self._told:
+                if not (live and advert.listing_id):  # a later row of its own; ours has only its last price
+                    self._read(listing, entry._replace(says=Says.READ))
             case Says.SEEN:
                 self._see(listing, InIndex(), at)
             case Says.DELISTED | Says.LAPSED if at not in self._told_ended:

@@ -34,6 +34,13 @@ BYTES_AT_ONCE = 1024 * 1024
 LONGEST_MANIFEST = 1024 * 1024
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, AttributeError, RuntimeError)
+_KEYS_AND_INDEXES = text(
+    """SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
+        format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
+    FROM pg_constraint WHERE conrelid = to_regclass(:table) AND contype = 'f'
+    UNION ALL SELECT 'DROP INDEX ' || indexrelid::regclass, pg_get_indexdef(indexrelid)
+    FROM pg_index WHERE indrelid = to_regclass(:table) AND NOT indisunique"""
+)
 
 Around = Callable[[Connection], AbstractContextManager[None]]
 
@@ -68,7 +75,8 @@ class Backup:
             raise ValueError(f"its format has no table {min(unknown)}")
         for each in as_it_was.sorted_tables:
             if each.name in entries:
-                _fill(connection, each, entries[each.name], packed)
+                with _checked_afterwards(connection, each):
+                    _fill(connection, each, entries[each.name], packed)
                 _tell_postgres(connection, each)
         migrate(connection)
 
@@ -108,6 +116,18 @@ def _fill(connection: Connection, target: Table, entry: TableEntry, packed: ZipF
             count += len(rows)
     if count != entry["rows"]:
         raise ValueError(f"it holds {count:,} of the {entry['rows']:,} rows of {target.name}")
+
+
+@contextmanager
+def _checked_afterwards(connection: Connection, target: Table) -> Iterator[None]:
+    """Postgres builds an index, and checks a foreign key, much faster at once than row by row."""
+    is_postgres = connection.dialect.name == "postgresql"
+    pairs = connection.execute(_KEYS_AND_INDEXES, {"table": target.name}).all() if is_postgres else []
+    for drop, _ in pairs:
+        connection.execute(text(drop))
+    yield
+    for _, create in pairs:
+        connection.execute(text(create))
 
 
 def _tell_postgres(connection: Connection, target: Table) -> None:

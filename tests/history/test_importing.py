@@ -189,3 +189,36 @@ def test_a_file_is_read_in_batches_as_if_at_once(history, yardwatch, monkeypatch
     path.write_text(whole)
     assert yardwatch("history", "import", path).status == 0
     assert [price for _, price in history.kinds()] == [20_000, 19_500, 19_000, 19_000]
+
+
+def test_each_longer_file_of_listings_adds_its_new_price(history):
+    for last, price in ((20, 20_000), (10, 19_000), (1, 19_000), (1, 19_000)):
+        history.take([history.life(30, last, price=price)])
+    assert history.kinds() == [("listed", 20_000), ("price_changed", 19_000)]
+
+
+def test_a_row_for_each_price_dates_the_cut_from_its_first_sighting(history):
+    history.take([history.life(30, 11), history.life(10, 1, price=19_000)])
+    assert [each["price"] for each in history.export("listings", "--at", history.ago(9))] == [19_000]
+
+
+def test_readings_of_a_page_left_up_do_not_relist_a_car_that_has_ended(history):
+    history.take([history.reading(day, ended_at=history.ago(5)) for day in (9, 4, 3)])
+    assert history.kinds() == [("listed", 20_000), ("delisted", 20_000)]
+
+
+@pytest.mark.parametrize("is_its_server", [True, False])
+def test_the_source_lists_key_goes_to_no_other_server(history, yardwatch, monkeypatch, is_its_server):
+    with serving(Postgrest([history.reading(1, id=1)])) as server:
+        monkeypatch.setenv("YARDWATCH_POSTGREST_KEY", "sb_secret")
+        monkeypatch.setenv("YARDWATCH_POSTGREST_URL", server.url if is_its_server else "https://db.example/x")
+        assert yardwatch("history", "import", f"{server.origin}/rest/v1/readings").status == 0
+    assert ("apikey" in server.requests[0]) == is_its_server
+
+
+def test_headings_dates_and_zones_can_be_named(history):
+    row = {"href": "https://north.example/1", "when": "03/04/2025 10:00", "title": "2019 Kia Rio"}
+    assert "--columns" in history.attempt([row | {"url": row["href"]}]).err
+    history.take([row], "--columns", "url=href,seen_at=when", "--dates", "month-first", "--timezone", "utc")
+    [listing] = history.export("listings")
+    assert (listing["first_seen"], listing["model"]) == ("2025-03-04T18:00:00+08:00", "Rio")
