@@ -231,6 +231,7 @@ _BOARDS = (
     ),
 )
 BOARDS = {board.name: board for board in _BOARDS}
+BOARD_NAMES = tuple(BOARDS)
 
 
 def board_named(name: str) -> Board:

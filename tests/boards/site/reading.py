@@ -15,7 +15,7 @@ def matches(page):
 
 
 def names(page):
-    return settled(page).locator("#rows .name").all_text_contents()
+    return settled(page).locator("#rows:not(.fading) .name").all_text_contents()
 
 
 def typed(page, query):

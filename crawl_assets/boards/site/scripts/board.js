@@ -41,11 +41,18 @@ function go(asked) {
 
 function tableRow(index) {
   const row = rows.at(index);
-  const drawn = layout.columns.map(({ label, cell, field, numeric }) => {
+  const tds = layout.columns.map(({ label, cell, field, numeric }) => {
     const td = element("td", `${cell}${numeric ? " numeric" : ""}`, ...cells[cell](row[field], row));
     return withAttributes(td, { "data-label": label, role: "cell" });
   });
-  return withAttributes(element("tr", "", ...drawn), { role: "row" });
+  return withAttributes(element("tr", "", ...tds), { role: "row" });
+}
+
+// Rows that stay are not drawn again, or one would vanish under a finger as more are loaded.
+function showRows(shown, places) {
+  const drawing = `${shown} ${places.map(labelOf)}`;
+  if (drawing !== drawn) byId("rows").replaceChildren(...Array.from(shown, tableRow));
+  drawn = drawing;
 }
 
 function tally(start, shown) {
@@ -97,6 +104,8 @@ function showTheRest(conditions) {
   if (layout.noun === "car") byId("median").textContent = medianPrice();
   if (byId("plots")) plotMarket(byId("plots"), Array.from(found, (row) => rows.at(row)), data.currency);
   if (found.length) return;
+  showRows([], []);
+  byId("nothing").hidden = false;
   const { words, offers } = nearestSearches(search, conditions);
   const links = offers.map(({ words, asked, count }) => {
     const offer = pageLink(`?${asked}`, "pill", `${words}: `, element("b", "", counted(count, layout.noun)));
@@ -117,10 +126,9 @@ function show() {
   page.number = Math.min(Math.max(parseInt(asked.get("page")) || 1, 1), pages);
   const start = (page.number - 1) * PAGE_ROWS;
   const shown = found.subarray(start, start + PAGE_ROWS);
-  // Rows that stay are not drawn again, or one would vanish under a finger as more are loaded.
-  const drawing = `${shown} ${places.map(labelOf)}`;
-  if (drawing !== drawn) byId("rows").replaceChildren(...Array.from(shown, tableRow));
-  drawn = drawing;
+  // A word that is half typed often matches nothing, so the last rows only fade until there is a pause.
+  byId("rows").classList.toggle("fading", !found.length);
+  if (found.length) showRows(shown, places);
 
   if (box.value !== (asked.get("q") ?? "")) box.value = asked.get("q") ?? "";
   showConditions(reading);
@@ -135,11 +143,10 @@ function show() {
   byId("place").textContent = `Page ${commas(page.number)} of ${commas(pages)}`;
   byId("previous").disabled = page.number === 1;
   byId("next").disabled = page.number === pages;
-  byId("nothing").hidden = found.length > 0;
-  byId("nothing").replaceChildren("Looking…");
+  if (found.length) byId("nothing").hidden = true;
   byId("median").replaceChildren();
   clearTimeout(afterTyping);
-  if (!isLoading()) afterTyping = setTimeout(showTheRest, 150, reading.conditions);
+  if (!isLoading()) afterTyping = setTimeout(showTheRest, found.length ? 150 : 400, reading.conditions);
 }
 
 function toResults() {

@@ -4,7 +4,7 @@
 const MOST_WORDS = 24;
 const MOST_WORDS_A_TERM = 6;
 const FILLERS = new Set(
-  "a an and or the in at of with for sale car cars series model near around from me my i want looking buy cheap low km kms price priced year".split(" "),
+  "a an and or the in at of with for sale car cars series model near around from me my i want looking buy cheap low km kms price priced year under over within between".split(" "),
 );
 const wordsOf = (query) => query.split(/\s+|,(?!\d{3})/).filter(Boolean);
 
@@ -44,7 +44,7 @@ class QueryReader {
       first((span) => longer(span) && (this.exact(span) ?? (span.words.length > 1 && this.guessed(span)))) ??
       limits ??
       this.guessed(spans.at(-1)) ??
-      first((span) => this.place(span))
+      first((span) => span.key.length > 3 && this.place(span))
     );
   }
 
