@@ -1,3 +1,5 @@
+import pytest
+
 from crawl_assets.boards.catalogue import BOARDS
 from tests.boards.market import fair_price, ordinary_cars
 
@@ -181,6 +183,32 @@ def test_best_value_leads_with_the_real_bargain_and_leaves_out_false_ones(market
     assert not {row["listing_id"] for row in rows} & set(false_bargains)
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
     assert all(row["saving"] == row["estimate"] - row["price"] > 0 for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("facts", "is_believed"),
+    [
+        ({}, True),
+        ({"variant": None}, False),
+        ({"variant": "(4X4)"}, False),
+        ({"variant": "Banana"}, False),
+        ({"year": 2012, "odometer_km": 340}, False),
+        ({"year": 2012, "odometer_km": 14_000}, False),
+        ({"year": 2012, "odometer_km": 140_000}, True),
+    ],
+)
+def test_a_bargain_needs_a_badge_that_others_have_and_a_believable_odometer(market, facts, is_believed):
+    market.cars(ordinary_cars(300))
+    market.car("car", **facts, price=round(fair_price(**facts | {"variant": "Sport"}) * 0.75))
+    best = market.ids("best_value")
+    assert ("car" in best) == is_believed
+    assert len(best) < 30
+
+
+def test_a_model_that_has_no_badges_may_still_be_a_bargain(market):
+    market.cars(car | {"variant": None} for car in ordinary_cars(300) if car["variant"] == "Sport")
+    market.car("car", variant=None, price=round(fair_price() * 0.75))
+    assert market.ids("best_value")[0] == "car"
 
 
 def test_a_car_is_where_its_page_says_or_else_where_its_dealer_is(either_market):

@@ -29,6 +29,33 @@ def test_a_price_is_rated_and_the_closest_cars_are_named(market, yardwatch):
     assert f"The closest 5 of {row['comparables']} comparables" in yardwatch(*asked).out
 
 
+def test_a_badge_that_no_comparable_has_gets_a_note(market, yardwatch):
+    [row] = yardwatch("value", *HILUX, "--variant", "Banana", "--format", "jsonl").rows
+    assert row["note"] == "none of its comparables has this badge"
+    assert {each["differs"] for each in row["closest"]} == {"badge"}
+
+
+def test_a_source_gets_a_pricing_report(market, yardwatch):
+    market.car("cheap", source="south", price=round(fair_price() * 0.8))
+    market.car("dear", source="south", price=round(fair_price(year=2020) * 1.3), year=2020, age=70)
+    dear, cheap = yardwatch("value", "--source", "south", "--format", "jsonl").rows
+    assert (dear["listing_id"], dear["days_listed"], cheap["listing_id"]) == ("dear", 70, "cheap")
+    assert dear["gap"] == dear["price"] - dear["estimate"] > 0 > cheap["gap"]
+    assert [rival["source"] for rival in dear["rivals"]] == ["north"] * 3
+    assert ["live_cars", "2", "202"] in map(
+        str.split, yardwatch("value", "--source", "south").out.splitlines()
+    )
+
+
+def test_a_source_with_nothing_to_report_says_why(market, yardwatch):
+    market.source("empty")
+    market.source("off", enabled=False)
+    results = [yardwatch("value", "--source", key) for key in ("empty", "off", "nroth")]
+    assert [result.status for result in results] == [0, 2, 2]
+    for result, said in zip(results, ("no cars for sale", "disabled", "Did you mean north?"), strict=True):
+        assert said in result.err
+
+
 def test_names_may_be_spelt_and_divided_as_people_do(market, yardwatch):
     loose = yardwatch("value", "--year", 2019, "--make", "TOYOTA", "--model", "hi-lux Luxury", "--km", "80k")
     assert loose.out == yardwatch("value", *HILUX, "--variant", "Luxury").out
@@ -87,6 +114,7 @@ def test_an_empty_database_gives_nulls_and_says_why(either_settings, yardwatch):
         ((*HILUX, "--model", "?"), "--model"),
         ((*HILUX, "--state", "Texas"), "--state"),
         (("cars.csv", *HILUX), "not both"),
+        (("--source", "north", *HILUX), "--source alone"),
         (("no-such-file.csv",), "no-such-file.csv"),
     ],
 )

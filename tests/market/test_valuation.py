@@ -165,6 +165,22 @@ def test_a_car_may_be_of_a_year_that_its_model_has_not_shown():
     assert 20_000 < row["estimate"] < 25_000
 
 
+def test_a_wide_range_is_given_only_where_it_is_a_few_thousand_dollars():
+    dear = list(ordinary_cars(300, scatter=0.25))
+    cheap = [car | {"price": car["price"] // 5} for car in dear]
+    assert "vary too widely" in appraise(dear, HILUX)[0]["note"]
+    assert appraise(cheap, HILUX)[0]["estimate"] == pytest.approx(fair_price() / 5, rel=0.15)
+
+
+def test_a_cheap_yard_is_not_explained_away():
+    held = [car | {"location": f"{'ABCDE'[n % 5]}, WA"} for n, car in enumerate(ordinary_cars(300))]
+    held += [
+        car | {"location": "Wangara, WA", "price": car["price"] * 0.85} for car in ordinary_cars(40, seed=2)
+    ]
+    [row] = appraise(held, HILUX | {"location": "Wangara, WA"})
+    assert row["estimate"] == pytest.approx(fair_price(), rel=0.04)
+
+
 def test_identical_listings_give_their_own_price_and_still_a_range():
     [row] = appraise([HILUX | {"price": 30_000, "vin": f"MR0FZ22G0012345{n:02}"} for n in range(25)], HILUX)
     assert row["low"] < row["estimate"] == 30_000 < row["high"]
@@ -172,9 +188,12 @@ def test_identical_listings_give_their_own_price_and_still_a_range():
 
 def test_real_listings_are_valued_closely_and_the_range_holds(shared_data):
     cars = car_frame(row.car for row in read_cars(shared_data / "prices" / "australia-2023.csv"))
-    cars = cars[cars["make"].isin(["Toyota", "Mazda"]) & cars["price"].notna()]
+    cars = cars[cars["make"].isin(["Toyota", "Mazda", "Holden", "Hyundai"]) & cars["price"].notna()]
     held, unseen = cars[cars.index % 4 > 0], cars[cars.index % 4 == 0]
     valued = unseen.join(Valuer(held).appraise(unseen)).dropna(subset="estimate")
     assert len(valued) > 0.9 * len(unseen)
     assert (valued["estimate"] / valued["price"] - 1).abs().median() < 0.07
-    assert 0.76 < valued["price"].between(valued["low"], valued["high"]).mean() < 0.84
+    inside = valued["price"].between(valued["low"], valued["high"])
+    assert 0.76 < inside.mean() < 0.85
+    assert (valued["price"] < 15_000).sum() > 0.7 * (unseen["price"] < 15_000).sum()
+    assert 0.7 < inside[valued["price"] < 15_000].mean() < 0.9

@@ -1,10 +1,11 @@
 """Gives each feature that the listings show a column, and lays cars out in the ridge's blocks."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from crawl_assets.market.valuation.features import Keys, Term
 from crawl_assets.market.valuation.ridge import Block, Floats, Indices
@@ -45,15 +46,23 @@ class Design:
             entries.append((term.rows[known].astype(np.int32), columns[known], term.values[known]))
         rows, columns, values = (np.concatenate(each) for each in zip(*entries, strict=True))
         del entries
-        matrix = csr_array((values, (rows, columns)), (len(models), len(self._keys)))
-        blocks = {}
-        for model, cars in enumerate(
-            np.split(np.argsort(models, kind="stable"), np.bincount(models).cumsum())
-        ):
-            if len(cars):
-                part = matrix[cars]
-                blocks[model] = Block(cars, np.unique(part.indices), part)
-        return blocks, unexplained
+        order = np.argsort(models, kind="stable")
+        matrix = coo_array(
+            (values, (np.argsort(order).astype(np.int32)[rows], columns)), (len(models), len(self._keys))
+        ).tocsr()
+        bounds = enumerate(pairwise([0, *np.bincount(models).cumsum()]))
+        return {
+            model: _block(matrix, order, *span) for model, span in bounds if span[0] < span[1]
+        }, unexplained
+
+
+def _block(matrix: csr_array, cars: Indices, start: int, stop: int) -> Block:
+    """From the arrays themselves: slicing a sparse matrix takes longer than fitting most models."""
+    ends = matrix.indptr[start : stop + 1]
+    entries = slice(ends[0], ends[-1])
+    places, columns = pd.factorize(matrix.indices[entries], sort=True)
+    cells = np.repeat(np.arange(stop - start) * len(columns), np.diff(ends)) + places
+    return Block(cars[start:stop], columns, cells.astype(np.int32), matrix.data[entries])
 
 
 def _seen(term: Term, models: Indices) -> tuple[Keys, Indices, Indices, Indices]:

@@ -25,7 +25,6 @@ IDENTITIES = ("by_vehicle", "by_vin", "by_stock_number", "by_odometer", "by_pric
 _UNKNOWN = 0
 _WHEELS = {"4WD": "4", "AWD": "4", "FWD": "2", "RWD": "2", "2WD": "2"}  # sellers mix up each group's names
 _YEARS_UNSOLD = 2  # a new car may wait this long for its first owner
-KM_WORTH_A_YEAR, MOST_NAMED = 20_000, 5
 
 
 def car_frame(cars: Iterable[Car]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from crawl_assets.market.frames import squashed
+from crawl_assets.market.frames import derived, squashed
 from crawl_assets.market.valuation.badges import words_of
 from crawl_assets.market.valuation.parts import Part
 from crawl_assets.market.valuation.ridge import Floats, Indices
@@ -30,26 +30,31 @@ SIZES = {
     "make age": 0.08,
     "make km": 0.015,
     "make era": 0.12,
-    "model": 0.3,
+    "model": 0.45,
     "model age": 0.06,
-    "model km": 0.04,
+    "model km": 0.025,
     "model era": 0.06,
     "model year": 0.03,
     "model condition": 0.04,
     "state": 0.03,
     "state age": 0.015,
+    "state km": 0.015,
     "litres": 0.3,
     "spec": 0.07,
     "spec age": 0.04,
     "spec km": 0.015,
-    "make spec": 0.03,
+    "make spec": 0.045,
     "model spec": 0.03,
-    "model spec age": 0.025,
+    "model spec age": 0.04,
     "model engine": 0.07,
+    "model engine age": 0.04,
+    "spec mix": 0.03,
+    "spec mix age": 0.03,
     "word": 0.06,
     "make word": 0.06,
-    "model word": 0.045,
-    "model word age": 0.03,
+    "model word": 0.06,
+    "model word age": 0.04,
+    "model first word": 0.04,
     "badge": 0.03,
     "badge year": 0.015,
 }
@@ -58,6 +63,7 @@ _KM_KNOTS = (1_000, 10_000, 30_000, 60_000, 100_000, 150_000, 200_000, 300_000)
 _ERA_YEARS = {"make": 8, "model": 4}
 _USUAL_LITRES = 2.2
 _FEWEST_SUBURBS = 5
+_CYLINDERS = re.compile(r"(\d+)[ -]?cyl|\bV(6|8|10|12)\b", re.IGNORECASE)
 _LITRES = re.compile(r"(?<![\d.])(\d(?:\.\d)?)\s*(?:l\b|lit)", re.IGNORECASE)
 
 
@@ -142,15 +148,23 @@ class _Terms:
             against = (self._cars["state"] == state).to_numpy() - known * share
             self._add("state", value=against)
             self._add("state age", value=against * self._aged)
+            self._add("state km", value=against * self._driven)
 
     def add_specs(self) -> None:
         codes, engines = self._cars["engine"].fillna("").factorize()
         self._add("litres", value=np.array([_engine_size(engine) for engine in engines])[codes])
-        for name in SPECS:
-            spec = _hashed(squashed(self._cars[name]))
+        cylinders = _hashed(derived(self._cars[["engine"]], _cylinders))
+        self._add("spec", cylinders)
+        self._add("spec age", cylinders, value=self._aged)
+        specs = {name: _hashed(squashed(self._cars[name])) for name in SPECS}
+        mix = specs["body"], specs["fuel"], _hashed(self._cars["drive"].fillna(""))
+        self._add("spec mix", *mix, fewest=10)
+        self._add("spec mix age", *mix, value=self._aged, fewest=10)
+        for name, spec in specs.items():
             self._add("spec", spec)
             if name == "engine":
                 self._add("model engine", self._model, spec)
+                self._add("model engine age", self._model, spec, value=self._aged, fewest=3)
             else:
                 self._add("spec age", spec, value=self._aged)
                 self._add("spec km", spec, value=self._driven)
@@ -164,6 +178,8 @@ class _Terms:
         self._add("make word", self._make[rows], word, rows=rows, fewest=3)
         self._add("model word", self._model[rows], word, rows=rows)
         self._add("model word age", self._model[rows], word, value=self._aged[rows], rows=rows, fewest=3)
+        first = np.diff(rows, prepend=-1) > 0
+        self._add("model first word", self._model[rows[first]], word[first], rows=rows[first])
         badge = _hashed(squashed(self._cars["variant"]))
         self._add("badge", self._model, badge)
         self._add("badge year", self._model, badge, self._year, fewest=2)
@@ -184,7 +200,7 @@ def _part(kind: str) -> Part:
     words = set(kind.split())
     if words & {"word", "badge"}:
         return Part.BADGE
-    if words & {"spec", "state"}:
+    if words & {"spec", "state", "engine"}:
         return Part.REST
     if "km" in words:
         return Part.DISTANCE
@@ -200,6 +216,11 @@ def _engine_size(engine: str) -> float:
     """Against a usual engine, which is what an unknown one counts as."""
     found = _LITRES.search(engine)
     return math.log(max(float(found[1]), 0.6) / _USUAL_LITRES) if found else 0.0
+
+
+def _cylinders(engine: str | None) -> str:
+    found = _CYLINDERS.search(engine or "")
+    return found[1] or found[2] if found else ""
 
 
 def _hashed(names: "pd.Series[Any]") -> Keys:

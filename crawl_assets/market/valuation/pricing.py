@@ -13,9 +13,11 @@ from crawl_assets.market.valuation.ridge import Block, Floats, Indices, Ridge
 
 COVERAGE = 0.8
 
-_OPTIMISM = 0.01  # a car left out of the fit has still had a say in its neighbours' weights
+_OPTIMISM = 0.02  # a car left out of the fit has still had a say in its neighbours' weights
+_CARS_A_BAND, _MOST_BANDS = 1000, 5
 _ROUNDS = 2
 _USUAL_ERROR = 0.08  # in log price; the penalties were chosen against it
+_MARKUP = 0.04  # how far one suburb's dealers are usually from the market
 _LEAST_ERROR = 0.005
 _TAILS = 4  # degrees of freedom of the Student's t that discounts a stray price
 _STRAY = -np.log(1 - MOST_SAVING)  # a price this far from its own estimate is no comparable
@@ -48,23 +50,24 @@ class Pricing:
 
         self._ridge: Ridge
         weights = _first_weights(cars, target)
+        suburbs = cars["suburb"].factorize()[0]
+        local: Floats = np.zeros(len(cars))
         for done in range(_ROUNDS):
             if done:
                 del self._ridge  # to make room for the next
-            self._ridge = Ridge(self._blocks, self._design.shared_count, target, weights)
+            self._ridge = Ridge(self._blocks, self._design.shared_count, target - local, weights)
             fitted, variance = self._ridge.predict(self._blocks, len(cars))
             # Errors are those of the fit without the car itself, or a stray price would vouch for itself.
             self._leverage = weights * variance
-            errors = (target - fitted) / (1 - self._leverage)
+            errors = (target - local - fitted) / (1 - self._leverage) + local
             self._own_pull = fitted - (target - errors)
             doubt = variance / (1 - self._leverage) + unexplained
             signs = self._signs(cars, target - errors, doubt)
             spread = self._learn_spread(signs, errors)
-            weights = _weights(errors, spread)
+            local = _local_markups(suburbs, errors, _weights(errors, spread))
+            weights = _weights(errors - local, spread)
         self.believable = np.flatnonzero(np.abs(errors) < _STRAY)  # rows of the fit
-        ranked = np.sort(errors / spread)
-        tail = max(int((len(ranked) + 1) * (1 - COVERAGE - _OPTIMISM) / 2) - 1, 0)
-        self._range = min(ranked[tail], -0.5), max(ranked[-1 - tail], 0.5)
+        self._bands, *self._ends = _range_ends(target - errors, errors / spread)
 
     def price(self, cars: pd.DataFrame, own: Indices, closest: Indices) -> Priced:
         """For cars of known models. `own` and `closest` are the rows in the fit of each car and of its
@@ -85,7 +88,8 @@ class Pricing:
         spread = np.exp(self._signs(cars, mean, doubt) @ self._slopes) * self._record(models, own)
         # No estimate lies outside all of its comparables, so that no rating contradicts them all.
         mean = mean.clip(np.fmin.reduce(adjusted, axis=1), np.fmax.reduce(adjusted, axis=1))
-        prices = np.column_stack([mean, *(mean + spread * end for end in self._range)])
+        low, high = (mean + spread * np.interp(mean, self._bands, end) for end in self._ends)
+        prices = np.column_stack([mean, low, high])
         return Priced(*(np.exp(each + self._centre) for each in (prices, steps[:, :-1], adjusted)))
 
     def _explain(
@@ -95,13 +99,14 @@ class Pricing:
         fitted = self._blocks[model]
         columns = np.union1d(block.columns, fitted.columns)
         coefficients, covariance = self._ridge.solution(model, columns)
-        cars, others = block.dense(columns), fitted.dense(columns)
+        cars, others = block.on(columns).dense(), fitted.on(columns).dense()
         influence = cars @ covariance
-        variance = np.vecdot(influence, cars)
+        variance = np.vecdot(influence, cars).clip(min=1e-9)
         # A row of coefficients for each car: those that the fit would have had without it.
-        without = coefficients - influence * (pull / variance)[:, None]
-        typical = others.mean(axis=0, dtype=float)
-        parts = ((cars - typical) * without) @ np.eye(len(Part))[self._design.parts_of(columns)]
+        without = coefficients.astype(np.float32) - influence * (pull / variance).astype(np.float32)[:, None]
+        typical = others.mean(axis=0)
+        is_of_part = self._design.parts_of(columns)[:, None] == list(Part)
+        parts = ((cars - typical) * without) @ is_of_part.astype(np.float32)
         theirs = [np.vecdot(others[each], without) for each in np.searchsorted(fitted.rows, closest.T)]
         return np.column_stack([without @ typical, parts]).cumsum(axis=1), variance, np.column_stack(theirs)
 
@@ -137,11 +142,27 @@ class Pricing:
         return record
 
 
+def _range_ends(means: Floats, errors: Floats) -> Floats:
+    """Bands of price, and the low and the high end in each: a cheap car strays down, and a dear one up."""
+    ends = []
+    for band in np.array_split(np.argsort(means), np.clip(len(means) // _CARS_A_BAND, 1, _MOST_BANDS)):
+        ranked = np.sort(errors[band])
+        tail = max(int((len(ranked) + 1) * (1 - COVERAGE - _OPTIMISM) / 2) - 1, 0)
+        ends.append((np.median(means[band]), min(ranked[tail], -0.5), max(ranked[-1 - tail], 0.5)))
+    return np.array(ends).T
+
+
 def _first_weights(cars: pd.DataFrame, target: Floats) -> Floats:
     """Before any fit, only a price many times off its model's median is distrusted."""
     usual = pd.Series(target).groupby(cars["model_key"].to_numpy()).transform("median").to_numpy()
     weights: Floats = 1 / (1 + (target - usual) ** 4) / _USUAL_ERROR**2
     return weights
+
+
+def _local_markups(suburbs: Indices, errors: Floats, weights: Floats) -> Floats:
+    """What each car's suburb asks over the market. It leaves the evidence, and enters no estimate."""
+    markups = np.bincount(suburbs + 1, weights * errors) / (np.bincount(suburbs + 1, weights) + _MARKUP**-2)
+    return np.where(suburbs >= 0, markups[suburbs + 1], 0)
 
 
 def _weights(errors: Floats, spread: Floats) -> Floats:

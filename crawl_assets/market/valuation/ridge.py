@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import inv
-from scipy.sparse import csr_array
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
@@ -23,11 +22,20 @@ class Block:
 
     rows: Indices
     columns: Indices  # those that it uses, in order: some that all groups share, and then its own
-    matrix: csr_array
+    cells: Indices  # positions in the flattened matrix
+    values: Floats
 
-    def dense(self, columns: Indices | None = None) -> Floats:
-        """On its own columns, or on more."""
-        return self.matrix[:, self.columns if columns is None else columns].toarray()
+    def dense(self) -> Floats:
+        """Made only while it is needed."""
+        matrix = np.zeros((len(self.rows), len(self.columns)), np.float32)
+        matrix.reshape(-1)[self.cells] = self.values
+        return matrix
+
+    def on(self, columns: Indices) -> "Block":
+        """The same, with more columns."""
+        rows, places = np.divmod(self.cells, len(self.columns))
+        cells = rows * len(columns) + np.searchsorted(columns, self.columns)[places]
+        return Block(self.rows, columns, cells, self.values)
 
 
 @dataclass(frozen=True)
@@ -53,16 +61,16 @@ class Ridge:
             coupling, alone = covariance @ overlap, covariance @ (own.T @ wanted)
             precision.reshape(-1)[_square(shared, shared_count)] += common.T @ common - overlap.T @ coupling
             pull[shared] += common.T @ wanted - overlap.T @ alone
-            # Kept in single precision: in a large market these are most of the fit's memory.
+            # Kept in single precision, which halves most of a large fit's memory and the time to predict.
             kept = covariance.astype(np.float32), coupling.astype(np.float32)
             self._groups[group] = _Eliminated(shared, *kept, alone)
-        self._covariance = inv(precision, assume_a="pos")
-        self._coefficients = self._covariance @ pull
+        covariance = inv(precision, assume_a="pos")
+        self._coefficients, self._covariance = covariance @ pull, covariance.astype(np.float32)
 
     def solution(self, group: int, columns: Indices) -> tuple[Floats, Floats]:
         """A group's coefficients and their covariance, on columns that include all that it was fitted to."""
         fitted, shared = self._groups[group], columns[columns < len(self._covariance)]
-        coupling = np.zeros((len(fitted.alone), len(shared)))
+        coupling = np.zeros((len(fitted.alone), len(shared)), np.float32)
         coupling[:, np.searchsorted(shared, fitted.shared)] = fitted.coupling
         common = self._coefficients[shared]
         among_shared = self._covariance.take(_square(shared, len(self._covariance)))

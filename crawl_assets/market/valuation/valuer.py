@@ -26,10 +26,14 @@ from crawl_assets.market.valuation.ridge import Floats, Indices
 
 FEWEST_LISTINGS = 20  # in one currency: with fewer, there are too few errors to size a range from
 FEWEST_COMPARABLES = 2
-WIDEST_RANGE = 1.75  # high over low
+WIDEST_RANGE = 1.6  # high over low
+WIDEST_VAGUE_RANGE = 1.75  # for a car whose variant or specs are not known
+# Cheap cars differ more in condition, and a range of $5,000 to $10,000 still tells a buyer something.
+WIDEST_CHEAP_RANGE, FEW_DOLLARS = 2.25, 7_500
 KM_BEYOND_THE_EVIDENCE = 200_000
 LEAST_KM_A_YEAR = 200
 MOST_FITTED = 100_000  # in one currency; past this, only the commonest models are thinned
+MOST_FITTED_WITHOUT_BADGES = 25_000  # the unknown badge is most of such an error, so more would add little
 
 _PRICES = ["estimate", "low", "high"]
 _AS_EVIDENCE = ["model_key", "year", "odometer_km", *IDENTITIES]
@@ -87,11 +91,11 @@ class Valuer:
         beyond = enough & (cars["odometer_km"] > furthest + KM_BEYOND_THE_EVIDENCE)
         result.loc[beyond, "note"] = "driven far more than any listed car of this model"
 
-        chosen = _thinned(evidence.cars)
-        fitted = self._held.loc[evidence.cars.index[chosen]]
-        own_in_fit = pd.Index(chosen).get_indexer(pd.Index(own))
         figures = np.full((len(cars), len(_FIGURES)), np.nan)
         for variant, specs, batches in _by_detail(cars, enough):
+            chosen = _thinned(evidence.cars, MOST_FITTED if variant else MOST_FITTED_WITHOUT_BADGES)
+            fitted = self._held.loc[evidence.cars.index[chosen]]
+            own_in_fit = pd.Index(chosen).get_indexer(pd.Index(own))
             pricing = Pricing(fitted, variant=variant, specs=specs)
             for rows in batches:
                 figures[rows] = _figures(in_full.loc[cars.index[rows]], own_in_fit[rows], fitted, pricing)
@@ -99,20 +103,20 @@ class Valuer:
         result[_FIGURES] = figures
         alone = enough & (result[CLOSEST].count(axis="columns") < FEWEST_COMPARABLES)
         result.loc[alone, "note"] = "too few other cars of this model have a believable price"
-        result.loc[result["high"] > result["low"] * WIDEST_RANGE, "note"] = (
-            "prices of such cars vary too widely"
-        )
+        widest = np.where(cars["variant"].notna() & cars["has_specs"], WIDEST_RANGE, WIDEST_VAGUE_RANGE)
+        widest[result["high"] - result["low"] <= FEW_DOLLARS] = WIDEST_CHEAP_RANGE
+        result.loc[result["high"] > result["low"] * widest, "note"] = "prices of such cars vary too widely"
         return result
 
 
 def _figures(cars: pd.DataFrame, own: Indices, fitted: pd.DataFrame, pricing: Pricing) -> Floats:
+    """The `_FIGURES` of cars whose own rows among the `fitted` are `own`."""
     others = fitted[list(COMPARED)].reset_index(drop=True).iloc[pricing.believable]
     closest, differs = comparables.closest(cars, others, own)
     priced = pricing.price(cars, own, closest)
     prices, labels = priced.prices.round(-1), np.append(fitted.index, np.nan)[closest]
-    return np.hstack(
-        [prices, in_dollars(priced.steps, prices[:, 0]), priced.adjusted.round(-1), labels, differs]
-    )
+    parts = in_dollars(priced.steps, prices[:, 0])
+    return np.hstack([prices, parts, priced.adjusted.round(-1), labels, differs])
 
 
 def _by_detail(cars: pd.DataFrame, wanted: NDArray[np.bool]) -> Iterator[tuple[bool, bool, list[Indices]]]:
@@ -121,11 +125,8 @@ def _by_detail(cars: pd.DataFrame, wanted: NDArray[np.bool]) -> Iterator[tuple[b
     for variant, specs in product((True, False), repeat=2):
         these = wanted & ((cars["variant"].notna() == variant) & (cars["has_specs"] == specs)).to_numpy()
         if these.any():
-            yield (
-                variant,
-                specs,
-                np.array_split(by_model[these[by_model]], these.sum() // _PRICED_AT_ONCE + 1),
-            )
+            batches = these.sum() // _PRICED_AT_ONCE + 1
+            yield variant, specs, np.array_split(by_model[these[by_model]], batches)
 
 
 def _unvalued(cars: pd.DataFrame) -> pd.DataFrame:
@@ -133,9 +134,9 @@ def _unvalued(cars: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(np.nan, cars.index, _FIGURES).assign(comparables=0, note=note)
 
 
-def _thinned(evidence: pd.DataFrame) -> Indices:
+def _thinned(evidence: pd.DataFrame, most: int) -> Indices:
     """The rows to fit: models take turns to put in a car, in a seeded order, until the fit is full."""
     shuffled = np.random.default_rng(0).permutation(len(evidence))
     models = pd.Series(evidence["model_key"].factorize()[0][shuffled])
     turns = models.groupby(models).cumcount().to_numpy()
-    return np.sort(shuffled[np.argsort(turns, kind="stable")[:MOST_FITTED]])
+    return np.sort(shuffled[np.argsort(turns, kind="stable")[:most]])
