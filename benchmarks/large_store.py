@@ -163,6 +163,7 @@ class _History:
             "source_id": row["source_id"], "url": row["url"], "found_in_pass": row["found_in_pass"],
             "opening_stock": False, "in_index": live, "verdict": "car" if live else "gone", "failures": 0,
             "tried_at": row["last_read_at"], "lastmod": lastmod, "etag": etag, "listing_id": row["id"],
+            "fresh_at": row["last_read_at"],
         })  # fmt: skip
         for cut in car.cuts:
             if (at := cut.at + (first_seen - car.arrived_at)) <= until:

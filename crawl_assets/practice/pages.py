@@ -7,7 +7,7 @@ from crawl_assets.practice.advert import Advert, CarPage
 from crawl_assets.practice.articles import Article
 from crawl_assets.practice.replies import Body
 from crawl_assets.practice.styles import json_ld, labelled, microdata, next_data, next_flight, nuxt
-from crawl_assets.practice.theme import Bulk, theme
+from crawl_assets.practice.theme import theme
 from crawl_assets.practice.yards import Style, Yard
 
 CARS_A_LIST_PAGE = 12
@@ -52,10 +52,10 @@ def list_markup(shown: Sequence[Advert], total: int, number: int, link: str) -> 
 
 
 class Pages:
-    def __init__(self, yard: Yard, page_kb: int, bulk: Bulk) -> None:
+    def __init__(self, yard: Yard, page_kb: int) -> None:
         self._yard = yard
         self._platform = _PLATFORMS[yard.style]
-        self._theme = theme(yard.style, page_kb, self._platform.write_state, bulk)
+        self._theme = theme(yard.style, page_kb, self._platform.write_state)
 
     def car(self, page: CarPage, ribbon: str = "") -> Body:
         main, head, state = self._platform.write_car(page)

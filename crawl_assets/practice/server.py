@@ -20,7 +20,6 @@ from crawl_assets.practice.faults import SLOW_SECONDS, Fault
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.requests import Request
 from crawl_assets.practice.site import Site
-from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.traffic import Traffic
 from resources.process import allow_open_files
 
@@ -61,11 +60,11 @@ class _Web:
         self._opening.add(asyncio.create_task(serving))
         return origin
 
-    def open(self, market: Market, page_kb: int, latency: float, bulk: dict[int, Bulk]) -> list[str]:
+    def open(self, market: Market, page_kb: int, latency: float) -> list[str]:
         allow_open_files(_FILES_A_YARD * len(market.yards) + 512)
         for yard in market.yards:
             origin = self._listen(yard.index)
-            site = Site(market, yard, origin, page_kb, bulk.get(yard.index, Bulk()))
+            site = Site(market, yard, origin, page_kb)
             self.hosts.append(_Host(site, Traffic(), latency, origin))
         return [host.origin for host in self.hosts]
 

@@ -18,7 +18,6 @@ from crawl_assets.practice.pages import CARS_A_LIST_PAGE, CHALLENGE, Pages, bare
 from crawl_assets.practice.replies import Reply
 from crawl_assets.practice.requests import Request, whole_number
 from crawl_assets.practice.scripted import scripted_reply
-from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.yards import IndexStyle, WhenSold, Yard
 
 _SIMILAR_CARS = 3
@@ -37,7 +36,7 @@ _REFUSALS = {
 
 
 class Site:
-    def __init__(self, market: Market, yard: Yard, origin: str, page_kb: int, bulk: Bulk) -> None:
+    def __init__(self, market: Market, yard: Yard, origin: str, page_kb: int) -> None:
         self._market = market
         self._yard = yard
         self._origin = origin
@@ -45,7 +44,6 @@ class Site:
         self._sessions = Random(yard.index)
         self._session = ""
         self._page_kb = page_kb
-        self._bulk = bulk
         self._fault: Fault | None = None
         self._car_pages_only = False
         self._flaky_requests = 0
@@ -93,7 +91,7 @@ class Site:
 
     @cached_property
     def _pages(self) -> Pages:
-        return Pages(self._yard, self._page_kb, self._bulk)
+        return Pages(self._yard, self._page_kb)
 
     @property
     def _redesigns(self) -> int:

@@ -21,20 +21,6 @@ StateWriter = Callable[[dict[str, object]], str]
 
 
 @dataclass(frozen=True, slots=True)
-class Bulk:
-    """Markup from elsewhere that takes the place of as much of a theme's filler."""
-
-    styles: str = ""
-    menus: str = ""
-    footer: str = ""
-    scripts: str = ""
-
-    @property
-    def size(self) -> int:
-        return len(f"{self.styles}{self.menus}{self.footer}{self.scripts}".encode())
-
-
-@dataclass(frozen=True, slots=True)
 class Theme:
     above: Packed  # from inside the head to the end of the menus
     below: Packed  # from the footer to the embedded settings
@@ -53,16 +39,16 @@ class Theme:
 
 
 @cache
-def theme(name: str, page_kb: int, write_state: StateWriter, bulk: Bulk) -> Theme:
+def theme(name: str, page_kb: int, write_state: StateWriter) -> Theme:
     filler = Filler(name)
-    percent = max(page_kb * 1000 - _OWN_BYTES - bulk.size, 0) // 100
+    percent = max(page_kb * 1000 - _OWN_BYTES, 0) // 100
     above = (
-        f"{bulk.styles}{filler.stylesheet(25 * percent)}{filler.scripts(6 * percent)}</head>\n<body>"
-        f"{filler.icons(9 * percent)}<header>{bulk.menus}<nav>{filler.menu(9 * percent, 'mega-menu')}</nav>"
+        f"{filler.stylesheet(25 * percent)}{filler.scripts(6 * percent)}</head>\n<body>"
+        f"{filler.icons(9 * percent)}<header><nav>{filler.menu(9 * percent, 'mega-menu')}</nav>"
         f'<nav class="drawer" aria-hidden="true">{filler.menu(7 * percent, "mobile-menu")}</nav>'
     )
     below = (
-        f"{filler.menu(6 * percent, 'footer-links')}{bulk.footer}{_SMALL_PRINT}</footer>\n"
-        f"{bulk.scripts}{filler.scripts(23 * percent)}{write_state(filler.site_settings(15 * percent))}"
+        f"{filler.menu(6 * percent, 'footer-links')}{_SMALL_PRINT}</footer>\n"
+        f"{filler.scripts(23 * percent)}{write_state(filler.site_settings(15 * percent))}"
     )
     return Theme(Packed(above), Packed(below))

@@ -15,22 +15,19 @@ from crawl_assets.practice.addresses import car_path
 from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.faults import Fault
 from crawl_assets.practice.market import Market
-from crawl_assets.practice.theme import Bulk
 from crawl_assets.practice.traffic import Traffic
 from crawl_assets.practice.yards import Yard
 from resources.errors import YardwatchError
 
-__all__ = ["Bulk", "Fault", "PracticeWeb", "Traffic"]
+__all__ = ["Fault", "PracticeWeb", "Traffic"]
 
 
 class PracticeWeb:
-    def __init__(
-        self, market: Market, page_kb: int = 200, latency: float = 0, bulk: dict[int, Bulk] | None = None
-    ) -> None:
-        """`latency` is the seconds that every reply is held back. `bulk` goes by a yard's index."""
+    def __init__(self, market: Market, page_kb: int = 200, latency: float = 0) -> None:
+        """`latency` is the seconds that every reply is held back."""
         self.market = market
         self.now = market.start
-        self._setup = (market, page_kb, latency, bulk or {})
+        self._setup = (market, page_kb, latency)
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:

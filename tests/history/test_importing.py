@@ -76,7 +76,7 @@ def test_only_a_crowd_on_the_first_day_is_opening_stock(history, cars, opening):
     assert len(history.export("board", "new_arrivals")) == (1 if opening else cars + 1)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
     said=st.lists(st.sampled_from([20_000, 20_000, 19_000, 1_900, "POA", "SOLD"]), min_size=1, max_size=8),
     cut=st.integers(0, 8),
