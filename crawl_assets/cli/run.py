@@ -45,6 +45,10 @@ def run(
         from crawl_assets.crawl.remote import check_setup
 
         check_setup(settings)
+    elif crawls and settings.workers > 1 and not source:
+        from crawl_assets.crawl.shards.local import start_loading
+
+        start_loading()  # on another core, while this one loads Dagster
     timetable(settings)  # refuses an unsound one in one line, before Dagster loads it
     _check_input(settings, source or [])
     if crawls:

@@ -45,8 +45,11 @@ def get_source(connection: Connection, key: str, *, even_removed: bool = False) 
     )
     if row is None:
         listed = connection.scalars(select(sources.c.key).where(sources.c.removed_at.is_(None))).all()
-        hint = "".join(f" Did you mean {each}?" for each in get_close_matches(key.lower(), listed, 1, 0.8))
-        raise BadInput(f"No source has the key {key!r}.{hint} `yardwatch sources list` shows the keys.")
+        hint = "".join(f" Did you mean {each}?" for each in get_close_matches(key.lower(), listed, 1, 0.7))
+        raise BadInput(
+            f"No source has the key {key!r}.{hint} "
+            "`yardwatch sources list` and the source_health asset show the keys."
+        )
     if row.removed_at and not even_removed:
         raise BadInput(f"The source {key!r} was removed. Only `yardwatch sources add` lists it again.")
     return to_source(row)
