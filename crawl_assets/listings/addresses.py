@@ -4,6 +4,7 @@ import re
 
 _PARAMETERS = re.compile(r";[^/?#]*=[^/?#]*|\?[^#]*")
 _SCHEME = re.compile(r"^https?://(www\.)?", re.IGNORECASE)
+_ID = re.compile(r"(?<![0-9])(?!(?:19|20)[0-9]{2}(?![0-9]))[0-9]{4,}")
 
 
 def plain(url: str) -> str:
@@ -26,3 +27,8 @@ def has_parameters(url: str) -> bool:
 def form_of(url: str) -> str:
     """Without the values of its parameters."""
     return re.sub(r"=[^&;/?#]*", "", plain(url))
+
+
+def ids_of(text: str) -> frozenset[str]:
+    """The numbers in a URL or a label that may be a car's, which a new URL for it usually keeps."""
+    return frozenset(_ID.findall(re.sub("^https?://[^/]*", "", text)))

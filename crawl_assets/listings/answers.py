@@ -110,7 +110,7 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
     listing = stock.listing_at(page)
     same_bytes = _has_same_bytes(page, answer)
     reread = listing is not None and (same_bytes or listing.edition != answer.edition)
-    by_us = reread and not answer.repriced
+    by_us = reread and (same_bytes or not answer.repriced)
     offer = ForSale(page.url, car, _where_shown(stock, answer), answer.edition)
     if listing and not by_us and car.price and car.price != listing.car.price:
         note_change(stock, page, answer.validators)
@@ -120,7 +120,7 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
     page.digest, page.canonical_url = answer.digest, answer.canonical_url
     if listing and not (is_plainly_another if reread else is_replacement)(listing.car, car):
         stock.seat(page, stock.see(listing, replace(offer, by_us=by_us), now))
-    elif original and not listing and not page.canonical_url and not has_parameters(page.url):
+    elif original and not listing and not _may_be_a_copy(stock, page):
         stock.start_listing(page, offer, now)
     else:
         page.arrival, page.arrival_at = offer, page.arrival_at or now
@@ -130,6 +130,10 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
             page.found_in_pass, page.opening_stock = stock.pass_id or page.found_in_pass, False
             evidence = f"its page now shows a different car ({describe(car)})"
             stock.see(listing, LooksGone(evidence, says_sold=True), now)
+
+
+def _may_be_a_copy(stock: Stock, page: Page) -> bool:
+    return bool(page.canonical_url) or has_parameters(page.url) or stock.shares_its_id(page.url)
 
 
 def _where_shown(stock: Stock, answer: Answer) -> str:

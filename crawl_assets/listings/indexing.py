@@ -22,6 +22,7 @@ class Word(Enum):
     NAMED = auto()
     UNASKED = auto()  # the part that named it was not read this time
     UNKNOWN = auto()  # the index cannot be had whole, and no part that was read names it
+    DROPPED = auto()  # it is complete without it, but also without most cars that are for sale
     ABSENT = auto()  # it is complete without it
 
 

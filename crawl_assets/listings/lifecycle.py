@@ -81,7 +81,23 @@ class Unseen:
     """Nothing but time has passed."""
 
 
-Sighting = ForSale | Unchanged | InIndex | OutOfIndex | LooksGone | Doubted | Held | Gone | Dismissed | Unseen
+class Misdated:
+    """Its last events were stamped by a clock that was ahead."""
+
+
+Sighting = (
+    ForSale
+    | Unchanged
+    | InIndex
+    | OutOfIndex
+    | LooksGone
+    | Doubted
+    | Held
+    | Gone
+    | Dismissed
+    | Unseen
+    | Misdated
+)
 
 _NO_DOUBT: dict[str, Any] = {"doubt": None, "doubt_since": None}
 _NOT_GONE: dict[str, Any] = {
@@ -119,6 +135,9 @@ def advance(known: Listing | Newcomer, seen: Sighting, now: datetime) -> tuple[L
             return _delist(known, remark, now)
         case Dismissed() if known.gone_since:
             return replace(known, **_NOT_GONE), []
+        case Misdated():
+            evidence = "our clock was ahead, so whatever is dated after this had happened by now"
+            return replace(known), [_event(known, EventKind.CORRECTED, now, evidence)]
         case Unseen() if (
             live and now - max(known.last_seen, known.imported_at or known.last_seen) >= LAPSE_AFTER
         ):

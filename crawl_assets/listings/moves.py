@@ -1,18 +1,21 @@
 """Finds the cars that have only changed their address, so that they are neither delisted nor new."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from crawl_assets.cadence import MOVE_PATIENCE
+from crawl_assets.listings.addresses import ids_of
 from crawl_assets.listings.identity import BY_ODOMETER, Mark, are_different, marks
 from crawl_assets.listings.lifecycle import ForSale, OutOfIndex, is_settled
-from crawl_assets.listings.stock import Page, PageVerdict, Stock
-from crawl_assets.model import Car, Listing, Status
+from crawl_assets.listings.stock import Page, PageVerdict, Stock, Wanted
+from crawl_assets.model import Car, Listing, SourceKind, Status
 
 BY_REDIRECT = "the same car"
 MOST_WITH_A_MARK = 50  # a mark that more listings share is a pasted one, and tells nothing
+
+_ANY_CAR = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,29 @@ def pair(stock: Stock, now: datetime) -> Pairing:
         if listing.id not in taken:
             _place_departure(stock, listing, finder, taken, pairing, now)
     return pairing
+
+
+def not_awaited(stock: Stock, gone: list[Listing], now: datetime) -> list[Listing]:
+    """Less those that may be at a new page which has shown no car yet. Each waits a day at most."""
+    if stock.source.kind is not SourceKind.DEALER:
+        return gone
+    newest: dict[str, int] = {}  # the last pass to find such a page, by each id in its URL
+    for page in stock.pages.values():
+        if page.wanted is Wanted.NEW or (page.in_index and page.verdict is PageVerdict.MISSING):
+            is_unasked = page.tried_at is None or (not page.verdict and page.found_in_pass == stock.pass_id)
+            for key in (*ids_of(page.url), *[_ANY_CAR] * is_unasked):
+                newest[key] = max(newest.get(key, 0), page.found_in_pass)
+    shared = Counter(key for each in stock.live() for key in ids_of(each.url))  # as a dealer's own id is
+
+    def is_awaited(listing: Listing) -> bool:
+        ids = [key for key in ids_of(listing.url) if shared[key] <= 1]
+        labels = ids_of(f"{listing.car.vin or ''} {listing.car.stock_number or ''}")
+        is_patient = now - (listing.gone_since or now) < MOVE_PATIENCE
+        return is_patient and any(
+            newest.get(key, 0) > listing.found_in_pass for key in (_ANY_CAR, *ids, *labels)
+        )
+
+    return [each for each in gone if not is_awaited(each)]
 
 
 def apply_move(stock: Stock, move: Move, now: datetime) -> None:

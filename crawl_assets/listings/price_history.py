@@ -134,9 +134,9 @@ def _in_time_order(happened: list[Any]) -> list[tuple[datetime, Any]]:
 def _extend(spells: list[Spell], new: Spell) -> None:
     last = spells[-1] if spells else None
     if last and last.since == new.since:
-        spells[-1] = replace(
-            new, corrected=new.corrected or last.corrected, new_terms=new.new_terms or last.new_terms
-        )
+        spells[-2:] = [replace(each, until=None) for each in spells[-2:-1]]
+        corrected, new_terms = new.corrected or last.corrected, new.new_terms or last.new_terms
+        _extend(spells, replace(new, corrected=corrected, new_terms=new_terms))
     elif last and last.status is new.status and continues(last.ask, new.ask):
         spells[-1] = replace(last, ask=replace(new.ask, since=last.since))
     else:

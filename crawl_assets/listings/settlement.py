@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from crawl_assets.cadence import HOLD_AT_LEAST, MASS_DELISTING_WINDOW, MOVE_PATIENCE, SECOND_READING_AFTER
+from crawl_assets.cadence import HOLD_AT_LEAST, MASS_DELISTING_WINDOW, SECOND_READING_AFTER
 from crawl_assets.listings import witnesses
 from crawl_assets.listings.copies import fold_copies
 from crawl_assets.listings.indexing import NAMING, Index, Word, consult
 from crawl_assets.listings.lifecycle import Dismissed, Doubted, Gone, Held
-from crawl_assets.listings.moves import Pairing, apply_move, pair
+from crawl_assets.listings.moves import Pairing, apply_move, not_awaited, pair
 from crawl_assets.listings.stock import Confirmation, Page, Stock, Wanted
 from crawl_assets.model import Listing, SourceKind, Status
 
@@ -46,13 +46,8 @@ def reconcile(stock: Stock, index: Index, now: datetime) -> Pairing:
 def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
     """What cannot be decided yet stays as it is, for the next visit."""
     pairing = reconcile(stock, index, now)
-    words = index.words(stock)
-    unread = [page for page in stock.pages.values() if page.wanted is Wanted.NEW]
-    fresh = [
-        each
-        for each in witnesses.undecided(pairing.leavers, index)
-        if not _may_be_at(unread, stock, each, now)
-    ]
+    words = _weighed(index.words(stock), stock, pairing)
+    fresh = not_awaited(stock, witnesses.undecided(pairing.leavers, index), now)
     held = [each for each in pairing.leavers if each.held_since]
     if fresh:
         _judge(stock, fresh, words, _mass_delisting(stock, pairing, now), inquiry, now)
@@ -107,7 +102,7 @@ def _judge(
             _delist(stock, listing, now, read_again=True)
         elif (
             site_works
-            and word in (Word.NAMED, Word.UNKNOWN)
+            and word in (Word.NAMED, Word.UNKNOWN, Word.DROPPED)
             and witnesses.has_long_looked_gone(listing, readings=2 if small else 3)
         ):
             how = f"{listing.gone_readings} readings of its page over a day or more"
@@ -120,7 +115,7 @@ def _judge(
 def _doubt(stock: Stock, listing: Listing, word: Word, now: datetime) -> None:
     if stock.source.kind is SourceKind.FEED:
         reason = "it was among the last rows of the stock file, which may have been cut short"
-    elif word is Word.UNKNOWN:
+    elif word in (Word.UNKNOWN, Word.DROPPED):
         reason = "its page looks gone, but the site may be broken"
     else:
         reason = "its page looks gone, but the index still names it"
@@ -141,34 +136,23 @@ def _delist(
 def _review_holds(
     stock: Stock, held: list[Listing], words: dict[str, Word], index: Index, now: datetime
 ) -> None:
-    """A hold ends with a later index that is without them, or once the rest of the site is well again."""
-    since = max(each.held_since for each in held if each.held_since)
-    mended = 4 * len(held) <= len(stock.live()) and witnesses.most_cars_read(stock, since)
+    """A held car is delisted only by a later index that is complete without it, while its page agrees."""
     for listing in held:
         assert listing.held_since and listing.gone_read_at
-        earliest, word = listing.held_since + HOLD_AT_LEAST, words[listing.id]
-        if min(index.at, listing.gone_read_at) < earliest:
+        word = words[listing.id]
+        if min(index.at, listing.gone_read_at) < listing.held_since + HOLD_AT_LEAST:
             continue
         if index.complete and word is Word.ABSENT:
             _delist(stock, listing, now, f"held first, because {listing.hold_reason}")
-        elif mended and index.walked and stock.source.kind is not SourceKind.FEED:
-            dismiss(stock, listing, now)
-        elif word in NAMING:
+        elif word in (*NAMING, Word.DROPPED):
             _doubt(stock, listing, word, now)
 
 
-def _may_be_at(unread: list[Page], stock: Stock, listing: Listing, now: datetime) -> bool:
-    """Whether a new page that we could not read yet might be this car's."""
-    if stock.source.kind is not SourceKind.DEALER or now - (listing.gone_since or now) >= MOVE_PATIENCE:
-        return False
-    labels = [
-        each.casefold() for each in (listing.car.vin, listing.car.stock_number) if each and len(each) > 3
-    ]
-    return any(
-        page.tried_at is None or any(label in page.url.casefold() for label in labels)
-        for page in unread
-        if page.found_in_pass > listing.found_in_pass
-    )
+def _weighed(words: dict[str, Word], stock: Stock, pairing: Pairing) -> dict[str, Word]:
+    """An index that has dropped most of the cars still for sale is broken, and proves no car gone."""
+    if 2 * len(pairing.strays) <= sum(not each.gone_since for each in stock.live()):
+        return words
+    return {key: Word.DROPPED if word is Word.ABSENT else word for key, word in words.items()}
 
 
 def _mass_delisting(stock: Stock, pairing: Pairing, now: datetime) -> str | None:

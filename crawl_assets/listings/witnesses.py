@@ -53,13 +53,10 @@ def has_long_looked_gone(listing: Listing, readings: int) -> bool:
     return listing.gone_readings >= readings and listing.gone_read_at - listing.gone_since >= GONE_FOR
 
 
-def most_cars_read(stock: Stock, since: datetime | None = None) -> bool:
-    """Whether most of the live cars showed at their last try, and at one after `since`."""
+def most_cars_read(stock: Stock) -> bool:
+    """Whether most of the live cars showed at their last try."""
     live = stock.live()
-    read = (
-        not each.gone_since and not stock.page_of(each).failures and (not since or each.last_read_at > since)
-        for each in live
-    )
+    read = (not each.gone_since and not stock.page_of(each).failures for each in live)
     return 2 * sum(read) > len(live) - 1
 
 

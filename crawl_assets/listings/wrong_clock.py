@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from crawl_assets.cadence import REREAD_AFTER
+from crawl_assets.listings.lifecycle import Misdated
 from crawl_assets.listings.stock import Stock
 from crawl_assets.model import Status
 
@@ -34,4 +35,7 @@ def rewind(stock: Stock, now: datetime) -> None:
             times.pop("ended_at", None)
         if times:
             asks = tuple(replace(each, since=min(each.since, now)) for each in listing.asks)
-            stock.put(replace(listing, asks=asks, **times))
+            stock.put(rewound := replace(listing, asks=asks, **times))
+            # Events cannot be changed, but a history puts none after one that was written later.
+            if asks != listing.asks or "first_seen" in times:
+                stock.see(rewound, Misdated(), now)

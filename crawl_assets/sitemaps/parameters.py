@@ -12,6 +12,8 @@ _WELL_KNOWN = re.compile(
 )
 _IN_PATH = re.compile(r";([\w.-]+)=([^;/]*)")
 _COOKIELESS_ASP = re.compile(r"/\((?:[A-Z]\([\w-]+\))+\)(?=/)")
+_IN_A_FOLDER = re.compile(r"/((?=[a-z]*[0-9])[a-z0-9]{20,}|[0-9a-f-]{36})(?=/.)", re.IGNORECASE)
+_FOLDER = "/"  # the name that such a value goes by
 _TOKEN = re.compile(r"(?=.*[0-9])[\w%.=-]{8,}|\w{16,}")
 MOST_LINKS_A_CAR = 4  # its picture, its title and its buttons may each carry a value of their own
 
@@ -33,6 +35,8 @@ def without_tracking(url: str, names: Collection[str] = ()) -> str:
         address = _IN_PATH.sub(
             lambda pair: "" if goes(pair[1]) else pair[0], _COOKIELESS_ASP.sub("", address)
         )
+    if _FOLDER in names:
+        address = _IN_A_FOLDER.sub("", address)
     kept = query and "&".join(pair for pair in query.split("&") if not goes(pair.partition("=")[0]))
     return f"{address}?{kept}" if kept else address
 
@@ -40,7 +44,12 @@ def without_tracking(url: str, names: Collection[str] = ()) -> str:
 def parameters_of(url: str) -> dict[str, str]:
     address, _, query = url.partition("?")
     pairs = (pair.partition("=") for pair in query.split("&") if pair)
-    return dict(_IN_PATH.findall(address)) | {name: value for name, _, value in pairs}
+    folders = {_FOLDER: found[1]} if (found := _IN_A_FOLDER.search(address)) else {}
+    return folders | dict(_IN_PATH.findall(address)) | {name: value for name, _, value in pairs}
+
+
+def has_values(url: str) -> bool:
+    return "=" in url or _IN_A_FOLDER.search(url) is not None
 
 
 def suspects(urls: Collection[str], earlier: Collection[str]) -> Iterator[Suspect]:
@@ -57,7 +66,7 @@ def suspects(urls: Collection[str], earlier: Collection[str]) -> Iterator[Suspec
     for name, values in now.items():
         having = [url for url in new_urls if name in parameters_of(url)] if len(values) == 1 else []
         if len(having) > 1 and name not in before and _TOKEN.fullmatch(min(values)):
-            yield Suspect(frozenset([name]), having[0])
+            yield from (Suspect(frozenset([name]), url) for url in having[:3])  # the first may have gone
 
 
 def tells_cars_apart(urls: Collection[str], names: Collection[str]) -> bool:

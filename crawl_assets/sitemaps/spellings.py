@@ -11,6 +11,7 @@ from crawl_assets.model import Car
 from crawl_assets.sitemaps.pages_seen import PagesSeen
 from crawl_assets.sitemaps.parameters import (
     Suspect,
+    has_values,
     parameters_of,
     suspects,
     tells_cars_apart,
@@ -37,7 +38,7 @@ class Spellings:
     def __init__(self, seen: PagesSeen, roles: dict[str, str], known: Iterable[str]) -> None:
         """`roles` gains what is learnt. `known` are the URLs of cars that have been read."""
         self._seen, self._roles, self._trials = seen, roles, 0
-        self._earlier = {url: None for url in known if "=" in url}
+        self._earlier = {url: None for url in known if has_values(url)}
         self.named: Collection[str] = ()
         self._by_page: dict[tuple[str, str, str], str] = {}  # built when a list first differs from them
         self._index()
@@ -112,8 +113,8 @@ class Spellings:
         return replace(reading.car, image_url=None) if reading and reading.car else None
 
     def _candidates(self, links: Iterable[str]) -> list[str]:
-        urls = dict.fromkeys(self.steady(link) for link in links if "=" in link)
-        promises = {url: _promise(url) for url in urls if "=" in url}
+        urls = dict.fromkeys(self.steady(link) for link in links if has_values(link))
+        promises = {url: _promise(url) for url in urls if has_values(url)}
         best = max([Promise.POSSIBLE, *promises.values()])
         return [url for url, promise in promises.items() if promise == best]
 

@@ -145,7 +145,9 @@ class Walker:
     @property
     def _may_read_lists(self) -> bool:
         site, source = self._site, self._site.source
-        is_refused = not site.tree.read and any(each.reason in _REFUSALS for each in site.tree.problems)
+        # A challenge at an address that we only guessed says no more of the site than a 403 there does.
+        refusals = (Reason.RATE_LIMITED,) if site.tree.is_guessed else _REFUSALS
+        is_refused = not site.tree.read and any(each.reason in refusals for each in site.tree.problems)
         # An operator who names one of a marketplace's sitemaps wants that part of it.
         is_narrowed = self._is_vast and source.sitemap_url and not source.stock_url
         return not (site.stop or is_refused or is_narrowed or site.sampler.is_rebuffed)

@@ -121,3 +121,17 @@ def test_the_operator_can_follow_a_dealer_whose_old_domain_is_dead(watch, yardwa
     old.site.requests.clear()
     watch.half_days(1)
     assert (watch.news(), old.site.requests) == (["lapsed"], [])
+
+
+@pytest.mark.parametrize("labels", [{}, {"vin": None, "stock": None}])
+def test_a_car_under_two_prefixes_with_one_id_is_one_listing(watch, labels):
+    dealer = watch.dealer([advert(number, **labels) for number in range(4)])
+    for path, car in list(dealer.cars.items()):
+        dealer.add(car, path.replace("/used-cars", "/car-details"))
+    dealer.add(advert(8, **labels), "/demo-cars/2015-toyota-corolla-7000")  # another car, with a like id
+    watch.deep()
+    assert watch.news() == ["listed"] * 5
+    for _ in range(2):
+        dealer.remove(1)
+    watch.half_days(2)
+    assert (watch.news(), watch.in_doubt()) == (["delisted"], 0)

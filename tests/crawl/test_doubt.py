@@ -39,6 +39,8 @@ def test_a_sold_ribbon_on_every_page_delists_nothing_and_hides_no_new_car(watch,
     dealer.add(advert(20))
     watch.half_days(3)
     assert len(watch.listings("live")) >= 12
+    dealer.page = lambda path: dealer.cars[path].html()
+    watch.half_days(1)
     dealer.page = lambda path: dealer.cars[path].html(RIBBON * (path == dealer.path(3)))
     watch.half_days(3)
     assert (sorted(watch.news()), watch.listing(3)["status"]) == (["delisted", "listed"], "delisted")
@@ -169,13 +171,28 @@ def test_a_gate_changes_nothing_although_the_home_page_features_a_car(watch, tar
     assert (watch.news(), len(watch.listings())) == (news, 6)
 
 
-def test_a_sale_during_an_outage_is_judged_afresh_once_the_site_is_well(watch):
+def test_a_car_still_gone_after_an_outage_stays_held_until_the_index_drops_it(watch):
     dealer = watch.crawled_dealer(12)
     dealer.site.routes |= dict.fromkeys(dealer.cars, Response(404))
     watch.daily_rotation()
-    dealer.remove(1, stays_in_index=True)
+    path = dealer.remove(1, stays_in_index=True)
     dealer.site.routes.clear()
+    watch.half_days(4)
+    assert (watch.held(), watch.news(), watch.failing()) == (1, [], {"mass_delisting"})
+    dealer.index.remove(path)
     watch.half_days(1)
-    assert (watch.held(), watch.news(), watch.failing()) == (0, [], set())
-    watch.half_days(3)
-    assert watch.news() == ["delisted"]
+    assert (watch.news(), watch.failing()) == (["delisted"], set())
+
+
+@pytest.mark.parametrize("mended", [True, False])
+def test_an_index_that_drops_cars_still_for_sale_is_no_witness_against_another(watch, mended):
+    dealer = watch.crawled_dealer(6)
+    paths, dealer.index = dealer.index, []
+    dealer.site.routes[paths[0]] = Response(404)
+    watch.half_days(2)
+    assert (watch.news(), watch.in_doubt()) == ([], 6)
+    if mended:
+        dealer.index = paths
+        dealer.site.routes.clear()
+    watch.half_days(2)
+    assert watch.news() == ([] if mended else ["delisted"])

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from crawl_assets.listings.price_history import histories
+from crawl_assets.listings.price_history import histories, price_changes
 from tests.dealers import advert
 from tests.webserver import Response
 
@@ -94,3 +94,16 @@ def test_one_pass_with_the_clock_30_days_ahead_hides_no_later_cut(watch):
     assert max(each["last_seen"] for each in watch.listings()) <= now
     with watch.database.read() as connection:
         assert {each.at(now + timedelta(days=40)).ask.price for each in histories(connection)} == {18_000}
+
+
+def test_a_cut_seen_while_the_clock_was_ahead_is_dated_by_the_next_visit(watch):
+    dealer = watch.crawled_dealer(3)
+    watch.wait(days=30)
+    dealer.edit(0, price=19_500)
+    watch.deep()
+    watch.wait(days=-30, hours=1)
+    watch.half_days(2)
+    assert sorted(watch.news()) == ["corrected", "price_changed"]
+    with watch.database.read() as connection:
+        ((cut,),) = price_changes(connection, watch.settings.clock.now()).values()
+    assert (cut.previous_price, cut.price) == (20_000, 19_500)

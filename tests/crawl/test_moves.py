@@ -153,3 +153,27 @@ def test_one_car_on_three_sites_is_one_vehicle_and_a_lookalike_is_not(either_wat
     *same, lookalike = [each["vehicle_id"] for each in either_watch.listings()]
     assert len(set(same)) == 1
     assert lookalike not in same
+
+
+@pytest.mark.parametrize("answer", [503, 404])
+@pytest.mark.parametrize("mended", [True, False])
+def test_a_car_waits_a_day_for_a_new_url_with_its_id_to_answer(watch, answer, mended):
+    dealer = watch.crawled_dealer(6)
+    dealer.remove(1)
+    dealer.site.routes[dealer.add(advert(1), "/used-cars/2016-mazda-cx-5-maxx-7001")] = Response(answer)
+    watch.half_days(1)
+    assert watch.news() == []
+    if mended:
+        dealer.site.routes.clear()
+    watch.half_days(2)
+    assert watch.news() == ["moved" if mended else "delisted"]
+
+
+def test_a_404_just_as_a_session_value_appears_delists_nothing(watch):
+    dealer = watch.crawled_dealer(6)
+    dealer.link = lambda path: f"{path}?visit=9f3c2a71d0"
+    hidden = {path: dealer.cars.pop(path) for path in list(dealer.cars)[:2]}
+    watch.half_days(1)
+    dealer.cars |= hidden
+    watch.half_days(2)
+    assert "delisted" not in watch.news() and len(watch.listings()) == len(watch.listings("live")) == 6

@@ -91,7 +91,12 @@ def test_any_past_day_can_be_rebuilt(either_watch):
     ("misread", "page", "news"),
     [
         ({"price": 5_000}, "", ["corrected"]),
-        ({"price": 22_500}, "<p>Was $22,500</p>", ["corrected"]),
+        ({"price": 22_500}, "<p>RRP $22,500</p>", ["corrected"]),
+        (
+            {"price": 22_500},
+            "<p>Was <s>$22,500</s></p><script>x={wasPrice: 22500}</script>",
+            ["price_changed"],
+        ),
         ({"price": 22_500}, "", ["price_changed"]),
         ({"model": "Touring", "year": 2009, "odometer_km": 12}, "", ["corrected"]),
     ],

@@ -94,3 +94,16 @@ def test_a_car_keeps_its_first_url_when_its_page_needs_a_value_that_changes(yard
     yard.link = lambda url: f"{url}?pass={token(visit.now)}"
     first = visit()
     assert len(first.entries) == 6 and visit(12).entries == visit(12).entries == first.entries
+
+
+@pytest.mark.parametrize("index", ["/sitemap.xml", "/stock"])
+@pytest.mark.parametrize("is_needed", [True, False])
+def test_a_session_in_a_folder_makes_no_new_car(yard, visit, index, is_needed):
+    site = yard.site
+    del site.routes[({"/sitemap.xml", "/stock"} - {index}).pop()]
+    pages = {url.rpartition("/")[2]: site.routes[url.removeprefix(site.url)] for url in yard.cars}
+    site.routes |= {f"/vehicle/{name}": Response(404) for name in pages if is_needed}
+    site.otherwise = lambda request: pages.get(request.path.rpartition("/")[2], Response(404))
+    yard.link = lambda url: url.replace("/vehicle", f"/{token((visit.now, len(site.requests))) * 2}/vehicle")
+    first = visit()
+    assert len(first.entries) == 6 and list(visit(12).entries) == list(first.entries)

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64decode, b64encode
+from dataclasses import replace
 from urllib.parse import parse_qsl, quote, urlsplit
 
 import pytest
@@ -178,6 +179,24 @@ def test_a_call_that_breaks_is_learnt_again(app, visit):
     assert sorted(whole(visit(12))) == app.urls == whole(visit(12)) and app.renderings == 2
 
 
+def test_a_call_for_more_cars_that_answers_nothing_is_learnt_again(app, visit, monkeypatch):
+    calls, start_of, _ = PLATFORMS["a time and a page, no total"]
+    monkeypatch.setitem(PLATFORMS, "algolia", (calls, start_of, lambda cars, *_: {"html": cards(cars)}))
+    app.site.routes["/stock"] = page(links(app.urls[:SIZE]) + "<script></script>")
+    app.site.otherwise = lambda request: (
+        app._api(request) if request.headers["x-api-key"] == app.key else "-1"
+    )
+
+    async def render(fetcher, url, **_):
+        rendering = await app._render(fetcher, url)
+        return replace(rendering, calls=rendering.calls[1:])
+
+    monkeypatch.setattr(browser, "render", render)
+    assert sorted(whole(visit())) == app.urls
+    app.key = "another"
+    assert sorted(whole(visit(12))) == app.urls and app.renderings == 2
+
+
 def test_a_call_that_stops_paging_is_never_a_whole_list(app, visit, monkeypatch):
     app.platform = "a time and a page, no total"
     visit()
@@ -335,6 +354,12 @@ def test_a_makers_range_of_models_is_not_stock(app, walk):
 def test_a_list_that_meets_its_total_in_its_own_pages_starts_no_browser(app, walk):
     app.site.routes["/stock"] = page(f"<p>14 cars found</p>{links(app.urls)}<script src='/app.js'></script>")
     assert whole(walk()) == app.urls and not app.renderings
+
+
+@pytest.mark.parametrize(("words", "km"), [("Call +44 20 7946 0958", 65_983), ("Perth WA 6000", 41_000)])
+def test_a_given_call_takes_its_country_from_the_front_page(app, walk, words, km):
+    app.site.routes |= {"/": page(f"<p>{words}</p>"), "/c": json.dumps([*map(app._record, app.urls)])}
+    assert {car.odometer_km for car in walk(stock_url=f"{app.site.url}/c").records.values()} == {km}
 
 
 def test_a_stock_url_may_be_a_list_a_file_or_a_paged_call(app, walk):

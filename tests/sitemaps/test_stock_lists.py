@@ -17,6 +17,7 @@ from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.url_traits import Promise
 from resources.fetcher import Reply
 from tests.sitemaps.dealer import SHELL, add_cars, links, page, urlset
+from tests.sitemaps.yard import Yard
 from tests.webserver import Response
 
 MENU = '<a href="/stock">Our stock</a><a href="/about">About</a><a href="/finance">Finance</a>'
@@ -81,6 +82,7 @@ def test_a_list_that_shows_fewer_than_it_states_is_partial(site, walk, cars):
         '<p class="pagination"><button>2</button></p>',
         "<a>Load more</a>",
         '<p class="cars infinite-scroll"></p>',
+        '<script>addEventListener("scroll", () => fetch("/more?page=" + ++n).then(draw))</script>',
     ],
 )
 def test_ignored_paging_is_partial(site, walk, cars, pager):
@@ -281,3 +283,22 @@ SCRAPS = [
 def test_no_bytes_crash_the_reading_of_a_list(parts):
     found = ListPage(Reply("https://dealer.example/stock", 200, b"".join(parts)))
     assert all(map(is_usable_url, car_links(found, Scope(found.url), Promise.PLAIN, None)))
+
+
+CHALLENGE = "<title>Security</title><p>Please confirm you are human</p>"
+
+
+def test_a_page_that_fails_does_not_hide_the_pages_after_it(site, walk):
+    yard = Yard(site, 14)
+    del site.routes["/sitemap.xml"]
+    site.routes["/stock?page=2"] = CHALLENGE
+    found = walk()
+    assert list(found.entries) == yard.cars[:4] + yard.cars[8:]
+    assert (found.traversal.outcome, found.traversal.reason) == ("partial", "blocked")
+
+
+def test_a_challenge_at_a_guessed_sitemap_leaves_the_list_to_be_read(site, walk):
+    yard = Yard(site, 6)
+    site.routes["/sitemap.xml"] = CHALLENGE
+    found = walk()
+    assert (found.traversal.outcome, list(found.entries)) == ("complete", yard.cars)

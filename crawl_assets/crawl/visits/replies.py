@@ -17,6 +17,9 @@ LONGEST_URL_BYTES = 2047
 LARGEST_USUAL_CHANGE = 0.25  # of a price
 
 _WAY_BACK = re.compile(r"return|redirect_?(to|ur[il])|^(next|continue|goto|back_?url|dest(ination)?)$", re.I)
+_FORMER = re.compile(
+    rb"(?:<(?:s|del|strike)\b|(?<![a-z])(?:was|old|before|previous|strike|line-through))\D*$", re.I
+)
 _ID = re.compile(r"(?=.*\d\d)[\w-]+")
 _NOTICE = re.compile(r"sold|found|gone|expired|unavailable|error", re.I)
 
@@ -64,12 +67,16 @@ def interpret_error(url: str, error: FetchError) -> Answer:
 
 
 def was_repriced(listing: Listing, answer: Answer, body: bytes) -> bool:
-    """When our rules have changed: whether the seller changed the price too, as the old figure is gone."""
+    """When our rules have changed: whether the seller changed the price too, as the old figure is gone.
+
+    After a cut it often stays, marked as the former price, which no rule of ours would have read.
+    """
     old, new = listing.car.price, answer.car.price if answer.car else None
     if not old or not new or listing.edition == answer.edition or abs(new - old) > LARGEST_USUAL_CHANGE * old:
         return False
     figure = rb"\D{0,6}".join(part.encode() for part in f"{old:,}".split(","))
-    return re.search(figure, body) is None
+    places = (each.start() for each in re.finditer(figure, body))
+    return all(_FORMER.search(body[max(place - 120, 0) : place]) for place in places)
 
 
 def _redirect_words(redirects: tuple[tuple[int, str], ...]) -> str:

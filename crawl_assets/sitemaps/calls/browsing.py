@@ -1,7 +1,6 @@
 """Opens a stock list in a browser, and gives what will serve: a learnt call, else the rendered list."""
 
 import re
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -14,8 +13,7 @@ from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
 from crawl_assets.sitemaps.lists.stock_list import NEARLY_ALL, End, StockList
 from crawl_assets.sitemaps.shortfalls import Shortfall
-from crawl_assets.sitemaps.url_traits import Promise, split_url
-from crawl_assets.vocabulary.countries import CURRENCIES, country_in
+from crawl_assets.sitemaps.url_traits import Promise
 from resources import browser
 from resources.fetcher import Call, Disallowed, FetchError
 
@@ -65,7 +63,7 @@ async def _learn(
         scripts = await _own_scripts(listed, pages[0])
         calls = [replace(call, is_a_script=True) for call in learner.stock_calls(scripts, shown)]
     for call in calls[:MOST_CALLS_TRIED]:
-        called = CalledList(listed, url, replace(call, currency=_currency_of(pages[0]) if pages else None))
+        called = CalledList(listed, url, replace(call, currency=pages[0].currency if pages else None))
         page = None if call.first else (await fetch_list_page(listed.seen, url))[1]
         if not (call.first or page):
             continue
@@ -107,11 +105,3 @@ async def _own_scripts(listed: ListedCars, page: ListPage) -> list[browser.DataC
         with suppress(FetchError):
             calls.append(browser.DataCall(call, await listed.seen.fetcher.call(call), 0))
     return calls
-
-
-def _currency_of(page: ListPage) -> str | None:
-    """Records seldom say, and it decides whether a bare odometer is in miles."""
-    ending = split_url(page.url)[0].rpartition(".")[2].upper().replace("UK", "GB")
-    signs = (country_in(line, line.lower().split(), True) for line in page.lines)
-    countries = Counter(country for country in signs if country in CURRENCIES)
-    return CURRENCIES.get(ending) or next((CURRENCIES[each] for each, _ in countries.most_common(1)), None)

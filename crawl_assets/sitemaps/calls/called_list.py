@@ -10,7 +10,7 @@ from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.calls.turning import Paging, guessed_pagings
 from crawl_assets.sitemaps.lists.list_page import ListPage
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
-from crawl_assets.sitemaps.lists.paged_list import too_many_pages
+from crawl_assets.sitemaps.lists.paged_list import no_new_cars, too_many_pages
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.pages_seen import page_of
@@ -81,8 +81,9 @@ class CalledList(StockList):
                 self._stop(batch)
                 return
             if not await self._take(batch):
-                if number == 1 and batch.keys and not self.total:
-                    self._stop(Shortfall(Reason.SHORT_OF_TOTAL, "repeats its cars: it ignores paging"))
+                # Where the page holds the first cars, nothing else shows that the call still works.
+                if number == 1 and not self.total and (batch.keys or not self.call.first):
+                    self._stop(no_new_cars(batch.keys))
                     return
                 break
             number += 1

@@ -10,6 +10,7 @@ from crawl_assets.sitemaps.calls.record_links import learn_link, without_page
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.lists.list_page import absolute
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
+from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.shortfalls import Shortfall
 from resources.errors import BadInput
@@ -34,7 +35,8 @@ async def data_list(listed: ListedCars, url: str, reply: Reply) -> StockList:
         cars = read_batch(reply, site).stock.cars if is_json else []
     if cars:
         link = learn_link(cars, list(listed.spellings.named), site)
-        called = CalledList(listed, site, StockCall(Call(url), link=link))
+        _, front = await fetch_list_page(listed.seen, site)
+        called = CalledList(listed, site, StockCall(Call(url), link=link, currency=front and front.currency))
         called.has_scripts = False
         await called.open(reply=reply)
         return called

@@ -1,6 +1,7 @@
 """What one page of a stock list holds: links, cars in embedded data, and its own words. No I/O."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -16,11 +17,13 @@ from crawl_assets.sitemaps.lists.totals import Total, says_empty, stated_total
 from crawl_assets.sitemaps.parameters import without_tracking
 from crawl_assets.sitemaps.parsing import is_usable_url
 from crawl_assets.sitemaps.scope import origin_of
-from crawl_assets.sitemaps.url_traits import Promise, traits_of
+from crawl_assets.sitemaps.url_traits import Promise, split_url, traits_of
+from crawl_assets.vocabulary.countries import CURRENCIES, country_in
 from resources.fetcher import Reply
 
 MOST_IN_A_LABEL = 100  # elements; a link that holds more is a car's card
 MOST_PAGERS = 50
+LONGEST_OWN_SCRIPT = 5000  # characters; a library has every word somewhere
 
 # No unions, which libxml2 takes in quadratic time.
 _LINKS = etree.XPath(
@@ -33,6 +36,11 @@ _EMBEDS = re.compile(
 )
 _NO_WIDTH = re.compile(r"(?<![\w-])width: ?[01](?:px)?(?![\w.%])")
 _SCROLLS_ON = re.compile(rb"""(?:class=["'][^"'<>]{0,200}|data-)infinite[-_]?scroll""")
+_SIGNS_OF_SCROLLING = (
+    re.compile(r"""["']scroll["']|onscroll|\.scroll\(|IntersectionObserver"""),
+    re.compile(r"fetch\(|XMLHttpRequest|\.(?:ajax|getJSON|get|post)\("),
+    re.compile(r"(?:\b(?:paged?|offset|skip|cursor)|[?&]pg?)\b[\"']?\s?[=:]", re.IGNORECASE),
+)
 _MARKED_NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _UNFILLED = re.compile(r"\{\{|\$\{|%7B%7B")
 
@@ -94,6 +102,16 @@ class ListPage:
         )
 
     @property
+    def currency(self) -> str | None:
+        """Records seldom say, and it decides whether a bare odometer is in miles."""
+        ending = split_url(self.url)[0].rpartition(".")[2].upper().replace("UK", "GB")
+        signs = (country_in(line, line.lower().split(), True) for line in self.lines)
+        countries = Counter(country for country in signs if country in CURRENCIES)
+        return CURRENCIES.get(ending) or next(
+            (CURRENCIES[each] for each, _ in countries.most_common(1)), None
+        )
+
+    @property
     def says_empty(self) -> bool:
         return says_empty("\n".join(self.lines))
 
@@ -105,6 +123,7 @@ class ListPage:
             or paging.promises_more("\n".join(self.lines))
             or (_is_first_page(self.url) and any(map(_HOLDS_A_TWO, _PAGERS(self._root)[:MOST_PAGERS])))
             or _SCROLLS_ON.search(self._tree.source)
+            or any(_fetches_on_scroll(script.text or "") for script in self._root.iter("script"))
         )
 
     @property
@@ -128,6 +147,10 @@ def absolute(base: str, link: str) -> str | None:
 
 def is_car_link(link: str) -> bool:
     return traits_of(link if "//" in link else f"//site/{link.lstrip('/')}").promise is Promise.LIKELY
+
+
+def _fetches_on_scroll(script: str) -> bool:
+    return len(script) < LONGEST_OWN_SCRIPT and all(sign.search(script) for sign in _SIGNS_OF_SCROLLING)
 
 
 def _is_first_page(url: str) -> bool:

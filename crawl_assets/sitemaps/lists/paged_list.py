@@ -14,6 +14,8 @@ from crawl_assets.sitemaps.shortfalls import Shortfall
 
 MOST_REPEATED = 0.2  # of a list's cars, as featured ones are
 
+_PASSING = (Reason.SERVER_ERROR, Reason.BLOCKED)
+
 
 class PagedList(StockList):
     def __init__(self, listed: ListedCars, first: ListPage, cars: set[str]) -> None:
@@ -21,9 +23,26 @@ class PagedList(StockList):
         self.has_scripts = first.has_scripts
         self._listed, self._first = listed, first
         self._left_out: set[str] = set()
+        self._skipped: Shortfall | None = None
         self._leaves_out_more(first)
 
     async def read_on(self) -> None:
+        await self._turn_pages()
+        if self._skipped:
+            self.end, self.why, self.has_scripts = End.SHORT, self._skipped, False
+
+    async def _fetch(self, url: str, number: int, *, linked: bool) -> tuple[int, SeenPage, ListPage | None]:
+        """That page or, if it fails, the one after it, so that one bad page does not hide all the rest."""
+        seen = self._listed.seen
+        fetched, page = await fetch_list_page(seen, url)
+        del seen.pages[url]  # hundreds of bodies would add up
+        why = fetched.trouble
+        if not page and why and why.reason in _PASSING and linked and paging.page_number(url) == number:
+            self._skipped = self._skipped or why.after(url)
+            return await self._fetch(paging.guessed_page(url, number + 1), number + 1, linked=False)
+        return number, fetched, page
+
+    async def _turn_pages(self) -> None:
         listed, steady = self._listed, self._listed.spellings.steady
         page, number, first_cars = self._first, 1, set(self.cars)
         trail = {self.url, listed.scope.url}
@@ -41,8 +60,7 @@ class PagedList(StockList):
                 return
             url = linked or paging.guessed_page(page.url, number + 1)
             trail.add(steady(url))
-            fetched, following = await fetch_list_page(listed.seen, url)
-            del listed.seen.pages[url]  # hundreds of bodies would add up
+            reached, fetched, following = await self._fetch(url, number + 1, linked=bool(linked))
             found = await listed.take(following) if following else set()
             if following and following.problem:
                 self.end, self.why = End.SHORT, Shortfall(Reason.OUR_LIMIT, f"{url} {following.problem}")
@@ -58,7 +76,7 @@ class PagedList(StockList):
                         self.end = End.SHORT
                         return
                 break
-            page, number = following, number + 1
+            page, number = following, reached
             if not self.cars <= found:  # some lists add each page to those before
                 repeats |= found & self.cars
             self.cars |= found

@@ -16,6 +16,7 @@ from crawl_assets.sitemaps.lists.paging import Link, is_later_page
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.lists.totals import Total
 from crawl_assets.sitemaps.pages_seen import SeenPage
+from crawl_assets.sitemaps.parameters import has_values
 from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.spellings import without_position
 from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url
@@ -202,4 +203,4 @@ class StockLists(FoundLists):
 def _links_with_values(page: ListPage) -> list[str]:
     in_data = (absolute(page.url, car.link) for car in page.stock.cars if car.link)
     urls = [*(link.url for link in page.links), *filter(None, in_data)]
-    return [without_position(url) for url in urls if "=" in url and not is_later_page(url, page.url)]
+    return [without_position(url) for url in urls if has_values(url) and not is_later_page(url, page.url)]
