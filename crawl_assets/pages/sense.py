@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from crawl_assets.vocabulary import normalise
-from crawl_assets.vocabulary.countries import AUSTRALIAN_WORDS, country_in
+from crawl_assets.vocabulary.countries import country_in
 from crawl_assets.vocabulary.distances import (
     HAS_UNIT,
     LONE_UNIT,
@@ -16,7 +16,7 @@ from crawl_assets.vocabulary.distances import (
 from crawl_assets.vocabulary.labels import field_of_label
 from crawl_assets.vocabulary.money import HAS_SIGN, LONE_SIGN, Amount, amounts_in
 from crawl_assets.vocabulary.names import WORDS_OF_MAKES, Name, lower_words, name_in
-from crawl_assets.vocabulary.notices import WORDS_OF_NOTICES, Notice, notice_in
+from crawl_assets.vocabulary.notices import Notice, notice_in
 
 LONGEST_NAME = 160
 LONGEST_LABEL = 32
@@ -52,7 +52,6 @@ _YEAR_ALONE = re.compile(
 _ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")
 _KINDS_OF_EQUIPMENT = ("body colour", "trim", "engine")  # as in "Body Colour - Door Handles"
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
-_TELLING_WORDS = WORDS_OF_NOTICES | WORDS_OF_MAKES | AUSTRALIAN_WORDS
 _LOOSE = {
     word: field
     for field, words in {
@@ -73,18 +72,14 @@ def sense_of(text: str) -> Sense:
 @lru_cache(maxsize=16384)
 def _sense_of(text: str) -> Sense:
     lower = text.lower()
-    words = _TELLING_WORDS.intersection(every_word := lower_words(lower))
-    has_digits = bool(_DIGIT.search(text))
+    words, has_digits = lower_words(lower), bool(_DIGIT.search(text))
     sense = _figures_and_values(text, lower, has_digits)
-    if words:
-        sense.notice = notice_in(lower, words)
-    if len(text) <= LONGEST_NAME and (
-        not WORDS_OF_MAKES.isdisjoint(words) or (len(every_word) > 1 and text[:2] in ("19", "20"))
-    ):
+    sense.notice = notice_in(lower, words)
+    if len(text) <= LONGEST_NAME and (text[:2] in ("19", "20") or not WORDS_OF_MAKES.isdisjoint(words)):
         sense.name = name_in(text)
-        if sense.name and sense.name.year and not sense.distances and HAS_UNIT.search(lower):
-            sense.distances = distances_in_name(lower)
-    if (words or has_digits) and not (sense.name and sense.name.year) and len(text) <= 2 * LONGEST_NAME:
+    if sense.name and sense.name.year:
+        sense.distances = sense.distances or distances_in_name(lower)
+    elif len(text) <= 2 * LONGEST_NAME:
         sense.country = country_in(text, words, has_digits)
     sense.fragment = _PART_OF_A_FIGURE.fullmatch(text) is not None
     figures = sense.amounts or sense.distances or sense.pairs or sense.loose

@@ -24,10 +24,11 @@ _CONDITIONS = frozenset(
 HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open", "aria-hidden"}
 _BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_CLEAR_STYLE = re.compile(r"opacity\s*:\s*0(?![.\d])")
+_CLEAR_STYLE = re.compile(r"opacity(?:\s*:\s*|-)0(?![.\d])")
 _HIDING_CLASSES = {
     *("hidden", "hide", "d-none", "invisible", "is-hidden", "ng-hide", "uk-hidden", "popup", "tooltip"),
     *("template", "w-form-fail", "w-condition-invisible", "elementor-hidden-desktop"),
+    *("mfp-hide", "lity-hide", "w3-hide", "remodal", "pum", "elementor-location-popup"),
 }
 _OPEN_CLASSES = {"show", "in", "open", "is-open", "active", "is-active"}
 _SHOWN_WHEN_WIDE = re.compile(
@@ -87,7 +88,7 @@ def hides(tag: str, attributes: Mapping[str, str]) -> bool:
         or ("modal" in names and _OPEN_CLASSES.isdisjoint(names))
         or not (_HIDING_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes))
         or _HIDING_STYLE.search(style)
-        or ("sold" in classes and _CLEAR_STYLE.search(style))  # any other clear element is about to fade in
+        or ("sold" in classes and _CLEAR_STYLE.search(style + classes))  # any other is about to fade in
         or _BOUND_CONDITION.search(get("data-bind", ""))
     )
 

@@ -2,7 +2,7 @@
 
 import re
 
-_SOLD = r"sold(?: ?out)?|out ?of ?stock|discontinued|removed|expired|no ?longer ?available"
+_SOLD = r"sold(?: ?out)?|out ?of ?stock|oos|discontinued|removed|expired|ended|no ?longer ?available"
 _RESERVED = (
     r"reserved|(?:on ?)?hold|deposit(?: ?(?:taken|paid))?|under ?(?:offer|contract)|"
     r"(?:sale ?)?pending(?: ?sale)?|booked"

@@ -41,7 +41,8 @@ _SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new|odo(?
 _THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
 _CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—/] ")
 NOT_AN_ODOMETER = re.compile(
-    r"warrant|range|servic|interval|away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
+    r"warrant|(?<!long )(?<!standard )(?<!extended )range(?! rover)|servic|interval|"
+    r"away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
     r"\bper\b|annual|a year|average|limit|up to|under\b|less than|over\b|below|above|radius|distance|"
     r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|guarantee|"
     r"whichever|roadside|\bmax|cover\b|location|nearest|(?:years?|yrs?|months?|\d ?l|kwh) ?/"

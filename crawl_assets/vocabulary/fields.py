@@ -194,7 +194,7 @@ FIELDS = (
         "auction status",
     ),
     Field("is_sold", in_data="sold, is sold, archived"),
-    Field("sold_on", headings="date sold, sold date, sold on"),
+    Field("sold_on", in_data="date sold, sold date, sold on, sold at"),
     Field("is_active", keys="listing active"),
     Field("reserved", in_data="reserved, is reserved, on hold, is on hold, deposit taken"),
     Field("written_off", "written off, write off, wovr, wovr status, write off status, written off status"),

@@ -73,7 +73,7 @@ _OTHER_BEFORE = re.compile(
 _OTHER_AFTER = re.compile(
     rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
     r"down\b(?! from)|up.?front|x ?\d\d (?:month|week|pay)|"
-    r"cash.?back|(?:factory )?bonus|"
+    r"cash.?back|(?:factory )?bonus|bid\b|min(?:imum)? trade|"
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
     r"spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"

@@ -57,7 +57,9 @@ _NOT_A_MODEL = re.compile(
     r"motors?|australia|accessories|cent(?:re|er)|group|owners?|news|reviews?|lease|sales?)$|\W",
     re.IGNORECASE,
 )
-_LEAD_IN = re.compile(r"used|new|demo\w*|certified|pre|owned|approved|sold|buy|for|sale|ex|my\d*|\d+|wovr")
+_LEAD_IN = re.compile(
+    r"used|new|demo\w*|certified|pre|owned|approved|sold|buy|for|sale|ex|my\d*|\d+k?|mile|no|reserve|wovr"
+)
 _AFTER_ANOTHER_NUMBER = {"rego", "mot", "warranty", "cc", "kg", "complied"}
 _BEFORE_ANOTHER_DATE = {
     *("until", "till", "til", "to", "since", "expires", "est.", "rego", "mot", "warranty", "complied"),

@@ -34,7 +34,7 @@ _SOUGHT = (
     r"| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
 )
 _THIS_CAR = (
-    rf"\b(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
+    rf"(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
     rf"(?:this|that|the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
@@ -59,7 +59,7 @@ _ENDS = (
 _SOLD = rf"sold(?: out| to (?:another|the highest|a lucky|a happy) \w+)?{_ENDS}"
 _OFFERED = (
     r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory)|active|live|exists?|"
-    r"advertised|(?:being )?offered|with us|on (?:sale|offer|the market|our))"
+    r"advertised|(?:being )?offered|accepting \w+|with us|on (?:sale|offer|the market|our))"
 )
 _NO_LONGER = (
     rf"(?:no longer {_OFFERED}(?! (?:for (?!sale|purchase)|with|new\b|as\b))|"
@@ -75,8 +75,13 @@ _FATE = (
     rf"(?:does not|doesn't) exist|isn't {_OFFERED} any)"
 )
 _SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late|(?:it )?looks like)\W+)?"
+# A notice opens its clause. "I was told the car has been sold" only reports one.
+_OPENING = (
+    r"(?:^\W*|[^\w\s] ?|\b(?:sorry|oops|but|however|unfortunately|sadly|afraid|like|appears|seems|note|"
+    r"inform you|advise|to say|because|sold)(?: that)? )"
+)
 _GONE = re.compile(
-    rf"{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
+    rf"{_OPENING}{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
     rf"(?!(?<= be )(?!no longer))(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
     rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
@@ -93,8 +98,8 @@ _GONE = re.compile(
     rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|bought|"
     r"removed|ended|"
     rf"withdrawn|marked) this {_CAR}(?: in stock| as sold)?(?= ?$|[.!])"
-    r"|\bthis (?!domain|(?:web)?site|business|dealership|yard|property|model)"
-    rf"[\w-]+(?: [\w-]+)? has (?:now |just |already )?(?:been )?{_SOLD}"
+    rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
+    rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
     r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
     r"|(?:fahrzeug|angebot|inserat|anzeige) (?:ist|wurde) (?:leider |bereits )*(?:verkauft|"
     r"nicht mehr verfügbar)"
@@ -106,17 +111,16 @@ _MAYBE_GONE = re.compile(
     rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already )?been sold"
 )
 _SUPPOSING = re.compile(
-    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|case|will|report)\b[^.!?]*$|"
-    r"\b(?:for|on|of|with|to|about|from|in) $"
+    r"\b(?:if|when|once|should|unless|until|before|after|whether|event|cases?|will|report)\b[^.!?]*$"
 )
 _SOLD_MARK = (
-    r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|status|availability|price|"
+    r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|status|result|availability|price|"
     r"has been)\W+){0,2}"
     r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| to (?:a happy|the highest) \w+[\w ]*?|"
     rf" in \d+ days?|(?: on| in)? (?!(?:19|20)\d\d\b){_DATE})?|"
     r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
-    rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}"
+    rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
 )
 _RESERVED = (
@@ -129,7 +133,7 @@ _RESERVED = (
     r"|a deposit has been (?:taken|paid|placed)"
 )
 _AVAILABLE = (
-    r"(?:(?:status|availability)\W+)?(?:in stock|available|for sale)(?: now)?\W*$"
+    r"(?:(?:status|availability)\W+)?(?:in stock|available|for sale|current stock)(?: now)?\W*$"
     rf"|this {_CAR} is (?:still )?(?:available|in stock)"
 )
 _POA = (
@@ -165,7 +169,8 @@ _FRAGMENT = re.compile(
 # With no subject these could be said of a warranty or a report, so they count only beside the name.
 ENDED = re.compile(
     rf"\W*(?:(?:ended(?: on)?:?(?: {_DATE})?|expired|withdrawn|unavailable|not for sale|off(?: the)?.market|"
-    rf"passed in|bid to)\W*$|sold(?: to | ?[-–,!] (?!as))\D)"
+    rf"passed in|bid to|(?:winning|final) bid|hammer price|sale closed|closed: {_DATE})\W*$|"
+    r"sold(?: to | ?[-–,!] (?!as))\D)"
 )
 _WRITTEN_OFF = re.compile(
     r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"
@@ -183,43 +188,27 @@ TRADE_WORDS = re.compile(
 _TAGLINE = re.compile(rf"{TRADE_WORDS.pattern}\W+sold|sold\W+{TRADE_WORDS.pattern}")
 
 
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-# Each pattern needs one of its words, so most texts meet no pattern at all.
-_WORDS_OF_GOING = _words(
-    "sold longer anymore removed removal withdrawn expired ended closed finished over deleted deactivated "
-    "archived inactive taken found gone unavailable available exist find locate snapped purchased bought "
-    "missed got out market passed bid listed not verkauft verfügbar disponible vendu verkocht beschikbaar"
+# The patterns of going are slow, and each needs one of these words.
+_WORDS_OF_GOING = frozenset(
+    re.findall(
+        r"\w+",
+        """sold longer anymore removed removal withdrawn expired ended closed finished over deleted
+        deactivated archived inactive taken found gone unavailable available exist find locate snapped
+        purchased bought missed got out market passed bid hammer listed not verkauft verfügbar disponible
+        vendu verkocht beschikbaar""",
+    )
 )
-# The patterns are slow on long comments, where many of those are everyday words.
-_MAY_TELL_OF_GOING = re.compile(
-    r"sold(?! (?:as|with|by|new)\b)|(?:no|any) longer|any ?more|remov|withdrawn|expired|ended|closed|"
-    r"finished\W*$|is (?:now )?over|deleted|deactivated|archived|inactive|taken down|found|gone|"
-    r"(?:un|not |ly )available|exist|(?:t|to) (?:find|locate) th|snapped|been purchased|bought this|missed|"
-    r"got away|out of stock|off(?: the)?.market|passed in|bid to|not (?:for|currently)|"
-    r"verk|verfüg|disponible|vendu|beschik"
-)
-_WORDS_OF_WRITE_OFFS = _words("wovr write writeoff salvage rebuilt cat")
-_WORDS_OF_MARKS = _words(
-    "sold o bid verkauft såld vendu vendue vendido reserved hold under deposit pending progress agreed "
-    "reserviert "
-    "stock available sale poa p application request asking price pricing anfrage similar related recommended "
-    "featured other more recent latest comparable popular suggested alternative newest nearby also may "
-    "might recently like arrivals arrived week month ähnliche weitere liknande verkocht venduto"
-)
-WORDS_OF_NOTICES = _WORDS_OF_MARKS | _WORDS_OF_GOING | _WORDS_OF_WRITE_OFFS
+_WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat"))
 _LONGEST_MARK = 90
 _LONGEST_NOTICE = 320
 
 
 def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
     lower = lower.replace("’", "'")
-    found = None if _WORDS_OF_MARKS.isdisjoint(words) else _WHOLE_TEXT.match(lower)
-    mark = Notice[found.lastgroup or ""] if found else None
-    if mark is Notice.RESERVED or (mark and len(lower) <= _LONGEST_MARK):
-        return mark
+    if found := _WHOLE_TEXT.match(lower):
+        mark = Notice[found.lastgroup or ""]
+        if len(lower) <= _LONGEST_MARK or mark in (Notice.RESERVED, Notice.SOLD_MARK):
+            return mark
     # A long text is a description, unless it opens with a notice.
     opening = lower if len(lower) <= _LONGEST_NOTICE else lower[:_LONGEST_NOTICE].partition(". ")[0]
     if not _WORDS_OF_GOING.isdisjoint(words) and (going := _going_in(opening)):
@@ -228,11 +217,9 @@ def notice_in(lower: str, words: Iterable[str]) -> Notice | None:
 
 
 def _going_in(lower: str) -> Notice | None:
-    if not _MAY_TELL_OF_GOING.search(lower):
-        return None
     for notice, pattern in ((Notice.GONE, _GONE), (Notice.MAYBE_GONE, _MAYBE_GONE)):
         found = pattern.search(lower)
-        if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start()]):
+        if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start() + 1]):
             asks = lower[found.end() :].split(".")[0].split("!")[0].endswith("?") and "," not in lower
             return None if asks else notice
     return Notice.FRAGMENT if _FRAGMENT.match(lower) or ENDED.match(lower) else None

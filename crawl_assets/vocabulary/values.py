@@ -86,6 +86,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("stock_number", "sku"), normalise.stock_number),
     **dict.fromkeys(("model", "series", "id"), normalise.text),
     "variant": _variant,
+    "sold_on": lambda raw: (normalise.year(raw) or 0) > 2000 or None,  # an earlier date stands for "never"
     "category": category_named,
     **{unit: _odometer(unit) for unit in distances.KM_IN},
     **{"odometer": _odometer(None), "unit": distances.unit_named, "name": _name, "status": status_named},

@@ -30,7 +30,8 @@ class Record:
     @property
     def is_sold(self) -> bool:
         get = self.values.get
-        return bool(get("status") == "sold" or get("is_sold") or get("is_active") is False)
+        is_dated = get("sold_on") and "status" not in self.values and get("is_sold") is None
+        return bool(get("status") == "sold" or get("is_sold") or get("is_active") is False or is_dated)
 
 
 class Node(NamedTuple):
@@ -194,7 +195,7 @@ def _name(values: dict[str, Any]) -> Name | None:
 
 def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> list[dict[str, Any]]:
     """Adds an object's fields, then those of its parts that are still wanting. Gives the objects read."""
-    read, parts = [node], []
+    read, parts = [node], [each for key, each in node.items() if _is_a_spec_list(key, each)]
     for key, (field, outranks, is_part, _, _) in _telling_keys(tuple(node)):
         raw = node[key]
         if raw is None or raw == "":
@@ -210,17 +211,29 @@ def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> list[di
         for each in part[:60]:
             if type(each) is not dict or len(each) > _MOST_KEYS or _is_another_figure(each):
                 continue
-            label = each.get("label") or each.get("name") or each.get("key")
-            if "value" not in each or not isinstance(label, str):
+            label, raw = _label_and_value(each)
+            if not label:
                 unlabelled.append(each)
             elif each.get("isFinalPrice") is True:
-                _add("price", each["value"], values, replace=True)
+                _add("price", raw, values, replace=True)
             elif field := field_of_label(label[:40]):
-                _add(field, each["value"], values)
+                _add(field, raw, values)
         # Several offers are one car's prices, or a list of cars.
         if unlabelled and not _is_a_table_of_cars(unlabelled):
             read += _gather(min(unlabelled, key=_rank_of_offer), values, depth + 1)
     return read
+
+
+def _label_and_value(spec: dict[str, Any]) -> tuple[str, Any]:
+    label = spec.get("label") or spec.get("name") or spec.get("key")
+    has_both = type(label) is str and ("value" in spec or "values" in spec)
+    return str(label) if has_both else "", spec.get("value", spec.get("values"))
+
+
+def _is_a_spec_list(key: str, value: Any) -> bool:
+    """Labels with their values, under whatever key."""
+    is_list = type(value) is list and value and type(value[0]) is dict
+    return bool(is_list and _label_and_value(value[0])[0] and not _key_meaning(key).aside)
 
 
 def _rank_of_offer(offer: dict[str, Any]) -> tuple[bool, bool]:

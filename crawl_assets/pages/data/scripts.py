@@ -14,7 +14,7 @@ JSON_LD, STATE = "JSON-LD", "embedded state"
 _FLIGHT = "text/x-component"  # the stream in which Next.js sends its state
 
 # Each begins with a literal, which `re` finds at the speed of a plain search.
-_ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?:[\\"'&{\d]|null))"""
+_ENDS_KEY = rb"""\w{0,12}+(?:%22%3A|(?:\\*+["']|&q;)?\s*+[:=]\s*+(?:[\\"'&{\d]|null)|", ?"\w*alue)"""
 _CAR_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"odel", rb"ileage", rb"dometer", rb"ilomet")]
 _OFFER_KEYS = [re.compile(stem + _ENDS_KEY) for stem in (rb"rice", rb"ileage", rb"dometer", rb"vin")]
 _KEYS_IN_JSON = [

@@ -11,6 +11,7 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.money import BASES, Role, role_after, role_before
+from crawl_assets.vocabulary.notices import Notice
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24
@@ -107,9 +108,8 @@ def _role_from_earlier(page: Outline, earlier: int, common_depth: int, closer: b
     role = role_before(piece.text)
     paired = backward < common_depth and closer  # the label opens an element that holds the figure
     if role is Role.OTHER:
-        is_badge = (
-            piece.place.link or piece.place.control or piece.sense.notice or "drop" in piece.text.lower()
-        )
+        is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
+        is_badge = piece.place.link or piece.place.control or is_a_status or "drop" in piece.text.lower()
         is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= common_depth
         return role if not is_badge and (paired or is_plain) else None
     if role is Role.VAGUE:

@@ -137,6 +137,8 @@ def choose_headline(
         exactly_in_title = bool(in_title and expected and expected.year)
         if mention.at in ambiguous and place.heading != 1 and (place.link or len(ambiguous) > 3):
             continue
+        # A link that leaves out the year leads to a search for the model, and not to another car.
+        is_linked = place.link and not (len(mentions) == 1 and _follows_its_year(page, mention))
         if mention.at in in_groups and _is_one_of_the_cards(page, mention, groups):
             continue
         if place.heading == 1:
@@ -145,7 +147,7 @@ def choose_headline(
         elif (
             place.aside
             or (titled and titled.year and not in_title)
-            or (not exactly_in_title and (place.link or mention.at in in_groups))
+            or (not exactly_in_title and (is_linked or mention.at in in_groups))
             or (not exactly_in_title and _is_a_teaser(page, mention.at))
             or not (name.year or in_title or place.heading or place.is_title or name.variant)
         ):
@@ -157,6 +159,11 @@ def choose_headline(
         if score > best_score:
             best, best_score = mention, score
     return best
+
+
+def _follows_its_year(page: Outline, mention: Mention) -> bool:
+    earlier = page.pieces[mention.at - 1]
+    return earlier.text == str(mention.name.year) and not earlier.place.link
 
 
 def _leads_with_an_ended_advert(page: Outline, mentions: list[Mention]) -> bool:

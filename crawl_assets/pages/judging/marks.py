@@ -12,9 +12,12 @@ _RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
 # "2,400 Sold" and "Bought, Sold" are boasts and "Sold: No" an answer.
 # A year, or a count of photos, may stand beside a ribbon.
 _TALLY = re.compile(
-    rf"(?!(?:19|20)\d\d$)\d[\d,.]{{2,9}}\+?|\d+[k+]+|no|false|cars|vehicles|by|as.is.*|{TRADE_WORDS.pattern}",
+    r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|no|false|cars|vehicles|by|with .*|as.is.*|"
+    + TRADE_WORDS.pattern,
     re.I,
 )
+_DATE = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?20\d\d")
+_OF_OTHER_TIMES = (Section.REVIEWS, Section.HISTORY)
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
 
@@ -34,7 +37,8 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice, anywhere: bool
         return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
         is_near = notice is Notice.GONE or subject.is_near(at)
-        stands_out = is_near and section_of(subject, at) not in (Section.REVIEWS, Section.HISTORY)
+        is_past = " was sold" in piece.text and _follows_the_price(subject, at)
+        stands_out = is_near and not is_past and section_of(subject, at) not in _OF_OTHER_TIMES
     else:
         stands_out = _marks_the_car(subject, at, notice, anywhere)
     return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
@@ -64,21 +68,29 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice, anywhere: bool) ->
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:
     """A "Sold" in the car's history, on an accessory, in a tally, or over other cars."""
     page, place = subject.page, subject.page.pieces[at].place
-    if section_of(subject, at) in (Section.HISTORY, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
+    if section_of(subject, at) in (*_OF_OTHER_TIMES, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
         return True
     (_, before), (later, after) = neighbours = page.before(at), page.after(at)
-    beside = (other for other, depth in neighbours if other is not None and depth >= place.depth - 1)
-    if any(_TALLY.fullmatch(page.pieces[other].text) for other in beside):
+    beside = [page.pieces[on].text for on, depth in neighbours if on is not None and depth >= place.depth - 1]
+    if any(map(_TALLY.fullmatch, beside)):
+        return True
+    if any(map(_DATE.fullmatch, beside)) and _follows_the_price(subject, at):
         return True
     heads_cards = place.heading and later is not None and subject.in_card(later) and after >= before
-    return bool(heads_cards) and at > subject.anchor + 1
+    return bool(heads_cards) and not 0 <= at - subject.anchor <= 1
+
+
+def _follows_the_price(subject: Subject, at: int) -> bool:
+    """A dated sale below the car's price or bid is an earlier one, told in its history or a comment."""
+    return bool(subject.page.amounts(range(subject.anchor, at - 1)))
 
 
 def _is_in_a_key(subject: Subject, at: int) -> bool:
     """A key or a filter shows every status alike: "Available", "Reserved", "Sold"."""
     pieces = subject.page.pieces
-    alike = (each for each in pieces[max(0, at - 2) : at + 3] if each.place is pieces[at].place)
-    return any(each.sense.notice is Notice.AVAILABLE for each in alike)
+    place, near = pieces[at].place, pieces[max(0, at - 2) : at + 3]
+    others = (each.place for each in near if each.sense.notice is Notice.AVAILABLE)
+    return any(each is place or (each.tag == "li" and each.shape == place.shape) for each in others)
 
 
 def _is_a_shops_spare_badge(subject: Subject, at: int) -> bool:

@@ -35,6 +35,7 @@ _OF_THE_YARD = re.compile(
 _SHOWROOM = re.compile(
     r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers)/[a-z/-]+\d?/?$|/research/"
 )
+_STORY = re.compile(r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories)/")
 _HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|home/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
 _STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
@@ -63,9 +64,10 @@ def is_a_list(found: Description) -> bool:
     if not subject.cards:
         above = [piece.text for piece in subject.page.pieces[: subject.anchor][-6:]]
         return _is_unannounced(found) and bool(saying(_RESULTS, above))
-    if not subject.headline and not found.shows("price", "odometer_km", "vin", "stock_number"):
+    is_dated = subject.headline and subject.headline.name.year
+    if not is_dated and not found.shows("price", "odometer_km", "vin", "stock_number"):
         # What we read is a card's, given again in the title or in the data.
-        names = [record.name for record in found.own_records if not subject.titled]
+        names = [record.name for record in found.own_records if not (subject.titled and subject.titled.year)]
         if any(map(subject.has_a_card_for, names if found.own_records else [subject.titled])):
             return True
     if len(subject.cards) > 1 and not found.has("vin", "stock_number") and _shows_results(subject):
@@ -98,7 +100,11 @@ def is_editorial(found: Description) -> bool:
         return True
     if (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km")):
         return False
-    if _about_a_model(subject) or any(record.reviewed for record in found.records):
+    if (
+        _about_a_model(subject)
+        or _STORY.search(subject.url)
+        or any(record.reviewed for record in found.records)
+    ):
         return True
     if not only_priced or found.has("stock_number") or not heading:
         return False
@@ -121,7 +127,8 @@ def other_page(found: Description) -> Reading:
     names_one_car = name and name.year and not heading and not subject.has_a_card_for(name)
     names_one_car = names_one_car and name and not all(name.fits(each.name) for each in subject.mentions)
     under = f" under “{headings[0][:120]}”" if headings else ""
-    if (cars >= 2 and not names_one_car) or (heading and cars) or _shows_results(subject):
+    is_a_search = heading or saying(_SHOPS_FOR_CARS, headings)
+    if (cars >= 2 and not names_one_car) or (is_a_search and cars) or _shows_results(subject):
         return not_a_vehicle(PageKind.STOCK_LIST, f"a list of cars{under}")
     lines = page.lines()
     links = sum(bool(page.pieces[mention.at].place.link) for mention in subject.mentions)

@@ -29,6 +29,7 @@ _WITHHELD = re.compile(
 )
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
 _LONGEST_VALUE = 120
+_LONGEST_RUN = 12
 
 
 def claims_in_text(subject: Subject) -> FieldClaims:
@@ -143,7 +144,7 @@ def _add_page_facts(claims: FieldClaims, page: Outline) -> None:
 def _value_for_label(page: Outline, at: int) -> int | None:
     pieces = page.pieces
     (earlier, before), (later, after) = page.before(at), page.after(at)
-    if under := _value_in_next_row(page, at):
+    if under := _value_in_next_row(page, at) or _value_in_next_run(page, at):
         return under
     # <b>84,500</b><small>Kilometres</small>: the pair stands alone in an element, with the value first.
     if earlier is not None and before > after:
@@ -180,6 +181,18 @@ def _value_in_next_row(page: Outline, at: int) -> int | None:
     row = page.row_of(at)[0]
     labels = sum(bool(page.pieces[other].sense.label) for other in row)
     return page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
+
+
+def _value_in_next_run(page: Outline, at: int) -> int | None:
+    """Site builders lay text out by position, and may write three or more labels and then their values."""
+    pieces, start, stop = page.pieces, at, at + 1
+    while start > 0 and at - start < _LONGEST_RUN and pieces[start - 1].sense.label:
+        start -= 1
+    while stop < len(pieces) and stop - at < _LONGEST_RUN and pieces[stop].sense.label:
+        stop += 1
+    pairs = list(zip(pieces[start:stop], pieces[stop : 2 * stop - start], strict=False))
+    fit = (value_of(label.sense.label or "", value.text)[1] for label, value in pairs)
+    return at + len(pairs) if len(pairs) == stop - start >= 3 and all(fit) else None
 
 
 def _under_other_figures(page: Outline, at: int) -> bool:

@@ -101,20 +101,21 @@ class Subject:
             smallest = self._depth_of_card(mention.at)
             if smallest and self._heads_a_card(mention, card := self._around(mention.at, smallest)):
                 self._add_card(mention, card)
-        if self.headline:
-            self._find_unnamed_cards()
+        self._find_unnamed_cards()
 
     def _find_unnamed_cards(self) -> None:
-        """Cards whose names we cannot read: like blocks, each with a link, a price and an odometer."""
+        """Like blocks, each with a price and an odometer. Beside a headline, each must have a link too."""
         page, alike = self.page, defaultdict(list)
         for at in page.notable:
             if page.pieces[at].sense.distances and not self._foreign[at]:
                 alike[page.pieces[at].place].append(at)
-        for group in (group for group in alike.values() if len(group) > 1):
+        for group in alike.values():
+            if len({page.pieces[at].text for at in group}) < 2:
+                continue
             depth = depth_of_cards(page, group)
-            cards = [page.block(at, depth, _LARGEST_CARD) for at in group if depth > self.shared[at]]
-            cards = [card for card in cards if page.amounts(card) and any(map(self.in_link, card))]
-            if len({page.pieces[at].text for at in group}) > 1 and len(cards) == len(group):
+            cards = [page.block(at, depth, _LARGEST_CARD) for at in group]
+            are_apart = (self.anchor not in card and any(map(self.in_link, card)) for card in cards)
+            if all(map(page.amounts, cards)) and (not self.headline or all(are_apart)):
                 self.cards += cards
                 for card in cards:
                     self._set_aside(card)

@@ -33,6 +33,10 @@ def currency_of(
         return Claim(local, 1, "domain")
     if price and price.basis:
         return Claim("AUD", 1, "price basis")
+    if not price:  # an auction's bids still tell the country
+        signs = (each.currency for each in page.amounts(range(len(page.pieces))))
+        if currency := next(filter(None, signs), None):
+            return Claim(currency, 1, TEXT)
     country = _country_in_text(page, claims)
     if country == ABROAD:
         return Claim("USD", 1, ABROAD) if _shows_dollars(page) else None

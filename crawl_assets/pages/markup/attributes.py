@@ -17,7 +17,7 @@ ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
 _MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
 _ODOMETER_WORDS = frozenset(("odometer", "mileage", "kilometres", "kilometers"))
 _SOLD_PICTURE = re.compile(
-    r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp))?\.(?:png|svg|gif)"
+    r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp)[\w-]{0,20})?\.(?:png|svg|gif)"
 )
 TAGS_WITH_FACTS = frozenset(("meta", "link", "html", "input", "img", "i"))
 PLAIN_ATTRIBUTES = frozenset(("class", "id", "href", "style", "target", "rel", "role", "type", "tabindex"))

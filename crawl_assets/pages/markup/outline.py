@@ -44,6 +44,9 @@ class Outline:
                 self._mend(at)
         if self._mended:
             self.notable = sorted(self._mended.union(self.notable))
+        self.headed = [
+            at for at, piece in enumerate(pieces) if piece.place.heading and not piece.sense.amounts
+        ]
         self.addresses = [*self.stated("canonical_url"), *self.stated("page_url")]
 
     def stated(self, field: str) -> list[str]:
@@ -123,6 +126,10 @@ class Outline:
             return None
         other = self.block(start, depth, _WIDEST_TABLE)
         return other[at - row.start] if len(other) == len(row) else None
+
+    def depth_holding(self, first: int, last: int) -> int:
+        """The depth of the deepest element that holds both pieces."""
+        return min(self.common_ancestor_depths[first + 1 : last + 1])
 
     def depths_shared_with(self, at: int) -> list[int]:
         """For every piece, the depth of the deepest element that holds both it and this one."""

@@ -23,7 +23,6 @@ _TAG_TRAITS = {
     **dict.fromkeys(("nav", "footer"), "menu"),
     **dict.fromkeys(("del", "s", "strike"), "struck"),
     **dict.fromkeys(("button", "label"), "control"),
-    "blockquote": "fine_print",
 }
 _CARS = "vehicles|cars|stock|listings|inventory|products|ads"
 _CLASS_TRAITS = re.compile(
@@ -33,8 +32,9 @@ _CLASS_TRAITS = re.compile(
     rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)"
     r"|(?P<finance>financ|repay|payment|loan|lease|weekly|monthly|calculator|deposit|saving|save\b|"
     r"discount|drop\b|msrp|rrp|retail|fee\b|original(?= price)|(?<=price )original)"
-    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|terms\b|fine print|reviews\b|^comment\b)"
+    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|terms\b|fine print|reviews?\b|thread\b|^comment\b)"
     r"|(?P<struck>strike|struck|slashed|compare at|line through|crossed|was\b(?! now)|wasprice|oldprice|"
+    r"bid(?= price| value| amount)|"
     r"(?:old|previous|prev|before|former)(?= price)|(?<=price )(?:old|previous|before)|^old$)"
     r"|(?P<current>(?:now|(?:sale|final|current|special|our|internet|main|primary)(?= price)|"
     r"(?<=price )(?:sale|final|current|main))\b)"
@@ -72,7 +72,9 @@ def _look_of(tag: str, is_link: bool, *telling: tuple[str, str]) -> Look:
         traits.add("menu")
     field = itemprop = microdata_field(attributes)
     names = get("class", "").split()
-    for name in filter(None, (*names, get("id"), get("data-testid"))):
+    # Beside other names, Bootstrap's "nav" is only a layout.
+    meant = [name for name in names if name != "nav" or len(names) == 1 or tag == "ul"]
+    for name in filter(None, (*meant, get("id"), get("data-testid"))):
         its_traits, its_field = _meaning_of(name)
         traits.update(its_traits)
         field = field or its_field

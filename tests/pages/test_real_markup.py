@@ -1,0 +1,119 @@
+"""Habits of real platforms' markup, each of which once gave a wrong reading."""
+
+import json
+
+import pytest
+
+from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, card, five, hilux, json_ld, read
+
+GONE = "<p>This vehicle has been sold.</p>"
+FILLER = "<p>Lovely</p>" * 40
+
+
+def state(**car):
+    return (
+        f"<script>window.car = {json.dumps({'model': 'HiLux', 'km': 84500, 'price': 45990} | car)}</script>"
+    )
+
+
+ENDED = {
+    "a notice in a quotation": f"<blockquote>{GONE}</blockquote>{CAR}",
+    "a header laid out as a nav": f"<div class='car-header nav'><b>SOLD</b></div>{CAR}",
+    "a notice by the model's name": f"<p>This HiLux is sold</p>{CAR}",
+    "a notice after an apology": f"<p>We regret to inform you that this car has been sold</p>{CAR}",
+    "a dated sale above the price": f"{H1}<p>This car was sold on 3/3/26.</p>{PRICE}{SPECS}",
+    "a description that opens with it": f"{CAR}<p>NOW SOLD - more coming. {'A tidy ute. ' * 12}</p>",
+    "an overlay": f"<img src='/i/sold-overlay-red.png'>{CAR}",
+    "a winning bid": f"{H1}<p><span>Winning bid</span><span>$31,200</span></p>{SPECS}",
+    "a shop's meta tag": f"{CAR}<meta property='product:availability' content='oos'>",
+    "a lot's status": CAR + state(status="ENDED"),
+    "a date of sale": CAR + state(sold_date="2026-03-01"),
+}
+LIVE = {
+    "no date of sale": state(sold_date="0001-01-01"),
+    "an earlier sale in the data": state(sold_date="2021-03-01", status="in_stock"),
+    "an earlier sale in a comment": "<div><p>This car was sold on 3/3/21.</p></div>",
+    "an earlier sale in a timeline": "<p><span>Mar 2019</span><span>Sold</span></p>",
+    "a long thread": f"<div><h2>84 Comments</h2>{FILLER}{GONE}</div>",
+    "a reported sale": "<p>Drove two hours to be told the car has been sold.</p>",
+    "a disclaimer": "<p>In some cases, the vehicle has been sold.</p>",
+    "a lightbox": f"<div class='mfp-hide'>{GONE}</div>",
+    "a clear overlay": "<div class='sold-overlay opacity-0'>Sold</div>",
+    "a selling point": "<div><h4>Sold</h4><p>with a warranty</p></div>",
+    "tabs": "<ul><li class='active'>Current stock</li><li>Sold</li></ul>",
+}
+
+
+@pytest.mark.parametrize("name", ENDED)
+def test_an_ended_advert_is_sold(name):
+    assert read(ENDED[name]).verdict == "sold"
+
+
+@pytest.mark.parametrize("name", LIVE)
+def test_a_live_advert_is_not_sold(name):
+    reading = read(CAR + LIVE[name])
+    assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+def test_a_sidebar_of_sold_cars_before_the_car_does_not_sell_it():
+    sidebar = "<aside><h3>Just Sold</h3><p>2014 Kia Rio <b>SOLD</b></p><p>2011 BMW X5 <b>SOLD</b></p></aside>"
+    assert read(f"{sidebar}<main>{CAR}</main>").verdict == "vehicle"
+
+
+ATTRIBUTES = [{"name": "Make", "value": "Toyota"}, {"name": "Model", "values": ["HiLux"]}]
+ATTRIBUTES += [{"name": "Year", "value": "2019"}, {"name": "Kilometres", "value": "84500"}]
+WHOLE = {
+    "a name in a link": f"<h1>Great ute</h1>{PRICE}<p><b>2019</b><a href='/s?q=1'>toyota hilux</a></p>{SPECS}",
+    "a name in a list of attributes": (
+        f"<script>ad = {json.dumps({'title': 'Great ute', 'price': 45990, 'facts': ATTRIBUTES})}</script>"
+    ),
+    "labels, and then their values": H1
+    + PRICE
+    + "".join(
+        f"<p id='{'abcdef'[at]}'>{words}</p>"
+        for at, words in enumerate(("Kilometres", "Gearbox", "Fuel", "84,500", "Manual", "Diesel"))
+    ),
+    "a badge that says range": f"{H1}<p><span>Long Range</span><span>84,500 km</span></p>{PRICE}",
+    "a trade-in offer": f"<div>$9,000 minimum trade in</div>{H1}<b>$45,990</b>{SPECS}",
+}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_a_car_is_read_whole(name):
+    assert five(read(WHOLE[name])) == HILUX
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div class='x-bid-price'><b class='price'>$9,100</b></div>",
+        "<p>$9,100 bid placed by Sam</p>",
+        "<div><h4>Protection pack</h4><p>$1,995</p></div>",
+    ],
+)
+def test_a_bid_or_an_extra_is_no_price(markup):
+    assert five(read(H1 + SPECS + markup)) == (2019, "Toyota", "HiLux", None, 84500)
+
+
+def test_an_auctions_bid_gives_its_mileage_a_unit():
+    reading = read(f"{H1}<p>Current bid: US $9,100</p><p>Mileage: 10,000</p>")
+    assert (reading.car.price, reading.car.odometer_km) == (None, 16093)
+
+
+def test_cars_given_only_by_labels_are_a_list():
+    labelled = (
+        "<div><p>Make: Kia</p><p>Model: Rio</p><p>Odometer: {0}0,000 km</p><p>Price: ${0},990</p></div>"
+    )
+    assert read(labelled.format(7)).verdict == "vehicle"
+    assert read(labelled.format(7) + labelled.format(8)).kind == "stock_list"
+
+
+def test_a_search_with_one_result_in_its_data_is_a_list():
+    result = card("2019 Toyota HiLux SR5", "$45,990", "84,500 km") + json_ld(hilux())
+    assert read(f"<h1>Used Toyota HiLux for sale</h1>{result}", "Used Toyota HiLux").kind == "stock_list"
+
+
+def test_a_story_about_one_car_is_no_advert():
+    story = f"{H1}<p>It has travelled 84,500 km.</p><p>It is priced at $45,990.</p>"
+    assert read(story, url="https://paper.example/news/barn-find/").verdict == "not_vehicle"
+    assert read(story + CARDS, url="https://paper.example/cars/barn-find/").verdict == "vehicle"
