@@ -22,7 +22,7 @@ LONGEST_NAME = 160
 LONGEST_LABEL = 32
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
 class Sense:
     """Not changed once `sense_of` has given it."""
 
@@ -46,9 +46,7 @@ _CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] 
 _LABEL_THEN_NUMBER = re.compile(
     r"([a-z][a-z .]{1,20}?) ?#? ?((?:\b[a-z]{1,4}-?)?\d.*|\b\w{17})", re.IGNORECASE
 )
-_YEAR_ALONE = re.compile(
-    r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.IGNORECASE
-)  # or with its British plate
+_YEAR_ALONE = re.compile(r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.I)  # or with its plate
 _ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")
 _KINDS_OF_EQUIPMENT = ("body colour", "trim", "engine")  # as in "Body Colour - Door Handles"
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
@@ -65,12 +63,8 @@ _LOOSE = {
 }
 
 
-def sense_of(text: str) -> Sense:
-    return _sense_of(text) if len(text) <= 2 * LONGEST_NAME else _sense_of.__wrapped__(text)
-
-
 @lru_cache(maxsize=16384)
-def _sense_of(text: str) -> Sense:
+def sense_of(text: str) -> Sense:
     lower = text.lower()
     words, has_digits = lower_words(lower), bool(_DIGIT.search(text))
     sense = _figures_and_values(text, lower, has_digits)
@@ -82,17 +76,7 @@ def _sense_of(text: str) -> Sense:
     elif len(text) <= 2 * LONGEST_NAME:
         sense.country = country_in(text, words, has_digits)
     sense.fragment = _PART_OF_A_FIGURE.fullmatch(text) is not None
-    figures = sense.amounts or sense.distances or sense.pairs or sense.loose
-    return (
-        sense
-        if figures or sense.label or sense.name or sense.notice or sense.country or sense.fragment
-        else NO_SENSE
-    )
-
-
-def sense_of_summary(text: str) -> Sense:
-    """The figures and values in a page's title or description."""
-    return _figures_and_values(text, text.lower(), bool(_DIGIT.search(text)))
+    return NO_SENSE if sense == NO_SENSE else sense
 
 
 def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
@@ -105,12 +89,7 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
         sense.distances = distances_in(lower)
     if not sense.label and len(text) <= 2 * LONGEST_NAME:
         label, dash, value = text.partition(" - ")
-        labelled = (
-            dash
-            and len(label) <= LONGEST_LABEL
-            and label.lower() not in _KINDS_OF_EQUIPMENT
-            and field_of_label(label)
-        )
+        labelled = dash and label.lower() not in _KINDS_OF_EQUIPMENT and field_of_label(label)
         for clause in _CLAUSES.split(f"{label}: {value}" if labelled else text):
             if len(clause) <= LONGEST_LABEL and (loose := _loose_value(clause)):
                 if loose[0] != "loose_year" or not _ENDS_A_DATE_OR_ADDRESS.search(text):

@@ -19,8 +19,8 @@ WITHOUT_TEXT = frozenset(("script", "style", "title", "textarea", "select", "opt
 _HIDDEN_TAGS = frozenset(("template", "noscript"))
 # Whether these show is decided by a script that we do not run.
 _CONDITIONS = frozenset(
-    ("v-if", "v-else", "v-else-if", "v-show", "x-show", "x-cloak", "ng-if", "ng-show", "ng-hide")
-)
+    ("v-if", "v-else", "v-else-if", "v-show", "v-cloak", "x-show", "x-cloak", "*ngif")
+) | {f"{prefix}ng-{name}" for prefix in ("", "data-") for name in ("if", "show", "hide")}
 HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open", "aria-hidden"}
 _BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

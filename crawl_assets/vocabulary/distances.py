@@ -26,7 +26,7 @@ _READING = re.compile(
 _A_RATE = r"/| / (?:\d+[ -]?(?:y|mo|mth)|h|l\b|y|day|week|month|charge|tank)"
 _IN_PROSE = re.compile(rf"({NUMBER}){_TRUE}({UNIT})\b(?!{_A_RATE})")
 _SAYS_ODOMETER_BEFORE = re.compile(
-    r"(?:travell?ed|done|covered|odometer|odo|mileage|showing)"
+    r"(?:travell?ed|driven|done|covered|odometer|odo|mileage|showing)"
     r"(?: (?:of|is|reads|shows|indicates|only|just|a|low|genuine|about|approx))*:? [~≈]?$"
 )
 _HINTS_BEFORE = re.compile(r"\b(?:with|has|only|just|low|genuine) [~≈]?$")
@@ -34,7 +34,7 @@ _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one
 _MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
 _PART_OF_THE_WAY = re.compile(
     r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
-    r"(?:done|travell?ed|covered)| since (?!new)"
+    r"(?:done|driven|travell?ed|covered)| since (?!new)"
 )
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
@@ -99,11 +99,5 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
 def distances_in_name(lower: str) -> tuple[tuple[Distance, bool], ...]:
     """Reads "2019 Kia Rio 84,500km". A small figure there is an electric car's range."""
     found = _IN_PROSE.search(lower)
-    if (
-        found is None
-        or " " in found[1]
-        or NOT_AN_ODOMETER.search(lower)
-        or not 1000 <= whole(found[1]) <= MOST
-    ):
-        return ()
-    return ((Distance(whole(found[1]), unit_named(found[2])), False),)
+    number = whole(found[1]) if found and " " not in found[1] and not NOT_AN_ODOMETER.search(lower) else 0
+    return ((Distance(number, unit_named(found[2])), False),) if found and 1000 <= number <= MOST else ()

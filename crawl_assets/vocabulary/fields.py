@@ -35,6 +35,8 @@ def _listed(*lists: str) -> list[str]:
     return [word for words in lists if words for word in words.split(", ")]
 
 
+ID_FIELDS = ("vin", "id", "stock_number", "sku")  # each tells one car from another
+
 FIELDS = (
     Field(
         "year",
@@ -54,7 +56,7 @@ FIELDS = (
         "reg year, registration year, registered, first registered, first registration, "
         "date of registration, registration date, reg date, year of registration, date first registered, "
         "erstzulassung, mise en circulation, immatricolazione, первая регистрация",
-        labels="ez, registration year/month",
+        labels="ez, registration year/month, first registration date",
         keys="registration, first registration date, purchase date, release date",
     ),
     Field(

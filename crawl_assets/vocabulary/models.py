@@ -80,10 +80,10 @@ _SPELLINGS = {
 }
 # Models that give their make away, or that tell a make from an ordinary word or a year.
 _FAMILIAR = {
-    "Ford": "Everest, Falcon, Fiesta, Mondeo, Mustang, Ranger, Territory",
+    "Ford": "Everest, Fairlane, Fairmont, Falcon, Fiesta, Mondeo, Mustang, Ranger, Territory",
     "Genesis": "G70, G80, GV60, GV70, GV80",
     "GWM": "Jolion",
-    "Holden": "Barina, Calais, Commodore, Monaro, Torana",
+    "Holden": "Barina, Calais, Commodore, Kingswood, Monaro, Statesman, Torana",
     "Hyundai": "Elantra, Getz, i30, iLoad, Kona, Tucson",
     "Isuzu": "D-Max, MU-X",
     "Kia": "Carnival, Cerato, Picanto, Seltos, Sorento, Sportage",

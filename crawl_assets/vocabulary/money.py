@@ -68,7 +68,7 @@ _OTHER_BEFORE = re.compile(
     r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
     r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
-    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold)"
+    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional)"
 )
 _OTHER_AFTER = re.compile(
     rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
@@ -162,11 +162,9 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
     before = text[: found[0].start()] if found else ""
     for each, following in zip(found, [*found[1:], None], strict=False):
         after = text[each.end() : following.start() if following else None]
-        role = role_before(before)
+        value, role = whole(each[2] or each[4]), role_before(before)
         if amounts and before.strip() in _RANGE:  # a range, unless it is "reduced from one to the other"
-            role = (
-                Role.SALE if amounts[-1].value > whole(each[2] or each[4]) and "to" in before else Role.OTHER
-            )
+            role = Role.SALE if amounts[-1].value > value and "to" in before else Role.OTHER
         if role is Role.VAGUE and before.strip(_MARKS).lower() in ("special", "sale"):
             role = Role.SALE
         elif role is Role.BARE and not following and _RECOMMENDED.fullmatch(after.strip(_MARKS).lower()):
@@ -180,6 +178,6 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
             role, after = role if role is Role.OTHER else suffix, rest
         sign = (each[3] or each[1] or each[5]).replace(" ", "")
         currency = CURRENCY_OF_SIGN.get(sign) or CURRENCY_OF_SIGN.get(sign[:3])
-        amounts.append(Amount(whole(each[2] or each[4]), currency, role))
+        amounts.append(Amount(value, currency, role))
         before = after
     return tuple(amounts)

@@ -38,11 +38,7 @@ _DOUBTFUL = {
 WORDS_OF_MAKES = frozenset(re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES)) | {
     *("citroën", "škoda", "landrover", "range", "mazda2", "mazda3", "mazda6", "mg3", "mg4", "mg5")
 }
-_BEGIN_LONG_NAMES = frozenset(
-    re.split(r"[ -]", name.lower())[0] for name in (*MAKES, *ALIASES) if not name.isalpha()
-)
 _WORDS = re.compile(r"[^\W_]+")
-_SPACES_FOR_MARKS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)(?:/\d\d|\.5)?\)?[,:]?")
 _END = re.compile(
     r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|sold|für|для)\b|"
@@ -65,12 +61,11 @@ _BEFORE_ANOTHER_DATE = {
     *("until", "till", "til", "to", "since", "expires", "est.", "rego", "mot", "warranty", "complied"),
     *("compliance", "stock", "nsw", "act"),  # postcodes there look like years
 }
+_SERIES = re.compile(r"(?!G[RT])[A-Z]{2}", re.IGNORECASE)
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
 
 def lower_words(lower: str) -> list[str]:
-    if lower.isascii():  # several times quicker
-        return lower.encode().translate(_SPACES_FOR_MARKS).decode().split()
     return _WORDS.findall(lower)
 
 
@@ -80,10 +75,8 @@ def name_in(text: str) -> Name | None:
     words = text[:240].replace("_", " ").split()
     first = None
     for at, word in enumerate(words):
-        lead = word.lower()
-        if not lead.isalnum():
-            lead = found[0] if (found := _WORDS.search(lead)) else ""
-        if lead in WORDS_OF_MAKES and (name := _name_at(words, at)):
+        lead = _WORDS.search(word.lower())
+        if lead and lead[0] in WORDS_OF_MAKES and (name := _name_at(words, at)):
             if name.model:
                 return name
             first = first or name
@@ -101,19 +94,15 @@ def unlisted_name_in(heading: str) -> Name | None:
     return Name(normalise.year(words[0]), make, *split_model(make, words[2])) if make else None
 
 
-@lru_cache(maxsize=4096)
 def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
-    return _split_model(make, _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0])
-
-
-@lru_cache(maxsize=4096)
-def _split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
-    words = text.split()
+    words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()
     if len(words) > 1 and make and MAKE_BY_KEY.get(name_key(words[0])) == make:
         words = words[1:]
     if not words:
         return None, None
+    if make and words[1:] and _SERIES.fullmatch(words[0]) and MAKE_OF_MODEL.get(name_key(words[1])) == make:
+        words[:2] = words[1], words[0]  # Australians put the series first: "VZ Commodore"
     if known := known_model(make, words):
         model, taken = known
     elif len(words) > 1 and words[0].lower() in _TWO_WORD_MODELS and not _NOT_A_MODEL.match(words[1]):
@@ -152,17 +141,12 @@ def _name_at(words: list[str], at: int) -> Name | None:
 
 def _make_at(words: list[str], at: int) -> tuple[str | None, int]:
     """The make that starts at a word, and how many words to pass before its model."""
-    for count in (3, 2, 1) if words[at].lower() in _BEGIN_LONG_NAMES else (1,):
-        taken = words[at : at + count]
-        if (
-            len(taken) == count
-            and name_key(taken[-1])
-            and (make := MAKE_BY_KEY.get(name_key("".join(taken))))
-        ):
+    for count in (3, 2, 1):
+        run = words[at : at + count]
+        if len(run) == count and name_key(run[-1]) and (make := MAKE_BY_KEY.get(name_key("".join(run)))):
             keeps_word = count == 2 and make == "Isuzu" and len(words) == at + 2
             return make, count - keeps_word
-    key = name_key("".join(words[at : at + 2]))
-    if key == "rangerover":
+    if name_key("".join(words[at : at + 2])) == "rangerover":
         return "Land Rover", 0
     return MAKE_BY_KEY.get(name_key(words[at])[:-1]) if words[at][-1].isdigit() else None, 0
 

@@ -8,7 +8,6 @@ from crawl_assets.vocabulary.makes import MAKE_BY_KEY, name_key
 from crawl_assets.vocabulary.models import known_model, spell
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,200}(?::\d{1,5})?/[!-~]{0,1700}")
 FIRST_YEAR, LAST_YEAR = 1900, 2049
 
 _UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b-\u200f\ufeff]")
@@ -26,15 +25,19 @@ _VIN = re.compile(r"[A-HJ-NPR-Z0-9]{17}")
 _STOCK_PREFIX = re.compile(r"^(?:stock|stk)\b\.? ?(?:number|no\b\.?|id\b)?[ #:]*", re.IGNORECASE)
 _STOCK_NUMBER = re.compile(r"[A-Za-z0-9][\w./-]{0,29}(?: \d{1,10})?")
 
-Vocabulary = tuple[tuple[str, re.Pattern[str]], ...]
+
+def _named(patterns: dict[str, str]) -> Callable[[object], str | None]:
+    """A reader of these names. The first whose words occur wins, so the more particular come first."""
+    compiled = {name: re.compile(rf"\b(?:{words})") for name, words in patterns.items()}
+
+    def read(raw: object) -> str | None:
+        words = (text(raw, 120) or "").lower().replace("_", " ")
+        return next((name for name, pattern in compiled.items() if pattern.search(words)), None)
+
+    return read
 
 
-def _vocabulary(patterns: dict[str, str]) -> Vocabulary:
-    """The first name whose words occur wins, so the more particular come first."""
-    return tuple((name, re.compile(rf"\b(?:{words})")) for name, words in patterns.items())
-
-
-_CONDITIONS = _vocabulary(
+condition = _named(
     {
         "demo": r"demo",
         "used": r"used|pre.?owned|second.?hand|certified|cpo\b|(?:near|nearly|as|like).new|refurbished|"
@@ -42,7 +45,7 @@ _CONDITIONS = _vocabulary(
         "new": r"new(?:condition)?\b|neuwagen",
     }
 )
-_BODIES = _vocabulary(
+body = _named(
     {
         "Ute": r"ute\b|(?<!sport.)(?<!sports.)utility|pick.?up|(?:cab|c).chas|tray|truck.*cab|"
         r"(?:dual|double|single|crew|extra|king|space|super|extended|regular|quad|club).?cab",
@@ -58,14 +61,14 @@ _BODIES = _vocabulary(
         "Truck": r"truck",
     }
 )
-_TRANSMISSIONS = _vocabulary(
+transmission = _named(
     {
         "Automatic": r"auto|cvt|dsg|dct|pdk|constantly|continuously|dual.clutch|\w*tronic|a/?t\b|"
         r"reduction gear|single.speed|a$",
         "Manual": r"man(?:ual)?\b|m/?t\b|schalt|m$",
     }
 )
-_FUELS = _vocabulary(
+fuel = _named(
     {
         "Plug-in hybrid": r"plug.?in|phev",
         "Hybrid": r"hybrid|hev\b|(?:petrol|gas|gasoline|diesel|unleaded|ulp)\W+(?:and )?electric",
@@ -76,7 +79,7 @@ _FUELS = _vocabulary(
         "Hydrogen": r"hydrogen",
     }
 )
-_DRIVETRAINS = _vocabulary(
+drivetrain = _named(
     {
         "AWD": r"awd|all.?wheel|4 ?[x×] ?4 (?:constant|on demand)|quattro|xdrive|4matic|4motion|allrad",
         "4WD": r"4 ?wd|4 ?[x×] ?4|four.?wd|4.by.4|(?:four|4).?wheel",
@@ -103,14 +106,12 @@ def text(raw: object, longest: int = 80) -> str | None:
 
 def one_line(words: str) -> str:
     """Storable, with single spaces."""
-    if words.isprintable() and "  " not in words:
-        return words.strip()
     return " ".join(storable(_UNSEEN.sub("", words)).split())
 
 
 def storable(words: str) -> str:
     """Without control characters or lone surrogates, which a database refuses."""
-    return words if words.isprintable() else _UNSTORABLE.sub(" ", words)
+    return _UNSTORABLE.sub(" ", words)
 
 
 def make(raw: object) -> str | None:
@@ -152,26 +153,6 @@ def stock_number(raw: object) -> str | None:
     return number if number.isupper() or any(letter.isdigit() for letter in number) else None
 
 
-def condition(raw: object) -> str | None:
-    return _named(_CONDITIONS, raw)
-
-
-def body(raw: object) -> str | None:
-    return _named(_BODIES, raw)
-
-
-def transmission(raw: object) -> str | None:
-    return _named(_TRANSMISSIONS, raw)
-
-
-def fuel(raw: object) -> str | None:
-    return _named(_FUELS, raw)
-
-
-def drivetrain(raw: object) -> str | None:
-    return _named(_DRIVETRAINS, raw)
-
-
 def colour(raw: object) -> str | None:
     name = text(raw, 50)
     if name is None or not name[0].isalpha() or sum(map(str.isdigit, name)) > 7:  # a telephone number
@@ -181,8 +162,6 @@ def colour(raw: object) -> str | None:
 
 def web_address(raw: object, base: str | None = None) -> str | None:
     """An absolute http(s) address."""
-    if isinstance(raw, str) and _PLAIN_ADDRESS.fullmatch(raw):
-        return raw
     if not isinstance(raw, str) or not 0 < len(raw.strip()) <= 2000 or _UNSTORABLE.search(raw.strip()):
         return None
     try:
@@ -192,11 +171,6 @@ def web_address(raw: object, base: str | None = None) -> str | None:
         return None
     storable = len(address) <= 2000 and not _UNSTORABLE.search(address)
     return address if storable and parts.scheme in ("http", "https") and parts.hostname else None
-
-
-def _named(vocabulary: Vocabulary, raw: object) -> str | None:
-    words = (text(raw, 120) or "").lower().replace("_", " ")
-    return next((name for name, pattern in vocabulary if pattern.search(words)), None)
 
 
 # The fields of a car that one value settles, read alike from pages, data and stock files.

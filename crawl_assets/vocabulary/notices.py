@@ -12,6 +12,7 @@ class Notice(Enum):
     GONE = auto()  # a sentence about this page's car
     MAYBE_GONE = auto()  # "may have been sold", which disclaimers on live pages say too
     FRAGMENT = auto()  # "Ended" or "Sold for": a notice only by its place or with the words beside it
+    SOLD_IN_DATA = auto()  # which is often stale
     RESERVED = auto()
     AVAILABLE = auto()
     POA = auto()
@@ -54,7 +55,8 @@ _AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
 _ENDS = (
     rf"(?: for {_AMOUNT})?(?: on {_DATE})?(?= ?$| ?[.!,;:|)\]–—-](?! ?as.is)|"
-    r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|and (?:is )?no)\b)"
+    r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|"
+    r"and (?:is )?(?:no|displayed|shown|kept|here))\b)"
 )
 _SOLD = rf"sold(?: out| to (?:another|the highest|a lucky|a happy) \w+)?{_ENDS}"
 _OFFERED = (
@@ -78,7 +80,7 @@ _SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late|(?:it )?looks like)\W+)
 # A notice opens its clause. "I was told the car has been sold" only reports one.
 _OPENING = (
     r"(?:^\W*|[^\w\s] ?|\b(?:sorry|oops|but|however|unfortunately|sadly|afraid|like|appears|seems|note|"
-    r"inform you|advise|to say|because|sold)(?: that)? )"
+    r"inform you|advised?|aware|apologi\w+|regret|notice|update|to say|because|sold)(?: that)? )"
 )
 _GONE = re.compile(
     rf"{_OPENING}{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
@@ -86,13 +88,14 @@ _GONE = re.compile(
     rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
     rf"(?:not found|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)\W*(?:$|[|–-])"
-    rf"|{_SORRY}(?:bidding|{_ADVERT}){_VERB} (?:{_TAKEN_DOWN}|finished|over)"
+    rf"|{_SORRY}(?:bidding|{_ADVERT})(?: (?:on|for) this \w+)?{_VERB} (?:{_TAKEN_DOWN}|finished|over)"
     rf"(?: (?:on|for) this \w+| {_DATE})?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
     rf"|{_SORRY}no longer (?:available|for sale|listed|in stock)(?:\W*$|\W+{_NAME})"
     rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|you(?:'ve)?(?: just)? missed (?:it|this one)|"
     r"th(?:at|is) one got away)\W*$"
-    rf"|^(?:{_ADVERT} status\W+{_TAKEN_DOWN}|status\W+(?:ended|withdrawn|no longer available))\W*$"
+    rf"|^(?:{_ADVERT} status\W+{_TAKEN_DOWN}|"
+    r"(?:status|result)\W+(?:ended|withdrawn|passed in|no longer available))\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
     rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|bought|"
@@ -170,7 +173,7 @@ _FRAGMENT = re.compile(
 ENDED = re.compile(
     rf"\W*(?:(?:ended(?: on)?:?(?: {_DATE})?|expired|withdrawn|unavailable|not for sale|off(?: the)?.market|"
     rf"passed in|bid to|(?:winning|final) bid|hammer price|sale closed|closed: {_DATE})\W*$|"
-    r"sold(?: to | ?[-–,!] (?!as))\D)"
+    r"previously sold$|sold(?: to | ?[-–,!] (?!as))\D)"
 )
 _WRITTEN_OFF = re.compile(
     r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"

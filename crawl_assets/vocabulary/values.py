@@ -19,9 +19,8 @@ _CURRENCY = re.compile(CODES)
 _DATE = re.compile(
     r"(?:[\d./ -]{0,6}|[A-Za-z]{3,9}[ ,./-]{1,2}|\d\d? [A-Za-z]{3,9} )(?:19|20)\d\d(?!\d| ?(?:km|cc)).*"
 )
-_UPHOLSTERY = re.compile(
-    r"cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|grey|gray|beige)$", re.I
-)
+_UPHOLSTERY = re.compile(r"(?i)cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|gr[ae]y|beige)$")
+_WRITE_OFF = re.compile(r"(?i)repairable|statutory|listed|yes")
 _STREET = re.compile(r"^[^,]*\d[^,]*,|\b\d{4,5}(?:-\d{4})?$")
 _BEFORE_THE_TOWN = re.compile(r"^.*, (?=[^,]*[a-z],? [A-Z]{2,3}$)")
 
@@ -63,20 +62,12 @@ def _engine(raw: object) -> str | None:
 def _location(raw: object) -> str | None:
     """A town and its state. A street could be a private seller's."""
     place = normalise.text(_BEFORE_THE_TOWN.sub("", _STREET.sub("", str(raw)).strip(" ,")), 60)
-    return (
-        place
-        if place and not place.islower() and not any(letter.isdigit() or letter in "/@" for letter in place)
-        else None
-    )
+    return place if place and not place.islower() and not re.search(r"[\d/@]", place) else None
 
 
 def _variant(raw: object) -> str | None:
     """The label "Trim" is the upholstery's as often as the badge's."""
     return None if _UPHOLSTERY.search(str(raw)) else normalise.text(raw)
-
-
-def _name(raw: object) -> str | None:
-    return normalise.text(raw, 200)
 
 
 _READERS: dict[str, Callable[[object], Any]] = {
@@ -86,18 +77,17 @@ _READERS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("stock_number", "sku"), normalise.stock_number),
     **dict.fromkeys(("model", "series", "id"), normalise.text),
     "variant": _variant,
+    "name": lambda raw: normalise.text(raw, 200),
     "sold_on": lambda raw: (normalise.year(raw) or 0) > 2000 or None,  # an earlier date stands for "never"
     "category": category_named,
     **{unit: _odometer(unit) for unit in distances.KM_IN},
-    **{"odometer": _odometer(None), "unit": distances.unit_named, "name": _name, "status": status_named},
+    **{"odometer": _odometer(None), "unit": distances.unit_named, "status": status_named},
     "make": normalise.make,
     **normalise.PLAIN_FIELDS,
     **{"engine": _engine, "location": _location, "condition": normalise.condition},
     "basis": lambda raw: basis_in(str(raw).lower().replace("_", " ")),
     "currency": lambda raw: str(raw).upper() if _CURRENCY.fullmatch(str(raw).upper()) else None,
-    "written_off": lambda raw: bool(
-        yes_or_no(raw) or re.match(r"(?i)repairable|statutory|listed|yes", str(raw))
-    ),
+    "written_off": lambda raw: bool(yes_or_no(raw) or _WRITE_OFF.match(str(raw))),
 }
 _SETTLES_INTO = dict.fromkeys(distances.KM_IN, "odometer")
 

@@ -25,6 +25,9 @@ ENDED = {
     "a description that opens with it": f"{CAR}<p>NOW SOLD - more coming. {'A tidy ute. ' * 12}</p>",
     "an overlay": f"<img src='/i/sold-overlay-red.png'>{CAR}",
     "a winning bid": f"{H1}<p><span>Winning bid</span><span>$31,200</span></p>{SPECS}",
+    "a closed lot": f"{H1}<p>Bidding on this lot has closed</p>{PRICE}{SPECS}",
+    "a lot's result": f"{CAR}<table><tr><td>Result</td><td>Passed in</td></tr></table>",
+    "an archive": f"<p>This car has been sold and is shown for reference.</p>{CAR}",
     "a shop's meta tag": f"{CAR}<meta property='product:availability' content='oos'>",
     "a lot's status": CAR + state(status="ENDED"),
     "a date of sale": CAR + state(sold_date="2026-03-01"),
@@ -37,6 +40,7 @@ LIVE = {
     "a long thread": f"<div><h2>84 Comments</h2>{FILLER}{GONE}</div>",
     "a reported sale": "<p>Drove two hours to be told the car has been sold.</p>",
     "a disclaimer": "<p>In some cases, the vehicle has been sold.</p>",
+    "a script's condition": "<div data-ng-show='car.sold'>SOLD</div>",
     "a lightbox": f"<div class='mfp-hide'>{GONE}</div>",
     "a clear overlay": "<div class='sold-overlay opacity-0'>Sold</div>",
     "a selling point": "<div><h4>Sold</h4><p>with a warranty</p></div>",
@@ -63,7 +67,7 @@ def test_a_sidebar_of_sold_cars_before_the_car_does_not_sell_it():
 ATTRIBUTES = [{"name": "Make", "value": "Toyota"}, {"name": "Model", "values": ["HiLux"]}]
 ATTRIBUTES += [{"name": "Year", "value": "2019"}, {"name": "Kilometres", "value": "84500"}]
 WHOLE = {
-    "a name in a link": f"<h1>Great ute</h1>{PRICE}<p><b>2019</b><a href='/s?q=1'>toyota hilux</a></p>{SPECS}",
+    "a name in a link": f"<h1>Great ute</h1>{PRICE}<p><b>2019</b><a href='/s'>toyota hilux</a></p>{SPECS}",
     "a name in a list of attributes": (
         f"<script>ad = {json.dumps({'title': 'Great ute', 'price': 45990, 'facts': ATTRIBUTES})}</script>"
     ),
@@ -74,6 +78,8 @@ WHOLE = {
         for at, words in enumerate(("Kilometres", "Gearbox", "Fuel", "84,500", "Manual", "Diesel"))
     ),
     "a badge that says range": f"{H1}<p><span>Long Range</span><span>84,500 km</span></p>{PRICE}",
+    "a footnote's mark": f"{H1}<p>Drive away<sup>[P1]</sup></p><p>$45,990</p><p>$24,100</p>{SPECS}",
+    "a conditional price": f"{H1}<p>Sale price: $45,990</p><p>Conditional final price: $44,990</p>{SPECS}",
     "a trade-in offer": f"<div>$9,000 minimum trade in</div>{H1}<b>$45,990</b>{SPECS}",
 }
 
@@ -113,7 +119,13 @@ def test_a_search_with_one_result_in_its_data_is_a_list():
     assert read(f"<h1>Used Toyota HiLux for sale</h1>{result}", "Used Toyota HiLux").kind == "stock_list"
 
 
-def test_a_story_about_one_car_is_no_advert():
-    story = f"{H1}<p>It has travelled 84,500 km.</p><p>It is priced at $45,990.</p>"
-    assert read(story, url="https://paper.example/news/barn-find/").verdict == "not_vehicle"
-    assert read(story + CARDS, url="https://paper.example/cars/barn-find/").verdict == "vehicle"
+@pytest.mark.parametrize("path", ["news/barn-find/", "threads/shudder.88/", "parts/door-88", "specials/"])
+def test_a_story_a_part_or_a_page_of_specials_is_no_advert(path):
+    story = f"<h2>2019 Toyota HiLux</h2><p>It has done 84,500 km.</p><p>It is priced at $45,990.</p>{CARDS}"
+    assert read(story, url=f"https://site.example/{path}").verdict == "not_vehicle"
+    assert read(story, url="https://site.example/cars/barn-find/").verdict == "vehicle"
+
+
+def test_a_series_before_the_model_is_part_of_the_badge():
+    car = read(f"<h1>2005 Holden VZ Commodore SV6</h1>{PRICE}{SPECS}").car
+    assert (car.model, car.variant) == ("Commodore", "VZ SV6")

@@ -109,7 +109,7 @@ def test_these_words_do_not_sell_or_reserve_a_car(markup):
 
 
 def test_data_says_sold_only_where_the_page_does_not_say_otherwise():
-    assert read(CAR, head=SOLD_OUT).evidence == "JSON-LD gives its status as SoldOut"
+    assert read(CAR, head=SOLD_OUT).evidence == "JSON-LD marks it as sold or ended"
     assert read(CAR + "<p>In stock</p>", head=SOLD_OUT).verdict == "vehicle"
 
 

@@ -4,11 +4,12 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
+from crawl_assets.vocabulary.fields import ID_FIELDS
+from crawl_assets.vocabulary.labels import field_of_key
 from crawl_assets.vocabulary.makes import name_key
 
 Values = dict[str, str]  # a car's plain values, by key in lower case without punctuation
 
-_ID_KEYS = re.compile(r"slug|(?:object|listing|vehicle|appointment)?id|stock(?:number|no|num)|sku|vin")
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 
 
@@ -46,10 +47,14 @@ def examples_in(cars: list[Values], shown: list[str]) -> list[tuple[Values, str]
         links |= {word: url for word in words if len(word) >= 3 or (word == last and "/page/" not in rest)}
     examples = []
     for car in cars:
-        ids = (value.lower() for key, value in car.items() if _ID_KEYS.fullmatch(key))
+        ids = (value.lower() for key, value in car.items() if _is_an_id(key))
         if link := next(filter(None, map(links.get, ids)), None):
             examples.append((car, link))
     return examples
+
+
+def _is_an_id(key: str) -> bool:
+    return key in ("slug", "objectid") or field_of_key(key) in ID_FIELDS
 
 
 def pattern_of(car: Values, url: str) -> list[str]:

@@ -12,7 +12,6 @@ from crawl_assets.vocabulary.distances import Distance, unit_named
 from crawl_assets.vocabulary.labels import field_of_key, field_of_label
 from crawl_assets.vocabulary.makes import MAKES, name_key
 from crawl_assets.vocabulary.names import Name, name_in, split_model
-from crawl_assets.vocabulary.normalise import storable
 from crawl_assets.vocabulary.values import value_of
 
 
@@ -62,7 +61,7 @@ _MOST_OBJECTS = 100_000
 _MOST_KEYS = 600
 _MOST_PARTS = 8
 MOST_RECORDS = 500
-_LONGEST_DESCRIPTION = 1500
+_LONGEST_TEXT = 1500
 _LONGEST_VALUE = 300
 _ASIDE = re.compile(
     r"similar|related|recommend|ymal|recent|featured|(?<!p)review|^trade|tradein|compar|other|suggest|also|"
@@ -79,10 +78,9 @@ _NOT_THE_PRICE = re.compile(
     r"fee\b|chargespecification|lease",
     re.I,
 )
-_PERIODIC_KEYS = frozenset(
-    ("billingDuration", "billingIncrement", "referenceQuantity", "frequency", "unitText")
-)
+_PERIODIC_KEYS = {"billingDuration", "billingIncrement", "referenceQuantity", "frequency", "unitText"}
 _CAR_TYPE = re.compile(r"\b(?:Car|Vehicle|MotorVehicle|Motorcycle)\b")
+_KEYS_OF_A_PICTURE: tuple[str, ...] = ("url", "uri", "contentUrl", "src", "image")
 _INNER_KEYS = ("value", "name", "amount", "raw", "label", "displayName", "text")
 _ANCHORS = {"make", "model", "vin", "odometer", "km", "miles"}
 _DESCRIBE_A_THING = {"@type", "specs", "specifications", "attributes", "price"}
@@ -107,9 +105,7 @@ def nodes_in(values: list[object], *, asides: bool = False) -> Iterator[Node]:
         yield node
         if type(value) is list:
             listed = listed or _is_a_table_of_cars(value)
-            waiting += [
-                Node(each, node, listed, reviewed) for each in reversed(value) if type(each) in _NESTED
-            ]
+            waiting += [Node(each, node, listed, reviewed) for each in value[::-1] if type(each) in _NESTED]
             continue
         for key, each in reversed(value.items()):
             if type(each) in _NESTED and each and key != "_highlightResult":  # which repeats each car
@@ -137,15 +133,8 @@ def _may_be_a_car(keys: tuple[str, ...]) -> bool:
 @lru_cache(maxsize=8192)
 def _key_meaning(key: str) -> _Key:
     plain = name_key(key)
-    is_part = bool(plain and _PART.fullmatch(plain))
-    return _Key(
-        field_of_key(key), plain in _OUTRANKS, is_part, bool(_LIST.search(plain)), bool(_ASIDE.search(plain))
-    )
-
-
-@lru_cache(maxsize=2048)
-def _telling_keys(keys: tuple[str, ...]) -> list[tuple[str, _Key]]:
-    return [(key, meaning) for key in keys if (meaning := _key_meaning(key)).field or meaning.is_part]
+    is_part, lists, aside = plain and _PART.fullmatch(plain), _LIST.search(plain), _ASIDE.search(plain)
+    return _Key(field_of_key(key), plain in _OUTRANKS, bool(is_part), bool(lists), bool(aside))
 
 
 def record_of(node: Node, origin: str) -> Record | None:
@@ -174,9 +163,8 @@ def record_of(node: Node, origin: str) -> Record | None:
 
 
 def _name(values: dict[str, Any]) -> Name | None:
-    if (
-        (whole := name_in(values.get("model", ""))) and whole.year and whole.leads
-    ):  # "2019 Kia Rio" as the model
+    whole = name_in(values.get("model", ""))
+    if whole and whole.year and whole.leads:  # "2019 Kia Rio" as the model
         values.setdefault("name", values.pop("model"))
     written = name_in(values["name"]) if "name" in values else None
     make = values.get("make")
@@ -195,12 +183,10 @@ def _name(values: dict[str, Any]) -> Name | None:
 
 def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> list[dict[str, Any]]:
     """Adds an object's fields, then those of its parts that are still wanting. Gives the objects read."""
-    read, parts = [node], [each for key, each in node.items() if _is_a_spec_list(key, each)]
-    for key, (field, outranks, is_part, _, _) in _telling_keys(tuple(node)):
-        raw = node[key]
-        if raw is None or raw == "":
-            continue
-        if is_part and type(raw) in _NESTED and depth < 3:
+    read, parts = [node], []
+    for key, raw in node.items():
+        field, outranks, is_part, _, aside = _key_meaning(key)
+        if type(raw) in _NESTED and depth < 3 and (is_part or (not aside and _is_a_spec_list(raw))):
             parts.append(raw if type(raw) is list else [raw])
         if field and not (depth and field in ("id", "url") and "price" not in node):
             _add(field, raw, values, replace=outranks)
@@ -230,10 +216,9 @@ def _label_and_value(spec: dict[str, Any]) -> tuple[str, Any]:
     return str(label) if has_both else "", spec.get("value", spec.get("values"))
 
 
-def _is_a_spec_list(key: str, value: Any) -> bool:
+def _is_a_spec_list(value: Any) -> bool:
     """Labels with their values, under whatever key."""
-    is_list = type(value) is list and value and type(value[0]) is dict
-    return bool(is_list and _label_and_value(value[0])[0] and not _key_meaning(key).aside)
+    return bool(type(value) is list and value and type(value[0]) is dict and _label_and_value(value[0])[0])
 
 
 def _rank_of_offer(offer: dict[str, Any]) -> tuple[bool, bool]:
@@ -258,23 +243,17 @@ def _add(field: str, raw: Any, values: dict[str, Any], replace: bool = False) ->
         if type(raw) is dict:
             unit = unit or unit_named(raw.get("unitCode") or raw.get("unitText") or raw.get("unit"))
             raw = _inner(field, raw)
-    if field == "description" and type(raw) is str:
-        values.setdefault(field, raw[:_LONGEST_DESCRIPTION])
-        return
     if field == "is_drive_away" and value_of("price", str(raw)[:20])[1]:  # `driveAway` may hold the amount
         field = "drive_away"
+    if field in ("description", "url", "image_url") and raw and type(raw) is str:
+        values.setdefault(field, raw[:_LONGEST_TEXT])
     if raw is None or type(raw) in _NESTED or (type(raw) is str and len(raw) > _LONGEST_VALUE):
-        return
-    if field in ("url", "image_url"):
-        values.setdefault(field, str(raw))
         return
     field, value = value_of(field, raw)
     if field == "odometer" and value and not value.unit:
         value = Distance(value.number, unit)
     if value is not None and (replace or field not in values):
         values[field] = value
-        if field == "status":
-            values["status_words"] = storable(str(raw).rpartition("/")[2])
 
 
 def _inner(field: str, holder: dict[str, Any]) -> Any:
@@ -283,11 +262,6 @@ def _inner(field: str, holder: dict[str, Any]) -> Any:
         state = holder.get("addressRegion") or holder.get("state")
         named = ", ".join(each for each in (town, state) if isinstance(each, str))
         return named if isinstance(town, str) else holder.get("address") or holder.get("addresses")
-    if field == "engine" and "engineDisplacement" in holder and "name" not in holder:
-        return holder["engineDisplacement"]
-    keys: tuple[str, ...] = (
-        ("url", "uri", "contentUrl", "src", "image") if field == "image_url" else _INNER_KEYS
-    )
-    if field in ("status", "condition"):
-        keys = (*keys, "@id")
+    keys = _KEYS_OF_A_PICTURE if field == "image_url" else _INNER_KEYS
+    keys += ("@id",) if field in ("status", "condition") else ("engineDisplacement",)
     return next((holder[key] for key in keys if holder.get(key) is not None), None)

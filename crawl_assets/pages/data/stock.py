@@ -14,6 +14,7 @@ from crawl_assets.pages.data.scripts import STATE, data_in, scripts_in
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.countries import CURRENCIES_OF_MILES
 from crawl_assets.vocabulary.distances import KM_IN, MOST
+from crawl_assets.vocabulary.fields import ID_FIELDS
 from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.labels import field_of_key
 from crawl_assets.vocabulary.makes import name_key
@@ -61,11 +62,7 @@ class Stock:
 def stock_in_page(
     tree: Tree, is_car_link: Callable[[str], bool] | None = None, currency: str | None = None
 ) -> Stock:
-    scripts = [
-        script
-        for script in scripts_in(tree)
-        if "ld+json" in script.media_type or _CAR_KEY.search(script.source)
-    ]
+    scripts = (one for one in scripts_in(tree) if "ld+json" in one.media_type or _CAR_KEY.search(one.source))
     return stock_in([data_in(script) for script in scripts], is_car_link, currency)
 
 
@@ -115,21 +112,16 @@ def _holders(node: Node) -> Iterator[Node]:
 
 def _listed(record: Record, node: Node, currency: str | None) -> ListedCar | None:
     holder = node.holder.value if node.holder else None
-    parts = (
-        [*record.parts, holder] if type(holder) is dict and "position" in holder else record.parts
-    )  # a ListItem
+    is_list_item = type(holder) is dict and "position" in holder
+    parts: list[Any] = [*record.parts, holder] if is_list_item else record.parts
     link = next(filter(None, map(_link_in, parts)), None)
-    ids = [
-        record.values[name] for name in ("vin", "id", "stock_number", "sku", "url") if name in record.values
-    ]
+    ids = [record.values[name] for name in (*ID_FIELDS, "url") if name in record.values]
     ids = ids or [value for key, value in node.value.items() if key.lower().endswith("id")]
     if not link and not ids:  # a search's filters have a make, a model and a price too
         return None
     car = _car(record, currency)
-    key = link or " ".join(
-        map(str, (*ids, car.year, car.model, car.odometer_km))
-    )  # an id may be the dealer's
-    return ListedCar(car, link, node.value, record.is_sold, key)
+    marks = (*ids, car.year, car.model, car.odometer_km)  # an id may be the dealer's
+    return ListedCar(car, link, node.value, record.is_sold, link or " ".join(map(str, marks)))
 
 
 def _id_of(node: dict[str, Any]) -> str:
@@ -148,9 +140,8 @@ def _car(record: Record, currency: str | None) -> Car:
     car |= _prices(values)
     currency = values.get("currency") or currency or ("AUD" if car.get("price_basis") else None)
     if odometer := values.get("odometer"):
-        km = round(
-            odometer.number * KM_IN[odometer.unit or ("miles" if currency in CURRENCIES_OF_MILES else "km")]
-        )
+        unit = odometer.unit or ("miles" if currency in CURRENCIES_OF_MILES else "km")
+        km = round(odometer.number * KM_IN[unit])
         is_given = km > 1 or values.get("condition") == "new"  # data holds 0 for "not given"
         car["odometer_km"] = km if is_given and km <= MOST else None
     if name:
@@ -192,9 +183,7 @@ def _read_paging(array: Node, cars: int, stock: Stock) -> None:
         page = max(numbers.get(key, 1) for key in ("page", "pagenumber", "currentpage"))
         stock.has_more |= any(number > page for key, number in numbers.items() if _PAGES_KEY.fullmatch(key))
         stock.has_more |= any(value is True for key, value in fields.items() if _MORE_KEY.fullmatch(key))
-        if totals := [
-            number for key, number in numbers.items() if _TOTAL_KEY.fullmatch(key) and number >= cars
-        ]:
+        if totals := [count for key, count in numbers.items() if _TOTAL_KEY.fullmatch(key) and count >= cars]:
             stock.total = max(*totals, stock.total or 0)
             return
 

@@ -8,7 +8,6 @@ import re
 
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.money import BASES, Role, role_after, role_before
 from crawl_assets.vocabulary.notices import Notice
@@ -19,9 +18,7 @@ _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off"
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 _IS_ONLY_A_LABEL = re.compile(r"\S+|\w+ bid|down payment|you save", re.IGNORECASE)  # as against a slogan
-_ON_CONDITION = re.compile(
-    r"\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ", re.IGNORECASE
-)
+_ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
 
 def role_in_context(subject: Subject, at: int, role: Role) -> Role:
@@ -36,8 +33,10 @@ def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
         note = _role_from_later(page, later, after, closer=after > before, has_label=has_label)
-    if note is Role.OTHER or (later is not None and _needs_a_deal(page.pieces[later])):
-        return Role.OTHER
+    elif later is not None and _ON_CONDITION.match(page.pieces[later].text):
+        note = Role.OTHER  # the sentence gives this price's condition, and then the price without it
+    if note is Role.OTHER:
+        return note
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
         label = _role_from_earlier(page, earlier, before, closer=before >= after)
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
@@ -45,11 +44,6 @@ def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     if note and note in BASES and role not in BASES:
         return note
     return (label or note or role) if role is Role.BARE else role
-
-
-def _needs_a_deal(note: Piece) -> bool:
-    """A sentence under a price that gives its condition, and then the price without it."""
-    return bool(note.sense.amounts) and _ON_CONDITION.match(note.text) is not None
 
 
 def _role_from_column(page: Outline, at: int, *neighbours: int | None) -> Role | None:
@@ -73,14 +67,12 @@ def _is_label(page: Outline, at: int | None) -> bool:
     return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not names_a_car
 
 
-def _role_from_later(
-    page: Outline, later: int, common_depth: int, closer: bool, has_label: bool
-) -> Role | None:
+def _role_from_later(page: Outline, later: int, depth: int, closer: bool, has_label: bool) -> Role | None:
     piece = page.pieces[later]
     words = piece.text.lower()
     following, onward = page.after(later)
     leads_a_figure = following is not None and bool(page.pieces[following].sense.amounts)
-    if words.endswith(":") or (leads_a_figure and onward > common_depth):
+    if words.endswith(":") or (leads_a_figure and onward > depth):
         return None
     note = role_after(words)[0]
     if note in BASES or (note and words.startswith(_ALWAYS_TRAILS)):
@@ -88,29 +80,29 @@ def _role_from_later(
     if piece.place.control or piece.place.link:  # "Deposit now" is a button
         return None
     if note:
-        heads_the_next = (leads_a_figure and onward == common_depth) or onward > common_depth
+        heads_the_next = (leads_a_figure and onward == depth) or onward > depth
         return None if heads_the_next or (has_label and not closer) or len(words) > _LONGEST_NOTE else note
-    if not closer or onward >= common_depth or len(words) > _LONGEST_LABEL:
+    if not closer or onward >= depth or len(words) > _LONGEST_LABEL:
         return None
     role = role_before(words)  # a caption under its figure
     is_other = role is Role.OTHER and len(words.split()) <= 2 and words.startswith(_NAMES_ANOTHER_FIGURE)
     return role if is_other or role in _NAMES_A_PRICE else None
 
 
-def _role_from_earlier(page: Outline, earlier: int, common_depth: int, closer: bool) -> Role | None:
+def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) -> Role | None:
     piece = page.pieces[earlier]
     previous, backward = page.before(earlier)
     has_colon = piece.text.endswith(":")
     if previous is not None and page.pieces[previous].sense.amounts and not has_colon:
         trails = role_after(piece.text)[0] and not _is_label(page, page.before(previous)[0])
-        if backward > common_depth or (backward == common_depth and trails):
+        if backward > depth or (backward == depth and trails):
             return None
     role = role_before(piece.text)
-    paired = backward < common_depth and closer  # the label opens an element that holds the figure
+    paired = backward < depth and closer  # the label opens an element that holds the figure
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
         is_badge = piece.place.link or piece.place.control or is_a_status or "drop" in piece.text.lower()
-        is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= common_depth
+        is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= depth
         return role if not is_badge and (paired or is_plain) else None
     if role is Role.VAGUE:
         in_cell = has_colon or piece.place.tag in ("td", "th", "dt")

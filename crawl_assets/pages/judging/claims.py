@@ -1,6 +1,7 @@
 """What each part of a page says a field is, and the vote between them."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 # The origins that a reader of the page can see.
@@ -20,9 +21,8 @@ class FieldClaims:
         self.by_field: defaultdict[str, list[Claim]] = defaultdict(list)
 
     def add(self, field: str, value: Any, weight: float, origin: str) -> None:
-        if value is not None and (
-            len(claims := self.by_field[field]) < _MOST_CLAIMS or weight > claims[-1].weight
-        ):
+        claims = self.by_field[field]
+        if value is not None and (len(claims) < _MOST_CLAIMS or weight > claims[-1].weight):
             claims.append(Claim(value, weight, origin))
 
     def of(self, field: str) -> list[Claim]:
@@ -33,6 +33,11 @@ class FieldClaims:
 
     def first(self, field: str) -> Claim | None:
         return vote(self.of(field))
+
+
+def parts(claims: list[Claim], part: Callable[[Any], Any]) -> list[Claim]:
+    """The same claims to one part of each value, where it has that part."""
+    return [claim._replace(value=value) for claim in claims if (value := part(claim.value)) is not None]
 
 
 def vote(claims: list[Claim], *, tie_is_unknown: bool = False) -> Claim | None:

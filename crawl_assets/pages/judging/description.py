@@ -12,7 +12,7 @@ from crawl_assets.pages.judging.claims import IN_VIEW, TAUGHT, Claim, FieldClaim
 from crawl_assets.pages.judging.figures import figures_in
 from crawl_assets.pages.judging.identity import identify
 from crawl_assets.pages.judging.matching import add_records, own_records
-from crawl_assets.pages.judging.notices import Notices, notices_of
+from crawl_assets.pages.judging.notices import notices_of
 from crawl_assets.pages.judging.price import asking_price
 from crawl_assets.pages.judging.specs import claims_in_text
 from crawl_assets.pages.judging.subject import Subject
@@ -20,21 +20,29 @@ from crawl_assets.pages.judging.units import currency_of, odometer_km
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.finishing import finished
+from crawl_assets.vocabulary.notices import Notice
 
 
 @dataclass(slots=True)
 class Description:
     subject: Subject
     fields: dict[str, Claim]
-    notices: Notices
+    notices: dict[Notice | None, str]
     records: list[Record]  # every car in the page's data
     own_records: list[Record]
 
     @property
     def facts(self) -> int:
         """How many of an identifier, an odometer and a price the page gives."""
-        is_priced = self.has("price") or bool(self.notices.poa)
-        return self.has("vin", "stock_number") + self.has("odometer_km") + is_priced
+        return self.has("vin", "stock_number") + self.has("odometer_km") + self.is_priced
+
+    @property
+    def is_priced(self) -> bool:
+        return self.has("price") or Notice.POA in self.notices
+
+    def says(self, *notices: Notice) -> str:
+        """The page's words for the first of these that it has."""
+        return next(filter(None, map(self.notices.get, notices)), "")
 
     def has(self, *names: str) -> bool:
         return not self.fields.keys().isdisjoint(names)
@@ -47,11 +55,8 @@ class Description:
     def car(self) -> Car:
         values: dict[str, Any] = {field: claim.value for field, claim in self.fields.items()}
         for flag in ("reserved", "written_off", *["poa"] * ("price" not in values)):
-            values.setdefault(flag, bool(getattr(self.notices, flag)))
+            values.setdefault(flag, Notice[flag.upper()] in self.notices)
         return finished(Car(**values))
-
-    def origins(self) -> dict[str, str]:
-        return {field: claim.origin for field, claim in self.fields.items()}
 
 
 def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Description:
@@ -64,8 +69,8 @@ def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Descr
     add_records(claims, own)
     notices = notices_of(subject, claims, own)
 
-    price = asking_price(subject, figures, claims, says_poa=bool(notices.poa))
-    currency = currency_of(page, price, claims, urls)
+    price = asking_price(subject, figures, claims, says_poa=Notice.POA in notices)
+    currency = currency_of(page, price, claims, subject.url)
     identity = identify(subject, claims)
     condition = identity.get("condition")
     found = {field: claims.first(field) for field in AS_GIVEN}

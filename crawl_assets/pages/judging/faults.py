@@ -7,55 +7,35 @@ from crawl_assets.pages.judging.notices import LONGEST_EVIDENCE
 from crawl_assets.pages.markup.outline import Outline
 
 _CHALLENGE = re.compile(
-    r"just a moment|attention required|access (?:to this \w+ )?(?:has been |is )?(?:denied|blocked|"
-    r"restricted)|"
-    r"pardon our interruption|checking (?:your browser|if the site connection)|"
-    r"are you (?:a )?(?:human|robot)|"
-    r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a |not a )?(?:human|robot|bot)|"
+    r"just a moment|one moment, please|attention required|pardon our interruption|one more step|"
+    r"access (?:to this \w+ )?(?:has been |is )?(?:denied|blocked|restricted|limited)|zugriff verweigert|"
+    r"checking (?:your browser|if the site connection)|are you (?:a )?(?:human|robot)|robot or human|"
+    r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a )?human|not a (?:ro)?bot\b|"
     r"(?:human|bot|security|browser) (?:verification|check(?:point)?\b|challenge)|^security\W*(?:$|[|–-])|"
-    r"you(?:'ve| have) been (?:blocked|rate.limited)|request (?:unsuccessful|blocked|rejected|was blocked)|"
+    r"you(?:'ve| have) been (?:blocked|rate.limited)|verification required|url was rejected|website firewall|"
+    r"request (?:unsuccessful|(?:was )?blocked|rejected|could not be satisfied|is being verified)|"
     r"^(?:403\W*)?forbidden|^(?:error )?(?:403|429)\b|too many requests|unusual (?:traffic|activity)|"
     r"^(?:re|h)?captcha\b|solve (?:the|this) captcha|press (?:&|and) hold|enable javascript and cookies|"
-    r"disable any ad blocker|"
-    r"ddos.(?:guard|protection)|"
-    r"one more step|robot or human|not a (?:ro)?bot\b|url was rejected|verification required|"
-    r"zugriff verweigert|"
-    r"request could not be satisfied|website firewall|one moment, please|request is being verified|"
-    r"access to this \w+ has been limited|not available in your (?:country|region)"
+    r"disable any ad blocker|ddos.(?:guard|protection)|not available in your (?:country|region)"
 )
-_CHALLENGE_MARKS = (
-    *(b"_Incapsula_Resource", b"_cf_chl_opt", b"captcha-delivery.com", b"px-captcha", b"KPSDK"),
-    *(b"awsWafCookie", b"token.awswaf.com"),
-    *(
-        b"sgcaptcha",
-        b"/.well-known/captcha",
-        b"cf-turnstile",
-        b"g-recaptcha",
-        b"h-captcha",
-        b"sec-if-cpt",
-        b"sucuri_cloudproxy",
-    ),
+_CHALLENGE_SCRIPT = re.compile(
+    rb"_Incapsula_Resource|_cf_chl_opt|cf-turnstile|captcha-delivery\.com|KPSDK|awsWafCookie|"
+    rb"(?:px-|sg|g-re|h-|well-known/)captcha|token\.awswaf\.com|sec-if-cpt|sucuri_cloudproxy"
 )
 _ERROR = re.compile(
     r"^(?:error |http )?5\d\d(?:\W*$|\W+(?:error|internal|service|bad|gateway|server))|error (?:code )?5\d\d|"
-    r"server error|service (?:is )?(?:temporarily )?unavailable|bad gateway|gateway time|"
-    r"something(?:'s| has)? (?:went|gone) wrong|"
-    r"an? (?:\w+ )?error (?:has )?occurred|(?:under|for|scheduled|undergoing) (?:\w+ )?maintenance|"
-    r"maintenance mode|"
-    r"^(?:site )?maintenance\W*$|temporarily (?:unavailable|offline|down|closed)|"
-    r"be (?:right )?back (?:soon|shortly)|be right back|"
-    r"database (?:connection|error)|(?:critical|fatal|runtime|application) error|"
-    r"account (?:has been )?suspended|"
-    r"^error\W*$|technical (?:difficult|problem|issue)|under construction|web server is down"
+    r"(?:server|critical|fatal|runtime|application|database) error|database connection|^error\W*$|"
+    r"service (?:is )?unavailable|bad gateway|gateway time|web server is down|"
+    r"something(?:'s| has)? (?:went|gone) wrong|an? (?:\w+ )?error (?:has )?occurred|under construction|"
+    r"(?:under|for|scheduled|undergoing) (?:\w+ )?maintenance|maintenance mode|^(?:site )?maintenance\W*$|"
+    r"temporarily (?:unavailable|offline|down|closed)|be back (?:soon|shortly)|be right back|"
+    r"account (?:has been )?suspended|technical (?:difficult|problem|issue)"
 )
 _NOT_FOUND = re.compile(
-    r"^(?:error\W*)?404\b|\b404\W+(?:error|not found|page)|page (?:was |is )?not found|"
-    r"^not found\W*(?:$|[|–-])|"
-    r"page\b[^.]{0,40}\b(?:(?:can(?:not|'t| not)|could(?: not|n't)) be found|"
-    r"(?:does not|doesn't|no longer) exists?|"
-    r"(?:was not|wasn't) found|is no longer available)|"
-    r"(?:can(?:not|'t)|could(?: not|n't)) (?:seem to )?find (?:the|that|this) page|"
-    r"seite nicht gefunden"
+    r"^(?:error\W*)?404\b|\b404\W+(?:error|not found|page)|page (?:is )?not found|^not found\W*(?:$|[|–-])|"
+    r"page\b[^.]{0,40}\b(?:(?:can(?:not|'t| not)|could(?: not|n't)) be found|(?:was not|wasn't) found|"
+    r"(?:does not|doesn't|no longer) exists?|is no longer available)|seite nicht gefunden|"
+    r"(?:can(?:not|'t)|could(?: not|n't)) (?:seem to )?find (?:the|that|this) page"
 )
 FEW_PIECES = 40
 BARE_PAGE = 12
@@ -75,12 +55,9 @@ def fault(page: Outline) -> Reading | None:
             return not_a_vehicle(PageKind.NOT_FOUND, missing)
         if error:
             return not_a_vehicle(PageKind.ERROR, error)
-    if (
-        len(lines) <= 3
-        and not any(piece.place.menu for piece in page.pieces)
-        and (mark := next((mark for mark in _CHALLENGE_MARKS if mark in page.tree.source), None))
-    ):
-        return Reading(Verdict.BLOCKED, evidence=f"a challenge script ({mark.decode()}) and no content")
+    is_empty = len(lines) <= 3 and not any(piece.place.menu for piece in page.pieces)
+    if is_empty and (mark := _CHALLENGE_SCRIPT.search(page.tree.source)):
+        return Reading(Verdict.BLOCKED, evidence=f"a challenge script ({mark[0].decode()}) and no content")
     return None
 
 

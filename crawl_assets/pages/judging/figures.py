@@ -32,6 +32,11 @@ class Figure(NamedTuple):
     role: Role
     strength: float
 
+    @property
+    def is_possible(self) -> bool:
+        """Whether it would do as the page's one figure."""
+        return self.strength >= POSSIBLE and self.value >= SMALL_AMOUNT
+
 
 def figures_in(subject: Subject) -> list[Figure]:
     figures, pieces = [], subject.page.pieces
@@ -71,9 +76,7 @@ def _less_those_struck(subject: Subject, figures: list[Figure]) -> list[Figure]:
 def _unsigned(piece: Piece) -> tuple[Amount, ...]:
     """A figure whose sign is drawn by the style sheet."""
     is_year = piece.sense.loose and not piece.place.microdata
-    if piece.field or is_year or len(piece.text) > 14:
-        return ()
-    value = value_of("price", piece.text)[1]
+    value = None if piece.field or is_year or len(piece.text) > 14 else value_of("price", piece.text)[1]
     return (Amount(value, None, Role.BARE),) if value else ()
 
 
@@ -92,14 +95,10 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
         # The headline price often shares a box with the finance offer.
         follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_REPAYMENT
         is_named = strength == NAMED and value >= SMALL_AMOUNT
-        strength = min(
-            strength, PLAIN if follows_the_name or is_named else POSSIBLE if near or classed else DOUBTFUL
-        )
-    if (
-        not subject.in_view(at)
-        or (subject.in_link(at) and not classed)
-        or (value < SMALL_AMOUNT and strength < LABELLED)
-    ):
+        at_best = PLAIN if follows_the_name or is_named else POSSIBLE if near or classed else DOUBTFUL
+        strength = min(strength, at_best)
+    is_aside = not subject.in_view(at) or (subject.in_link(at) and not classed)
+    if is_aside or (value < SMALL_AMOUNT and strength < LABELLED):
         strength = min(strength, POSSIBLE)
     return strength + NEAR_THE_NAME if near and strength >= PLAIN else strength
 

@@ -12,9 +12,7 @@ from crawl_assets.vocabulary.models import MAKE_OF_MODEL
 from crawl_assets.vocabulary.names import Name, name_in
 from crawl_assets.vocabulary.notices import Notice
 
-_LEADS_TO_ITS_PAGE = re.compile(
-    r"(?:view|see|more|full) (?:more |full |this )?(?:details|info|vehicle|car)\w*$", re.IGNORECASE
-)
+_LEADS_TO_ITS_PAGE = re.compile(r"(?i)(?:view|see|more|full) (?:\w{4} )?(?:details|info|vehicle|car)\w*$")
 _FEATURED = re.compile(r"(?:this \w+.s |today.s |our )?(?:featured|spotlight|top pick)\W*", re.IGNORECASE)
 # A blog dates its posts, and a number at the end is as likely an id as a year.
 _HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)|/\d+/?$", re.IGNORECASE)
@@ -28,13 +26,8 @@ class Mention(NamedTuple):
 
 
 def name_in_title(page: Outline) -> Name | None:
-    first = None
-    for title in page.stated("page_title"):
-        if (name := name_in(title)) and name.model:
-            if name.year:
-                return name
-            first = first or name
-    return first
+    names = [name for name in map(name_in, page.stated("page_title")) if name and name.model]
+    return min(names, key=lambda name: not name.year, default=None)
 
 
 def name_in_address(url: str | None) -> Name | None:
@@ -47,12 +40,7 @@ def mentions_in(page: Outline) -> list[Mention]:
     for at in page.notable:
         piece = page.pieces[at]
         place, name = piece.place, piece.sense.name
-        if (
-            at < read_to
-            or not (name or place.heading == 1)
-            or (place.menu and place.heading != 1)
-            or piece.field
-        ):
+        if at < read_to or piece.field or not (place.heading == 1 or (name and not place.menu)):
             continue
         text = piece.text
         if place.heading or not (name and name.year and name.model):
@@ -73,8 +61,8 @@ def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
     earlier, common_depth = page.before(span.start)
     if earlier is not None and pieces[earlier].sense.label:
         return text
-    if earlier is not None and common_depth >= near and len(pieces[earlier].text) == 4 and not name.year:
-        text = f"{pieces[earlier].text} {text}" if pieces[earlier].text.isdigit() else text
+    if earlier is not None and common_depth >= near and not name.year and pieces[earlier].text.isdigit():
+        text = f"{pieces[earlier].text} {text}"
     at = span.stop - 1
     for _ in range(0 if name.model else 2):
         later, common_depth = page.after(at)
@@ -98,7 +86,7 @@ def repeated(page: Outline, mentions: list[Mention]) -> list[list[Mention]]:
 
 def depth_of_cards(page: Outline, group: list[int]) -> int:
     """The depth of the largest elements that hold one of these pieces each."""
-    return max(min(page.common_ancestor_depths[one + 1 : two + 1]) for one, two in pairwise(group)) + 1
+    return max(page.depth_holding(*pair) for pair in pairwise(group)) + 1
 
 
 def _are_several_cars(page: Outline, group: list[Mention]) -> bool:
@@ -117,45 +105,33 @@ def choose_headline(
     mentions: list[Mention],
     groups: list[list[Mention]],
     titled: Name | None,
-    addressed: Name | None,
+    expected: Name | None,
 ) -> Mention | None:
-    if _leads_with_an_ended_advert(page, mentions):
-        return mentions[0]
-    in_groups = {each.at for group in groups for each in group}
-    expected = titled if titled and titled.year else addressed if addressed and addressed.year else titled
+    """`expected` is the name in the page's title or, where that gives no year, in its address."""
+    group_of = {each.at: group for group in groups for each in group}
     # A title can pick one name out of a list, but not where it fits several.
-    ambiguous = {
-        each.at
-        for group in groups
-        if expected and sum(expected.fits(each.name) for each in group) > 1
-        for each in group
-    }
+    fitting = (group for group in groups if expected and sum(expected.fits(each.name) for each in group) > 1)
+    ambiguous = {each.at for group in fitting for each in group}
     best, best_score = None, 0
     for mention, following in zip_longest(mentions, mentions[1:]):
-        place, name = page.pieces[mention.at].place, mention.name
+        place, name, group = page.pieces[mention.at].place, mention.name, group_of.get(mention.at)
         in_title = expected is not None and expected.fits(name)
-        exactly_in_title = bool(in_title and expected and expected.year)
-        if mention.at in ambiguous and place.heading != 1 and (place.link or len(ambiguous) > 3):
+        is_expected = in_title and expected and expected.year
+        if group and (not is_expected or _is_one_of_the_cards(page, mention, group)):
             continue
         # A link that leaves out the year leads to a search for the model, and not to another car.
         is_linked = place.link and not (len(mentions) == 1 and _follows_its_year(page, mention))
-        if mention.at in in_groups and _is_one_of_the_cards(page, mention, groups):
-            continue
-        if place.heading == 1:
-            if mention.at in in_groups and not exactly_in_title:
-                continue
-        elif (
+        if place.heading != 1 and (
             place.aside
+            or (mention.at in ambiguous and (place.link or len(ambiguous) > 3))
             or (titled and titled.year and not in_title)
-            or (not exactly_in_title and (is_linked or mention.at in in_groups))
-            or (not exactly_in_title and _is_a_teaser(page, mention.at))
+            or (not is_expected and (is_linked or _is_a_teaser(page, mention.at)))
             or not (name.year or in_title or place.heading or place.is_title or name.variant)
         ):
             continue
         prominence = {0: 1 + place.is_title, 1: 7, 2: 4}.get(place.heading, 3)
-        doubts = bool(place.link) + bool(place.hidden) + (mention.at in in_groups) + (not name.leads)
-        doubts += _names_a_dealer(page, mention, following)
-        score = 10 + prominence + 4 * (name.year is not None) + 3 * in_title - 3 * doubts
+        doubts = (place.link, place.hidden, group, not name.leads, _names_a_dealer(page, mention, following))
+        score = 10 + prominence + 4 * (name.year is not None) + 3 * in_title - 3 * sum(map(bool, doubts))
         if score > best_score:
             best, best_score = mention, score
     return best
@@ -166,18 +142,8 @@ def _follows_its_year(page: Outline, mention: Mention) -> bool:
     return earlier.text == str(mention.name.year) and not earlier.place.link
 
 
-def _leads_with_an_ended_advert(page: Outline, mentions: list[Mention]) -> bool:
-    """ "No longer available - 2012 Kia Rio" may be laid out like the other adverts that follow it."""
-    if not mentions or (first := page.pieces[mentions[0].at]).sense.notice is not Notice.GONE:
-        return False
-    others = [page.pieces[each.at] for each in mentions[1:]]
-    is_outdone = any(each.place.heading == 1 or each.sense.notice is Notice.GONE for each in others)
-    return not (is_outdone or first.place.link or first.place.aside or first.place.hidden)
-
-
-def _is_one_of_the_cards(page: Outline, mention: Mention, groups: list[list[Mention]]) -> bool:
+def _is_one_of_the_cards(page: Outline, mention: Mention, group: list[Mention]) -> bool:
     """A list may be served under one of its cars' titles. That car's own page would say more of it."""
-    group = next(group for group in groups if mention in group)
     depth = depth_of_cards(page, [each.at for each in group])
     others = [page.block(each.at, depth, 60) for each in group[:10] if each != mention]
     card = page.block(mention.at, depth, 60)
@@ -197,9 +163,6 @@ def _names_a_dealer(page: Outline, mention: Mention, following: Mention | None) 
 def _is_a_teaser(page: Outline, at: int) -> bool:
     """Whether a name follows "Featured vehicle" or the like, or is followed by a link to its own page."""
     before, after = page.pieces[max(0, at - 5) : at], page.pieces[at + 1 : at + 9]
-    for piece in before:
-        if not piece.place.link and (
-            piece.sense.notice is Notice.OTHER_CARS or _FEATURED.fullmatch(piece.text)
-        ):
-            return True
-    return any(piece.place.link and _LEADS_TO_ITS_PAGE.match(piece.text) for piece in after)
+    above = (piece for piece in before if not piece.place.link)
+    featured = any(each.sense.notice is Notice.OTHER_CARS or _FEATURED.fullmatch(each.text) for each in above)
+    return featured or any(piece.place.link and _LEADS_TO_ITS_PAGE.match(piece.text) for piece in after)

@@ -1,6 +1,6 @@
 """Settles a car's year, make, model and variant."""
 
-from crawl_assets.pages.judging.claims import Claim, FieldClaims, vote
+from crawl_assets.pages.judging.claims import Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.makes import MAKES, name_key
@@ -13,9 +13,7 @@ def identify(subject: Subject, claims: FieldClaims) -> dict[str, Claim]:
     if subject.titled and (not names or subject.titled.make == names[0].value.make):
         names.append(Claim(subject.titled, 1.5, "title"))
     names += claims.of("named")
-    names += [
-        Claim(name, weight, origin) for text, weight, origin in claims.of("name") if (name := name_in(text))
-    ]
+    names += parts(claims.of("name"), name_in)
     names = names or _unlisted_name(subject, claims)
     settled = {"make": _make(names, claims)}
     if settled["make"] is None and addressed and addressed.year:
@@ -27,8 +25,10 @@ def identify(subject: Subject, claims: FieldClaims) -> dict[str, Claim]:
     settled["model"] = model = _model(make, names, claims)
     settled["year"] = _year(names, claims, model.value if model else None, subject)
     settled["variant"] = _variant(make, model.value, names, claims) if model else None
-    conditions = [Claim(name.condition, weight, origin) for name, weight, origin in names if name.condition]
-    settled["condition"] = _condition([*conditions, *claims.of("condition")])
+    conditions = parts(names, lambda name: name.condition) + claims.of("condition")
+    # schema.org has no word for a demonstrator, so one that is called new or used is still a demo.
+    demos = [claim for claim in conditions if claim.value == "demo" and claim.weight >= 0.6]
+    settled["condition"] = vote(demos or conditions)
     return {field: claim for field, claim in settled.items() if claim}
 
 
@@ -43,7 +43,7 @@ def _unlisted_name(subject: Subject, claims: FieldClaims) -> list[Claim]:
 
 def _make(names: list[Claim], claims: FieldClaims) -> Claim | None:
     if names:
-        return vote([Claim(name.make, weight, origin) for name, weight, origin in names])
+        return vote(parts(names, lambda name: name.make))
     labelled = [claim for claim in claims.of("make") if claim.value in MAKES or claim.weight >= 2.5]
     make, model = vote(labelled), claims.first("model")
     if make and model and (joined := name_in(f"{make.value} {model.value}")):  # "Land", "Rover Defender"
@@ -52,20 +52,16 @@ def _make(names: list[Claim], claims: FieldClaims) -> Claim | None:
 
 
 def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim | None:
-    named = [Claim(name.model, weight, origin) for name, weight, origin in names if name.model]
+    named = parts(names, lambda name: name.model)
     written = name_key("".join(f"{name.model}{name.variant}" for name, _, origin in names if origin != "URL"))
     variants = [name_key(each) for each in claims.values("variant")]
     given = []
     for raw, weight, origin in claims.of("model"):
         model, rest = split_model(make, raw)
         # With the badge given apart, the model is all of its field, whether or not we know the name.
-        if (
-            rest
-            and variants
-            and len(raw.split()) <= 3
-            and not any(each in name_key(raw) or name_key(rest) in each for each in variants)
-        ):
-            model = normalise.model(make, raw) if rest.split()[0].isalpha() and len(rest) > 3 else model
+        if rest and variants and len(raw.split()) <= 3 and rest.split()[0].isalpha() and len(rest) > 3:
+            has_badge = any(each in name_key(raw) or name_key(rest) in each for each in variants)
+            model = model if has_badge else normalise.model(make, raw)
         # A labelled "Model" may be a maker's code, which the car's name does not bear out.
         if model and (not named or name_key(model) in written or model.endswith(("Series", "-Class"))):
             given.append(Claim(model, weight + 3 * (weight >= 2.5), origin))
@@ -77,7 +73,7 @@ def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim |
 
 
 def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: Subject) -> Claim | None:
-    advertised = [Claim(name.year, weight, origin) for name, weight, origin in names if name.year]
+    advertised = parts(names, lambda name: name.year)
     if advertised and advertised[0].origin == "heading":
         # A number inside a heading may be a badge or a stock number that looks like a year.
         labelled, year = claims.first("year"), advertised[0].value
@@ -88,16 +84,8 @@ def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: S
     loose = [claim for claim in claims.of("loose_year") if claim.weight > 0.5 and str(claim.value) != model]
     in_address = [claim for claim in advertised if claim.origin == "URL"]
     stated = [claim for claim in (*advertised, *claims.of("year")) if claim.origin != "URL"]
-    for years in (
-        stated and [*stated, *in_address],
-        claims.of("built"),
-        claims.of("registered"),
-        in_address,
-        loose,
-    ):
-        if years:
-            return vote(years, tie_is_unknown=True)
-    return None
+    in_turn = (stated and stated + in_address, claims.of("built"), claims.of("registered"), in_address, loose)
+    return vote(next(filter(None, in_turn), []), tie_is_unknown=True)
 
 
 def _variant(make: str | None, model: str, names: list[Claim], claims: FieldClaims) -> Claim | None:
@@ -109,15 +97,8 @@ def _variant(make: str | None, model: str, names: list[Claim], claims: FieldClai
         return badge._replace(value=f"{badge.value} {series.value}") if series and apart else badge
     for name, weight, origin in names:
         if name.model and name.model != model and name_key(name.model) not in name_key(model):
-            return Claim(
-                f"{name.model} {name.variant or ''}".strip(), weight, origin
-            )  # 320i, of the 3 Series
+            return Claim(f"{name.model} {name.variant or ''}".strip(), weight, origin)  # a 3 Series' 320i
         if name.model == model and name.variant:
             return Claim(name.variant, weight, origin)
-    rests = (Claim(split_model(make, raw)[1], weight, origin) for raw, weight, origin in claims.of("model"))
-    return next((rest for rest in rests if rest.value and name_key(rest.value) not in name_key(model)), None)
-
-
-def _condition(claims: list[Claim]) -> Claim | None:
-    """schema.org has no word for a demonstrator, so one that is called new or used is still a demo."""
-    return vote([claim for claim in claims if claim.value == "demo" and claim.weight >= 0.6] or claims)
+    rests = parts(claims.of("model"), lambda raw: split_model(make, raw)[1])
+    return next((rest for rest in rests if name_key(rest.value) not in name_key(model)), None)

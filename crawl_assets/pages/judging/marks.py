@@ -98,14 +98,11 @@ def _is_a_shops_spare_badge(subject: Subject, at: int) -> bool:
     pieces, place = subject.page.pieces, subject.page.pieces[at].place
     if "out" not in pieces[at].text.lower():
         return False
-    if at and pieces[at - 1].text.lower() == "sale" and pieces[at - 1].place.parent is place.parent:
+    earlier = pieces[at - 1]
+    if earlier.text.lower() == "sale" and earlier.place.parent is place.parent:
         return True
-    if place.control and at and pieces[at - 1].place is place.parent and pieces[at - 1].place.control:
+    if earlier.place.control and earlier.place is place.parent:
         return True
-    return any(
-        each.place.control
-        and _CAN_BE_BOUGHT.match(each.text)
-        and subject.in_view(on)
-        and not subject.in_card(on)
-        for on, each in enumerate(pieces[at + 1 : at + 30], at + 1)
-    )
+    ahead = (on for on in range(at + 1, min(at + 30, len(pieces))) if pieces[on].place.control)
+    buttons = (pieces[on].text for on in ahead if subject.in_view(on) and not subject.in_card(on))
+    return any(map(_CAN_BE_BOUGHT.match, buttons))

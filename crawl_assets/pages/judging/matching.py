@@ -7,34 +7,28 @@ from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.data.scripts import JSON_LD
 from crawl_assets.pages.judging.claims import FieldClaims
 from crawl_assets.vocabulary.distances import distances_in
+from crawl_assets.vocabulary.fields import ID_FIELDS
 from crawl_assets.vocabulary.names import Name
 
 _HOST = re.compile(r"^(?:[a-z]+:)?//[^/]*")
 _ADDRESS_WORDS = re.compile(r"[a-z0-9]+")
-_READ_APART = ("year", "make", "name", "status", "unit")  # these count through the record as a whole
+_READ_APART = ("year", "make", "name", "unit")  # these count through the record as a whole
 
 
 def own_records(
     records: list[Record], name: Name | None, shown: FieldClaims, prices: set[int], urls: list[str]
 ) -> list[Record]:
     """`shown` and `prices` are what the page shows outside other cars' cards."""
-    if not records:
-        return []
     paths = [_path(url) for url in urls]
     candidates = [record for record in records if not record.reviewed]
     candidates = [record for record in candidates if not record.stub] or candidates
     lone = len(distinct_cars(candidates)) == 1
-    scored = [
-        (score, record)
-        for record in candidates
-        if (score := _score(record, name, shown, prices, paths, lone)) is not None
-    ]
-    scored.sort(key=lambda each: -each[0])
+    scores = ((_score(record, name, shown, prices, paths, lone), record) for record in candidates)
+    scored = sorted(((score, each) for score, each in scores if score is not None), key=lambda each: -each[0])
     if not scored:
         return []
     best_score, best = scored[0]
-    rivals = [record for score, record in scored if score == best_score and _are_two_cars(record, best)]
-    if rivals:
+    if any(score == best_score and _are_two_cars(record, best) for score, record in scored):
         return []
     chosen = [best]
     for score, record in scored[1:]:
@@ -82,18 +76,13 @@ def _score(
     same_vin = values.get("vin") in vins
     ties = 4 * same_vin + 3 * (values.get("stock_number", values.get("sku")) in stock_numbers)
     ties += 3 * _is_addressed(values, paths)
-    if "odometer" in values and values["odometer"].number in [
-        each.number for each in shown.values("odometer")
-    ]:
-        ties += 2
+    odometers = [each.number for each in shown.values("odometer")] if "odometer" in values else []
+    ties += 2 * any(number == values["odometer"].number for number in odometers)
     if name and record.name and not same_vin and not _fits(name, record.name, loosely=lone or ties > 0):
         return None
-    ties += bool(
-        prices.intersection(values.get(field, 0) for field in ("price", "drive_away", "excl_charges"))
-    )
-    odometers_differ = "odometer" in values and bool(shown.of("odometer"))
+    ties += any(values.get(field) in prices for field in ("price", "drive_away", "excl_charges"))
     is_elsewhere = record.listed or (paths and "url" in values)
-    if not ties and odometers_differ and (is_elsewhere or (prices and "price" in values)):
+    if not ties and odometers and (is_elsewhere or (prices and "price" in values)):
         return None
     if record.listed:
         # On a list, any card's price or odometer that we failed to set aside would tie its record.
@@ -121,12 +110,10 @@ def _fits(name: Name, other: Name, loosely: bool) -> bool:
 def _is_addressed(values: dict[str, Any], paths: list[str]) -> bool:
     """Whether the page's address is the record's, or holds its id, VIN or stock number."""
     own = _path(values.get("url", ""))
-    keys = {str(values[field]).lower() for field in ("id", "vin", "stock_number", "sku") if field in values}
+    keys = {str(values[field]).lower() for field in ID_FIELDS if field in values}
     keys = {key for key in keys if len(key) > 4}
-    return any(
-        (len(own) > 4 and path.endswith(own)) or not keys.isdisjoint(_ADDRESS_WORDS.findall(path))
-        for path in paths
-    )
+    words = _ADDRESS_WORDS.findall(" ".join(paths))
+    return not keys.isdisjoint(words) or (len(own) > 4 and any(path.endswith(own) for path in paths))
 
 
 def _path(url: str) -> str:

@@ -1,7 +1,6 @@
 """Whether the page's own car is sold, reserved or offered without a price."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.judging.claims import IN_VIEW, FieldClaims
@@ -14,45 +13,22 @@ from crawl_assets.vocabulary.notices import ENDED, Notice, notices_in_title
 
 _MOST_NOTICES = 40
 _BESIDE = 6
+_EMPHASIS = ("b", "strong", "em", "i", "u")
+_STATUSES = {"sold": Notice.SOLD_IN_DATA, "reserved": Notice.RESERVED}
 LONGEST_EVIDENCE = 200
 
 
-@dataclass(slots=True)
-class Notices:
-    """Each holds the page's own words, or nothing."""
-
-    gone: str = ""
-    maybe_gone: str = ""
-    marked_sold: str = ""
-    hinted: str = ""  # enough only on a page with no price
-    sold_in_data: str = ""
-    reserved: str = ""
-    available: str = ""
-    poa: str = ""
-    written_off: str = ""
-
-
-_FIELDS = {
-    **{Notice.GONE: "gone", Notice.MAYBE_GONE: "maybe_gone", Notice.SOLD_MARK: "marked_sold"},
-    **{Notice.RESERVED: "reserved", Notice.AVAILABLE: "available", Notice.POA: "poa"},
-    **{Notice.WRITTEN_OFF: "written_off", Notice.FRAGMENT: "hinted"},
-}
-
-
-def notices_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> Notices:
-    notices = Notices()
-    for notice, words in (*_notices_in_view(subject), *_notices_in_data(claims, records)):
-        if notice in _FIELDS and not getattr(notices, _FIELDS[notice]):
-            setattr(notices, _FIELDS[notice], words[:LONGEST_EVIDENCE])
-    notices.sold_in_data = next(_sales_in_data(claims, records), "")
-    return notices
+def notices_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> dict[Notice | None, str]:
+    """Each kind, with the page's first words for it. A FRAGMENT is enough only on a page with no price."""
+    found = [*_notices_in_view(subject), *_notices_in_data(claims, records)]
+    return {notice: words[:LONGEST_EVIDENCE] for notice, words in reversed(found)}
 
 
 def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
     page = subject.page
     for at in [at for at in subject.own if page.pieces[at].sense.notice][:_MOST_NOTICES]:
         notice, words = _in_its_sentence(page, at)
-        if notice in _FIELDS and notice is not Notice.FRAGMENT and speaks_of_this_car(subject, at, notice):
+        if notice and notice is not Notice.FRAGMENT and speaks_of_this_car(subject, at, notice):
             yield notice, words
         elif hint := _hint_of_an_end(subject, at):
             yield hint, page.pieces[at].text
@@ -70,24 +46,15 @@ def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
 
 
 def _notices_in_data(claims: FieldClaims, records: list[Record]) -> Iterator[tuple[Notice, str]]:
-    statuses = [record.values.get("status") for record in records]
-    statuses += [claim.value for claim in claims.of("status") if claim.origin not in IN_VIEW]
-    if "reserved" in statuses:
-        yield Notice.RESERVED, "reserved"
-    for notice in (Notice.RESERVED, Notice.POA, Notice.WRITTEN_OFF):
-        if any(claim.value for claim in claims.of(_FIELDS[notice])):
-            yield notice, _FIELDS[notice]
-
-
-def _sales_in_data(claims: FieldClaims, records: list[Record]) -> Iterator[str]:
     for record in records:
-        if record.values.get("status") == "sold":
-            yield f"{record.origin} gives its status as {record.values['status_words'][:40]}"
-        elif record.is_sold:
-            yield f"{record.origin} marks it as sold or inactive"
-    for claim in claims.of("status"):
-        if claim.value == "sold" and claim.origin not in IN_VIEW:
-            yield f"{claim.origin} gives its availability as sold out"
+        if record.is_sold:
+            yield Notice.SOLD_IN_DATA, f"{record.origin} marks it as sold or ended"
+    for status, _, origin in claims.of("status"):
+        if origin not in IN_VIEW and status in _STATUSES:
+            yield _STATUSES[status], f"{origin} marks it as {status}"
+    for notice in (Notice.RESERVED, Notice.POA, Notice.WRITTEN_OFF):
+        if any(claims.values(flag := notice.name.lower())):
+            yield notice, flag
 
 
 def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
@@ -123,13 +90,10 @@ def _in_its_sentence(page: Outline, at: int) -> tuple[Notice | None, str]:
         spans.append(range(at, min(at + 2, line.stop)))
         sentences = [(sense_of(text).notice, text) for text in map(page.text, spans)]
         return next((each for each in sentences if each[0] in (Notice.GONE, Notice.SOLD_MARK)), (None, ""))
-    if place.tag in ("b", "strong", "em", "i", "u") and not place.heading:
-        line = page.block(at, place.depth - 1, 4)
-        if any(
-            each.place is place.parent and not each.sense.label
-            for each in page.pieces[line.start : line.stop]
-        ):
-            sentence = page.text(line)
-            if len(sentence.split()) > 3 and not sense_of(sentence).amounts:
-                return sense_of(sentence).notice, sentence
+    line = page.block(at, place.depth - 1, 4)
+    around = (each for each in page.pieces[line.start : line.stop] if each.place is place.parent)
+    if place.tag in _EMPHASIS and not place.heading and any(not each.sense.label for each in around):
+        sentence = page.text(line)
+        if len(sentence.split()) > 3 and not sense_of(sentence).amounts:
+            return sense_of(sentence).notice, sentence
     return piece.sense.notice, piece.text

@@ -14,7 +14,8 @@ _ABOUT_A_MODEL = re.compile(
     r"suits|fits|wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|how much is|"
     r"for (?:hire|rent))\b|^sell (?:your|my) |^(?:wanted|wtb)\b"
 )
-_BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out)\b")
+# A wreck, or a model by its scale.
+_BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out|1:\d\d)\b")
 _A_PART = re.compile(
     r"\b(?:(?:bull|nudge|tow|sports) ?bar|canopy|roof racks?|tonneau|snorkel|wheels|rims|tyres|tires|"
     r"(?:head|tail) ?(?:light|lamp)s?|bumper|bonnet|tailgate|grille|mirror|radiator|alternator|engine|"
@@ -35,8 +36,10 @@ _OF_THE_YARD = re.compile(
 _SHOWROOM = re.compile(
     r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers)/[a-z/-]+\d?/?$|/research/"
 )
-_STORY = re.compile(r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories)/")
-_HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|home/?)?)?")
+_STORY = re.compile(
+    r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|forums?|threads|topic)/"
+)
+_HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
 _STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 _LIST_HEADING = re.compile(
@@ -60,30 +63,26 @@ _LINKING_WORDS = {"for", "sale", "in", "at", "from", "near", "with", "and", "use
 
 def is_a_list(found: Description) -> bool:
     """A list's filters and featured car can look like the facts of one car."""
-    subject = found.subject
+    subject, titled = found.subject, found.subject.titled
     if not subject.cards:
         above = [piece.text for piece in subject.page.pieces[: subject.anchor][-6:]]
         return _is_unannounced(found) and bool(saying(_RESULTS, above))
     is_dated = subject.headline and subject.headline.name.year
     if not is_dated and not found.shows("price", "odometer_km", "vin", "stock_number"):
         # What we read is a card's, given again in the title or in the data.
-        names = [record.name for record in found.own_records if not (subject.titled and subject.titled.year)]
-        if any(map(subject.has_a_card_for, names if found.own_records else [subject.titled])):
+        names = [record.name for record in found.own_records if not (titled and titled.year)]
+        if any(map(subject.has_a_card_for, names if found.own_records else [titled])):
             return True
     if len(subject.cards) > 1 and not found.has("vin", "stock_number") and _shows_results(subject):
         return True
-    if (
-        len(subject.main_cards()) > 1
-        and _is_unannounced(found)
-        and saying(_LIST_HEADING, subject.page.headings(1))
-    ):
+    is_headed = bool(saying(_LIST_HEADING, subject.page.headings(1)))
+    if is_headed and len(subject.main_cards()) > 1 and _is_unannounced(found):
         return True
     if found.shows("vin", "stock_number", "odometer_km"):
         return len(subject.cards) > 1 and not found.own_records and found.facts < 3 and not found.has("year")
     if subject.headline and len(subject.cards) > 1 and saying(_LIST_HEADING, [subject.headline.text]):
         return True
-    names_one_car = subject.name and subject.name.year and (subject.titled or found.shows("price"))
-    return not names_one_car and bool(saying(_LIST_HEADING, subject.page.headings(1)))
+    return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))
 
 
 def is_editorial(found: Description) -> bool:
@@ -93,25 +92,18 @@ def is_editorial(found: Description) -> bool:
     only_priced = found.has("price") and not found.has("odometer_km", "vin")
     if _offers_parts(subject, heading.lower(), only_priced and not found.has("transmission", "fuel")):
         return True
-    page = subject.page
-    if _is_unannounced(found) and (
-        _HOME_PAGE.fullmatch(subject.url) or (page.headings(1) and saying(_OF_THE_YARD, page.headings(2)))
-    ):
+    of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
+    if _is_unannounced(found) and (_HOME_PAGE.fullmatch(subject.url) or of_the_yard):
         return True
     if (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km")):
         return False
-    if (
-        _about_a_model(subject)
-        or _STORY.search(subject.url)
-        or any(record.reviewed for record in found.records)
-    ):
+    if _about_a_model(subject) or _STORY.search(subject.url) or any(each.reviewed for each in found.records):
         return True
     if not only_priced or found.has("stock_number") or not heading:
         return False
     is_used = found.has("condition") and found.fields["condition"].value != "new"
-    return (_reads_as_prose(heading) and not found.own_records) or (
-        not is_used and _promotes_a_model(subject, heading)
-    )
+    is_a_story = _reads_as_prose(heading) and not found.own_records
+    return is_a_story or (not is_used and _promotes_a_model(subject, heading))
 
 
 def other_page(found: Description) -> Reading:
@@ -164,8 +156,7 @@ def _heads_an_unfilled_list(subject: Subject, headings: list[str]) -> str | None
 def _is_unannounced(found: Description) -> bool:
     """Whether nothing says that the page is this car's: not its title, address, top heading or an id."""
     subject = found.subject
-    in_top_heading = subject.headline and subject.page.pieces[subject.anchor].place.heading == 1
-    is_named = subject.titled or subject.addressed or in_top_heading
+    is_named = subject.titled or subject.addressed or subject.top_heading
     is_identified = found.has("vin", "stock_number") or _OF_ONE_CAR.search(subject.url)
     return not is_named and (not is_identified or _HOME_PAGE.fullmatch(subject.url) is not None)
 
@@ -178,7 +169,7 @@ def _about_a_model(subject: Subject) -> str | None:
 
 def _offers_parts(subject: Subject, heading: str, only_priced: bool) -> bool:
     """A wreck or a part is named after a car, and may have the odometer of the car that it came from."""
-    if _BROKEN_UP.match(heading):
+    if _BROKEN_UP.match(heading) or "/parts/" in subject.url:
         return True
     if not _A_PART.search(heading) or _FITTED.search(heading):
         return False
@@ -188,14 +179,11 @@ def _offers_parts(subject: Subject, heading: str, only_priced: bool) -> bool:
 def _promotes_a_model(subject: Subject, heading: str) -> bool:
     own = subject.page.pieces[subject.anchor : subject.anchor + 2 * FEW_PIECES]
     lines = [piece.text for piece in own if not piece.place.menu]
-    return bool(
-        _SHOWROOM.search(subject.url) or saying(_HEADS_A_MODEL, [heading]) or saying(_OF_A_NEW_MODEL, lines)
-    )
+    is_worded_so = saying(_HEADS_A_MODEL, [heading]) or saying(_OF_A_NEW_MODEL, lines)
+    return bool(is_worded_so or _SHOWROOM.search(subject.url))
 
 
 def _reads_as_prose(heading: str) -> bool:
     """A story's headline has ordinary words where a car's name has capitals and codes."""
-    words = [
-        word for word in heading.split() if word.isalpha() and word.islower() and word not in _LINKING_WORDS
-    ]
-    return len(words) >= 3 and not heading.islower()
+    words = [word for word in heading.split() if word.isalpha() and word.islower()]
+    return sum(word not in _LINKING_WORDS for word in words) >= 3 and not heading.islower()

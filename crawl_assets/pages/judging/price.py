@@ -4,15 +4,7 @@ import re
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
-from crawl_assets.pages.judging.figures import (
-    LABELLED,
-    LARGEST_REPAYMENT,
-    NAMED,
-    PLAIN,
-    POSSIBLE,
-    SMALL_AMOUNT,
-    Figure,
-)
+from crawl_assets.pages.judging.figures import LABELLED, LARGEST_REPAYMENT, NAMED, PLAIN, SMALL_AMOUNT, Figure
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
 from crawl_assets.vocabulary.values import MOST_PRICE
@@ -43,18 +35,16 @@ def asking_price(
     stated = _stated_prices(subject, figures, claims)
     shown = _best_shown(subject, figures, {claim.value for claim in stated})
     # "Call for price" may be only a button, beside a price in plain view.
-    in_plain_view = shown and (
-        shown.strength >= LABELLED or (shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT)
-    )
-    if says_poa and not in_plain_view:
+    is_plain = shown and shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT
+    if says_poa and not (is_plain or (shown and shown.strength >= LABELLED)):
         return None
     if shown:
         agreeing = dict.fromkeys(claim.origin for claim in stated if claim.value == shown.value)
         value, origin = shown.value, ", ".join([TEXT, *agreeing])
     elif best := vote(stated, tie_is_unknown=True):
         value, origin = best.value, best.origin
-    elif only := _only_figure(figures):
-        value, origin = only, TEXT
+    elif len(only := {each.value for each in figures if each.is_possible}) == 1:
+        value, origin = only.pop(), TEXT
     else:
         return None
     return _with_basis(subject, value, origin, figures, claims)
@@ -69,15 +59,10 @@ def _stated_prices(subject: Subject, figures: list[Figure], claims: FieldClaims)
     stated += [Claim(amount.value, 1.0, "title") for amount in _amounts_in(subject, "page_title")]
     # A description is as likely to be the site's as the car's, so it can only second another source.
     known = shown | {claim.value for claim in stated}
-    stated += [
-        Claim(each.value, 0.4, "description")
-        for each in _amounts_in(subject, "summary")
-        if each.value in known
-    ]
+    seconded = known.intersection(each.value for each in _amounts_in(subject, "summary"))
+    stated += [Claim(value, 0.4, "description") for value in seconded]
     refuted = shown - {figure.value for figure in figures if figure.role is not Role.OTHER}
-    return [
-        claim for claim in stated if claim.value not in refuted or _is_a_loan(subject, figures, claim.value)
-    ]
+    return [each for each in stated if each.value not in refuted or _is_a_loan(subject, figures, each.value)]
 
 
 def _out_of_cents(value: int, shown: set[int]) -> int:
@@ -144,9 +129,7 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
 
 def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[tuple[float, Figure]]:
     """Each credible value's best showing and its score: the best first, then the closest to the name."""
-    largest = max(
-        (each.value for each in figures if each.strength >= PLAIN or each.value in stated), default=0
-    )
+    largest = max((one.value for one in figures if one.strength >= PLAIN or one.value in stated), default=0)
     best: dict[int, tuple[float, Figure]] = {}
     for figure in figures:
         score = figure.strength
@@ -156,12 +139,6 @@ def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[t
         if score >= PLAIN and figure.value > _SLIVER * largest and score > best.get(figure.value, (0,))[0]:
             best[figure.value] = score, figure
     return sorted(best.values(), key=lambda each: (-each[0], -subject.shared[each[1].at]))
-
-
-def _only_figure(figures: list[Figure]) -> int | None:
-    """With nothing else to go on, a page's one sizeable figure."""
-    values = {each.value for each in figures if each.strength >= POSSIBLE and each.value >= SMALL_AMOUNT}
-    return values.pop() if len(values) == 1 else None
 
 
 def _with_basis(
@@ -175,17 +152,12 @@ def _with_basis(
     if role is Role.EXCL_CHARGES:
         # Where the page shows both, the drive-away price is the headline and the other is kept beside it.
         for figure in figures:
-            if (
-                figure.role is Role.DRIVE_AWAY
-                and figure.strength >= NAMED
-                and _adds_charges(figure.value, value)
-            ):
+            is_drive_away = figure.role is Role.DRIVE_AWAY and figure.strength >= NAMED
+            if is_drive_away and _adds_charges(figure.value, value):
                 return AskingPrice(figure.value, TEXT, currency, "drive_away", value)
         return AskingPrice(value, origin, currency, "excl_charges", value)
-    shown = [figure.value for figure in figures if figure.role is Role.EXCL_CHARGES]
-    lower = next(
-        (each for each in (*shown, *claims.values("excl_charges")) if _adds_charges(value, each)), None
-    )
+    known = [each.value for each in figures if each.role is Role.EXCL_CHARGES] + claims.values("excl_charges")
+    lower = next((each for each in known if _adds_charges(value, each)), None)
     return AskingPrice(value, origin, currency, "drive_away" if role else None, lower)
 
 
@@ -207,9 +179,7 @@ def _basis_noted(subject: Subject, value: int, figures: list[Figure]) -> Role | 
 def _basis_in_footnote(subject: Subject, at: int) -> Role | None:
     """By the first sentence of the note that bears the price's mark, unless that allows for either basis."""
     mark = subject.page.pieces[at].text[-1]
-    notes = (
-        piece.text for piece in subject.page.pieces[at + 1 :] if mark in "*^†#~" and piece.text[:1] == mark
-    )
+    notes = (each.text for each in subject.page.pieces[at + 1 :] if mark in "*^†#~" and each.text[:1] == mark)
     sentence = _SENTENCE_END.split(next(notes, "").lower())[0]
     return None if _EITHER_WAY.search(sentence) else basis_in(sentence)
 

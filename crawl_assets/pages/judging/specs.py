@@ -8,7 +8,7 @@ from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.sense import NO_SENSE, sense_of_summary
+from crawl_assets.pages.sense import NO_SENSE, sense_of
 from crawl_assets.vocabulary.distances import NOT_AN_ODOMETER
 from crawl_assets.vocabulary.values import value_of
 
@@ -16,6 +16,7 @@ _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 
 _NOT_THE_CARS_YEAR = re.compile(
     r"compl|expir|rego|since|establ|award|of the year|warrant|servic|until|due|©|weight|mass|tow|postcode"
 )
+_SUMMARIES = {"page_title": "title", "summary": "description"}
 _YEAR_LABELS = (None, "year", "built", "registered")
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
 _BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
@@ -24,9 +25,7 @@ _LEADING_YEAR = re.compile(
     r"(19\d\d|20[0-4]\d)(?:$|[/)]| (?!k[mi]|mi|cc)[a-z|•(/])",
     re.IGNORECASE,
 )
-_WITHHELD = re.compile(
-    r"(?:please )?(?:call|contact|enquire|inquire|ask|tba|on (?:application|request))", re.I
-)
+_WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
@@ -34,7 +33,6 @@ _LONGEST_RUN = 12
 
 def claims_in_text(subject: Subject) -> FieldClaims:
     claims, page = FieldClaims(), subject.page
-    bare_odometers = []
     for at in subject.own:
         piece = page.pieces[at]
         sense, place = piece.sense, piece.place
@@ -58,38 +56,33 @@ def claims_in_text(subject: Subject) -> FieldClaims:
         if place.field and place.field != "price" and not sense.pairs and not _is_another_figure(page, at):
             origin = "microdata" if place.microdata else CLASS_NAME
             _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
-        if (
-            (sense.loose or sense.distances)
-            and not subject.in_link(at)
-            and not place.control
-            and weight == 3.0
-        ):
-            if _is_another_figure(page, at):
-                continue
-            for field, raw in sense.loose:
-                _add(claims, field, raw, 0.6 if subject.is_near(at) else 0.5, TEXT)
-            if sense.distances and not page.is_template(at) and not _is_another_distance(subject, at):
-                bare_odometers.append(at)
-    for at in bare_odometers:
-        for distance, alone in page.pieces[at].sense.distances:
-            closeness = 0.2 * subject.is_near(at) + subject.shared[at] / 1000
-            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
+        is_plain = weight == 3.0 and not place.control and not subject.in_link(at)
+        if (sense.loose or sense.distances) and is_plain and not _is_another_figure(page, at):
+            _add_unlabelled(claims, subject, at)
     _add_year_beside_name(claims, subject)
     _add_page_facts(claims, page)
     return claims
 
 
+def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
+    sense, near = subject.page.pieces[at].sense, subject.is_near(at)
+    for field, raw in sense.loose:
+        _add(claims, field, raw, 0.6 if near else 0.5, TEXT)
+    if sense.distances and not subject.page.is_template(at) and not _is_another_distance(subject, at):
+        closeness = 0.2 * near + subject.shared[at] / 1000
+        for distance, alone in sense.distances:
+            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
+
+
 def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) -> None:
     if field == "price" and origin == LABEL and weight > 2.6 and _WITHHELD.match(raw):
         claims.add("poa", True, weight, origin)
+    elif field == "image_url":
+        claims.add(field, raw, weight, origin)
     elif len(raw) <= _LONGEST_VALUE:
         field, value = value_of(field, raw)
         # Where a label comes twice, the later is a history's or a form's.
-        later = (
-            origin == LABEL
-            and field in claims.by_field
-            and any(each.origin == LABEL for each in claims.of(field))
-        )
+        later = origin == LABEL and any(each.origin == LABEL for each in claims.of(field))
         claims.add(field, value, weight - 0.1 * later, origin)
 
 
@@ -98,47 +91,35 @@ def _add_fact(claims: FieldClaims, page: Outline, at: int) -> None:
     field, origin = piece.field or "", piece.origin or ""
     if field == "value" or (field == "name" and piece.place.microdata):  # inside the property that it gives
         field = piece.place.field or ""
-    if field == "image_url":
-        claims.add(field, piece.text, 1.0, origin)
-    elif not (field == "price" and piece.place.finance):
+    if not (field == "price" and piece.place.finance):
         _add(claims, field, piece.text, _WEIGHTS[origin], origin)
 
 
 def _add_year_beside_name(claims: FieldClaims, subject: Subject) -> None:
     """A line above or below a heading that has no year: "Used 2019", "2019 SR5", "SR5 (2019/69)"."""
     page, headline = subject.page, subject.headline
-    if not page.pieces or (
-        headline.name.year if headline else page.pieces[subject.anchor].place.heading != 1
-    ):
+    place = page.pieces[subject.anchor].place if page.pieces else None
+    if place is None or (headline.name.year if headline else place.heading != 1):
         return
-    place = page.pieces[subject.anchor].place
     span = page.block(subject.anchor, place.heading_depth or place.depth, 12)
     for at, _ in (page.before(span.start), page.after(span.stop - 1)):
-        if (
-            at is not None
-            and not subject.in_link(at)
-            and (found := _LEADING_YEAR.match(page.pieces[at].text))
-        ):
+        text = "" if at is None or subject.in_link(at) else page.pieces[at].text
+        if found := _LEADING_YEAR.match(text):
             claims.add("loose_year", int(found[1]), 0.8, TEXT)
 
 
 def _add_page_facts(claims: FieldClaims, page: Outline) -> None:
-    for field, pieces in page.about.items():
-        for piece in pieces[:2]:
-            if field == "image_url":
-                claims.add(field, piece.text, 2.0, "meta")
-            elif field in ("page_title", "summary"):
-                if claims.of("odometer") and claims.of("stock_number"):  # the body has said it all
-                    continue
-                origin = "title" if field == "page_title" else "description"
-                sense = sense_of_summary(piece.text)
+    for field in page.about:
+        for text in page.stated(field)[:2]:
+            if field not in _SUMMARIES:
+                _add(claims, field, text, _WEIGHTS["meta"], "meta")
+            elif not (claims.of("odometer") and claims.of("stock_number")):  # else the body has said it all
+                sense = sense_of(text)
                 for distance, _ in sense.distances:
-                    claims.add("odometer", distance, 0.9, origin)
+                    claims.add("odometer", distance, 0.9, _SUMMARIES[field])
                 for stated, raw in (*sense.pairs, *sense.loose):
                     if stated not in ("price", "loose_year"):
-                        _add(claims, stated, raw, 0.9, origin)
-            elif field not in ("page_url", "canonical_url", "language"):
-                _add(claims, field, piece.text, _WEIGHTS["meta"], "meta")
+                        _add(claims, stated, raw, 0.9, _SUMMARIES[field])
 
 
 def _value_for_label(page: Outline, at: int) -> int | None:
@@ -159,25 +140,15 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
-    heads_a_list = (
-        pieces[later].place.tag == "li" != pieces[at].place.tag and pieces[at].sense.label == "variant"
-    )
-    if heads_a_list and following is not None and pieces[following].place is pieces[later].place:
+    place = pieces[later].place
+    heads_a_list = pieces[at].sense.label == "variant" and place.tag == "li" != pieces[at].place.tag
+    if heads_a_list and following is not None and pieces[following].place is place:
         return None  # "Trim", over the car's equipment
-    if pieces[later].sense.label and not pieces[later].sense.loose:
-        return None
-    return later
+    return None if pieces[later].sense.label and not pieces[later].sense.loose else later
 
 
 def _value_in_next_row(page: Outline, at: int) -> int | None:
     """For a table whose first row holds the labels, or a column of labels beside one of values."""
-    place, earlier, later = (
-        page.pieces[at].place,
-        page.pieces[at - 1],
-        page.pieces[(at + 1) % len(page.pieces)],
-    )
-    if not (earlier.sense.label or later.sense.label or place is earlier.place or place is later.place):
-        return None  # the usual label, beside its value
     row = page.row_of(at)[0]
     labels = sum(bool(page.pieces[other].sense.label) for other in row)
     return page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
@@ -232,19 +203,12 @@ def _is_another_figure(page: Outline, at: int) -> bool:
             continue
         beside = page.pieces[other]
         tag = beside.place.tag
-        if (
-            other == earlier
-            and beside.sense is NO_SENSE
-            and (tag in ("th", "dt") or beside.text.endswith(":"))
-        ):
-            return True
-        if is_year and other == earlier and beside.sense.label not in _YEAR_LABELS:
+        is_unknown_label = beside.sense is NO_SENSE and (tag in ("th", "dt") or beside.text.endswith(":"))
+        if other == earlier and (is_unknown_label or (is_year and beside.sense.label not in _YEAR_LABELS)):
             return True
         # In a run of features, "5 year warranty" is a neighbour and not a label.
-        paired = len(page.block(at, common_depth, 3)) == 2
-        may_label = paired or (
-            tag != "li" and not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
-        )
+        is_short = not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
+        may_label = len(page.block(at, common_depth, 3)) == 2 or (tag != "li" and is_short)
         words = beside.text.lower()
         if may_label and not beside.sense.distances and "history" not in words and labels.search(words[:60]):
             return True

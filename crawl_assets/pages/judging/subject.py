@@ -3,53 +3,48 @@
 from collections import defaultdict
 from itertools import islice
 
-from crawl_assets.pages.judging.headline import (
-    Mention,
-    choose_headline,
-    depth_of_cards,
-    mentions_in,
-    name_in_address,
-    name_in_title,
-    repeated,
-)
-from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.judging import headline
+from crawl_assets.pages.judging.headline import Mention, depth_of_cards
+from crawl_assets.pages.markup.outline import OF_THE_PAGE, Outline
 from crawl_assets.vocabulary.names import Name
 from crawl_assets.vocabulary.notices import Notice
 
 _LARGEST_CARD = 30
 _NEAR = 25
+_ON_CARDS = (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED, "vin", "stock_number")
 
 
 class Subject:
     def __init__(self, page: Outline, url: str | None) -> None:
         self.page, self.url = page, url or ""
-        self.titled = name_in_title(page)
-        self.addressed = (
-            None
-            if self.titled and self.titled.year
-            else name_in_address(url or next(iter(page.addresses), None))
-        )
-        self.mentions = mentions_in(page)
-        groups = repeated(page, self.mentions)
-        self.headline = choose_headline(page, self.mentions, groups, self.titled, self.addressed)
+        self.titled = expected = headline.name_in_title(page)
+        self.addressed = None
+        if not (expected and expected.year):
+            self.addressed = headline.name_in_address(url or next(iter(page.addresses), None))
+            expected = self.addressed if self.addressed and self.addressed.year else expected
+        self.mentions = headline.mentions_in(page)
+        groups = headline.repeated(page, self.mentions)
+        self.headline = headline.choose_headline(page, self.mentions, groups, self.titled, expected)
         self.name = self.headline.name if self.headline else self.titled
         self.anchor = self.headline.at if self.headline else self._first_content()
         self.shared = page.depths_shared_with(self.anchor) if page.pieces else []
         self.cards: list[range] = []
         self._foreign = bytearray(len(page.pieces))
         self._find_cards(groups)
-        pieces, shared, foreign = page.pieces, self.shared, self._foreign
-        outside_menus = [at for at in page.notable if pieces[at].place.aside <= shared[at]]
+        pieces, foreign = page.pieces, self._foreign
+        outside_menus = [at for at in page.notable if pieces[at].place.aside <= self.shared[at]]
         self.sidelines: list[range] = []  # sections headed "Similar vehicles" and the like
         for at in outside_menus:
-            if pieces[at].sense.notice is Notice.OTHER_CARS and not foreign[at]:
-                if at == self.anchor and self.headline and pieces[at].place.heading == 1:
-                    continue  # "Just arrived! 2019 Kia Rio"
+            is_own = self.top_heading and at == self.anchor  # "Just arrived! 2019 Kia Rio"
+            if pieces[at].sense.notice is Notice.OTHER_CARS and not foreign[at] and not is_own:
                 self.sidelines.append(self._section_under(at))
                 self._set_aside(self.sidelines[-1])
-        self.own = [
-            at for at in outside_menus if not foreign[at] and pieces[at].origin not in ("meta", "title")
-        ]
+        self.own = [at for at in outside_menus if not foreign[at] and pieces[at].origin not in OF_THE_PAGE]
+
+    @property
+    def top_heading(self) -> bool:
+        """Whether the car's name is the page's h1."""
+        return self.headline is not None and self.page.pieces[self.anchor].place.heading == 1
 
     def in_view(self, at: int) -> bool:
         return self.page.pieces[at].place.hidden <= self.shared[at]
@@ -62,12 +57,8 @@ class Subject:
 
     def main_cards(self) -> list[range]:
         """Those that are the page's content, as against "similar cars"."""
-        return [
-            card
-            for card in self.cards
-            if self.page.pieces[card[-1]].place.aside <= self.shared[card[-1]]
-            and not any(card[-1] in section for section in self.sidelines)
-        ]
+        cards = (one for one in self.cards if self.page.pieces[one[-1]].place.aside <= self.shared[one[-1]])
+        return [card for card in cards if not any(card[-1] in section for section in self.sidelines)]
 
     def has_a_card_for(self, name: Name | None) -> bool:
         named = (each.at for each in self.mentions if name and name.year and name.fits(each.name))
@@ -127,16 +118,15 @@ class Subject:
     def _heads_a_card(self, mention: Mention, card: range) -> bool:
         """For a name that is in no list. "Toyota Safety Sense" and a breadcrumb read like names too."""
         pieces, name, linked = self.page.pieces, mention.name, self.in_link(mention.at)
+        place = pieces[mention.at].place
         if not (name.year or linked):
             return False
         if self.name is None or not self.name.fits(name._replace(year=None)):
             return True
-        if linked and self._has_figures(self.page.block(mention.at, pieces[mention.at].place.link)):
+        if linked and self._has_figures(self.page.block(mention.at, place.link)):
             return True
         if self.name.fits(name):
-            ends_a_trail = (
-                mention.at > card.start and pieces[mention.at - 1].place is pieces[mention.at].place
-            )
+            ends_a_trail = mention.at > card.start and pieces[mention.at - 1].place is place
             return linked and name.year is not None and not ends_a_trail
         # A page's own car may be named again by its model year.
         a_year_apart = abs((name.year or 0) - (self.name.year or 0)) == 1
@@ -164,13 +154,10 @@ class Subject:
         return found
 
     def _has_figures(self, card: range) -> bool:
+        senses = (piece.sense for piece in self.page.pieces[card.start : card.stop])
         return any(
-            sense.amounts
-            or sense.distances
-            or sense.notice in (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED)
-            or sense.label in ("vin", "stock_number")
-            or sense.pairs
-            for sense in (piece.sense for piece in self.page.pieces[card.start : card.stop])
+            one.amounts or one.distances or one.pairs or one.notice in _ON_CARDS or one.label in _ON_CARDS
+            for one in senses
         )
 
     def _section_under(self, at: int) -> range:
@@ -184,7 +171,7 @@ class Subject:
             return range(0)
         if not place.heading and sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1:
             return range(0)  # a remark among the car's own specs
-        stop = page.block(at, min(page.common_ancestor_depths[at + 1 : first + 1]), 2000).stop
+        stop = page.block(at, page.depth_holding(at, first), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
         for other in range(at + 1, stop):
             piece = page.pieces[other]

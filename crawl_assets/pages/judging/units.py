@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, FieldClaims, vote
+from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.price import AskingPrice
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
@@ -15,15 +15,14 @@ _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
 _METRIC = re.compile(r"km|kilomet")
 # With no label, a short distance is the way to the yard or a battery's range, unless the car is hardly used.
 SHORT_WAY = 1000
-_DELIVERED: dict[str | None, int] = {"new": 200, "demo": SHORT_WAY}
+_DELIVERED: dict[object, int] = {"new": 200, "demo": SHORT_WAY}
 
 
-def currency_of(
-    page: Outline, price: AskingPrice | None, claims: FieldClaims, urls: list[str]
-) -> Claim | None:
+def currency_of(page: Outline, price: AskingPrice | None, claims: FieldClaims, url: str) -> Claim | None:
     if price and price.currency:
         return Claim(price.currency, 1, price.origin)
-    ending = next((found[1].upper() for url in urls if (found := _DOMAIN_ENDING.match(url))), "")
+    endings = filter(None, map(_DOMAIN_ENDING.match, (url, *page.addresses)))
+    ending = next((found[1].upper() for found in endings), "")
     local = CURRENCIES.get("GB" if ending == "UK" else ending)
     stated = claims.first("currency")
     # Themes ship with USD in their markup, and Australian sites leave it there.
@@ -33,10 +32,9 @@ def currency_of(
         return Claim(local, 1, "domain")
     if price and price.basis:
         return Claim("AUD", 1, "price basis")
-    if not price:  # an auction's bids still tell the country
-        signs = (each.currency for each in page.amounts(range(len(page.pieces))))
-        if currency := next(filter(None, signs), None):
-            return Claim(currency, 1, TEXT)
+    bids = [] if price else page.amounts(range(len(page.pieces)))  # an auction's still tell the country
+    if currency := next((bid.currency for bid in bids if bid.currency), None):
+        return Claim(currency, 1, TEXT)
     country = _country_in_text(page, claims)
     if country == ABROAD:
         return Claim("USD", 1, ABROAD) if _shows_dollars(page) else None
@@ -71,51 +69,35 @@ def _shows_dollars(page: Outline) -> bool:
 
 
 def odometer_km(
-    page: Outline, claims: FieldClaims, currency: Claim | None, condition: str | None
+    page: Outline, claims: FieldClaims, currency: Claim | None, condition: object
 ) -> Claim | None:
-    is_used = "used" in claims.values("condition")
-    readings = [
-        claim
-        for claim in claims.of("odometer")
-        if claim.value.number not in PLACEHOLDERS
-        and not (is_used and claim.value.number <= 1)
-        and (
-            claim.origin != TEXT
-            or claim.value.number >= SHORT_WAY
-            or claim.value.number <= _DELIVERED.get(condition, -1)
-        )
-    ]
+    readings = [claim for claim in claims.of("odometer") if _is_credible(claim, claims, condition)]
     # Data often holds 0 for "not given", where a page that shows 0 km means it.
     if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):
-        readings = [
-            claim for claim in readings if claim.value.number or (claim.value.unit and claim.origin == LABEL)
-        ]
-    shown = [claim for claim in readings if claim.origin == LABEL and claim.weight > 2.6]
-    numbers = [Claim(distance.number, weight, origin) for distance, weight, origin in readings]
-    if len({claim.value.number for claim in shown}) == 1:
-        numbers = [claim for claim in numbers if claim.value == shown[0].value.number]
-    best = vote(numbers, tie_is_unknown=True)
+        readings = [one for one in readings if one.value.number or (one.value.unit and one.origin == LABEL)]
+    shown = [claim.value for claim in readings if claim.origin == LABEL and claim.weight > 2.6]
+    if len({each.number for each in shown}) == 1:
+        readings = [claim for claim in readings if claim.value.number == shown[0].number]
+    best = vote(parts(readings, lambda distance: distance.number), tie_is_unknown=True)
     if best is None:
         return None
-    units = [
-        Claim(distance.unit, weight + 3 * (origin in IN_VIEW), origin)
-        for distance, weight, origin in readings
-        if distance.number == best.value and distance.unit
-    ]
-    unit = vote(units) or claims.first("unit")
+    units = parts(readings, lambda distance: distance.unit if distance.number == best.value else None)
+    in_view = [claim for claim in units if claim.origin in IN_VIEW]
     # Markup keeps a template's unit code. A figure shown without a unit is in the country's own.
-    if (
-        currency
-        and any(claim.value == (best.value, None) for claim in shown)
-        and all(claim.origin not in IN_VIEW for claim in units)
-    ):
-        unit = None
+    is_local = currency and (best.value, None) in shown
+    unit = vote(in_view) or (None if is_local else vote(units) or claims.first("unit"))
     if unit is None and currency is None and _says_mileage(page):
         return None
     uses_miles = currency and currency.value in CURRENCIES_OF_MILES and currency.origin != ABROAD
-    name = unit.value if unit else "miles" if uses_miles else "km"
-    km = round(best.value * KM_IN[name])
+    km = round(best.value * KM_IN[unit.value if unit else "miles" if uses_miles else "km"])
     return best._replace(value=km) if km <= MOST else None
+
+
+def _is_credible(reading: Claim, claims: FieldClaims, condition: object) -> bool:
+    number = reading.value.number
+    if number in PLACEHOLDERS or (number <= 1 and "used" in claims.values("condition")):
+        return False
+    return bool(reading.origin != TEXT or number >= SHORT_WAY or number <= _DELIVERED.get(condition, -1))
 
 
 def _says_mileage(page: Outline) -> bool:

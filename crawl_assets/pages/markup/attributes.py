@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawl_assets.vocabulary.labels import class_words, field_of_class, field_of_key
+from crawl_assets.vocabulary.labels import class_words, field_of_class, field_of_key, field_of_label
 
 
 class Fact(NamedTuple):
@@ -15,10 +15,10 @@ class Fact(NamedTuple):
 
 ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
 _MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
-_ODOMETER_WORDS = frozenset(("odometer", "mileage", "kilometres", "kilometers"))
 _SOLD_PICTURE = re.compile(
     r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp)[\w-]{0,20})?\.(?:png|svg|gif)"
 )
+_SOLD_WORDS = ("sold", "vehicle sold", "car sold", "sold out", "now sold")
 TAGS_WITH_FACTS = frozenset(("meta", "link", "html", "input", "img", "i"))
 PLAIN_ATTRIBUTES = frozenset(("class", "id", "href", "style", "target", "rel", "role", "type", "tabindex"))
 _PAGE_FACTS = {
@@ -28,7 +28,7 @@ _PAGE_FACTS = {
 }
 _PARTS_OF_A_QUANTITY = {"value": "value", "unitCode": "unit", "unitText": "unit"}
 _NOT_FROM_TEXT = {"seller", "description", "url", "name", "image_url", "location", "value", "unit"}
-_NOT_FROM_ATTRIBUTES = _NOT_FROM_TEXT - {"unit"} | {"id", "status", "variant", "sku", "is_sold"}
+_NOT_FROM_ATTRIBUTES = _NOT_FROM_TEXT - {"unit"} | {"id", "status", "variant", "sku", "is_sold", "sold_on"}
 
 
 def facts_in(tag: str, attributes: dict[str, str]) -> list[Fact]:
@@ -57,15 +57,12 @@ def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
     if tag == "i":
         return _words_of_icon(get("class", "")[:200])
     words = (get("alt") or get("title") or get("aria-label") or get("data-label") or "").lower()
-    if tag == "img" and (
-        words in ("sold", "vehicle sold", "car sold", "sold out", "now sold")
-        or _SOLD_PICTURE.search(get("src", ""))
-    ):
+    if tag == "img" and (words in _SOLD_WORDS or _SOLD_PICTURE.search(get("src", ""))):
         return "Sold"
-    return words if words in _ODOMETER_WORDS and tag in ("img", "li", "td", "span", "div") else None
+    may_label = 3 < len(words) < 20 and tag in ("img", "li", "td", "span", "div")
+    return words if may_label and field_of_label(words) in ("odometer", "km") else None
 
 
-@lru_cache(maxsize=1024)
 def _words_of_icon(classes: str) -> str | None:
     fields = (field_of_class(class_words(name)) for name in classes.split() if "icon" in classes)
     if ODOMETER_ICON.search(classes) or any(field in ("odometer", "km") for field in fields):
@@ -85,8 +82,7 @@ def _facts_of_tag(tag: str, attributes: dict[str, str]) -> list[Fact]:
         if name in _PAGE_FACTS:
             return [Fact(_PAGE_FACTS[name], content, "meta")]
         field = field_of_key(name) if ":" in name or name.startswith("vehicle") else None
-        if field is None and name.endswith("is-reserved"):
-            field = "reserved"
+        field = "reserved" if name.endswith("is-reserved") else field
         return [Fact(field, content, "meta")] if field and name != "og:type" else []
     if tag == "link" and get("rel", "").lower() == "canonical" and get("href"):
         return [Fact("canonical_url", get("href", ""), "meta")]

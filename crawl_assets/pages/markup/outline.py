@@ -13,11 +13,10 @@ from crawl_assets.vocabulary.money import Amount
 from crawl_assets.vocabulary.notices import OF_A_SALE
 
 MOST_NOTABLE = 6000
+OF_THE_PAGE = ("meta", "title")  # origins of facts that stand nowhere on it
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
 _SPLIT = re.compile(r"\D+(?:\d\d?,?|\d{3},) \d{3}")  # <b>45</b><b>,</b><b>990</b>
-_CELLS = ("th", "td")
 _WIDEST_TABLE = 12
-_PAGE_ORIGINS = ("meta", "title")
 
 
 class Outline:
@@ -26,8 +25,7 @@ class Outline:
         self.tree, self.template_text = tree, template_text
         self.scripts = [*scripts_in(tree), *walk.data]
         self.pieces = pieces = walk.pieces
-        self.common_ancestor_depths = [piece.common_ancestor_depth for piece in pieces]
-        self.common_ancestor_depths.append(-1)  # nothing follows the last piece
+        self.common_ancestor_depths = [*walk.common_ancestor_depths, -1]  # nothing follows the last piece
         # Only these can tell us anything by themselves; the rest matter only as their neighbours.
         self.notable = [
             at
@@ -35,15 +33,11 @@ class Outline:
             if piece.sense is not NO_SENSE or piece.field or piece.place.field or 0 < piece.place.heading < 3
         ][:MOST_NOTABLE]
         self.about: dict[str, list[Piece]] = {}  # what the title and meta tags say, by field
-        self._mended: set[int] = set()
         for at in self.notable:
-            piece = pieces[at]
-            if piece.origin in _PAGE_ORIGINS:
-                self.about.setdefault(piece.field or "", []).append(piece)
-            elif piece.sense.fragment:
-                self._mend(at)
-        if self._mended:
-            self.notable = sorted(self._mended.union(self.notable))
+            if pieces[at].origin in OF_THE_PAGE:
+                self.about.setdefault(pieces[at].field or "", []).append(pieces[at])
+        mended = [self._mend(at) for at in self.notable if pieces[at].sense.fragment]
+        self.notable = sorted({*self.notable, *(at for at in mended if at is not None)})
         self.headed = [
             at for at, piece in enumerate(pieces) if piece.place.heading and not piece.sense.amounts
         ]
@@ -54,11 +48,8 @@ class Outline:
 
     def lines(self) -> list[str]:
         """The text in view outside menus and links."""
-        return [
-            piece.text
-            for piece in self.pieces
-            if not (piece.field or piece.place.hidden or piece.place.menu or piece.place.link)
-        ]
+        texts = (piece for piece in self.pieces if not piece.field)
+        return [each.text for each in texts if not (each.place.hidden or each.place.menu or each.place.link)]
 
     def is_template(self, at: int) -> bool:
         """Whether the site says this on every live car's page, and no label before it makes it a value."""
@@ -85,37 +76,24 @@ class Outline:
 
     def before(self, at: int) -> tuple[int | None, int]:
         """The nearest text before a piece, and the depth of the deepest element that holds both."""
-        common_depth = self.common_ancestor_depths[at]
-        if at > 0 and (piece := self.pieces[at - 1]).text and not piece.field:
-            return at - 1, common_depth
         for other in range(at - 1, max(-1, at - 12), -1):
-            if not self.pieces[other].field and self.pieces[other].text:
-                return other, common_depth
-            common_depth = min(common_depth, self.common_ancestor_depths[other])
+            if self.pieces[other].text and not self.pieces[other].field:
+                return other, self.depth_holding(other, at)
         return None, -1
 
     def after(self, at: int) -> tuple[int | None, int]:
-        common_depth = self.common_ancestor_depths[at + 1]
-        if common_depth >= 0 and (piece := self.pieces[at + 1]).text and not piece.field:
-            return at + 1, common_depth
         for other in range(at + 1, min(len(self.pieces), at + 12)):
-            common_depth = min(common_depth, self.common_ancestor_depths[other])
-            if not self.pieces[other].field and self.pieces[other].text:
-                return other, common_depth
+            if self.pieces[other].text and not self.pieces[other].field:
+                return other, self.depth_holding(at, other)
         return None, -1
 
     def row_of(self, at: int) -> tuple[range, int]:
         """A piece with those closest to it, as a table's row or a column of lines, and their depth."""
         place = self.pieces[at].place
-        cell = place if place.tag in _CELLS else place.parent
-        in_table = cell is not None and cell.tag in _CELLS
-        depth = (
-            cell.depth - 1
-            if cell and in_table
-            else max(self.common_ancestor_depths[at], self.common_ancestor_depths[at + 1])
-        )
+        cell = next((each for each in place.ancestry(2) if each.tag in ("th", "td")), None)
+        depth = cell.depth - 1 if cell else max(self.common_ancestor_depths[at : at + 2])
         row = self.block(at, depth, _WIDEST_TABLE)
-        alike = in_table or all(self.pieces[other].place is place for other in row)
+        alike = cell or all(self.pieces[other].place is place for other in row)
         return row if alike else range(at, at + 1), depth
 
     def in_line_with(self, at: int, *, above: bool) -> int | None:
@@ -146,33 +124,30 @@ class Outline:
         }
         return [self.text(span) for span in spans]
 
-    def _mend(self, at: int) -> None:
-        """Joins the parts of a figure: <sup>$</sup>27<sup>,990</sup> and <b>84,000</b> km."""
-        pieces = self.pieces
+    def _mend(self, at: int) -> int | None:
+        """Joins the parts of a figure, as in <sup>$</sup>27<sup>,990</sup>, and gives where it now stands."""
+        pieces, part = self.pieces, self.pieces[at].text
         (earlier, before), (later, after) = self.before(at), self.after(at)
         follows = earlier is not None and _FIGURE.fullmatch(pieces[earlier].text)
         leads = later is not None and pieces[later].text[0].isdigit()
-        if THOUSANDS.fullmatch(pieces[at].text):
+        if THOUSANDS.fullmatch(part):
             if earlier is not None and pieces[earlier].text[-1].isdigit():
-                self._replace(earlier, pieces[earlier].text + pieces[at].text, at)
-        elif LONE_UNIT.fullmatch(pieces[at].text):
+                return self._join(earlier, pieces[earlier].text + part, at)
+        elif LONE_UNIT.fullmatch(part):
             is_label = pieces[at].sense.label and leads and after >= before
             if earlier is not None and follows and before >= after and not is_label:
-                self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
+                return self._join(earlier, f"{pieces[earlier].text} {part}", at)
         elif later is not None and leads and not (follows and before > after):
-            self._replace(later, f"{pieces[at].text}{pieces[later].text}", at)
+            self._join(later, figure := part + pieces[later].text, at)
             rest, common_depth = self.after(later)
-            if (
-                rest
-                and common_depth >= after
-                and _SPLIT.fullmatch(f"{pieces[later].text} {pieces[rest].text}")
-            ):
-                self._replace(later, f"{pieces[later].text.rstrip(',')},{pieces[rest].text}", rest)
+            if rest and common_depth >= after and _SPLIT.fullmatch(f"{figure} {pieces[rest].text}"):
+                self._join(later, f"{figure.rstrip(',')},{pieces[rest].text}", rest)
+            return later
         elif earlier is not None and follows:
-            self._replace(earlier, f"{pieces[earlier].text} {pieces[at].text}", at)
+            return self._join(earlier, f"{pieces[earlier].text} {part}", at)
+        return None
 
-    def _replace(self, at: int, text: str, emptied: int) -> None:
-        kept, gone = self.pieces[at], self.pieces[emptied]
-        self.pieces[at] = Piece(text, kept.place, kept.common_ancestor_depth, sense_of(text))
-        self.pieces[emptied] = Piece("", gone.place, gone.common_ancestor_depth)
-        self._mended.add(at)
+    def _join(self, at: int, text: str, emptied: int) -> int:
+        for piece, words in ((self.pieces[at], text), (self.pieces[emptied], "")):
+            piece.text, piece.sense = words, sense_of(words)
+        return at

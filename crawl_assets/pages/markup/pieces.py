@@ -16,6 +16,7 @@ from crawl_assets.vocabulary.normalise import one_line
 MOST_ELEMENTS = 30_000
 _LONGEST_TEXT = 1500
 _PASSED_OVER = WITHOUT_TEXT | {"nav"}  # a menu says nothing of the car, and can be most of a page
+_FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")  # its mark would part a label from its value
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
 
 
@@ -25,8 +26,7 @@ class Piece:
 
     text: str
     place: Place
-    common_ancestor_depth: int  # with the piece before
-    sense: Sense = NO_SENSE
+    sense: Sense
     field: str | None = None  # for a fact
     origin: str | None = None  # for a fact
 
@@ -34,6 +34,7 @@ class Piece:
 class Walk:
     def __init__(self, root: Element) -> None:
         self.pieces: list[Piece] = []
+        self.common_ancestor_depths: list[int] = []  # of each piece with the one before
         self.data: list[Script] = []  # JSON held in attributes
         self._open: list[Element] = []
         self._places = [Place()]  # of the open elements, as far down as any text has needed
@@ -43,10 +44,8 @@ class Walk:
         for event, element in islice(walk, 2 * MOST_ELEMENTS):
             if event == "end":
                 self._open.pop()
-                depth = len(self._open)
-                del self._places[depth + 1 :]
-                if depth < self._common_depth:
-                    self._common_depth = depth
+                del self._places[len(self._open) + 1 :]
+                self._common_depth = min(self._common_depth, len(self._open))
                 text = element.tail
             else:
                 self._open.append(element)
@@ -61,7 +60,7 @@ class Walk:
 
     def _enters(self, tag: str, element: Element) -> bool:
         if tag == "title" and (title := _words(element.text or "")):
-            self._add(title, self._place(), NO_SENSE, "page_title", "title")
+            self._add(Piece(title, self._place(), NO_SENSE, "page_title", "title"))
         return tag == "nav" and next(element.iter("h1", "main"), None) is not None
 
     def _add_attributes(self, tag: str, attributes: dict[str, str]) -> None:
@@ -69,7 +68,7 @@ class Walk:
             if field == "data":
                 self.data.append(Script("application/json", value.encode()))
             else:
-                self._add(one_line(value[:_LONGEST_TEXT]), self._place(), NO_SENSE, field, origin)
+                self._add(Piece(one_line(value[:_LONGEST_TEXT]), self._place(), NO_SENSE, field, origin))
         if words := words_of_picture(tag, attributes):
             self._add_text(words)
 
@@ -77,13 +76,12 @@ class Walk:
         place = self._place()
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and "+" not in text
         if not in_menu_link and (words := _words(text)):
-            self._add(words, place, sense_of(words))
+            self._add(Piece(words, place, sense_of(words)))
 
-    def _add(
-        self, text: str, place: Place, sense: Sense, field: str | None = None, origin: str | None = None
-    ) -> None:
-        self.pieces.append(Piece(text, place, self._common_depth, sense, field, origin))
-        self._common_depth = place.depth
+    def _add(self, piece: Piece) -> None:
+        self.pieces.append(piece)
+        self.common_ancestor_depths.append(self._common_depth)
+        self._common_depth = piece.place.depth
 
     def _place(self) -> Place:
         places, known = self._places, self._known
@@ -95,4 +93,4 @@ class Walk:
 
 def _words(text: str) -> str:
     words = one_line(text.strip()[: 4 * _LONGEST_TEXT]).lstrip(":•|· ")[:_LONGEST_TEXT]
-    return words if words[:1].isalnum() or _SAYS_SOMETHING.search(words) else ""
+    return words if _SAYS_SOMETHING.search(words) and not _FOOTNOTE.fullmatch(words) else ""

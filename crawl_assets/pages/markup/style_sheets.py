@@ -1,6 +1,7 @@
 """Whether a page's own style rules hide or strike an element. Asked only of statuses and rival prices."""
 
 import re
+from itertools import islice
 
 from crawl_assets.pages.markup.places import Place
 from crawl_assets.pages.tree import Tree
@@ -11,54 +12,33 @@ _DECORATION = re.compile(rb"text-decoration(?:-line)?\s*:\s*([\w-]+)")
 _STRIKING_TAG = re.compile(r"(?:^|\s)(?:del|s|strike)\b")  # such a rule is for that tag alone
 _OPENED = {".show", ".in"}
 _MOST_RULES = 20
-_LONGEST_RULE = 400
+_REST_OF_RULE = rb"\s{0,9}(?:,[^{<]{0,300})?\{([^}]{0,400})"
 
 
 def hidden_by_style_sheet(place: Place, tree: Tree) -> bool:
     """True when a rule hides the element or a near ancestor, and no rule that applies here shows it again."""
-    ancestry = [_SELECTORS.findall(element.selectors) for element in place.ancestry()]
-    if any(".collapse" in each and _OPENED.isdisjoint(each) for each in ancestry[:3]):  # as in Bootstrap
-        return True
-    source = _styled_part(tree.source)
-    present = {selector for selectors in ancestry for selector in selectors}
-    for selectors in ancestry[:3]:
-        shown = [
-            value not in (b"none", b"hidden")
-            for each in selectors[:4]
-            for value in _values(_DISPLAY, each, present, source)
-        ]
-        if shown and not any(shown):
+    for element in place.ancestry(3):
+        names = set(_SELECTORS.findall(element.selectors))
+        is_collapsed = ".collapse" in names and _OPENED.isdisjoint(names)  # as in Bootstrap
+        if is_collapsed or set() < _declared(_DISPLAY, element, tree) <= {b"none", b"hidden"}:
             return True
     return False
 
 
 def struck_by_style_sheet(place: Place, tree: Tree) -> bool:
-    ancestry = [_SELECTORS.findall(element.selectors) for element in place.ancestry()]
-    if not ancestry[0] or b"line-through" not in (source := _styled_part(tree.source)):
-        return False
-    present = {selector for selectors in ancestry for selector in selectors}
-    lines = {value for each in ancestry[0][:4] for value in _values(_DECORATION, each, present, source)}
-    return lines == {b"line-through"}
+    return _declared(_DECORATION, place, tree) == {b"line-through"}
 
 
-def _styled_part(source: bytes) -> bytes:
-    start = source.find(b"<style")
-    return source[start : source.rfind(b"</style")] if start >= 0 else b""
-
-
-def _values(declaration: re.Pattern[bytes], selector: str, present: set[str], source: bytes) -> list[bytes]:
-    """A declaration's values in the rules that end in this selector and whose other classes are present."""
-    name, values, at = selector.encode(), [], 0
-    for _ in range(_MOST_RULES):
-        start = source.find(name, at)
-        if start < 0:
-            break
-        at = start + len(name)
-        rest, brace, body = source[at : at + _LONGEST_RULE].partition(b"{")
-        if not brace or rest.split(b",")[0].strip() or b"<" in rest:
-            continue
-        lead = re.split(rb"[{},>]", source[max(0, start - 100) : start])[-1].decode(errors="replace")
-        declared = declaration.search(body.partition(b"}")[0])
-        if declared and present.issuperset(_SELECTORS.findall(lead)) and not _STRIKING_TAG.search(lead):
-            values.append(declared[1])
+def _declared(declaration: re.Pattern[bytes], place: Place, tree: Tree) -> set[bytes]:
+    """Its values in the rules that end in one of the element's names, and whose other classes are present."""
+    source, values = tree.source, set[bytes]()
+    first, last = source.find(b"<style"), source.rfind(b"</style")
+    present = {name for element in place.ancestry() for name in _SELECTORS.findall(element.selectors)}
+    for name in _SELECTORS.findall(place.selectors)[:4] if first >= 0 else ():
+        rules = re.compile(re.escape(name.encode()) + _REST_OF_RULE).finditer(source, first, last)
+        for rule in islice(rules, _MOST_RULES):
+            before = source[max(0, rule.start() - 100) : rule.start()].decode(errors="replace")
+            lead = re.split(r"[{},>]", before)[-1]
+            applies = present.issuperset(_SELECTORS.findall(lead)) and not _STRIKING_TAG.search(lead)
+            values.update(declaration.findall(rule[1]) if applies else ())
     return values
