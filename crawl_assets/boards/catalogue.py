@@ -138,12 +138,13 @@ _BOARDS = (
     Board(
         "market",
         "Market",
-        "A row for each model and currency, most cars for sale first: today's asking prices, turnover in the "
-        f"last {TURNOVER_WINDOW.days} days, and how long arrivals of the last {HISTORY_WINDOW.days} days "
-        "took to go.",
+        "A row for each model and currency, most cars for sale first: today's asking prices, how the prices "
+        f"of like cars have moved in four weeks, turnover in the last {TURNOVER_WINDOW.days} days, and how "
+        f"long arrivals of the last {HISTORY_WINDOW.days} days took to go.",
         (
             *("make", "model", "currency", "live_cars", "median_price", "low_price", "high_price"),
             *("price_trend_percent", "median_year", "median_odometer_km", *_TURNOVER),
+            *("days_supply", "index_cars"),
         ),
         ("make", "model", "currency", "live_cars", "median_price", "arrived", "gone", "median_days_to_go"),
         Layout(
@@ -176,6 +177,13 @@ _BOARDS = (
                     meaning="Like cars against four weeks ago. Blank without 15 priced cars then and now.",
                 ),
                 *turnover(TURNOVER_WINDOW.days),
+                Column(
+                    "Days' supply",
+                    "count",
+                    "days_supply",
+                    ("Shortest supply", "Longest supply"),
+                    meaning="How long its stock would last at this rate. Blank with under five gone.",
+                ),
             ),
             (
                 Filter("make", "Make", "make"),

@@ -78,7 +78,7 @@ def test_rows_are_the_same_plain_values_built_previewed_or_read_back(either_mark
         for row in (*rows, *built[name]):
             assert tuple(row) == BOARDS[name].columns
             for column, cell in row.items():
-                kinds = (float,) if column.endswith("_percent") else (int, str, bool, datetime)
+                kinds = (float,) if column.endswith(("_percent", "supply")) else (int, str, bool, datetime)
                 assert cell is None or type(cell) in kinds
 
 

@@ -15,6 +15,7 @@ from crawl_assets.boards.building import build
 from crawl_assets.boards.catalogue import BOARDS, SEARCH, Board, Published
 from crawl_assets.boards.editions import MANIFEST
 from crawl_assets.boards.reports.addresses import model_page, yard_page
+from crawl_assets.boards.reports.writing import write_reports
 from crawl_assets.boards.site.car_fields import CarFields
 from crawl_assets.boards.site.car_files import write_car_files
 from crawl_assets.boards.site.downloads import write_downloads
@@ -51,7 +52,7 @@ def write_site(
         else:
             edition.pages.write(f"{name}.html", "unpublished.html", board=board)
     edition.write_the_rest()
-    return published
+    return published | write_reports(edition.pages, edition.cars)
 
 
 class _Edition:
@@ -59,7 +60,7 @@ class _Edition:
         self._folder, self._snapshot, self._zone = folder, snapshot, zone
         # First, while little else is in memory.
         self._valued = snapshot.live["vehicle"][snapshot.appraisals["estimate"].notna()].nunique()
-        self._cars = CarFields(snapshot)
+        self.cars = CarFields(snapshot)
         self._terms = market_terms(distinct_rows(snapshot.listings[["make", "model", "variant"]])[1])
         self.pages = Pages(folder, snapshot, zone)
         self.manifest: dict[str, Any] = {}
@@ -70,7 +71,7 @@ class _Edition:
         self._write_table(board, built.rows)
         preview = built.first(PREVIEW_ROWS)
         of_cars = board.layout.noun == "car"
-        keys = self._cars.keys(built.rows.head(HIGHLIGHTS)) if of_cars else [None] * HIGHLIGHTS
+        keys = self.cars.keys(built.rows.head(HIGHLIGHTS)) if of_cars else [None] * HIGHLIGHTS
         self.manifest[board.name] = {
             "published": self.pages.coverage["published"],
             "rows": len(built),
@@ -82,8 +83,8 @@ class _Edition:
         return Published(len(built), preview)
 
     def write_the_rest(self) -> None:
-        self._write_table(SEARCH, self._cars.for_sale)
-        write_car_files(self._folder / "cars", self._cars, self._zone)
+        self._write_table(SEARCH, self.cars.for_sale)
+        write_car_files(self._folder / "cars", self.cars, self._zone)
         write_script(self._folder / "places.js", self._snapshot.at, _places())
         self.pages.write("car.html", "car.html", (*_CAR_SCRIPTS, "plots", "history", "rating", "car"))
         self.pages.write("shortlist.html", "shortlist.html", (*_CAR_SCRIPTS, "shortlist"))
@@ -93,7 +94,7 @@ class _Edition:
     def _write_table(self, board: Board, rows: pd.DataFrame) -> None:
         layout, snapshot = board.layout, self._snapshot
         if layout.noun == "car":
-            shown = self._cars.frame(rows, [*layout.fields, "id"])
+            shown = self.cars.frame(rows, [*layout.fields, "id"])
         else:
             shown = rows[list(board.columns)].assign(page=_report_pages(rows, snapshot.currency))
         parts = page_parts(shown, self._zone)

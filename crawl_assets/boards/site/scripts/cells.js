@@ -22,7 +22,7 @@ function cellsFor({ currency: usual }, { fields }) {
 
   return {
     plain: known((value) => [String(value)]),
-    count: known((number) => [commas(number)]),
+    count: known((number) => [commas(Math.round(number))]),
     km: known((km) => [`${commas(km)} km`]),
     time: known((minutes) => [time(minutes)]),
     day: known((minutes) => [day(minutes)]),
