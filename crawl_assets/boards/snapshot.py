@@ -89,15 +89,16 @@ def take_snapshot(database: Database, at: datetime, zone: tzinfo = UTC) -> Snaps
 
 def _offers(connection: Connection, inventory: Inventory, since: datetime) -> Offers:
     """Of the inventory's listings in their order, and then of older ones and disabled sources'."""
-    at, among = inventory.at, [listings.c.category == "car", on_offer_since(since)]
-    others = read_inventory(connection, at, OF_THE_CAR, [*among, ~sources.c.enabled | ~is_current(at)])
+    at = inventory.at
+    among = [listings.c.category == "car", on_offer_since(since), ~sources.c.enabled | ~is_current(at)]
+    others = read_inventory(connection, at, OF_THE_CAR, among)
     cars = pd.concat([each.listings[[*OF_THE_CAR, "vehicle_id"]] for each in (inventory, others)])
     cars = cars.assign(
         vehicle=cars.pop("vehicle_id").factorize()[0],
         priced_in=cars["currency"].fillna(inventory.currency),
         priced=True,
     )
-    prices = read_asking_prices(connection, cars, among, at)
+    prices = read_asking_prices(connection, cars, [], at)
     return offers_of(connection, cars, prices, inventory.sources["source"], at)
 
 

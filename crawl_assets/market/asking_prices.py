@@ -10,11 +10,10 @@ from datetime import datetime
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import ColumnElement, Connection, Select, and_, select, true
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from crawl_assets.listings.asks import STAND_IN_RATIO
 from crawl_assets.listings.price_history import History, histories
-from crawl_assets.listings.queries import SURVIVOR
 from crawl_assets.market.frames import in_parts
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.query_frames import read_frame
@@ -43,12 +42,14 @@ class AskingPrices:
 def read_asking_prices(
     connection: Connection, cars: pd.DataFrame, among: Sequence[ColumnElement[bool]], now: datetime
 ) -> AskingPrices:
-    """`among` are conditions on `listings` that every one of `cars` meets."""
+    """`among` are conditions on `listings` that all of `cars` meet. For most of a store, none is quicker."""
     cars = cars[list(ASKED_FROM)].reset_index(drop=True)
     happened = read_frame(connection, _events(among))
     places = pd.Index(cars["listing_id"]).get_indexer(pd.Index(happened.pop("listing_id")))
     happened = happened.assign(listing=places)[places >= 0].sort_values(["listing", "at"], ignore_index=True)
     is_involved = cars.index.isin(happened["listing"][~_is_simple(happened, cars, now)])
+    survivors = select(listings.c.merged_into).where(listings.c.merged_into.is_not(None))
+    is_involved |= cars["listing_id"].isin(connection.scalars(survivors).all()).to_numpy()
     changes = happened[~is_involved[happened["listing"]]]
     more_spells: list[tuple[Any, ...]] = []
     more_changes: list[tuple[Any, ...]] = []
@@ -67,18 +68,12 @@ def read_asking_prices(
 
 
 def _events(among: Sequence[ColumnElement[bool]]) -> Select[Any]:
-    """Those that a listing's own row does not tell of. A merged listing's are its survivor's."""
-    is_merged = listings.c.merged_into.is_not(None)
-    chosen = select(listings.c.id).where(is_merged | and_(true(), *among)).correlate(None)
-    return (
-        select(
-            SURVIVOR.label("listing_id"),
-            *events.c["at", "previous_price", "price", "price_basis", "currency"],
-            ((events.c.kind == EventKind.PRICE_CHANGED) & ~is_merged).label("is_own_change"),
-        )
-        .join_from(listings, events, events.c.listing_id == listings.c.id)
-        .where(events.c.kind.not_in(_IN_THE_LISTING), events.c.listing_id.in_(chosen))
+    """Those that a listing's own row does not tell of."""
+    query = select(
+        *events.c["listing_id", "kind", "at", "previous_price", "price", "price_basis", "currency"]
     )
+    chosen = [events.c.listing_id.in_(select(listings.c.id).where(*among))] if among else []
+    return query.where(events.c.kind.not_in(_IN_THE_LISTING), *chosen)
 
 
 def _is_simple(happened: pd.DataFrame, cars: pd.DataFrame, now: datetime) -> "pd.Series[bool]":
@@ -91,7 +86,7 @@ def _is_simple(happened: pd.DataFrame, cars: pd.DataFrame, now: datetime) -> "pd
         happened[name].isna() | (happened[name] == car[name]) for name in ("price_basis", "currency")
     )
     return (
-        happened["is_own_change"]
+        (happened["kind"] == EventKind.PRICE_CHANGED)
         & (same_basis & same_currency)
         & (is_real_price(happened) & is_real_price(happened, "previous_price"))
         & (ratio.between(1 / STAND_IN_RATIO, STAND_IN_RATIO, inclusive="neither") & (ratio != 1))

@@ -36,7 +36,8 @@ def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) ->
         asks, daily[asks["market"], asks["day"].astype(int)], days[-1] // WEEK + 1
     )
     # Each period's share of each day and of each week.
-    in_period = edges[:-1].round().searchsorted(days, side="right") - 1 == np.arange(len(starts))[:, None]
+    first_days = edges[:-1].round().clip(max=days[-1])  # daylight saving moves an edge by an hour
+    in_period = first_days.searchsorted(days, side="right") - 1 == np.arange(len(starts))[:, None]
     of_days = in_period / in_period.sum(axis=1, keepdims=True).clip(1)
     of_weeks = np.add.reduceat(of_days, days[::WEEK], axis=1)
     period, base = shown["period"].to_numpy(), shown.groupby("market")["period"].transform("min").to_numpy()

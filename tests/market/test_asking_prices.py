@@ -60,3 +60,13 @@ def test_a_simple_story_read_in_bulk_is_what_its_history_tells(either_market):
         for each in history.spells
         if each.status is Status.LIVE
     ]
+
+
+def test_a_merged_listings_cut_is_its_survivors(market):
+    market.car("new", price=27_000)
+    market.repriced(market.car("old", price=27_000, merged_into="new"), 5, 30_000, 27_000)
+    with market.database.read() as connection:
+        changes = read_asking_prices(
+            connection, read_inventory(connection, market.now).listings, [], market.now
+        ).changes
+    assert changes[["listing", "previous_price", "price"]].to_numpy().tolist() == [[0, 30_000, 27_000]]

@@ -131,3 +131,13 @@ def test_since_begins_with_a_whole_period_and_no_match_says_so(market, yardwatch
         assert [row[name] for row in recent] == [row[name] for row in whole[-len(recent) :]]
     assert (len(recent) in (3, 4), recent[0]["index"]) == (True, 100)
     assert "No car matches" in yardwatch("trend", "--make", "Kia").err
+
+
+@pytest.mark.parametrize(
+    ("fields", "index"),
+    [({"age": 0}, 100), ({"age": -3}, 100), ({"price": None}, None), ({"odometer_km": None}, None)],
+)
+def test_a_market_with_next_to_no_history_still_has_its_row(market, yardwatch, fields, index):
+    market.cars(stock(market, 20, **fields))
+    assert trend(yardwatch)[-1]["index"] == index
+    assert market.board("market")[0]["price_trend_percent"] is None
