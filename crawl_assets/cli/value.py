@@ -119,7 +119,10 @@ def _print_report(key: str, output: Format) -> None:
 
 
 def _nearest(rivals: list[Row]) -> str | None:
-    return f"{rivals[0]['price']} at {rivals[0]['source']}" if rivals else None
+    if not rivals:
+        return None
+    price, source, adjusted = (rivals[0][name] for name in ("price", "source", "adjusted"))
+    return f"{price} at {source}" + (f" ({adjusted} adjusted)" if adjusted else "")
 
 
 def _named_car(make: str | None, model: str | None, variant: str | None) -> Car:

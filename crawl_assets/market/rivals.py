@@ -11,6 +11,7 @@ from crawl_assets.market.valuation.evidence import IDENTITIES, described
 from crawl_assets.market.valuation.ridge import Floats, Indices
 
 MOST_RIVALS = 3
+_SEARCHED_AT_ONCE = 50_000  # about so many cars, of whole models, which bounds the memory
 _EARTH_RADIUS_KM = 6371
 
 
@@ -22,8 +23,16 @@ def rivals_of(listings: "pd.Index[int]", on_sale: "pd.Index[int]", inventory: In
     stock = stock[[*dict.fromkeys((*COMPARED, *IDENTITIES)), "state"]].assign(
         dealer=_dealers(inventory), model_key=stock.groupby(["model_key", "currency"]).ngroup()
     )[stock["complete"]]
-    cars = stock[stock.index.isin(listings)]
-    offered = stock[stock.index.isin(on_sale) & can_be_bought.loc[stock.index]]
+    stock["is_asked"] = stock.index.isin(listings)
+    stock["is_offered"] = stock.index.isin(on_sale) & can_be_bought.loc[stock.index]
+    batches = len(stock) // _SEARCHED_AT_ONCE + 1
+    found = [_pairs(stock[stock["model_key"] % batches == batch]) for batch in range(batches)]
+    pairs = pd.concat(found, ignore_index=True)
+    return pairs.assign(distance_km=_apart(pairs, live))
+
+
+def _pairs(stock: pd.DataFrame) -> pd.DataFrame:
+    cars, offered = stock[stock["is_asked"]], stock[stock["is_offered"]]
     stocked = pd.Index(np.unique([_at(stock["dealer"], stock[name]) for name in IDENTITIES]))
 
     found, differs = np.full((2, len(cars), MOST_RIVALS), -1)
@@ -36,7 +45,7 @@ def rivals_of(listings: "pd.Index[int]", on_sale: "pd.Index[int]", inventory: In
         found[lacking[better]], differs[lacking[better]] = more[better], ways[better]
     rows, places = np.nonzero(found >= 0)
     pairs = pd.DataFrame({"listing": cars.index[rows], "rival": found[rows, places]})
-    return pairs.assign(differs=in_words(differs[rows, places]), distance_km=_apart(pairs, live))
+    return pairs.assign(differs=in_words(differs[rows, places]))
 
 
 def _dealers(inventory: Inventory) -> Indices:
