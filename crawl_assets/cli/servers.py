@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import sys
 import sysconfig
@@ -43,6 +44,8 @@ def become_dagster(program: str, *arguments: str) -> NoReturn:
     write_whole(workspace := home / "yardwatch-workspace.yaml", WORKSPACE)
     os.environ["YARDWATCH_HOME"] = str(settings.home)
     os.chdir(home)  # Dagster would let a `.env` in the working folder overrule our variables
+    # A script's `&` leaves SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.execv(path, [path, *arguments, "-w", workspace.name])
 
 

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 from pathlib import Path
 from unittest.mock import patch
@@ -44,3 +45,11 @@ def test_a_notify_url_that_could_take_no_message_stops_the_daemon_from_starting(
         result = yardwatch("daemon")
     assert (result.status, execv.called) == (2, False)
     assert result.err == "yardwatch: URL 2 of YARDWATCH_NOTIFY (slcak) is not one that Apprise knows.\n"
+
+
+def test_a_daemon_started_in_a_scripts_background_can_still_be_stopped(yardwatch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with patch.dict(os.environ), patch("os.execv"):
+        yardwatch("daemon")
+    assert signal.signal(signal.SIGINT, usual) is signal.default_int_handler
