@@ -6,6 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 
+from crawl_assets.boards.reports.catalogue import REPORTS
 from crawl_assets.definitions import defs
 from crawl_assets.defs import ops
 from crawl_assets.defs.schedules import schedules
@@ -17,7 +18,7 @@ def test_the_assets_run_from_sources_to_boards_each_described_and_fresh_for_15_h
     dg.Definitions.validate_loadable(defs)
     specs = {spec.key.to_user_string(): spec for spec in defs.resolve_all_asset_specs()}
     lineage = {name: [each.asset_key.to_user_string() for each in spec.deps] for name, spec in specs.items()}
-    boards = {f"boards/{name}": ["listings"] for name in BOARD_NAMES}
+    boards = {f"boards/{name}": ["listings"] for name in (*BOARD_NAMES, *REPORTS)}
     assert lineage == {
         "sources": [],
         "sitemaps": ["sources"],
@@ -68,6 +69,7 @@ def test_an_operators_timing_reaches_the_schedules_the_policies_and_the_checks_a
     monkeypatch.setenv("YARDWATCH_DEEP_SCHEDULE", "0 6 * * *")
     monkeypatch.setenv("YARDWATCH_BOARDS_SLACK", "5h")
     script = """
+from crawl_assets.boards.reports.catalogue import REPORTS
 from crawl_assets.definitions import defs
 print(defs.resolve_schedule_def("deep_schedule").cron_schedule)
 policies = {spec.key: spec.freshness_policy for spec in defs.resolve_all_asset_specs()}
