@@ -1,4 +1,4 @@
-"""Polite, bounded HTTP requests. docs/limits.md states every limit."""
+"""Polite, bounded HTTP requests. docs/crawling.md states every limit."""
 
 from resources.fetcher.client import Fetcher
 from resources.fetcher.cookies import own_cookies
