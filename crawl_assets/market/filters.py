@@ -9,7 +9,8 @@ from crawl_assets.vocabulary.makes import name_key
 
 MOST_KM, MOST_PRICE = 1_000_000, 10**9  # beyond these, a figure is a slip
 NEARBY_KM = 50  # `within`, unless it is given
-INCLUDES = {"2WD": ("FWD", "RWD")}
+BOTH_DRIVES = "AWD 4x4"  # a car whose page says AWD and whose badge says 4x4
+INCLUDES = {"2WD": ("FWD", "RWD"), "4WD": (BOTH_DRIVES,), "AWD": (BOTH_DRIVES,)}
 
 # By the parameters of `FILTERS`, and `near` and `within`. Several values mean any of them.
 Filters = Mapping[str, str | int | list[str]]

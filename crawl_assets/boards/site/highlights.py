@@ -20,8 +20,8 @@ class Highlight(TypedDict):
     remark: str
 
 
-def highlight(layout: Layout, row: Row, car_key: str | None, currency: str, zone: tzinfo) -> Highlight:
-    """`currency` is the market's usual one."""
+def highlight(layout: Layout, row: Row, currency: str, zone: tzinfo) -> Highlight:
+    """`currency` is the market's usual one. A car's row also has its `key`, and whether we are `unsure`."""
     said = {
         name: _in_words(name, row, currency, zone)
         for _, name, _, _ in Formatter().parse(layout.remark)
@@ -31,8 +31,8 @@ def highlight(layout: Layout, row: Row, car_key: str | None, currency: str, zone
     if layout.noun == "car":
         return Highlight(
             title=wording.car_name(row),
-            link=f"car.html?car={car_key}",
-            about=joined(" · ", wording.distance(row), row["source_name"], row["doubt"] and "may have sold"),
+            link=f"car.html?car={row['key']}",
+            about=joined(" · ", row["unsure"] and "May have sold", wording.distance(row), row["source_name"]),
             figure=wording.asking_price(row, currency),
             remark=remark,
         )

@@ -70,14 +70,17 @@ class _Edition:
         write_downloads(self._folder, board.name, built, self._zone)
         self._write_table(board, built.rows)
         preview = built.first(PREVIEW_ROWS)
-        of_cars = board.layout.noun == "car"
-        keys = self.cars.keys(built.rows.head(HIGHLIGHTS)) if of_cars else [None] * HIGHLIGHTS
+        shown, first = preview[:HIGHLIGHTS], built.rows.head(HIGHLIGHTS)
+        if board.layout.noun == "car":
+            facts = zip(
+                shown, self.cars.keys(first), self.cars.frame(first, ["unsure"])["unsure"], strict=True
+            )
+            shown = [row | {"key": key, "unsure": unsure} for row, key, unsure in facts]
         self.manifest[board.name] = {
             "published": self.pages.coverage["published"],
             "rows": len(built),
             "highlights": [
-                highlight(board.layout, row, key, self._snapshot.currency, self._zone)
-                for row, key in zip(preview, keys, strict=False)
+                highlight(board.layout, row, self._snapshot.currency, self._zone) for row in shown
             ],
         }
         return Published(len(built), preview)

@@ -34,6 +34,12 @@ MODELS_FOUND = """(search, queries) => queries.map((q) => {
         .map((code) => `${make.values[code]}${model.values[code]}`.toLowerCase().replace(/[^a-z0-9]/g, ""));
     return [found.length, ...new Set(names)].slice(0, 3);
 })"""
+# The titles, of every tenth car, that do not find it.
+TITLES_MISSED = """(search) => Array.from({ length: search.rows.count / 10 }, (_, tenth) => tenth * 10)
+    .map((row) => [row, search.rows.at(row)])
+    .map(([row, car]) => [row, [car.year, car.make, car.model, car.variant].join(" ")])
+    .filter(([row, q]) => !search.find(search.read(new URLSearchParams({ q })).conditions).includes(row))
+    .map(([, q]) => q)"""
 
 
 @pytest.fixture(scope="module")
@@ -91,8 +97,13 @@ def test_a_model_as_people_type_it_finds_all_of_that_model_and_no_other(search, 
         wanted = [(query, right) for query, right in slipped if meant.get(plain_key(query), right) == right]
     found = search.evaluate(MODELS_FOUND, [query for query, _ in wanted])
     missed = [(query, right, got) for (query, right), got in zip(wanted, found, strict=True) if got != right]
-    print(f"{1 - len(missed) / len(wanted):.1%} of {len(wanted):,}", *missed, sep="\n")
+    print(f"{1 - len(missed) / len(wanted):.1%} of {len(wanted):,}", *missed[:100], sep="\n")
     assert len(missed) <= 0.02 * len(wanted) > 40
+
+
+def test_a_cars_whole_title_finds_it(search):
+    missed = search.evaluate(TITLES_MISSED)
+    assert len(missed) <= 13, "\n".join(missed)  # 1%
 
 
 def test_the_site_and_a_watch_take_the_same_words_for_the_same_place(search):

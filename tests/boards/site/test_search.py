@@ -84,6 +84,29 @@ def test_words_find_what_people_mean_by_them(visit):
     } == CHIPS
 
 
+def test_no_query_or_address_breaks_the_page(visit):
+    page = visit("search.html?sort=__proto__&page=-3&within=far&near=+&constructor=1&source=none&badge=%2F")
+    assert matches(page) == 0
+    page = visit("search.html")
+    for query in (
+        "$",
+        "((",
+        "near",
+        "near me",
+        "within 5km",
+        "under",
+        "1e999k",
+        "__proto__",
+        "ü 車",
+        "a " * 90,
+    ):
+        assert 0 <= matches(typed(page, query)) <= CARS
+    settled(typed(page, "within 20km of richmond vic golf")).get_by_role(
+        "button", name="Remove Within"
+    ).click()
+    expect(page.get_by_role("searchbox")).to_have_value("golf")
+
+
 def test_a_buyer_sees_results_while_typing_and_can_remove_a_word_or_keep_the_address(visit):
     page = visit("index.html")
     typed(page, "hilux 4x4 auto wa").keyboard.press("Enter")

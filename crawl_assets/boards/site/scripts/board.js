@@ -171,7 +171,10 @@ for (const file of byId("downloads").querySelectorAll("a")) {
     // A whole board has its own files, with more columns.
     if (found.length === data.count && data.columns.length) return;
     event.preventDefault();
-    download(data, Array.from(found, (row) => rows.at(row)), file.text.toLowerCase()).catch(() => sayNotLoaded("The download"));
+    byId("downloading").textContent = "Preparing the file…";
+    download(data, Array.from(found, (row) => rows.at(row)), file.text.toLowerCase())
+      .catch(() => sayNotLoaded("The download"))
+      .then(show);
   };
 }
 

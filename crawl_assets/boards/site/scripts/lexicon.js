@@ -5,12 +5,15 @@ const badgeWords = remembered((variant) => variant.split(/[\s/(),]+/).map(plainK
 const isCar = (meaning) => Boolean(meaning?.make || meaning?.model);
 const carName = ({ make, model, variant }) => joined(" ", make, [...new Set([model].flat())].join(" or "), variant);
 
-// Its words, each pair run together, and the series in a code: an LC200 or a VDJ200R is a 200, and an LC79 a 70.
+// Each word, and each two or three that stand together.
+const runsOf = (words) => [1, 2, 3].flatMap((length) => words.slice(length - 1).map((_, from) => words.slice(from, from + length).join(" ")));
+
+// Its runs of words, and the series in a code: an LC200 or a VDJ200R is a 200, and an LC79 a 70.
 const badgeKeys = remembered((variant) => {
   const words = badgeWords(variant);
   const series = words.flatMap((word) => /^[a-z]{1,3}(\d{2,3})[a-z]{0,2}$/.exec(word)?.[1] ?? []);
   const seventy = words.some((word) => /^(?:lc|[a-z]{2}j)7\dr?$/.test(word)) ? ["70"] : [];
-  return [...words, ...words.slice(1).map((word, place) => words[place] + word), ...series, ...seventy];
+  return [...runsOf(words).map((run) => run.replaceAll(" ", "")), ...series, ...seventy];
 });
 
 class Lexicon {
@@ -56,9 +59,7 @@ class Lexicon {
   badge(key, car) {
     const variant = this.owners(car).map((owner) => this.badges.get(owner)?.get(key)).find(Boolean);
     if (!variant) return null;
-    const words = variant.split(/[\s/(),]+/);
-    const pairs = words.slice(1).map((word, place) => `${words[place]} ${word}`);
-    return { variant: [...words, ...pairs].find((each) => plainKey(each) === key) ?? key };
+    return { variant: runsOf(variant.split(/[\s/(),]+/)).find((each) => plainKey(each) === key) ?? key };
   }
 
   // The likeliest meaning of a key with one slip in it, other than the `barred` keys.

@@ -43,7 +43,7 @@ function loosened(search, condition, others) {
   if (!values.length) return [];
   if (place) {
     const within = Math.ceil(leastBy(values, (km) => km) / 25) * 25;
-    const asked = swap(term?.typed ?? condition.branch);
+    const asked = swap(`${term ? "near " : ""}${labelOf(place)}`);
     const q = asked.get("q")?.replace(condition.typedWithin?.typed ?? "", condition.typedWithin ? `within ${within}km` : "");
     return [[`Within ${commas(within)} km`, changed(asked, { q, within })]];
   }

@@ -64,7 +64,7 @@ class QueryReader {
     if (words.some((word, place) => place && /^\d/.test(word) && /\d$/.test(words[place - 1]))) return null;
     const term = lexicon.terms.get(key);
     const isSeries = car?.model && /^\d{2,3}$/.test(key);
-    const badge = car && (lexicon.badge(key, car) ?? (isSeries && { variant: key }));
+    const badge = car && words.length <= 3 && (lexicon.badge(key, car) ?? (isSeries && { variant: key }));
     const outranksBadge = term && (isCar(term) ? !car?.model && term.make === car?.make : !term.state);
     // "Hybrid AWD" is two specs, though some badge has both words.
     const isSpecs = words.length > 1 && words.some((word) => this.isSpec(word));

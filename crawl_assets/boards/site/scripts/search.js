@@ -4,6 +4,7 @@
 // words in its place, or without it. Rows must meet every `group`, by meeting all of any one of its `branch`es.
 
 const OTHER_PARAMETERS = ["q", "sort", "page", "near", "within"];
+const SAID_IN_BADGES = ["body", "fuel", "drive"];
 const PRICED = ["price", "drive_away_estimate"];
 
 class Search {
@@ -61,11 +62,15 @@ class Search {
 
   typed(terms, context) {
     const words = wordsOf(context.asked.get("q") ?? "");
+    const isPlaced = context.asked.get("near") || terms.some((term) => term.meaning?.near);
     let branch = null; // of the latest car
-    return terms.flatMap((term) => {
-      const { meaning, limits, from, to, typed } = term;
+    return terms.flatMap((term, place) => {
+      const { meaning, limits, to, typed } = term;
+      // "Within 20 km of Midland" is one chip.
+      const from = meaning?.near && terms[place - 1] === context.typedWithin && place ? context.typedWithin.from : term.from;
       const swap = (others) => changed(context.asked, { q: joined(" ", ...words.slice(0, from), others, ...words.slice(to)) });
       const common = { group: `word ${from}`, branch: from, swap, label: `“${typed}”`, term, guessed: term.guessed };
+      if (limits?.kind === "within" && !isPlaced) return { ...common, why: `Say where from, as in “${typed} of Midland”.` };
       if (term.driveAway || limits?.kind === "within") return [];
       if (term.text) return { ...common, ...this.text(term.text) };
       if (limits) {
@@ -81,7 +86,10 @@ class Search {
       if (meaning.variant) return { ...common, ...(term.car && { group: "car", branch }), ...this.badge(meaning.variant) };
       const [[name, value]] = Object.entries(meaning);
       const field = name === "drivetrain" ? "drive" : name;
-      return { ...common, group: `typed ${field}`, ...this.test(field, "is", value), label: CHOICE_NAMES.get(value) ?? value };
+      const { mask } = this.test(field, "is", value);
+      // Many a hybrid or a van is called so only in its badge.
+      const orBadge = mask && SAID_IN_BADGES.includes(field) && (() => either(mask(), this.badge(typed).mask()));
+      return { ...common, group: `typed ${field}`, mask: orBadge || mask, label: CHOICE_NAMES.get(value) ?? value };
     });
   }
 
