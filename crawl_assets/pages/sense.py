@@ -44,7 +44,7 @@ _PART_OF_A_FIGURE = re.compile(f"{LONE_SIGN.pattern}|(?i:{LONE_UNIT.pattern})|{T
 _DIGIT = re.compile(r"\d")
 _CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
 _LABEL_THEN_NUMBER = re.compile(
-    r"([a-z][a-z .]{1,20}?) ?#? ?((?:\b[a-z]{1,4}-?)?\d.*|\b\w{17})", re.IGNORECASE
+    r"([a-z][a-z .()]{1,20}?) ?#? ?((?:\b[a-z]{1,4}-?)?\d.*|\b\w{17})", re.IGNORECASE
 )
 _YEAR_ALONE = re.compile(r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.I)  # or with its plate
 _ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")

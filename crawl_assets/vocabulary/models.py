@@ -13,12 +13,11 @@ from crawl_assets.vocabulary.makes import MAKES, name_key
 _SPELLINGS = {
     "Aston Martin": "V8 Vantage, V12 Vantage",
     "Audi": "e-tron, e-tron GT, RS e-tron GT, Q4 e-tron, Q6 e-tron, Q8 e-tron, RS3, RS4, RS5, RS6, RS7, "
-    "RS Q3, "
-    "RS Q8, SQ2, SQ5, SQ7, SQ8, TT, TTS, TT RS",
+    "RS Q3, RS Q8, SQ2, SQ5, SQ7, SQ8, TT, TTS, TT RS",
     "Bentley": "Flying Spur",
     "BMW": "1 Series, 2 Series, 3 Series, 4 Series, 5 Series, 6 Series, 7 Series, 8 Series, i3, i4, i5, i7, "
-    "i8, "
-    "iX, iX1, iX2, iX3, 1er=1 Series, 2er=2 Series, 3er=3 Series, 4er=4 Series, 5er=5 Series, 7er=7 Series",
+    "i8, iX, iX1, iX2, iX3, 1er=1 Series, 2er=2 Series, 3er=3 Series, 4er=4 Series, 5er=5 Series, "
+    "7er=7 Series",
     "Buick": "Encore GX, LaCrosse, LeSabre, Park Avenue",
     "BYD": "Atto 1, Atto 2, Atto 3, Seal 6, Seal U, Sealion 5, Sealion 6, Sealion 7, Sealion 8, Shark 6",
     "Cadillac": "Escalade ESV, DeVille",
@@ -31,8 +30,7 @@ _SPELLINGS = {
     "Dodge": "Grand Caravan, Ram 1500, Ram 2500, Ram 3500",
     "Fiat": "Grande Punto, 500e",
     "Ford": "B-Max, Bronco Sport, C-Max, Crown Victoria, EcoSport, F-100, F-150, F-150 Lightning, F-250, "
-    "F-350, "
-    "F-450, Five Hundred, Grand C-Max, Ka, Mustang Mach-E, S-Max, Tourneo Custom, Transit Connect, "
+    "F-350, F-450, Five Hundred, Grand C-Max, Ka, Mustang Mach-E, S-Max, Tourneo Custom, Transit Connect, "
     "Transit Custom, Super Duty F-250=F-250, Super Duty F-350=F-350",
     "GMC": "Sierra 1500, Sierra 2500, Sierra 2500HD, Sierra 3500, Sierra 3500HD, Yukon XL",
     "GWM": "Cannon, Cannon Alpha, Haval H2, Haval H6, Haval H6GT, Haval H7, Haval H8, Haval H9, "
@@ -53,8 +51,7 @@ _SPELLINGS = {
     "Mahindra": "Pik-Up, XUV500, XUV700",
     "Maserati": "GranCabrio, GranTurismo",
     "Mazda": "BT-50, CX-3, CX-30, CX-5, CX-50, CX-60, CX-7, CX-70, CX-8, CX-80, CX-9, CX-90, MX-30, MX-5, "
-    "RX-7, "
-    "RX-8, Mazda2=2, Mazda3=3, Mazda5=5, Mazda6=6",
+    "RX-7, RX-8, Mazda2=2, Mazda3=3, Mazda5=5, Mazda6=6",
     "Mercedes-Benz": "A-Class, B-Class, C-Class, E-Class, G-Class, GL-Class, M-Class, R-Class, S-Class, "
     "V-Class, X-Class, AMG GT, Marco Polo, CLA-Class=CLA, CLK-Class=CLK, CLS-Class=CLS, GLA-Class=GLA, "
     "GLB-Class=GLB, GLC-Class=GLC, GLE-Class=GLE, GLS-Class=GLS, SLK-Class=SLK",

@@ -68,7 +68,7 @@ _OTHER_BEFORE = re.compile(
     r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
     r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
-    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional)"
+    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest)"
 )
 _OTHER_AFTER = re.compile(
     rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
@@ -83,7 +83,7 @@ _OTHER_AFTER = re.compile(
     r"(?!(?:.ins?)? (?:available|welcome|option))"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
-_LIST = re.compile(r"\b(?:retail|list price|regular|total price)")
+_LIST = re.compile(r"\b(?:retail|list price|regular|total price|total$)")
 _QUALIFIER = re.compile(r"(?<=price) ?(?:\(|incl|after|with\b|before fees|plus fees).*")
 _CONDITIONAL = re.compile(r"new|per |trade|(?:with|after) (?:\w+ )?financ")
 _UNCONDITIONAL = re.compile(r"\b(?:otherwise|(?:without|no) (?:a )?(?:financ\w+|trade(?:.in)?))$")

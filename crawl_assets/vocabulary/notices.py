@@ -31,15 +31,15 @@ _CARS = (
 _NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
-    r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after)"
-    r"| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
+    r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after|"
+    r"interested in)| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
     rf"(?:this|that|the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
-    r"the (?:19|20)\d\d [^!?.]{1,50}? you(?:'re| are| were) looking for|stock (?:number|no\.?|#) ?\w+)"
+    rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+)"
 )
 _ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
 _VERB = rf"(?:'s| has| is| was| have| are| (?:appears|seems) to (?:have|be))?{_ADVERBS}(?: been)?{_ADVERBS}"
@@ -87,7 +87,8 @@ _GONE = re.compile(
     rf"(?!(?<= be )(?!no longer))(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
     rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
-    rf"(?:not found|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)\W*(?:$|[|–-])"
+    rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)"
+    r"(?:\W*(?:$|[|–-])| or (?:has|is|was) )"
     rf"|{_SORRY}(?:bidding|{_ADVERT})(?: (?:on|for) this \w+)?{_VERB} (?:{_TAKEN_DOWN}|finished|over)"
     rf"(?: (?:on|for) this \w+| {_DATE})?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
@@ -98,9 +99,9 @@ _GONE = re.compile(
     r"(?:status|result)\W+(?:ended|withdrawn|passed in|no longer available))\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
-    rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|bought|"
-    r"removed|ended|"
-    rf"withdrawn|marked) this {_CAR}(?: in stock| as sold)?(?= ?$|[.!])"
+    rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} "
+    rf"(?:no longer have|sold|bought|removed|ended|withdrawn|marked) this {_CAR}"
+    r"(?: in stock| as sold)?(?= ?$|[.!])"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
     r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
@@ -124,7 +125,7 @@ _SOLD_MARK = (
     r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
     rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
-    r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call))"
+    r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
 )
 _RESERVED = (
     r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?"
@@ -181,8 +182,8 @@ _WRITTEN_OFF = re.compile(
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
 _HEADING_MARK = re.compile(
-    r"(?:^\W*|[|(\[*–-] ?)(?:now |just )?(?P<set_off>sold|no longer available|expired|withdrawn|reserved|"
-    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?[|)\]*!:–-]|\W+(?={_NAME}))"
+    r"(?:^\W*|[|(\[*~–-] ?)(?:now |just )?(?P<set_off>sold|no longer available|expired|withdrawn|reserved|"
+    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?[|)\]*!:~–-]|\W+(?={_NAME}))"
     r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (?P<last>sold|reserved|poa)\W*$"
 )
 TRADE_WORDS = re.compile(

@@ -17,7 +17,8 @@ LEAST_PRICE, MOST_PRICE = 200, 10**9
 _NUMBER = re.compile(NUMBER)
 _CURRENCY = re.compile(CODES)
 _DATE = re.compile(
-    r"(?:[\d./ -]{0,6}|[A-Za-z]{3,9}[ ,./-]{1,2}|\d\d? [A-Za-z]{3,9} )(?:19|20)\d\d(?!\d| ?(?:km|cc)).*"
+    r"(?:[\d./ -]{0,6}|[A-Za-z]{3,9}[ ,./-]{1,2}|\d\d? [A-Za-z]{3,9} )(?:19|20)\d\d"
+    r"(?!\d| ?(?:km|cc|(?:-|–|to) ?\d{4})).*"
 )
 _UPHOLSTERY = re.compile(r"(?i)cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|gr[ae]y|beige)$")
 _WRITE_OFF = re.compile(r"(?i)repairable|statutory|listed|yes")

@@ -27,6 +27,7 @@ ENDED = {
     "a winning bid": f"{H1}<p><span>Winning bid</span><span>$31,200</span></p>{SPECS}",
     "a closed lot": f"{H1}<p>Bidding on this lot has closed</p>{PRICE}{SPECS}",
     "a lot's result": f"{CAR}<table><tr><td>Result</td><td>Passed in</td></tr></table>",
+    "a labelled answer": f"{CAR}<table><tr><td>Sold</td><td>Yes</td></tr></table>",
     "an archive": f"<p>This car has been sold and is shown for reference.</p>{CAR}",
     "a shop's meta tag": f"{CAR}<meta property='product:availability' content='oos'>",
     "a lot's status": CAR + state(status="ENDED"),
@@ -41,6 +42,10 @@ LIVE = {
     "a reported sale": "<p>Drove two hours to be told the car has been sold.</p>",
     "a disclaimer": "<p>In some cases, the vehicle has been sold.</p>",
     "a script's condition": "<div data-ng-show='car.sold'>SOLD</div>",
+    "an offer that has ended": state(offers=[{"title": "Winter sale", "status": "ended"}]),
+    "terms of sale": "<table><tr><td>Sold</td><td>Unregistered</td></tr></table>",
+    "customers' pictures": "<div><h3>Happy customers</h3><p>SOLD! Congratulations Sam</p></div>",
+    "a shortlist's message": "<div role='alert'>Vehicle removed</div>",
     "a lightbox": f"<div class='mfp-hide'>{GONE}</div>",
     "a clear overlay": "<div class='sold-overlay opacity-0'>Sold</div>",
     "a selling point": "<div><h4>Sold</h4><p>with a warranty</p></div>",
@@ -80,6 +85,12 @@ WHOLE = {
     "a badge that says range": f"{H1}<p><span>Long Range</span><span>84,500 km</span></p>{PRICE}",
     "a footnote's mark": f"{H1}<p>Drive away<sup>[P1]</sup></p><p>$45,990</p><p>$24,100</p>{SPECS}",
     "a conditional price": f"{H1}<p>Sale price: $45,990</p><p>Conditional final price: $44,990</p>{SPECS}",
+    "a slider's far end": f"{CAR}<div>$400,000</div>",
+    "a search's range of years": f"<p>Year: 2001 - 2025</p><h1>Toyota HiLux</h1><p>2019</p>{PRICE}{SPECS}",
+    "another car's offer": f"<p>New MG ZS $22,990 drive away</p>{H1}<b>$45,990</b>{SPECS}",
+    "a checkout's total": f"{H1}<b>$45,990</b>{SPECS}<p><i>Total</i><i>$46,340</i></p>",
+    "an odometer cut at its comma": f"{H1}{PRICE}<p>84,500 km</p>" + json_ld(hilux(mileageFromOdometer=84)),
+    "an older odometer in prose": f"{H1}{PRICE}<p>84,500 km</p><p>One owner, 81,000 km</p>",
     "a trade-in offer": f"<div>$9,000 minimum trade in</div>{H1}<b>$45,990</b>{SPECS}",
 }
 
@@ -94,11 +105,17 @@ def test_a_car_is_read_whole(name):
     [
         "<div class='x-bid-price'><b class='price'>$9,100</b></div>",
         "<p>$9,100 bid placed by Sam</p>",
+        "<span class='price'>$</span><div>84,500 km</div>",
+        f"<p class='finance'>{'Terms apply. ' * 12}The cash price is $46,900.</p>",
         "<div><h4>Protection pack</h4><p>$1,995</p></div>",
     ],
 )
-def test_a_bid_or_an_extra_is_no_price(markup):
+def test_a_bid_an_extra_or_an_unfilled_sign_is_no_price(markup):
     assert five(read(H1 + SPECS + markup)) == (2019, "Toyota", "HiLux", None, 84500)
+
+
+def test_an_empty_cell_does_not_take_the_year_for_an_odometer():
+    assert read(f"{H1}{PRICE}<p>Odometer</p><p></p><p>2019</p>").car.odometer_km is None
 
 
 def test_an_auctions_bid_gives_its_mileage_a_unit():
@@ -114,6 +131,21 @@ def test_cars_given_only_by_labels_are_a_list():
     assert read(labelled.format(7) + labelled.format(8)).kind == "stock_list"
 
 
+def test_cars_laid_out_by_hand_each_in_its_own_way_are_not_one_car():
+    cars = (
+        f"<div><h2>2019 Toyota HiLux</h2>{PRICE}</div><div><b>2020 Kia Rio</b><h4>$9,490</h4></div>{card()}"
+    )
+    assert read(cars, url="https://dealer.example/for-sale").verdict == "not_vehicle"
+    assert read(cars, "2019 Toyota HiLux").verdict == "vehicle"
+
+
+def test_a_result_in_the_data_is_the_pages_car_only_by_some_tie():
+    hits = json.dumps({"hits": [{"id": "88123", "make": "Toyota", "model": "HiLux", "price": 45990}]})
+    body = f"{H1}<script>results = {hits}</script>"
+    assert read(body, url="https://dealer.example/toyota/2019/").verdict == "not_vehicle"
+    assert read(body, url="https://dealer.example/toyota/88123/").car.price == 45990
+
+
 def test_a_search_with_one_result_in_its_data_is_a_list():
     result = card("2019 Toyota HiLux SR5", "$45,990", "84,500 km") + json_ld(hilux())
     assert read(f"<h1>Used Toyota HiLux for sale</h1>{result}", "Used Toyota HiLux").kind == "stock_list"
@@ -123,7 +155,13 @@ def test_a_search_with_one_result_in_its_data_is_a_list():
 def test_a_story_a_part_or_a_page_of_specials_is_no_advert(path):
     story = f"<h2>2019 Toyota HiLux</h2><p>It has done 84,500 km.</p><p>It is priced at $45,990.</p>{CARDS}"
     assert read(story, url=f"https://site.example/{path}").verdict == "not_vehicle"
-    assert read(story, url="https://site.example/cars/barn-find/").verdict == "vehicle"
+    assert read(story, url="https://site.example/cars/barn-find-4471/").verdict == "vehicle"
+
+
+def test_a_car_with_no_year_is_no_list_where_its_address_has_an_id():
+    body = f"<h1>Toyota HiLux</h1>{PRICE}<p>84,500 km</p>{CARDS}"
+    assert read(body, url="https://dealer.example/view/55123").verdict == "vehicle"
+    assert read(body, url="https://dealer.example/toyota/hilux").kind == "stock_list"
 
 
 def test_a_series_before_the_model_is_part_of_the_badge():

@@ -24,7 +24,7 @@ def flight_chunk(script: bytes) -> bytes | None:
 
 def flight_values(stream: bytes, has_car_keys: Callable[[bytes], bool]) -> list[object]:
     """The rows that hold a car's keys, with the rows that they refer to in place."""
-    rows = _flight_rows(stream)
+    rows = _flight_rows(stream + b"\n")
     resolved: dict[bytes, object] = {}
     referred_to = set()
 
@@ -53,8 +53,7 @@ def _flight_rows(stream: bytes) -> dict[bytes, bytes]:
         if head and head[2]:  # text, given by its length and with no line end
             at = head.end() + int(head[2], 16)
             continue
-        end = stream.find(b"\n", at)
-        end = len(stream) if end < 0 else end
+        end = stream.index(b"\n", at)
         if head:
             rows[head[1]] = stream[head.end() : end]
         at = end + 1
@@ -63,7 +62,8 @@ def _flight_rows(stream: bytes) -> dict[bytes, bytes]:
 
 def nuxt_values(table: Any) -> list[object]:
     """Nuxt 3 lists every value once, and its objects and arrays hold indexes into the list."""
-    if not isinstance(table, list) or not table or not _is_nuxt_root(table[0]):
+    root = table[0] if isinstance(table, list) and table else None
+    if not (_is_wrapped(root) or (isinstance(root, dict) and isinstance(root.get("data"), int))):
         return []
     resolved: dict[int, object] = {}
 
@@ -75,17 +75,14 @@ def nuxt_values(table: Any) -> list[object]:
             return value
         if index not in resolved:
             resolved[index] = None  # a value may refer to itself
-            wrapped = isinstance(value, list) and len(value) == 2 and value[0] in _NUXT_WRAPPERS
-            resolved[index] = _mapped(value[1] if wrapped else value, follow, depth + 1)
+            resolved[index] = _mapped(value[1] if _is_wrapped(value) else value, follow, depth + 1)
         return resolved[index]
 
     return [follow(0, 0)]
 
 
-def _is_nuxt_root(first: object) -> bool:
-    if isinstance(first, dict):
-        return isinstance(first.get("data"), int)
-    return isinstance(first, list) and len(first) == 2 and first[0] in _NUXT_WRAPPERS
+def _is_wrapped(value: object) -> bool:
+    return isinstance(value, list) and len(value) == 2 and value[0] in _NUXT_WRAPPERS
 
 
 def _mapped(value: object, follow: Callable[[object, int], object], depth: int) -> object:

@@ -113,9 +113,7 @@ class _Literals:
 
 
 def _string(token: str) -> str:
-    if "\\" not in token:
-        return token[1:-1]
-    decoded = json_value(token.encode(errors="replace"))
+    decoded = json_value(token.encode(errors="replace")) if "\\" in token else token[1:-1]
     return decoded if isinstance(decoded, str) else _ESCAPE.sub(_unescape, token[1:-1])
 
 

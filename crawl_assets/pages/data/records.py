@@ -188,7 +188,8 @@ def _gather(node: dict[str, Any], values: dict[str, Any], depth: int) -> list[di
         field, outranks, is_part, _, aside = _key_meaning(key)
         if type(raw) in _NESTED and depth < 3 and (is_part or (not aside and _is_a_spec_list(raw))):
             parts.append(raw if type(raw) is list else [raw])
-        if field and not (depth and field in ("id", "url") and "price" not in node):
+        is_the_parts_own = depth and "price" not in node and (field in ("id", "url") or key == "status")
+        if field and not is_the_parts_own:
             _add(field, raw, values, replace=outranks)
     if isinstance(node.get("lowPrice"), str | int | float) and node["lowPrice"] == node.get("highPrice"):
         _add("price", node["lowPrice"], values)

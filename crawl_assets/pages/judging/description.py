@@ -72,9 +72,9 @@ def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Descr
     price = asking_price(subject, figures, claims, says_poa=Notice.POA in notices)
     currency = currency_of(page, price, claims, subject.url)
     identity = identify(subject, claims)
-    condition = identity.get("condition")
+    named = {field: claim.value for field, claim in identity.items()}
     found = {field: claims.first(field) for field in AS_GIVEN}
-    found["odometer_km"] = odometer_km(page, claims, currency, condition.value if condition else None)
+    found["odometer_km"] = odometer_km(page, claims, currency, named)
     found["image_url"] = _image(claims, urls)
     if price:
         parts = {"price": price.value, "price_basis": price.basis, "price_excl_charges": price.excl_charges}

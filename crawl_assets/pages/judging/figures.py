@@ -23,6 +23,7 @@ SMALL_AMOUNT = 1000
 LARGEST_REPAYMENT = 5000
 _LONGEST_PRICE_LINE = 160
 _MOST_RIVALS = 8
+_WORDIEST_PRICE = 7
 
 
 class Figure(NamedTuple):
@@ -83,10 +84,10 @@ def _unsigned(piece: Piece) -> tuple[Amount, ...]:
 def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     piece = subject.page.pieces[at]
     place, near = piece.place, subject.is_near(at)
-    if subject.in_fine_print(at):
+    if subject.in_fine_print(at) or _is_a_promotion(subject, at):
         return DOUBTFUL
     if len(piece.text) > _LONGEST_PRICE_LINE:
-        return POSSIBLE if role is Role.PRICE else DOUBTFUL
+        return POSSIBLE if role is Role.PRICE and place.finance <= subject.shared[at] else DOUBTFUL
     classed = place.field == "price"
     strength = _strength_of_wording(subject, piece, role, near)
     if strength < NAMED and section_of(subject, at):
@@ -101,6 +102,14 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     if is_aside or (value < SMALL_AMOUNT and strength < LABELLED):
         strength = min(strength, POSSIBLE)
     return strength + NEAR_THE_NAME if near and strength >= PLAIN else strength
+
+
+def _is_a_promotion(subject: Subject, at: int) -> bool:
+    """A line that names another car with its price, or a sentence above this car's name."""
+    piece, own = subject.page.pieces[at], subject.name
+    if own and (name := piece.sense.name) and name.model and "price" not in piece.text.lower():
+        return not own.fits(name)
+    return at < subject.anchor and len(piece.text.split()) > _WORDIEST_PRICE
 
 
 def _strength_of_wording(subject: Subject, piece: Piece, role: Role, near: bool) -> float:

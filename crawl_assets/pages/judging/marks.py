@@ -17,6 +17,10 @@ _TALLY = re.compile(
     re.I,
 )
 _DATE = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?20\d\d")
+# Below a price, these tell of an earlier sale, or of a change to the visitor's shortlist.
+_OF_SOMETHING_ELSE = re.compile(r".* was sold|(?:vehicle|car|item) removed\W*$")
+_CELLS = ("td", "th", "dt")
+_SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
 _OF_OTHER_TIMES = (Section.REVIEWS, Section.HISTORY)
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
@@ -37,8 +41,8 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice, anywhere: bool
         return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
         is_near = notice is Notice.GONE or subject.is_near(at)
-        is_past = " was sold" in piece.text and _follows_the_price(subject, at)
-        stands_out = is_near and not is_past and section_of(subject, at) not in _OF_OTHER_TIMES
+        is_other = _OF_SOMETHING_ELSE.match(piece.text.lower()) and _follows_the_price(subject, at)
+        stands_out = is_near and not is_other and section_of(subject, at) not in _OF_OTHER_TIMES
     else:
         stands_out = _marks_the_car(subject, at, notice, anywhere)
     return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
@@ -66,7 +70,7 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice, anywhere: bool) ->
 
 
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:
-    """A "Sold" in the car's history, on an accessory, in a tally, or over other cars."""
+    """A "Sold" in the car's history, on an accessory, in a tally, as a label, or over other cars."""
     page, place = subject.page, subject.page.pieces[at].place
     if section_of(subject, at) in (*_OF_OTHER_TIMES, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
         return True
@@ -76,12 +80,14 @@ def _tells_of_other_sales(subject: Subject, at: int) -> bool:
         return True
     if any(map(_DATE.fullmatch, beside)) and _follows_the_price(subject, at):
         return True
+    is_a_label = page.pieces[at].text.endswith(":") or (place.tag in _CELLS and after > before)
+    if is_a_label and not (later is not None and _SAYS_YES.match(page.pieces[later].text)):
+        return True
     heads_cards = place.heading and later is not None and subject.in_card(later) and after >= before
     return bool(heads_cards) and not 0 <= at - subject.anchor <= 1
 
 
 def _follows_the_price(subject: Subject, at: int) -> bool:
-    """A dated sale below the car's price or bid is an earlier one, told in its history or a comment."""
     return bool(subject.page.amounts(range(subject.anchor, at - 1)))
 
 

@@ -86,13 +86,9 @@ def _score(
         return None
     if record.listed:
         # On a list, any card's price or odometer that we failed to set aside would tie its record.
-        if ties < 3 and not (name and name.year):
-            return None
-        stands_unaided = lone and record.name is not None
-    else:
-        telling = "vin" in values or ("price" in values and "odometer" in values)
-        stands_unaided = record.name is not None or record.typed_as_car or (name is not None and telling)
-    return 2 * ties + (not record.listed) if ties or stands_unaided else None
+        return 2 * ties if ties >= (1 if name and name.year else 3) else None
+    telling = "vin" in values or ("price" in values and "odometer" in values)
+    return 2 * ties + 1 if ties or record.name or record.typed_as_car or (name and telling) else None
 
 
 def _fits(name: Name, other: Name, loosely: bool) -> bool:

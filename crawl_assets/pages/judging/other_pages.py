@@ -41,6 +41,7 @@ _STORY = re.compile(
 )
 _HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
+_ID = re.compile(r"\d{5}")
 _STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
@@ -76,10 +77,11 @@ def is_a_list(found: Description) -> bool:
     if len(subject.cards) > 1 and not found.has("vin", "stock_number") and _shows_results(subject):
         return True
     is_headed = bool(saying(_LIST_HEADING, subject.page.headings(1)))
-    if is_headed and len(subject.main_cards()) > 1 and _is_unannounced(found):
+    if (is_headed or subject.url) and len(subject.main_cards()) > 1 and _is_unannounced(found):
         return True
     if found.shows("vin", "stock_number", "odometer_km"):
-        return len(subject.cards) > 1 and not found.own_records and found.facts < 3 and not found.has("year")
+        is_one_car = found.own_records or found.facts == 3 or found.has("year") or _ID.search(subject.url)
+        return len(subject.cards) > 1 and not is_one_car
     if subject.headline and len(subject.cards) > 1 and saying(_LIST_HEADING, [subject.headline.text]):
         return True
     return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))

@@ -135,8 +135,8 @@ def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[t
         score = figure.strength
         if figure.value in stated and figure.role is not Role.OTHER:
             score += _AGREEMENT_ON_A_LIST_PRICE if figure.role in _LISTED else _AGREEMENT
-        # A figure that is a sliver of another is a repayment or an extra.
-        if score >= PLAIN and figure.value > _SLIVER * largest and score > best.get(figure.value, (0,))[0]:
+        is_an_extra = figure.value <= min(_SLIVER * largest, LARGEST_REPAYMENT)  # or a repayment
+        if score >= PLAIN and not is_an_extra and score > best.get(figure.value, (0,))[0]:
             best[figure.value] = score, figure
     return sorted(best.values(), key=lambda each: (-each[0], -subject.shared[each[1].at]))
 

@@ -16,10 +16,10 @@ class Section(Enum):
 
 
 _HEADINGS = re.compile(
-    r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator)"
+    r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator)"
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty)"
     r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) sales|results)"
-    r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|\d+ comments|comments (?:&|and) bids|questions)"
+    r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions)"
     r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))\W*"
 )
 _REACH = 14  # pieces, but other people's words run on to the next heading

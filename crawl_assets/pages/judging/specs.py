@@ -14,7 +14,8 @@ from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
 _NOT_THE_CARS_YEAR = re.compile(
-    r"compl|expir|rego|since|establ|award|of the year|warrant|servic|until|due|©|weight|mass|tow|postcode"
+    r"compl|expir|rego|since|establ|award|winner|of the year|warrant|servic|until|due|©|"
+    r"weight|mass|tow|postcode"
 )
 _SUMMARIES = {"page_title": "title", "summary": "description"}
 _YEAR_LABELS = (None, "year", "built", "registered")
@@ -69,7 +70,8 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
     for field, raw in sense.loose:
         _add(claims, field, raw, 0.6 if near else 0.5, TEXT)
     if sense.distances and not subject.page.is_template(at) and not _is_another_distance(subject, at):
-        closeness = 0.2 * near + subject.shared[at] / 1000
+        is_whole_text = subject.page.pieces[at].text.count(" ") < 2
+        closeness = 0.2 * near + (subject.shared[at] + is_whole_text / 2) / 1000
         for distance, alone in sense.distances:
             claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.price import AskingPrice
@@ -9,6 +10,8 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
 from crawl_assets.vocabulary.distances import KM_IN, MOST
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
+
+Known = dict[str, Any]  # the car's year, name and condition
 
 _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
@@ -68,10 +71,8 @@ def _shows_dollars(page: Outline) -> bool:
     return any("$" in page.pieces[at].text for at in page.notable if page.pieces[at].sense.amounts)
 
 
-def odometer_km(
-    page: Outline, claims: FieldClaims, currency: Claim | None, condition: object
-) -> Claim | None:
-    readings = [claim for claim in claims.of("odometer") if _is_credible(claim, claims, condition)]
+def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None, car: Known) -> Claim | None:
+    readings = [claim for claim in claims.of("odometer") if _is_credible(claim, claims, car)]
     # Data often holds 0 for "not given", where a page that shows 0 km means it.
     if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):
         readings = [one for one in readings if one.value.number or (one.value.unit and one.origin == LABEL)]
@@ -93,11 +94,15 @@ def odometer_km(
     return best._replace(value=km) if km <= MOST else None
 
 
-def _is_credible(reading: Claim, claims: FieldClaims, condition: object) -> bool:
+def _is_credible(reading: Claim, claims: FieldClaims, car: Known) -> bool:
     number = reading.value.number
     if number in PLACEHOLDERS or (number <= 1 and "used" in claims.values("condition")):
         return False
-    return bool(reading.origin != TEXT or number >= SHORT_WAY or number <= _DELIVERED.get(condition, -1))
+    if number > 1 and any(other.number // 1000 == number for other in claims.values("odometer")):
+        return False  # cut short at its comma
+    if reading.value == (car.get("year"), None):  # the neighbour of a label whose own cell is empty
+        return False
+    return bool(reading.origin != TEXT or not _DELIVERED.get(car.get("condition"), -1) < number < SHORT_WAY)
 
 
 def _says_mileage(page: Outline) -> bool:

@@ -138,6 +138,8 @@ class Outline:
             if earlier is not None and follows and before >= after and not is_label:
                 return self._join(earlier, f"{pieces[earlier].text} {part}", at)
         elif later is not None and leads and not (follows and before > after):
+            if pieces[later].sense.distances:  # the sign's own figure is left for a script to fill in
+                return None
             self._join(later, figure := part + pieces[later].text, at)
             rest, common_depth = self.after(later)
             if rest and common_depth >= after and _SPLIT.fullmatch(f"{figure} {pieces[rest].text}"):
