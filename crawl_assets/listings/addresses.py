@@ -32,3 +32,8 @@ def form_of(url: str) -> str:
 def ids_of(text: str) -> frozenset[str]:
     """The numbers in a URL or a label that may be a car's, which a new URL for it usually keeps."""
     return frozenset(_ID.findall(re.sub("^https?://[^/]*", "", text)))
+
+
+def name_of(url: str) -> str:
+    """What a site keeps when it puts one car under several folders: its id, or else its slug."""
+    return " ".join(sorted(ids_of(url))) or plain(url).rpartition("/")[2]

@@ -34,6 +34,7 @@ class Answer:
     edition: str = ""
     digest: str | None = None
     repriced: bool = False  # the last price is nowhere on the page, so no rule of ours could read it now
+    is_a_list: bool = False  # a stock list, at the address that was asked for
     from_record: bool = False  # the page is a shell, and this is what the stock list says of its car
 
 
@@ -133,7 +134,7 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
 
 
 def _may_be_a_copy(stock: Stock, page: Page) -> bool:
-    return bool(page.canonical_url) or has_parameters(page.url) or stock.shares_its_id(page.url)
+    return bool(page.canonical_url) or has_parameters(page.url) or stock.shares_its_name(page.url)
 
 
 def _where_shown(stock: Stock, answer: Answer) -> str:

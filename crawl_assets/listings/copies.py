@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from crawl_assets.listings.addresses import form_of, ids_of, path_of, plain
+from crawl_assets.listings.addresses import form_of, name_of, path_of, plain
 from crawl_assets.listings.identity import are_copies, is_replacement, marks
 from crawl_assets.listings.indexing import Index
 from crawl_assets.listings.lifecycle import ForSale
@@ -28,20 +28,20 @@ class _Copy:
 
 
 def fold_copies(stock: Stock, index: Index, now: datetime) -> None:
-    """Copies differ in a session or tracking value, give one canonical link, or share a path or an id."""
+    """Copies differ in a session or tracking value, give one canonical link, or share a path or a name."""
     steady = index.steady
 
     def canonical(copy: _Copy) -> str:
         return plain(steady((copy.page and copy.page.canonical_url) or copy.url))
 
-    def by_id(copy: _Copy) -> str:
-        return " ".join(sorted(ids_of(copy.url))) if stock.shares_its_id(copy.url) else copy.url
+    def name(copy: _Copy) -> str:
+        return name_of(copy.url) if stock.shares_its_name(copy.url) else copy.url
 
     ways: list[tuple[Callable[[_Copy], str], Likeness]] = [
         (lambda copy: plain(steady(copy.url)), lambda old, new: not is_replacement(old, new)),
         (canonical, are_copies),
         (lambda copy: path_of(copy.url), are_copies),
-        (by_id, lambda one, other: bool(marks(one)) and are_copies(one, other)),
+        (name, lambda one, other: bool(marks(one)) and are_copies(one, other)),
     ]
     copies = None
     for address_of, are_alike in ways:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 from hashlib import blake2b
 
-from crawl_assets.listings.addresses import ids_of
+from crawl_assets.listings.addresses import name_of
 from crawl_assets.listings.lifecycle import ForSale, Held, Newcomer, Sighting, advance, is_settled
 from crawl_assets.model import Car, Event, Listing, Source, Status
 
@@ -111,7 +111,7 @@ class Stock:
     happenings: Counter[str] = field(
         default_factory=Counter
     )  # events by kind, holds and doubts, since loading
-    _ids: Counter[frozenset[str]] | None = None
+    _names: Counter[str] | None = None
 
     def listing_at(self, page: Page) -> Listing | None:
         return self.listings.get(page.listing_id) if page.listing_id else None
@@ -123,11 +123,11 @@ class Stock:
         listing = self.listing_at(self.pages[url]) if url in self.pages else None
         return listing.car if listing and listing.status is Status.LIVE else None
 
-    def shares_its_id(self, url: str) -> bool:
+    def shares_its_name(self, url: str) -> bool:
         """With a few other pages, which may be its car's too. An id on more is the dealer's."""
-        if self._ids is None:
-            self._ids = Counter(filter(None, map(ids_of, self.pages)))
-        return 1 < self._ids[ids_of(url)] <= MOST_PAGES_A_CAR
+        if self._names is None:
+            self._names = Counter(map(name_of, self.pages))
+        return 1 < self._names[name_of(url)] <= MOST_PAGES_A_CAR
 
     def live(self) -> list[Listing]:
         return [

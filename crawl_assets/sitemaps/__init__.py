@@ -1,1 +1,1 @@
-"""From robots.txt to URLs: sitemaps, stock lists, and which URLs are cars'. See docs/finding-cars.md."""
+"""From robots.txt to URLs: sitemaps, stock lists, and which URLs are cars'. See docs/crawling.md."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import replace
 from enum import StrEnum
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from crawl_assets.model import Car
 from crawl_assets.sitemaps.pages_seen import PagesSeen
@@ -136,6 +136,10 @@ def route(url: str) -> tuple[str, int, frozenset[str]]:
     """Two URLs with one id are one car's if they lead there by different routes."""
     folders = split_url(url)[1].strip("/").split("/")
     return folders[0] if len(folders) > 1 else "", len(folders), frozenset(parameters_of(url))
+
+
+def without_page(page_url: str, key: str) -> str:
+    return f"{re.split('[?#]', page_url)[0]}#{quote(key, safe='')}"
 
 
 def without_position(url: str) -> str:

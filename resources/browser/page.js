@@ -13,6 +13,7 @@
   const SLIDES = ["carousel", "slide", "swiper", "slick", "gallery"].map((name) => `body [class*="${name}" i]`).join();
   const LOADER = '[class*="load-more" i], [class*="loadmore" i], [class*="load_more" i], [id*="load" i][id*="more" i]';
   const PRESSABLE = "a, button, input[type=button], input[type=submit], [role=button], [onclick]";
+  const LAST_PRESSED = "last-page-pressed";
   const [SURE, NEXT_PAGE, NEXT_NUMBER, VAGUE] = [0, 1, 2, 3]; // in the order in which they are tried
 
   // Null is for anything that does not offer more of the list, which is never pressed.
@@ -27,13 +28,21 @@
     }
     if (element.closest(SLIDES)) return null;
     if (NEXT.test(label) || element.matches('[rel~="next"]')) return NEXT_PAGE;
-    const [pager, text] = [element.parentElement?.closest(PAGER), element.textContent.trim()];
+    const [pager, text] = [pagerOf(element), element.textContent.trim()];
     if (!pager) return null;
     if (ARROW.test(text) || element.matches('[class*="next" i], [class*="next" i] > *')) return NEXT_PAGE;
     const current = (pager.parentElement?.closest(PAGER) ?? pager).querySelector(
       '[aria-current="page"], [aria-current="true"], [class*="active" i], [class*="current" i], .selected',
     );
-    return current && text === String(Number(current.textContent) + 1) ? NEXT_NUMBER : null;
+    const number = Number(current?.textContent ?? sessionStorage.getItem(LAST_PRESSED) ?? 1);
+    return text === String(number + 1) ? NEXT_NUMBER : null;
+  }
+
+  // Older sites have a bare row of numbers, and may not mark the current one.
+  function pagerOf(element) {
+    const [parent, isNumber] = [element.parentElement, /^\s*\d{1,3}\s*$/.test(element.textContent)];
+    const around = isNumber ? [parent, parent?.parentElement] : [];
+    return parent?.closest(PAGER) ?? around.find((each) => /^\D{0,20}1\W*2[\d\W]*\D{0,20}$/.test(each?.innerText));
   }
 
   function controls() {
@@ -67,6 +76,7 @@
     // Presses the likeliest control that is not spent, and gives its key.
     press({ spent, onlySure }) {
       const control = controls().find((each) => !spent.includes(each.key) && (!onlySure || each.order === SURE));
+      if (control?.order === NEXT_NUMBER) sessionStorage.setItem(LAST_PRESSED, control.element.textContent);
       if (control) setTimeout(() => control.element.click()); // it may leave the page before we have answered
       return control?.key ?? null;
     },

@@ -120,13 +120,17 @@ class PageReader:
         except Exception as error:
             _log.exception("Could not read %s", page.url)
             return Answer(Said.UNKNOWN, f"a fault in Yardwatch while reading it: {error!r}")
+        listing = self._stock.listing_at(page)
+        # We may have misjudged a car's page, so this counts only once the index has dropped the car.
+        if answer.is_a_list and listing and listing.unindexed_since:
+            return Answer(Said.NOTHING_THERE, "its page is now a stock list")
         # Not every shell is known for one, but a page that has shown its car is none.
         if answer.said is Said.SHELL or (answer.said is Said.OTHER and page.verdict is not PageVerdict.CAR):
             page.fresh_at = self._context.clock.now()
             return self._from_record(page) or answer
         if answer.moved_to and self._walk:
             answer = replace(answer, moved_to=self._walk.steady(answer.moved_to))
-        if (listing := self._stock.listing_at(page)) and was_repriced(listing, answer, reply.body):
+        if listing and was_repriced(listing, answer, reply.body):
             answer = replace(answer, repriced=True)
         return answer
 

@@ -53,7 +53,8 @@ def interpret(source: Source, url: str, reply: Reply, read: Reader) -> Answer:
         elsewhere = link and plain(link) != plain(target or url) and len(link.encode()) <= LONGEST_URL_BYTES
         canonical_url = link if elsewhere else None
         return replace(shown, said=Said.CAR, evidence=redirect, moved_to=target, canonical_url=canonical_url)
-    return Answer(Said.SHELL if reading.kind is PageKind.NEEDS_BROWSER and not moved else Said.OTHER, words)
+    said = Said.SHELL if reading.kind is PageKind.NEEDS_BROWSER and not moved else Said.OTHER
+    return Answer(said, words, is_a_list=reading.kind is PageKind.STOCK_LIST)
 
 
 def interpret_error(url: str, error: FetchError) -> Answer:

@@ -43,9 +43,8 @@ async def browse(listed: ListedCars, url: str) -> Browsed:
             rendering = await browser.render(fetcher, url)
         pages = _pages_of(listed, rendering)
     total = next((page.total for page in pages if page.total), None)
-    rendered = StockList(
-        url, await _cars_on(listed, pages), total, End.REAL if rendering.ended else End.SHORT
-    )
+    cars = {url for page in pages for url in await listed.take(page, Promise.POSSIBLE)}
+    rendered = StockList(url, cars, total, End.REAL if rendering.ended else End.SHORT)
     if not rendering.ended:
         forbidden = any(isinstance(error, Disallowed) for error in rendering.failures)
         reason = Reason.ROBOTS if forbidden else Reason.BROWSER_FAILED
@@ -71,9 +70,10 @@ async def _learn(
         await called.open(page)
         if called.end is End.UNREAD:
             await called.read_on()
-        cars = await _cars_on(listed, pages)
+        cars = {url for page in pages for url in await listed.take_links(page, Promise.POSSIBLE)}
         is_broken = called.why is not None and called.why.reason is not Reason.OUR_LIMIT
         if called.cars and not is_broken and await _accounts_for(listed, called, cars):
+            listed.forget(listed.from_cards - called.cars)  # the call has those cars by its own keys
             return called
         listed.forget(called.cars - cars - others)
     return None
@@ -91,10 +91,6 @@ async def _accounts_for(listed: ListedCars, called: CalledList, rendered: set[st
 def _pages_of(listed: ListedCars, rendering: browser.Rendering) -> list[ListPage]:
     with listed.seen.working():
         return [ListPage(reply) for reply in rendering.pages if reply.status == 200]
-
-
-async def _cars_on(listed: ListedCars, pages: list[ListPage]) -> set[str]:
-    return {url for page in pages for url in await listed.take(page, Promise.POSSIBLE)}
 
 
 async def _own_scripts(listed: ListedCars, page: ListPage) -> list[browser.DataCall]:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import quote
 
 from crawl_assets.pages.data.links import examples_in, filled, pattern_of, values_of
 from crawl_assets.pages.data.stock import ListedCar
 from crawl_assets.sitemaps.lists.list_page import absolute
-from crawl_assets.sitemaps.spellings import without_position
+from crawl_assets.sitemaps.spellings import without_page, without_position
 
 MOST_EXAMPLES = 60
 NEARLY_ALL = 0.9
@@ -42,10 +41,6 @@ def url_of(car: ListedCar, pattern: Sequence[str], page_url: str) -> str:
         return _fill(pattern, values_of(car.raw))
     url = car.link and absolute(page_url, car.link)
     return without_position(url) if url else without_page(page_url, car.key)
-
-
-def without_page(page_url: str, key: str) -> str:
-    return f"{re.split('[?#]', page_url)[0]}#{quote(key, safe='')}"
 
 
 def _fill(pattern: Sequence[str], values: dict[str, str]) -> str:

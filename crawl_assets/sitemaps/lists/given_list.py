@@ -6,13 +6,14 @@ from crawl_assets.model import Car
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.batches import read_batch
 from crawl_assets.sitemaps.calls.called_list import CalledList
-from crawl_assets.sitemaps.calls.record_links import learn_link, without_page
+from crawl_assets.sitemaps.calls.record_links import learn_link
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.lists.list_page import absolute
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.paged_list import fetch_list_page
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.shortfalls import Shortfall
+from crawl_assets.sitemaps.spellings import without_page
 from resources.errors import BadInput
 from resources.fetcher import Call, Reply
 

@@ -9,9 +9,11 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from crawl_assets.model import Car
 from crawl_assets.pages.data.stock import MOST_OBJECTS, Stock, stock_in_page
 from crawl_assets.pages.tree import Element, Tree, is_hidden, lines_in_view, load
 from crawl_assets.sitemaps.lists import paging
+from crawl_assets.sitemaps.lists.cards import cars_in_cards
 from crawl_assets.sitemaps.lists.paging import Link
 from crawl_assets.sitemaps.lists.totals import Total, says_empty, stated_total
 from crawl_assets.sitemaps.parameters import without_tracking
@@ -81,6 +83,10 @@ class ListPage:
     @cached_property
     def stock(self) -> Stock:
         return stock_in_page(self._tree, is_car_link)
+
+    @cached_property
+    def cards(self) -> dict[str, Car]:
+        return cars_in_cards(self._root)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -12,7 +12,7 @@ from crawl_assets.sitemaps.scope import Scope, site_name
 from crawl_assets.sitemaps.shapes import Shapes
 from crawl_assets.sitemaps.shortfalls import Abandoned
 from crawl_assets.sitemaps.sitemap_tree import MAX_URL_CHARACTERS, MAX_URLS
-from crawl_assets.sitemaps.spellings import Spellings, without_position
+from crawl_assets.sitemaps.spellings import Spellings, without_page, without_position
 from crawl_assets.sitemaps.url_traits import Promise, split_url, traits_of
 
 MAX_PAGES = 400  # after each list's first, over all lists
@@ -23,6 +23,7 @@ class ListedCars:
         self.seen, self.scope, self.sampler, self.spellings = seen, scope, sampler, spellings
         self.entries: dict[str, bool] = {}  # each link that may be a car's, and whether it is taken for one
         self.records: dict[str, Car] = {}
+        self.from_cards: set[str] = set()
         self.shapes: Shapes | None = None  # once a car has been found
         self.pages_read = 0
         self._characters = 0
@@ -32,6 +33,10 @@ class ListedCars:
     @property
     def cars(self) -> list[str]:
         return [url for url, is_car in self.entries.items() if is_car]
+
+    @property
+    def in_sitemaps(self) -> bool:
+        return bool(self._hosts)
 
     def go_by(self, named: set[str], shapes: Shapes) -> None:
         """The sitemaps' cars show where the source's own are, as against other dealers' on its lists."""
@@ -64,6 +69,20 @@ class ListedCars:
         return {url: looks for url, looks in spelt if self.is_wanted(url, page.url)}
 
     async def take(self, page: ListPage, least: Promise = Promise.PLAIN) -> set[str]:
+        """Notes the page's cars, by their links or else by their cards, and gives them."""
+        if (cars := await self.take_links(page, least)) or not (cards := self.cards_on(page)):
+            return cars
+        self.from_cards |= (cars := self.vouch_for(cards))
+        return cars
+
+    def cards_on(self, page: ListPage) -> dict[str, Car]:
+        """Only where nothing suggests that the site's cars have pages."""
+        if self.shapes or self.sampler.pattern or any(self.links_of(page, Promise.POSSIBLE).values()):
+            return {}
+        with self.seen.working():
+            return {without_page(page.url, key): car for key, car in page.cards.items()}
+
+    async def take_links(self, page: ListPage, least: Promise) -> set[str]:
         """Notes the page's links that may be cars', and gives those taken for cars'."""
         links = self.links_of(page, least)
         cars = set(filter(self.shapes.taken_for_car, links)) if self.shapes else set()
@@ -94,8 +113,8 @@ class ListedCars:
         for url in urls:
             self.entries.pop(url, None)
             self.records.pop(url, None)
+            self.shapes = None
         self.sampler.vouched -= urls
-        self.shapes = None
 
     def _records_on(self, page: ListPage) -> dict[str, Car]:
         links = page.stock.links([link.url for link in page.links], page.url) if page.stock.cars else []

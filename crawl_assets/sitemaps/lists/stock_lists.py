@@ -19,9 +19,10 @@ from crawl_assets.sitemaps.pages_seen import SeenPage
 from crawl_assets.sitemaps.parameters import has_values
 from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.spellings import without_position
-from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url
+from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, traits_of
 
 MAX_LISTS = 20
+MOST_MENU_LINKS = 8
 MOST_FRAMES = 3  # of one page
 
 
@@ -52,6 +53,8 @@ class StockLists(FoundLists):
             await self._open_front_page(front, page)
         if not self.lists and not self.doubts and not self.problems:
             await self._guess()
+        if page and self._guesses and not (self._listed.in_sitemaps or self.problems):
+            await self._try_the_menu(page)
         why = front.trouble and front.trouble.after(front.url)
         if why and not self.lists:
             self.problems.append(why)
@@ -69,7 +72,7 @@ class StockLists(FoundLists):
             return
         if await self._open_call(page):
             return
-        if first.is_car and len(self._listed.links_of(page, Promise.LIKELY)) != 1:  # as a list of one car has
+        if first.is_car and not self._is_a_short_list(page):
             return
         is_empty = first.needs_browser or (page.total is not None and page.total.cars == 0)
         cars = await self._take_first(url, page, Promise.LIKELY if is_empty else Promise.PLAIN)
@@ -103,6 +106,10 @@ class StockLists(FoundLists):
             self.lists.append(called := CalledList(self._listed, url, self._calls[url]))
             await called.open(page)
         return url in self._calls
+
+    def _is_a_short_list(self, page: ListPage) -> bool:
+        """A list of a car or two may read as a car's page."""
+        return len(self._listed.links_of(page, Promise.LIKELY)) == 1 or bool(self._listed.cards_on(page))
 
     async def _take_first(self, url: str, page: ListPage, least: Promise) -> set[str]:
         async def links_again() -> list[str]:
@@ -163,6 +170,22 @@ class StockLists(FoundLists):
         for url in self._guesses:
             if self._candidates.is_new(url) and not self.lists:
                 await self.open(url, guessed=True)
+
+    async def _try_the_menu(self, front: ListPage) -> None:
+        """A list may go by any name, as "Utes" or "In the yard" do. It must show more than the front does."""
+        on_front = self.at(self._listed.spellings.steady(front.url))
+        if any(each is not on_front or each.total for each in self.lists):
+            return
+        featured = set(on_front.cars) if on_front else set()
+        links = self._listed.links_of(front)
+        menu = [url for url in links if url not in self._listed.entries and self._candidates.is_new(url)]
+        for url in [url for url in menu if traits_of(url).promise is Promise.PLAIN][:MOST_MENU_LINKS]:
+            if not self._listed.sampler.is_rebuffed:
+                await self.open(url, guessed=True)
+            if (found := self.at(url)) and found.cars <= featured:
+                self.lists.remove(found)
+            elif found:
+                self.featured = on_front
 
     async def _open_front_page(self, front: SeenPage, page: ListPage) -> None:
         """A small yard's stock may all be on its front page; a larger one's shows only a few."""
