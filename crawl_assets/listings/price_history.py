@@ -16,13 +16,12 @@ from crawl_assets.listings.asks import (
     is_placeholder,
     real_changes,
 )
-from crawl_assets.listings.queries import SURVIVOR, changed_when
+from crawl_assets.listings.queries import SURVIVOR
 from crawl_assets.model import Ask, EventKind, Status
 from crawl_assets.store.tables import events, listings
 
 _ENDINGS = {EventKind.DELISTED: Status.DELISTED, EventKind.LAPSED: Status.LAPSED}
 _BEGINNINGS = (EventKind.LISTED, EventKind.RELISTED)
-_REPRICINGS = (EventKind.PRICE_CHANGED, EventKind.PRICE_FLAPPED, EventKind.TERMS_CHANGED)
 _TERMS = ("price", "price_basis", "currency", "poa")
 
 
@@ -90,18 +89,13 @@ def histories(connection: Connection, *conditions: ColumnElement[bool]) -> Itera
         .order_by(survivor.c.id, events.c.id)
     )
     if conditions:
-        query = query.where(survivor.c.id.in_(select(listings.c.id).where(*conditions).correlate(None)))
+        chosen = select(listings.c.id).where(*conditions).correlate(None)
+        # By the events' own listing, so that their index serves.
+        theirs = select(listings.c.id).where(SURVIVOR.in_(chosen)).correlate(None)
+        query = query.where(events.c.listing_id.in_(theirs))
     rows = connection.execute(query.execution_options(yield_per=5000))
     for listing_id, happened in groupby(rows, key=lambda row: row.id):
         yield History(listing_id, _spells(list(happened)))
-
-
-def price_changes(
-    connection: Connection, now: datetime, *conditions: ColumnElement[bool]
-) -> dict[str, list[PriceChange]]:
-    """By listing id, for those that have any. It reads only the listings whose price has ever changed."""
-    found = histories(connection, changed_when(events.c.kind.in_(_REPRICINGS)), *conditions)
-    return {each.listing_id: changes for each in found if (changes := each.changes(now))}
 
 
 def _spells(happened: list[Any]) -> list[Spell]:

@@ -53,11 +53,6 @@ def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
         _judge(stock, fresh, words, _mass_delisting(stock, pairing, now), inquiry, now)
     if held:
         _review_holds(stock, held, words, index, now)
-    for listing in pairing.strays:
-        if not listing.doubt and stock.page_of(listing).failures:
-            stock.see(
-                listing, Doubted("the index no longer names it, and its page gives no clear answer"), now
-            )
     _seat_arrivals(stock, pairing, now)
     consult(stock, index)
 

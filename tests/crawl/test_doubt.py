@@ -196,3 +196,11 @@ def test_an_index_that_drops_cars_still_for_sale_is_no_witness_against_another(w
         dealer.site.routes.clear()
     watch.half_days(2)
     assert watch.news() == ([] if mended else ["delisted"])
+
+
+@pytest.mark.parametrize(("stays_in_index", "news"), [(False, ["delisted"]), (True, [])])
+def test_a_list_served_at_a_cars_url_counts_only_once_the_index_drops_it(watch, stays_in_index, news):
+    dealer = watch.crawled_dealer(8)
+    dealer.remove(1, dealer.stock_list(), stays_in_index)
+    watch.half_days(4)
+    assert watch.news() == news

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from crawl_assets.listings.price_history import histories, price_changes
+from crawl_assets.listings.price_history import histories
 from tests.dealers import advert
 from tests.webserver import Response
 
@@ -105,5 +105,5 @@ def test_a_cut_seen_while_the_clock_was_ahead_is_dated_by_the_next_visit(watch):
     watch.half_days(2)
     assert sorted(watch.news()) == ["corrected", "price_changed"]
     with watch.database.read() as connection:
-        ((cut,),) = price_changes(connection, watch.settings.clock.now()).values()
+        (cut,) = [cut for each in histories(connection) for cut in each.changes(watch.settings.clock.now())]
     assert (cut.previous_price, cut.price) == (20_000, 19_500)

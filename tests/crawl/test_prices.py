@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from crawl_assets.listings.price_history import histories, price_changes
+from crawl_assets.listings.price_history import histories
 from crawl_assets.store import tables
 from tests.dealers import advert
 
@@ -13,8 +13,8 @@ DRIVE_AWAY, PLUS_COSTS = "Drive Away", "Excl. Govt. Charges"
 
 def cuts(watch):
     with watch.database.read() as connection:
-        found = price_changes(connection, watch.settings.clock.now())
-    return [(each.previous_price, each.price) for changes in found.values() for each in changes]
+        found = [each.changes(watch.settings.clock.now()) for each in histories(connection)]
+    return [(each.previous_price, each.price) for changes in found for each in changes]
 
 
 def ask(watch, first, *later, hours=12):

@@ -59,3 +59,23 @@ def test_a_stock_call_that_fails_delists_nothing(watch, dealer):
     dealer.site.routes["/api/stock"] = Response(500)
     watch.half_days(4)
     assert (watch.news(), watch.listing(1)["price"]) == ([], advert(1).price)
+
+
+@pytest.mark.parametrize("card", ["<div><p><b>{}</b></p><p>{}</p></div>", "<h3>{}</h3><p>{}</p>"])
+def test_cars_with_only_a_card_on_the_list_are_followed_by_it(watch, card):
+    dealer, cars = watch.dealer(0), [advert(number) for number in range(5)]
+    prices = [f"${car.price:,}" for car in cars]
+    dealer.has_list = True
+    dealer.stock_list = lambda: (
+        "<h1>Used cars</h1>"
+        + "".join(
+            card.format(f"{car.year} {car.make} {car.model}", f"{car.km:,} km, automatic</p><p>{price}")
+            for car, price in zip(cars, prices, strict=True)
+        )
+    )
+    watch.deep()
+    assert watch.news() == ["listed"] * 5
+    prices[:3] = "$18,500", "SOLD", "Deposit taken"
+    watch.half_days(2)
+    assert (sorted(watch.news()), watch.listing(1)["status"]) == (["delisted", "price_changed"], "delisted")
+    assert watch.failing() == set()

@@ -54,13 +54,15 @@ def write_first_format(settings, dealer, listed):
                     add("events", listing_id=name, kind=kind, at=moment, price=facts["price"], **where)
             verdict = "car" if status == "live" else "gone"
             pages[path] = where | {"listing_id": name, "verdict": verdict, "in_index": path in dealer.index}
+        for path in set(dealer.index) - {each[1] for each in listed}:  # taken for sold at its first reading
+            pages[path] = {"source_id": 1, "url": dealer.url + path, "verdict": "gone", "in_index": True}
         for page in pages.values():
             add("pages", **page, tried_at=start)
 
 
 def test_one_pass_after_the_upgrade_puts_the_history_right(either_settings, monkeypatch):
     with serving() as site:
-        dealer = Dealer(site, "yard", map(advert, range(7)))
+        dealer = Dealer(site, "yard", map(advert, range(8)))
         path = {number: dealer.path(number) for number in range(7)}
         dealer.remove(5)
         dealer.index.remove(path[6])
@@ -82,6 +84,7 @@ def test_one_pass_after_the_upgrade_puts_the_history_right(either_settings, monk
             before = watch.rows("events")
             watch.deep()
             after = [watch.listing(number) for number in range(7)]
+            assert watch.listing(7)["status"] == "live"
             assert watch.rows("events")[: len(before)] == before
             assert "price_changed" not in watch.news()
     assert [each["status"] for each in after] == [*["live"] * 5, "delisted", "live"]

@@ -302,3 +302,20 @@ def test_a_challenge_at_a_guessed_sitemap_leaves_the_list_to_be_read(site, walk)
     site.routes["/sitemap.xml"] = CHALLENGE
     found = walk()
     assert (found.traversal.outcome, list(found.entries)) == ("complete", yard.cars)
+
+
+def test_a_more_link_is_followed_whatever_it_counts(site, walk, cars):
+    site.routes["/stock"] = page(links(cars[:6]) + '<a href="?start=6">More »</a>')
+    site.routes["/stock?start=6"] = page(links(cars[6:]))
+    assert list(walk().entries) == cars
+
+
+def test_lists_of_any_name_are_found_in_the_menu_and_featured_cars_are_no_list(site, walk, cars):
+    site.routes |= {
+        "/": page(links(["/why-us", "/hatches", "/in-the-shed", *cars[:2]])),
+        "/why-us": page(links(cars[:2])),
+        "/hatches": page(links(cars[:5])),
+        "/in-the-shed": page(links(cars[5:])),
+    }
+    found = walk()
+    assert (found.traversal.outcome, sorted(found.entries)) == ("complete", cars)

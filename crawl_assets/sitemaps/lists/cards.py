@@ -19,6 +19,8 @@ def cars_in_cards(root: Element) -> dict[str, Car]:
     titles = _titles(root)
     holding = Counter(each for title in titles for each in title.iterancestors())
     cars = [car for title in titles if (car := _read(title, holding))]
+    if not any(car.price or car.poa for car in cars):
+        return {}
     keys = [car.vin or car.stock_number or f"{car.year}-{car.make}-{car.model}".lower() for car in cars]
     uses = Counter(keys)
     return {
@@ -52,4 +54,4 @@ def _read(title: Element, holding: Counter[Element]) -> Car | None:
     html = "".join(etree.tostring(each, encoding="unicode", method="html") for each in parts)
     reading = read_page(f"<h1>{escape(title.text or '')}</h1>{html}".encode(), None, "utf-8")
     car = reading.car if reading.verdict is Verdict.VEHICLE else None
-    return car if car and car.odometer_km and (car.price or car.poa) else None
+    return car if car and car.odometer_km else None

@@ -20,7 +20,8 @@ _PAGE_NUMBER = re.compile(
 _PAGE_SIZE = re.compile(r"per[_-]?page", re.IGNORECASE)
 _MORE_BUTTON = r"load more\b.{0,20}|(?:show|view|see) more (?:cars|vehicles|results|stock)"
 _NEXT = re.compile(rf"\W*(next|next page|{_MORE_BUTTON})\W*", re.IGNORECASE)
-_ONWARD = re.compile(r"\W*(?:(?:show|view|see) )?(?:more|older|next [0-9]+)\b.{0,20}", re.IGNORECASE)
+_ONWARD = re.compile(r"\W*(?:(?:show|view|see) )?(?:more|older|next [0-9]+)\b", re.IGNORECASE)
+_COUNT = re.compile(r"(?:start|offset|skip|from|limit|rows?)\w*=[1-9]", re.IGNORECASE)
 _ARROWS = ("›", "»", ">", "→", "❯")
 
 _MORE = re.compile(rf"^(?:{_MORE_BUTTON})$|\bpage\s1\sof\s(?!1\b)[0-9]", re.IGNORECASE | re.MULTILINE)
@@ -47,7 +48,11 @@ def next_page(links: Iterable[Link], list_url: str, number: int) -> str | None:
         (link for link in paged if link.url.startswith(folder) and page_number(link.url) == number + 1),
         (link for link in within if link.text == str(number + 1)),
         (link for link in paged if link.text in _ARROWS),
-        (link for link in paged if _ONWARD.fullmatch(link.text) and _folder(link.url) == folder),
+        (
+            link
+            for link in paged
+            if _ONWARD.match(link.text) and _folder(link.url) == folder and _COUNT.search(link.url)
+        ),
     )
     return next((link.url for link in surest_first), None)
 

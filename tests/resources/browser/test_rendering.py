@@ -30,6 +30,8 @@ WAYS = {
     "numbers": """<ul class="pager"><li class="active">1</li><li><a id="go">2</a></li></ul>
         <script>go.onclick = () => {
             more(true); document.querySelector(".active").textContent = go.textContent++ }</script>""",
+    "bare numbers": """<p><b>1</b> <a id="go" href="javascript:">2</a></p>
+        <script>go.onclick = () => { more(true); go.before(" " + go.textContent++ + " ") }</script>""",
     "scroll": """<div id="end">.</div><footer style="height: 3000px"></footer>
         <script>new IntersectionObserver(([e]) => e.isIntersecting && more()).observe(end)</script>""",
 }

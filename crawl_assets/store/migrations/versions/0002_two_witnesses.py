@@ -13,6 +13,10 @@ _SECOND_LOOKS = (
     """UPDATE pages SET wanted = 'retry', failures = 0
     WHERE in_index AND source_id IN (SELECT id FROM sources WHERE kind != 'feed')
     AND (verdict = 'redirect' OR listing_id IN (SELECT id FROM listings WHERE status = 'delisted'))""",
+    # A ribbon on every page made a new car look sold from the first.
+    """UPDATE pages SET wanted = 'retry', failures = 0
+    WHERE in_index AND verdict = 'gone' AND listing_id IS NULL
+    AND source_id IN (SELECT id FROM sources WHERE kind = 'dealer')""",
     # Copies show themselves when read. A marketplace's are left to the rotation.
     """UPDATE pages SET wanted = 'retry'
     WHERE wanted IS NULL AND source_id IN (SELECT id FROM sources WHERE kind = 'dealer')
