@@ -15,13 +15,20 @@ from crawl_assets.market.frames import codes_of
 from crawl_assets.market.spells import Offers, days_after, touching
 
 FEWEST_CARS = 15  # in a period
+CARS_AT_ONCE = 100_000  # about, in whole markets: fitting takes a kilobyte a car
 MARGIN = 2  # standard errors
 
 
 def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) -> pd.DataFrame:
     """`index`, `index_margin` and `index_cars` by market and period. `market` numbers each listing's."""
+    asks = _first_asks(offers, market, starts[0], offers.edges(starts)[-1])
+    batch = (np.bincount(market).cumsum() // CARS_AT_ONCE)[asks["market"]]
+    batches = (asks.iloc[np.flatnonzero(batch == number)] for number in np.unique(batch).tolist() or [0])
+    return pd.concat(_index(each, offers, starts) for each in batches)
+
+
+def _index(asks: pd.DataFrame, offers: Offers, starts: pd.DatetimeIndex) -> pd.DataFrame:
     edges = offers.edges(starts)
-    asks = _first_asks(offers, market, starts[0], edges[-1])
     periods = _periods(asks, edges[:-1])
     shown = periods.index[periods.pop("is_shown")].to_frame(index=False)
     if shown.empty:

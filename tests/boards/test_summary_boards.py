@@ -110,3 +110,12 @@ def test_every_enabled_source_has_a_row_with_its_last_crawl(either_market):
         ("north", 1, "failed", market.now),
         ("bare", 0, None, None),
     ]
+
+
+def test_a_models_trend_is_the_same_whichever_models_are_fitted_with_it(market, monkeypatch):
+    drifting_market(market, -0.04, on_sale=40)
+    market.cars([{"model": "Corolla"}] * 20 + [{"model": "Camry"}] * 3)
+    together = pick(market.board("market"), "model", "price_trend_percent")
+    monkeypatch.setattr("crawl_assets.market.price_index.CARS_AT_ONCE", 1)
+    assert pick(market.board("market"), "model", "price_trend_percent") == together
+    assert dict(together)["Corolla"] == 0
