@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, selec
 from crawl_assets.cadence import DOUBT_PATIENCE
 from crawl_assets.listings.queries import select_listings
 from crawl_assets.market.duty import ESTIMATED_FROM, drive_away_estimates
+from crawl_assets.market.filters import BOTH_DRIVES
 from crawl_assets.market.frames import derived
 from crawl_assets.market.locating import add_places
 from crawl_assets.market.prices import usual_currency
@@ -79,7 +80,7 @@ def read_inventory(
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
     currency = usual_currency(cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
-    cars["drive"] = derived(cars[["drivetrain", "variant"]], drive_of)
+    cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive_searched)
     add_places(cars, yards.set_index("source"))
     cars["source_added"] = cars["source"].map(yards.set_index("source")["added_at"].dt.floor("D").rank())
     # A marketplace's pages are seldom read again, so there its index must serve.
@@ -110,6 +111,12 @@ def drive_of(drivetrain: str | None, variant: str | None) -> str | None:
     """Many a listing says "4x4" only in its badge."""
     found = _DRIVE_IN_A_BADGE.search(variant or "")
     return drivetrain or (normalise.drivetrain(found[0]) if found else None)
+
+
+def _drive_searched(drivetrain: str | None, variant: str | None) -> str | None:
+    """An all-wheel drive that is titled "4X4" is found as either."""
+    is_both = drivetrain == "AWD" and drive_of(None, variant) == "4WD"
+    return BOTH_DRIVES if is_both else drive_of(drivetrain, variant)
 
 
 def _sources(*, in_full: bool) -> Select[Any]:
