@@ -49,7 +49,7 @@ def demo(
     runs = _timetable(days, datetime.now(usual.timezone))
     switch = runs[0][0] - timedelta(hours=1)  # from another crawler to ours
     market = Market(seed, yards, cars=20, start=switch - HISTORY, mean_stay_days=20, habits=MIXED_HABITS)
-    with _environment(home, usual), PracticeWeb(market) as web:
+    with _environment(home, usual, days), PracticeWeb(market) as web:
         _set_time(web, switch)
         _list_sources(web, home / "sources.csv")
         import_files([str(write_history(web, home / "history.csv"))])
@@ -82,7 +82,7 @@ def _timetable(days: int, now: datetime) -> list[tuple[datetime, str]]:
 
 
 @contextmanager
-def _environment(home: Path, usual: Settings) -> Iterator[None]:
+def _environment(home: Path, usual: Settings, days: int) -> Iterator[None]:
     """None of the user's database, messages, heartbeat or source list."""
     outside = {name: value for name, value in os.environ.items() if not name.startswith("YARDWATCH_")}
     own = {
@@ -90,6 +90,7 @@ def _environment(home: Path, usual: Settings) -> Iterator[None]:
         "YARDWATCH_TIMEZONE": usual.timezone.key,
         "YARDWATCH_ALLOW_NETWORKS": "127.0.0.1/32",
         "YARDWATCH_HOST_DELAY": "0",
+        "YARDWATCH_BOARDS_SLACK": f"{days}d",  # they are published once, at the end
         "DAGSTER_HOME": str(home / "dagster_home"),
     }
     with patch.dict(os.environ, outside | own, clear=True):

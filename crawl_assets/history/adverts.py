@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
 from crawl_assets.feeds import amounts
@@ -21,6 +22,7 @@ from resources.errors import BadInput
 
 FEED_ADDRESS = "feed:"
 
+_FREE_TEXT = ("engine", "colour", "location")  # which a stock file's rules would tidy a second time
 _LAPSED = re.compile(r"lapsed|stale|lost|missing|unseen")
 _GONE = re.compile(r"gone|ended|closed|dead|offline|not.found|404|410|false|no|0")
 _LIVE = re.compile(
@@ -103,9 +105,11 @@ def _our_own(table: Table) -> Iterator[dict[str, str]]:
 def _as_exported(advert: Advert, cells: dict[str, str]) -> Advert:
     if not (listing_id := cells.get("listing_id")):
         return advert
+    as_read: dict[str, Any] = {name: cells[name] for name in _FREE_TEXT if name in cells}
     opening = cells.get("opening_stock")
     return replace(
         advert,
+        car=replace(advert.car, **as_read),
         listing_id=listing_id,
         names_the_vehicle=cells.get("vehicle_id") == listing_id,
         opening_stock=amounts.yes_or_no(opening) if opening else None,

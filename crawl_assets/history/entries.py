@@ -90,7 +90,7 @@ def _life(
     if first:
         yield Entry(first, Says.BEGAN, advert)
     yield Entry(read, Says.READ, advert)
-    if seen > read:
+    if seen != read:  # a car that its index has dropped is read, but not seen
         yield Entry(seen, Says.SEEN, advert)
     if advert.doubt and not ended:
         yield Entry(times.get("doubt_since") or seen, Says.DOUBTED, advert)

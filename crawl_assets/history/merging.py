@@ -87,9 +87,7 @@ class Merger:
         if listing is None:
             self.counts["never_for_sale"] += 1
             return None
-        listing = _with_doubt(listing, track)
-        if known:
-            listing = replace(listing, last_seen=max(listing.last_seen, known.last_seen))
+        listing = _as_it_stands(listing, track)
         if not known or _THE_PRESENT(listing) != _THE_PRESENT(known):
             self.brought_up_to_date.append(listing.id)
             self._store(track, replace(listing, imported_at=self._now), events)
@@ -176,15 +174,18 @@ def _opening_stock(track: Track) -> bool | None:
     return next((each for each in stated if each is not None), None)
 
 
-def _with_doubt(listing: Listing, track: Track) -> Listing:
-    """A doubt lasts until a later reading."""
-    if listing.status is not Status.LIVE:
-        return listing
-    if (known := track.known) and known.doubt and known.last_read_at == listing.last_read_at:
-        return replace(listing, doubt=known.doubt, doubt_since=known.doubt_since)
-    doubted = next((each for each in reversed(track.entries) if each.says is Says.DOUBTED), None)
-    if doubted and any(
-        each.advert is doubted.advert and each.at >= listing.last_read_at for each in track.entries
-    ):
-        return replace(listing, doubt=doubted.advert.doubt, doubt_since=doubted.at)
-    return listing
+def _as_it_stands(listing: Listing, track: Track) -> Listing:
+    """A doubt, and when the car was last seen, go with its last reading. No event records them."""
+    if (known := track.known) and known.last_read_at == listing.last_read_at:
+        listing = replace(
+            listing, last_seen=known.last_seen, doubt=known.doubt, doubt_since=known.doubt_since
+        )
+    elif known:
+        listing = replace(listing, last_seen=max(listing.last_seen, known.last_seen))
+    readings = (each for each in reversed(track.entries) if each.says is Says.READ)
+    if (last := next(readings, None)) and last.at == listing.last_read_at:
+        said = {each.says: each.at for each in track.entries if each.advert is last.advert}
+        listing = replace(listing, last_seen=said.get(Says.SEEN, max(listing.last_seen, last.at)))
+        if Says.DOUBTED in said:
+            listing = replace(listing, doubt=last.advert.doubt, doubt_since=said[Says.DOUBTED])
+    return listing if listing.status is Status.LIVE else replace(listing, doubt=None, doubt_since=None)

@@ -148,12 +148,12 @@ def test_a_later_release_restores_todays_backup(either_watch, yardwatch, file, t
     later = shutil.copytree(opening.MIGRATIONS, tmp_path / "migrations")
     (later / "versions" / "9000_later.py").write_text(
         f"from alembic import op\nrevision, down_revision = '9000', '{opening.formats()[-1]}'\n"
-        "def upgrade(): op.execute('ALTER TABLE listings RENAME COLUMN odometer_km TO km')\n"
+        "def upgrade(): op.execute('ALTER TABLE listings RENAME COLUMN gone_readings TO misses')\n"
     )
     monkeypatch.setattr(opening, "MIGRATIONS", later)
     assert yardwatch("restore", file, "--replace").status == 0
     with either_watch.database.read() as connection:
-        assert connection.scalars(text("SELECT km FROM listings ORDER BY km")).all() == [40_000, 43_001]
+        assert connection.scalars(text("SELECT misses FROM listings")).all() == [0, 0]
 
 
 def test_a_dealer_who_asked_us_to_stop_stays_disabled(watch, yardwatch, tmp_path):

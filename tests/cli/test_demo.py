@@ -10,6 +10,7 @@ def test_the_demo_ends_with_boards_and_touches_nothing_of_the_users(settings, ya
     assert (result.status, site.exists(), site.as_uri() in result.err) == (0, True, True)
     assert result.err.lower().count("added") == 1  # and not a line for each source
     assert "6 complete, 0 partial, 0 failed" in result.err
+    assert "board_freshness" not in result.err
     with monkeypatch.context() as inside:
         inside.setenv("YARDWATCH_HOME", str(settings.home / "demo"))
         months = yardwatch("trend", "--by", "month", "--format", "jsonl").rows

@@ -120,3 +120,15 @@ def test_a_watch_hears_nothing_of_an_import_and_all_that_follows(watch, history,
     dealer.edit(0, price=18_000)
     watch.deep()
     assert news()[len(told) :] == ["drop"]
+
+
+@pytest.mark.parametrize("kind", ["dealer", "marketplace"])
+def test_a_history_that_ended_long_ago_rings_nothing_though_most_of_its_cars_have_gone(watch, history, kind):
+    dealer = watch.dealer(16, kind)
+    history.take([row for n in range(16) for row in readings(history, dealer, n, {70: None, 60: None})])
+    for number in range(11):
+        dealer.remove(number)
+    for _ in range(4):
+        assert (watch.lapse(), watch.failing()) == ({}, set())
+        watch.deep(), watch.rotation(), watch.wait(hours=12)
+    assert (own_events(watch), len(watch.listings("live"))) == (["delisted"] * 11, 5)

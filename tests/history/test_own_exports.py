@@ -44,7 +44,12 @@ def live_three_weeks(watch, folder):
         0: lambda: None,
         8: lambda: (north.add(advert(30)), north.edit(2, price=None), north.edit(3, price=2_003)),
         15: lambda: (north.edit(1, price=19_000), north.edit(3, price=19_500), north.remove(4)),
-        18: lambda: (north.add(advert(31)), north.remove(5), north.add(advert(5), "/used-cars/moved-7005")),
+        18: lambda: (
+            north.add(advert(31)),
+            north.index.remove(north.path(7)),
+            north.remove(5),
+            north.add(advert(5), "/used-cars/moved-7005"),
+        ),
         20: lambda: (north.edit(1, price=18_000), north.remove(30), north.remove(6, stays_in_index=True)),
         21: lambda: (north.add(advert(4)), south.edit(20, basis="drive away", price=21_000)),
     }
