@@ -1,6 +1,5 @@
 """The listings as they stood at a past moment."""
 
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -36,9 +35,9 @@ def undone(connection: Connection, at: datetime) -> dict[str, dict[str, Any]]:
     as_they_were = {}
     for history in histories(connection, listings.c.first_seen <= at, changed_when(events.c.at > at)):
         spell = history.at(at) or history.spells[0]
-        fields = asdict(spell.ask) | {"status": spell.status.value}
-        since = fields.pop("since")
-        fields["ended_at"] = None if spell.status is Status.LIVE else since
+        fields = {name: getattr(spell.ask, name) for name in ("price", "price_basis", "currency", "poa")}
+        fields["status"] = spell.status.value
+        fields["ended_at"] = None if spell.status is Status.LIVE else spell.since
         if spell is not history.spells[-1]:
             fields["ended_because"] = None
         if spell.ask.price != history.spells[-1].ask.price:
