@@ -106,7 +106,7 @@ def text(raw: object, longest: int = 80) -> str | None:
 
 def one_line(words: str) -> str:
     """Storable, with single spaces."""
-    return " ".join(storable(_UNSEEN.sub("", words)).split())
+    return " ".join((words if words.isprintable() else storable(_UNSEEN.sub("", words))).split())
 
 
 def storable(words: str) -> str:

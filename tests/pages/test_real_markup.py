@@ -91,6 +91,7 @@ WHOLE = {
     "a checkout's total": f"{H1}<b>$45,990</b>{SPECS}<p><i>Total</i><i>$46,340</i></p>",
     "an odometer cut at its comma": f"{H1}{PRICE}<p>84,500 km</p>" + json_ld(hilux(mileageFromOdometer=84)),
     "an older odometer in prose": f"{H1}{PRICE}<p>84,500 km</p><p>One owner, 81,000 km</p>",
+    "a saving beside the odometer": f"{H1}{PRICE}<p>$1,212 below market</p><p>84,500 km</p>",
     "a trade-in offer": f"<div>$9,000 minimum trade in</div>{H1}<b>$45,990</b>{SPECS}",
 }
 
@@ -121,6 +122,10 @@ def test_an_empty_cell_does_not_take_the_year_for_an_odometer():
 def test_an_auctions_bid_gives_its_mileage_a_unit():
     reading = read(f"{H1}<p>Current bid: US $9,100</p><p>Mileage: 10,000</p>")
     assert (reading.car.price, reading.car.odometer_km) == (None, 16093)
+
+
+def test_an_address_in_the_title_gives_the_mileage_a_unit():
+    assert read(f"{H1}{PRICE}<p>Mileage: 10,000</p>", "For sale in Macon GA 31201").car.odometer_km == 16093
 
 
 def test_cars_given_only_by_labels_are_a_list():

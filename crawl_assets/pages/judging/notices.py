@@ -26,7 +26,8 @@ def notices_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> 
 
 def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
     page = subject.page
-    for at in [at for at in subject.own if page.pieces[at].sense.notice][:_MOST_NOTICES]:
+    marked = [at for at in subject.own if page.pieces[at].sense.notice not in (None, Notice.OTHER_CARS)]
+    for at in marked[:_MOST_NOTICES]:
         notice, words = _in_its_sentence(page, at)
         if notice and notice is not Notice.FRAGMENT and speaks_of_this_car(subject, at, notice):
             yield notice, words

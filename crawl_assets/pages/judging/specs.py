@@ -212,6 +212,7 @@ def _is_another_figure(page: Outline, at: int) -> bool:
         is_short = not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
         may_label = len(page.block(at, common_depth, 3)) == 2 or (tag != "li" and is_short)
         words = beside.text.lower()
-        if may_label and not beside.sense.distances and "history" not in words and labels.search(words[:60]):
+        has_its_own_figure = beside.sense.distances or beside.sense.amounts
+        if may_label and not has_its_own_figure and "history" not in words and labels.search(words[:60]):
             return True
     return False

@@ -7,7 +7,7 @@ from typing import Any
 from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.price import AskingPrice
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES
+from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES, country_in
 from crawl_assets.vocabulary.distances import KM_IN, MOST
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 
@@ -46,6 +46,7 @@ def currency_of(page: Outline, price: AskingPrice | None, claims: FieldClaims, u
 
 def _country_in_text(page: Outline, claims: FieldClaims) -> str:
     signs = Counter(country for at in page.notable if (country := page.pieces[at].sense.country))
+    signs.update(filter(None, (country_in(title, (), True) for title in page.stated("page_title")[:1])))
     north_american = signs.pop("US or CA", 0)
     if signs:
         return signs.most_common(1)[0][0]
