@@ -20,7 +20,7 @@ def read_frame(connection: Connection, query: Select[Any]) -> pd.DataFrame:
         *(type_coerce(column, NullType()).label(name) for name, column in selected),
         maintain_column_froms=True,
     )
-    parts: dict[str, list[Any]] = {name: [pa.nulls(0, kind)] for name, kind in types.items()}
+    parts: dict[str, list[Any]] = {name: [pa.array([]).cast(kind)] for name, kind in types.items()}
     for rows in connection.execute(raw.execution_options(yield_per=ROWS_AT_ONCE)).partitions():
         for name, cells in zip(types, zip(*rows, strict=True), strict=True):
             parts[name].append(pa.array(cells).cast(types[name]))

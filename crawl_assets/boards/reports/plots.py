@@ -17,7 +17,7 @@ class Axis:
     labels: dict[float, str]
 
     def places(self, values: np.ndarray) -> np.ndarray:
-        return np.round(100 * (values - self.low) / (self.high - self.low), 1)
+        return np.asarray(100 * (values - self.low) / (self.high - self.low)).round(1)
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
