@@ -71,7 +71,8 @@ def not_awaited(stock: Stock, gone: list[Listing], now: datetime) -> list[Listin
         labels = ids_of(f"{listing.car.vin or ''} {listing.car.stock_number or ''}")
         is_patient = now - (listing.gone_since or now) < MOVE_PATIENCE
         return is_patient and any(
-            newest.get(key, 0) > listing.found_in_pass for key in (_ANY_CAR, *ids, *labels)
+            newest.get(key, listing.found_in_pass) > listing.found_in_pass
+            for key in (_ANY_CAR, *ids, *labels)
         )
 
     return [each for each in gone if not is_awaited(each)]

@@ -37,7 +37,9 @@ async def data_list(listed: ListedCars, url: str, reply: Reply) -> StockList:
     if cars:
         link = learn_link(cars, list(listed.spellings.named), site)
         _, front = await fetch_list_page(listed.seen, site)
-        called = CalledList(listed, site, StockCall(Call(url), link=link, currency=front and front.currency))
+        called = CalledList(
+            listed, site, StockCall(Call(url), link=link, currency=front.currency if front else None)
+        )
         called.has_scripts = False
         await called.open(reply=reply)
         return called
