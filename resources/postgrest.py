@@ -13,6 +13,7 @@ import orjson
 
 from resources.errors import BadInput, YardwatchError
 from resources.notifier import BAD_PROXY
+from resources.settings import Settings
 
 PAGE_ROWS = 1000
 MOST_ROWS = 1_000_000
@@ -44,6 +45,12 @@ class _PassingFault(IncompleteRead):
 class Rows:
     order: str  # the unique column that it was paged by
     rows: list[Row]
+
+
+def key_for(url: str, settings: Settings) -> str | None:
+    """The key of a configured source list is for that server alone."""
+    servers = {"/".join(each.lower().split("/")[:3]) for each in (url, settings.postgrest_url or url)}
+    return settings.postgrest_key if len(servers) == 1 else None
 
 
 def read_whole(url: str, key: str | None, order: str | None = None) -> Rows:

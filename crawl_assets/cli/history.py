@@ -53,7 +53,9 @@ def import_files(
     read = History(settings.clock.now(), _zone(timezone) if timezone else settings.timezone, dates)
     for origin in origins:
         if origin.lower().startswith(("http://", "https://")):
-            read.read_postgrest(origin, _key_for(origin, settings), order, layout)
+            from resources.postgrest import key_for
+
+            read.read_postgrest(origin, key_for(origin, settings), order, layout)
         else:
             read.read_file(Path(origin), layout)
     with open_store(settings) as database:
@@ -83,12 +85,6 @@ def _summary(report: Report, rows: int, dry_run: bool) -> list[str]:
     outcome = changes if counts["new"] or counts["extended"] or counts["events"] else "nothing new"
     lines.append(f"Read {counted(rows, 'row')} of {counted(report.sources, 'source')}: {outcome}.")
     return lines + ["This was a dry run, and nothing was stored."] * dry_run
-
-
-def _key_for(url: str, settings: Settings) -> str | None:
-    """The key of a configured source list is for that server alone."""
-    servers = {"/".join(each.lower().split("/")[:3]) for each in (url, settings.postgrest_url or url)}
-    return settings.postgrest_key if len(servers) == 1 else None
 
 
 def _zone(name: str) -> ZoneInfo:

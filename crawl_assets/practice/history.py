@@ -33,14 +33,13 @@ def write_history(web: PracticeWeb, path: Path) -> Path:
 
 
 def _readings(web: PracticeWeb, car: PracticeCar) -> Iterator[tuple[str, str, object]]:
-    start = web.market.start
-    at = first = start + DAY * max(ceil((car.arrived_at - start) / DAY), 0)
+    """Each change, and the last sighting."""
+    start, said = web.market.start, None
+    at = start + DAY * max(ceil((car.arrived_at - start) / DAY), 0)
     while at <= web.now and car.for_sale_at(at):
-        yield (
-            at.isoformat(),
-            "reserved" if car.is_reserved_at(at) else "live",
-            car.price_shown_at(at) or "POA",
-        )
-        at += DAY
-    if first < at <= web.now:
+        says = "reserved" if car.is_reserved_at(at) else "live", car.price_shown_at(at) or "POA"
+        if says != said or at + DAY > web.now or not car.for_sale_at(at + DAY):
+            yield at.isoformat(), *says
+        at, said = at + DAY, says
+    if said and at <= web.now:
         yield at.isoformat(), "sold", None
