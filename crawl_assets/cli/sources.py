@@ -58,13 +58,12 @@ def import_list(
     settings = Settings.from_env()
     if origin.lower().startswith(("http://", "https://")):
         from crawl_assets.sources.sync import fetch_entries
+        from resources.postgrest import key_for
 
         if origin == settings.postgrest_url:
             columns, order = columns or settings.postgrest_columns, order or settings.postgrest_order
-        where, entries = (
-            without_secrets(origin),
-            fetch_entries(origin, settings.postgrest_key, columns, order),
-        )
+        where = without_secrets(origin)
+        entries = fetch_entries(origin, key_for(origin, settings), columns, order)
     elif order:
         raise BadInput("--order is for a PostgREST URL. A file is read in its own order.")
     elif places.is_geojson(Path(origin)):

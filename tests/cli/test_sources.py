@@ -192,6 +192,14 @@ def test_a_postgrest_list_is_imported_whole_or_not_at_all(yardwatch, listed, mon
     assert len(listed()) == 1002
 
 
+def test_a_synced_lists_key_goes_to_no_other_server(yardwatch, monkeypatch):
+    with serving(Postgrest(dealers(2))) as ours, serving(Postgrest(dealers(2))) as other:
+        monkeypatch.setenv("YARDWATCH_POSTGREST_URL", ours.url)
+        monkeypatch.setenv("YARDWATCH_POSTGREST_KEY", "secret")
+        assert [yardwatch("sources", "import", each.url).status for each in (ours, other)] == [0, 0]
+    assert ["secret" in str(each.requests) for each in (ours, other)] == [True, False]
+
+
 def test_a_stock_url_is_a_column_whose_token_is_in_the_export_alone(yardwatch, bring, listed):
     results = [
         bring(f"url,Stock URL\na.example,api.example/cars?key={token}\n") for token in ("secret", "secret2")
