@@ -16,7 +16,7 @@ OTHERS = (
     ("Toyota", "LandCruiser", "GXL", {"year": 2003}),
     ("Toyota", "LandCruiser Prado", "GXL", {}),
     ("Ford", "Ranger", "XLT", {"body": "Ute", "transmission": "Manual", "source": "autos"}),
-    ("Land Rover", "Range Rover", "Vogue", {"currency": "NZD"}),
+    ("Land Rover", "Range Rover", "Vogue (4X4)", {"currency": "NZD", "drivetrain": "AWD"}),
     ("BMW", "3 Series", "320i Sport Line", {}),
     ("BMW", "3 Series", "330i", {}),
     ("GWM", "Haval Jolion", "Lux", {}),

@@ -184,6 +184,9 @@ def test_the_site_and_a_watch_agree_on_every_filter(visit, small):
         ("make=haval&model=Jolion", ["GWM Haval Jolion Lux"]),
         ("make=vw&drive=fwd&max_price=45,000", ["Volkswagen Golf GTI"]),
         ("model=hilux&drive=4x4&gearbox=auto&min_year=2016&max_price=45000&state=WA&sort=price", [SR5]),
+        ("make=Land+Rover&drive=4WD", ["Land Rover Range Rover Vogue (4X4)"]),
+        ("drive=AWD", ["Land Rover Range Rover Vogue (4X4)"]),
+        ("make=Mazda&drive=2WD&sort=make", ["Mazda 3 Maxx", "Mazda CX-3 Maxx (4X2)"]),
         ("make=Saab", []),
     ],
 )
