@@ -97,10 +97,10 @@ class _Edition:
     def _write_table(self, board: Board, rows: pd.DataFrame) -> None:
         layout, snapshot = board.layout, self._snapshot
         if layout.noun == "car":
-            shown = self.cars.frame(rows, [*layout.fields, "id"])
+            parts = page_parts([*layout.fields, "id"], partial(self.cars.frame, rows), self._zone)
         else:
             shown = rows[list(board.columns)].assign(page=_report_pages(rows, snapshot.currency))
-        parts = page_parts(shown, self._zone)
+            parts = page_parts(list(shown.columns), shown.filter, self._zone)
         first, later = next(parts), 0
         for later, part in enumerate(parts, 1):
             write_script(self._folder / f"{board.name}.{later}.js", snapshot.at, part)
@@ -111,7 +111,7 @@ class _Edition:
             "currency": snapshot.currency,
             "layout": asdict(layout),
             "columns": board.columns,
-            "terms": self._terms if "make" in shown else None,
+            "terms": self._terms if "make" in layout.fields else None,
             "first": first,
             "later": later,
         }
