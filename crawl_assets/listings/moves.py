@@ -15,8 +15,6 @@ from crawl_assets.model import Car, Listing, SourceKind, Status
 BY_REDIRECT = "the same car"
 MOST_WITH_A_MARK = 50  # a mark that more listings share is a pasted one, and tells nothing
 
-_ANY_CAR = ""
-
 
 @dataclass(frozen=True, slots=True)
 class Move:
@@ -58,22 +56,21 @@ def not_awaited(stock: Stock, gone: list[Listing], now: datetime) -> list[Listin
     """Less those that may be at a new page which has shown no car yet. Each waits a day at most."""
     if stock.source.kind is not SourceKind.DEALER:
         return gone
-    newest: dict[str, int] = {}  # the last pass to find such a page, by each id in its URL
+    unasked: set[int] = set()  # the passes that found such pages
+    by_id: dict[str, set[int]] = defaultdict(set)
     for page in stock.pages.values():
-        if page.wanted is Wanted.NEW or (page.in_index and page.verdict is PageVerdict.MISSING):
-            is_unasked = page.tried_at is None or (not page.verdict and page.found_in_pass == stock.pass_id)
-            for key in (*ids_of(page.url), *[_ANY_CAR] * is_unasked):
-                newest[key] = max(newest.get(key, 0), page.found_in_pass)
-    shared = Counter(key for each in stock.live() for key in ids_of(each.url))  # as a dealer's own id is
+        if page.wanted is Wanted.NEW and (not page.tried_at or page.found_in_pass == stock.pass_id):
+            unasked.add(page.found_in_pass)
+        elif page.wanted is Wanted.NEW or (page.in_index and page.verdict is PageVerdict.MISSING):
+            for each in ids_of(page.url):
+                by_id[each].add(page.found_in_pass)
+    uses = Counter(each for listing in stock.live() for each in ids_of(listing.url))
 
     def is_awaited(listing: Listing) -> bool:
-        ids = [key for key in ids_of(listing.url) if shared[key] <= 1]
-        labels = ids_of(f"{listing.car.vin or ''} {listing.car.stock_number or ''}")
+        ids = ids_of(f"{listing.url} {listing.car.vin} {listing.car.stock_number}")
+        passes = unasked.union(*(by_id[each] for each in ids if uses[each] <= 1))  # else it is the dealer's
         is_patient = now - (listing.gone_since or now) < MOVE_PATIENCE
-        return is_patient and any(
-            newest.get(key, listing.found_in_pass) > listing.found_in_pass
-            for key in (_ANY_CAR, *ids, *labels)
-        )
+        return is_patient and any(each > listing.found_in_pass for each in passes)
 
     return [each for each in gone if not is_awaited(each)]
 

@@ -319,3 +319,12 @@ def test_lists_of_any_name_are_found_in_the_menu_and_featured_cars_are_no_list(s
     }
     found = walk()
     assert (found.traversal.outcome, sorted(found.entries)) == ("complete", cars)
+
+
+def test_a_section_for_one_kind_of_car_is_read_beside_the_list(site, walk, cars):
+    site.routes |= {
+        "/": page(links(["/why-us", "/stock", "/commercials"])),
+        "/stock": page(links(cars[:6])),
+        "/commercials": page(links(cars[6:])),
+    }
+    assert list(walk().entries) == cars and "/why-us" not in site.paths

@@ -9,7 +9,7 @@ from crawl_assets.sitemaps.lists.list_page import absolute
 from crawl_assets.sitemaps.spellings import without_page, without_position
 
 MOST_EXAMPLES = 60
-NEARLY_ALL = 0.9
+LEAST_FIT = 0.9  # of the examples
 
 
 def learn_link(cars: Sequence[ListedCar], shown: Sequence[str], page_url: str) -> tuple[str, ...]:
@@ -23,7 +23,7 @@ def learn_link(cars: Sequence[ListedCar], shown: Sequence[str], page_url: str) -
         for pattern in dict.fromkeys(tuple(pattern_of(*each)) for each in examples)
     }
     best = max(fits, key=lambda pattern: (fits[pattern], len(pattern)), default=())
-    return best if best and fits[best] >= NEARLY_ALL * len(examples) else ()
+    return best if best and fits[best] >= LEAST_FIT * len(examples) else ()
 
 
 def can_be_followed(cars: Sequence[ListedCar], pattern: Sequence[str]) -> bool:

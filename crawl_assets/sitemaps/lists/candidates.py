@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable
 
 from crawl_assets.sitemaps.lists.paging import Link, page_number
 from crawl_assets.sitemaps.scope import Scope, site_name
-from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
+from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, split_url, traits_of
+
+MOST_MENU_LINKS = 8
 
 Identity = tuple[str, str, str]  # a host, a path and a query, however they were spelt
 
@@ -13,6 +15,11 @@ _LIST_LABEL = re.compile(
     r"((view|browse|search|see|shop|our|all|current|the|in|quality) )*"
     r"((used|pre-?owned|demo|second[ -]hand)( (cars?|vehicles?|stock|inventory))?"
     r"|stock( list)?|inventory|showroom|cars|vehicles)( (for sale|in stock))?",
+    re.IGNORECASE,
+)
+_SECTION = re.compile(
+    r"^/[^/]*\b(commercials?|utes|4x4s?|4wds?|suvs|vans|sedans|hatches"
+    r"|prestige|classics|clearance|budget|cheapies)\b[^/]*/?$",
     re.IGNORECASE,
 )
 
@@ -43,6 +50,13 @@ class Candidates:
             and not any(_filters(url, identity, each) for each in whole)
         }
         return sorted(waiting.values(), key=lambda url: ("?" in url, not is_plain_list(url), len(url)))
+
+    def in_menu(self, links: Iterable[str], *, only_sections: bool) -> list[str]:
+        """Links that nothing marks as lists, or only those named for a kind of car."""
+        plain = (url for url in links if self.is_new(url) and traits_of(url).promise is Promise.PLAIN)
+        return [url for url in plain if not only_sections or _SECTION.search(split_url(url)[1])][
+            :MOST_MENU_LINKS
+        ]
 
     def identity(self, url: str) -> Identity:
         host, path, query = split_url(self._steady(url))

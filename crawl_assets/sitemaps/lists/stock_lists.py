@@ -19,10 +19,9 @@ from crawl_assets.sitemaps.pages_seen import SeenPage
 from crawl_assets.sitemaps.parameters import has_values
 from crawl_assets.sitemaps.shortfalls import Shortfall
 from crawl_assets.sitemaps.spellings import without_position
-from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url, traits_of
+from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url
 
 MAX_LISTS = 20
-MOST_MENU_LINKS = 8
 MOST_FRAMES = 3  # of one page
 
 
@@ -53,13 +52,13 @@ class StockLists(FoundLists):
             await self._open_front_page(front, page)
         if not self.lists and not self.doubts and not self.problems:
             await self._guess()
-        if page and self._guesses and not (self._listed.in_sitemaps or self.problems):
-            await self._try_the_menu(page)
         why = front.trouble and front.trouble.after(front.url)
         if why and not self.lists:
             self.problems.append(why)
         if page and page.has_scripts and not self.lists:
             self.scripted.setdefault(self._listed.spellings.steady(page.url), why)
+        if page and self._guesses and not (self._listed.in_sitemaps or self.problems):
+            await self._try_the_menu(page)
 
     async def open(self, url: str, *, guessed: bool = False, framed: bool = False) -> None:
         self._candidates.tried.add(self._candidates.identity(url))
@@ -172,17 +171,17 @@ class StockLists(FoundLists):
                 await self.open(url, guessed=True)
 
     async def _try_the_menu(self, front: ListPage) -> None:
-        """A list may go by any name, as "Utes" or "In the yard" do. It must show more than the front does."""
+        """A yard's list may go by any name, and beside it there may be others, such as "Utes"."""
         on_front = self.at(self._listed.spellings.steady(front.url))
-        if any(each is not on_front or each.total for each in self.lists):
+        has_list = bool(self.doubts) or any(each is not on_front or each.total for each in self.lists)
+        if has_list and not self.has_cars:  # it is empty, or waits for the browser
             return
-        featured = set(on_front.cars) if on_front else set()
-        links = self._listed.links_of(front)
-        menu = [url for url in links if url not in self._listed.entries and self._candidates.is_new(url)]
-        for url in [url for url in menu if traits_of(url).promise is Promise.PLAIN][:MOST_MENU_LINKS]:
+        links = (url for url in self._listed.links_of(front) if url not in self._listed.entries)
+        for url in self._candidates.in_menu(links, only_sections=has_list):
+            shown = set(self._listed.cars)
             if not self._listed.sampler.is_rebuffed:
                 await self.open(url, guessed=True)
-            if (found := self.at(url)) and found.cars <= featured:
+            if (found := self.at(url)) and found.cars <= shown:  # any page may feature a few cars
                 self.lists.remove(found)
             elif found:
                 self.featured = on_front
