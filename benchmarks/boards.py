@@ -28,6 +28,7 @@ SHOWN = "(selector) => document.querySelector(selector) && performance.now()"
 KEYSTROKE = """async (query) => {
     await new Promise((resolve) => setTimeout(resolve, 120));
     const box = document.forms.controls.elements.q, started = performance.now();
+    box.focus();
     box.value = query;
     box.dispatchEvent(new Event("input"));
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

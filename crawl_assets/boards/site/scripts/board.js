@@ -1,6 +1,7 @@
 // Keeps the form, the address bar and the table in step. Only one page of rows is ever in the document.
 
 const PAGE_ROWS = 50;
+const TYPING_ROWS = 10; // drawn at a keystroke, and the rest at a pause
 
 const data = JSON.parse(byId("data").textContent);
 const { layout } = data;
@@ -12,7 +13,7 @@ const headings = document.querySelectorAll("th button");
 const page = { asked: inOurSpelling(new URLSearchParams(location.search), layout.filters, search.lexicon), go };
 let found = [];
 let placesComing = null;
-let drawn = "";
+let drawn = [];
 let afterTyping;
 
 search.add(data.first);
@@ -50,9 +51,12 @@ function tableRow(index) {
 
 // Rows that stay are not drawn again, or one would vanish under a finger as more are loaded.
 function showRows(shown, places) {
-  const drawing = `${shown} ${places.map(labelOf)}`;
-  if (drawing !== drawn) byId("rows").replaceChildren(...Array.from(shown, tableRow));
-  drawn = drawing;
+  const [body, wanted] = [byId("rows"), Array.from(shown, (row) => `${row} ${places.map(labelOf)}`)];
+  let kept = 0;
+  while (kept < wanted.length && wanted[kept] === drawn[kept]) kept++;
+  while (body.rows.length > kept) body.lastChild.remove();
+  body.append(...Array.from(shown.slice(kept), tableRow));
+  drawn = wanted;
 }
 
 function tally(start, shown) {
@@ -100,11 +104,12 @@ function medianPrice() {
 }
 
 // What can wait for a pause in the typing.
-function showTheRest(conditions) {
+function showTheRest(conditions, shown, places) {
+  showRows(shown, places);
+  byId("results").setAttribute("aria-busy", false);
   if (layout.noun === "car") byId("median").textContent = medianPrice();
   if (byId("plots")) plotMarket(byId("plots"), Array.from(found, (row) => rows.at(row)), data.currency);
   if (found.length) return;
-  showRows([], []);
   byId("nothing").hidden = false;
   const { words, offers } = nearestSearches(search, conditions);
   const links = offers.map(({ words, asked, count }) => {
@@ -128,7 +133,8 @@ function show() {
   const shown = found.subarray(start, start + PAGE_ROWS);
   // A word that is half typed often matches nothing, so the last rows only fade until there is a pause.
   byId("rows").classList.toggle("fading", !found.length);
-  if (found.length) showRows(shown, places);
+  const atOnce = document.activeElement === box ? shown.subarray(0, TYPING_ROWS) : shown;
+  if (found.length) showRows(atOnce, places);
 
   if (box.value !== (asked.get("q") ?? "")) box.value = asked.get("q") ?? "";
   showConditions(reading);
@@ -136,7 +142,7 @@ function show() {
   drawers.show(reading.conditions);
   byId("done").textContent = `Show ${counted(found.length, layout.noun)}`;
   byId("tally").textContent = tally(start, shown.length);
-  byId("results").setAttribute("aria-busy", isLoading());
+  byId("results").setAttribute("aria-busy", isLoading() || atOnce.length < shown.length);
   byId("downloads").hidden = !found.length || isLoading();
   byId("downloading").textContent = `Download ${counted(found.length, layout.noun)}:`;
   byId("pager").hidden = pages === 1;
@@ -146,7 +152,7 @@ function show() {
   if (found.length) byId("nothing").hidden = true;
   byId("median").replaceChildren();
   clearTimeout(afterTyping);
-  if (!isLoading()) afterTyping = setTimeout(showTheRest, found.length ? 150 : 400, reading.conditions);
+  if (!isLoading()) afterTyping = setTimeout(showTheRest, found.length ? 150 : 400, reading.conditions, shown, places);
 }
 
 function toResults() {
