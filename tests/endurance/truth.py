@@ -63,8 +63,8 @@ def false_events(market, moments, listings, events):
             true = event["price"] == car.price_at(moment) and event["previous_price"] in prices
         elif event["kind"] == "lapsed":  # no fault lasts 14 days
             true = car.sold_at <= moment and habits[event["source"]] is Habit.PAGES_LEFT_UP
-        else:
-            true = event["kind"] != "relisted"  # no practice car comes back
+        else:  # no practice car comes back, and none is misread, so a correction hides a cut
+            true = event["kind"] not in ("relisted", "corrected")
         if not true:
             false[event["kind"]].append(event)
     return dict(false)
