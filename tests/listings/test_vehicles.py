@@ -12,7 +12,7 @@ from crawl_assets.model import Car
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.tables import listings, unlinked
 from tests.dealers import advert
-from tests.store.first_format import DUMP
+from tests.store.stored_formats import dump_of
 
 VIN, OTHER_VIN = "JTNBA3HK70J104729", "JTNBA3HK70J558213"
 BARE = Car(year=2019, make="Toyota", model="Corolla", variant="Ascent", odometer_km=60_123)
@@ -97,7 +97,8 @@ def test_a_vin_pasted_on_five_cars_links_none_and_a_true_one_still_links(either_
 def test_cars_that_the_first_format_linked_by_a_pasted_vin_are_parted(settings):
     settings.home.mkdir()
     with closing(sqlite3.connect(settings.home / "yardwatch.db")) as old:
-        old.executescript(f"{DUMP.read_text('utf-8')} UPDATE listings SET vin = '{VIN}', vehicle_id = 'one';")
+        old.executescript(dump_of("0001").read_text("utf-8"))
+        old.executescript(f"UPDATE listings SET vin = '{VIN}', vehicle_id = 'one';")
     with open_store(settings) as database:
         vehicles.link_vehicles(database)
         with database.read() as connection:
