@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.sparse.linalg import aslinearoperator, cg
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from crawl_assets.market.common_moves import BEYOND_CHANCE, WEEK
@@ -101,9 +101,8 @@ def _solved(
     smoothness = sparse.block_diag(list(_smoothness(steps)), format="csr")
     smoothness.resize(len(held), len(held))
     prior = sparse.csr_array(smoothness) + sparse.diags_array(held)
-    normal = LinearOperator(
-        prior.shape, lambda x: design.T @ (weight * (design @ x)) + prior @ x, dtype=float
-    )
+    weighted = sparse.diags_array(weight) @ design
+    normal = aslinearoperator(design.T) @ aslinearoperator(weighted) + aslinearoperator(prior)
     scale = sparse.diags_array(1 / (design.power(2).T @ weight + prior.diagonal()).clip(1))
     with threadpool_limits(1):  # threads only wait on each other, over sums as short as these
         return np.asarray(cg(normal, design.T @ (weight * target), guess, rtol=1e-5, M=scale)[0])

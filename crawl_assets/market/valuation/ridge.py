@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import inv
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
@@ -56,7 +55,7 @@ class Ridge:
             shared, root = block.columns[block.columns < shared_count], np.sqrt(weights[block.rows])
             common, own = np.hsplit(block.dense() * root[:, None], [len(shared)])
             wanted = target[block.rows] * root
-            covariance = inv(own.T @ own + np.eye(own.shape[1]), assume_a="pos")
+            covariance = np.linalg.inv(own.T @ own + np.eye(own.shape[1]))
             overlap = own.T @ common
             coupling, alone = covariance @ overlap, covariance @ (own.T @ wanted)
             precision.reshape(-1)[_square(shared, shared_count)] += common.T @ common - overlap.T @ coupling
@@ -64,7 +63,7 @@ class Ridge:
             # Kept in single precision, which halves most of a large fit's memory and the time to predict.
             kept = covariance.astype(np.float32), coupling.astype(np.float32)
             self._groups[group] = _Eliminated(shared, *kept, alone)
-        covariance = inv(precision, assume_a="pos")
+        covariance = np.linalg.inv(precision)
         self._coefficients, self._covariance = covariance @ pull, covariance.astype(np.float32)
 
     def solution(self, group: int, columns: Indices) -> tuple[Floats, Floats]:
