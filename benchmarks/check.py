@@ -10,7 +10,7 @@ from datetime import timedelta
 from benchmarks.large_store import ENDED, LIVE, fill, large_market
 from benchmarks.timing import COST_HEADINGS, machine, positive, print_table, verdict
 from benchmarks.trial import OWN_SERVER, Trial, trial
-from crawl_assets.model import BOARD_NAMES
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.store.opening import open_store
 from crawl_assets.store.tables import publications, yields
 from resources.database import Database

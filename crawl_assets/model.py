@@ -6,16 +6,6 @@ from enum import StrEnum
 
 from crawl_assets.reasons import Reason
 
-BOARD_NAMES = (
-    "new_arrivals",
-    "price_drops",
-    "best_value",
-    "days_on_yard",
-    "recently_gone",
-    "market",
-    "yards",
-)
-
 
 class SourceKind(StrEnum):
     DEALER = "dealer"

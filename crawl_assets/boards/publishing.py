@@ -6,9 +6,8 @@ from pathlib import Path
 
 import orjson
 
-from crawl_assets.boards.catalogue import BOARDS, Published, Row
+from crawl_assets.boards.catalogue import BOARD_NAMES, BOARDS, Published, Row
 from crawl_assets.boards.editions import erase_other_editions, next_edition
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications
 from crawl_assets.store.writing import upsert
 from resources.database import Database

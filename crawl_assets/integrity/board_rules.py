@@ -2,9 +2,9 @@
 
 from sqlalchemy import func, select
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.cadence import Deadline
 from crawl_assets.integrity.survey import Result, Survey
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications, sources
 
 _PUBLISHED = select(publications)

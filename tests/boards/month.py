@@ -4,9 +4,10 @@ python -m tests.boards.month --yards 10
 """
 
 import argparse
+import csv
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
@@ -14,14 +15,16 @@ from statistics import median
 
 import pytest
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.boards.publishing import board_rows, publish
 from crawl_assets.crawl.run_pass import crawl
+from crawl_assets.feeds.reading import read_stock_file
+from crawl_assets.listings.feeds import import_stock
 from crawl_assets.market.price_index import FEWEST_CARS
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.practice.cars import PracticeCar
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
-from crawl_assets.sources.editing import import_sources
+from crawl_assets.sources.editing import ensure_feed, import_sources
 from crawl_assets.sources.entries import read_entries
 from crawl_assets.store.opening import open_store
 from resources.clock import Clock
@@ -29,6 +32,7 @@ from resources.settings import Settings
 from tests.endurance.soak import WORK
 
 LAST_DAY = 31
+FEED_CARS = 300  # so that a few crawled yards have a market to be valued against
 
 
 @dataclass
@@ -57,6 +61,7 @@ class Seen:
 
 def live_a_month(settings, *, yards, cars, checked_on, seed=1):
     """Gives the last boards. Two yards change all their URLs in the last week, and one is a marketplace."""
+    wholesaler = Market(seed + 1, 1, FEED_CARS, even=True, mean_stay_days=14)
     market = Market(seed, yards, cars, marketplace_cars=cars, even=True, mean_stay_days=14)
     seen = {}
     with PracticeWeb(market, page_kb=4) as web, open_store(settings) as database:
@@ -71,11 +76,14 @@ def live_a_month(settings, *, yards, cars, checked_on, seed=1):
                 web.redesign(market.yards[1], redirects=False)
             for job in ("deep", "rotation"):
                 crawl(database, _at(settings, moment), WORK[job])
-            for yard in market.yards:
-                for car in market.stock(yard, moment):
+            stocks = {yard.key: market.stock(yard, moment) for yard in market.yards}
+            stocks["wholesaler"] = wholesaler.stock(wholesaler.yards[0], moment)
+            _take_stock_file(database, _at(settings, moment), "wholesaler", stocks["wholesaler"], moment)
+            for key, stock in stocks.items():
+                for car in stock:
                     record = seen.setdefault(car.stock_number, Seen(car, {}, set()))
                     record.prices[day] = car.price_at(moment)
-                    record.yards.add(yard.key)
+                    record.yards.add(key)
             if day in checked_on:
                 publish(database, _at(settings, moment + timedelta(hours=2)))
                 boards = {name: list(board_rows(database, settings, name)) for name in BOARD_NAMES}
@@ -86,6 +94,18 @@ def live_a_month(settings, *, yards, cars, checked_on, seed=1):
 
 def _at(settings, moment):
     return replace(settings, clock_offset=Clock.showing(moment).offset)
+
+
+def _take_stock_file(database, settings, key, stock, moment):
+    # Those that stay longest come last, or the file might look cut off.
+    rows = [asdict(car.as_car(moment)) for car in sorted(stock, key=lambda car: car.sold_at)]
+    with (path := settings.home / "stock.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    with database.write() as connection:
+        feed = ensure_feed(connection, key, moment, None)
+    import_stock(database, settings.clock, feed, read_stock_file(path, moment))
 
 
 def _check_cars(boards, seen, today, moment):
@@ -113,6 +133,8 @@ def _check_cars(boards, seen, today, moment):
         each = live[row["stock_number"]]
         assert each.price == row["price"] < row["estimate"]
         assert not each.car.is_reserved_at(moment)
+    # The practice web prices a few cars far under their worth.
+    assert all(live[row["stock_number"]].car.bargain for row in boards["best_value"][:1])
 
 
 def _check_summaries(boards, seen, today):

@@ -12,7 +12,6 @@ from sqlalchemy import select
 
 from crawl_assets.boards.catalogue import BOARDS
 from crawl_assets.boards.publishing import publish
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.tables import publications
 from resources.errors import YardwatchError
 from tests.boards.market import ordinary_cars
@@ -42,8 +41,7 @@ def recorded(market):
         return {row.board: (row.rows, row.at) for row in connection.execute(select(publications))}
 
 
-def test_the_catalogue_names_every_board_without_loading_pandas():
-    assert tuple(BOARDS) == BOARD_NAMES
+def test_the_catalogue_describes_every_board_without_loading_pandas():
     assert all(set(board.brief) <= set(board.columns) for board in BOARDS.values())
     program = "import sys, crawl_assets.boards.catalogue; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import dagster as dg
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.boards.reports.catalogue import REPORTS
 from crawl_assets.definitions import defs
 from crawl_assets.defs import ops
 from crawl_assets.defs.schedules import schedules
 from crawl_assets.integrity.rules import RULES
-from crawl_assets.model import BOARD_NAMES
 
 
 def test_the_assets_run_from_sources_to_boards_each_described_and_fresh_for_15_hours():

@@ -3,10 +3,10 @@ from unittest.mock import patch
 
 import dagster as dg
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.boards.publishing import publish
 from crawl_assets.definitions import defs
 from crawl_assets.integrity.rules import RULES
-from crawl_assets.model import BOARD_NAMES
 from resources.locks import CRAWL_LOCK, Locks
 from tests.webserver import serving
 

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 
 from cronsim import CronSim
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.cadence import hours, timetable
 from crawl_assets.crawl import run_pass
 from crawl_assets.crawl.plan import Work
@@ -24,7 +25,6 @@ from crawl_assets.crawl.shards.admission import Admission
 from crawl_assets.integrity import runs
 from crawl_assets.integrity.health import run_health
 from crawl_assets.listings.lapse import lapse
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.sources.editing import disable_source, enable_source
 from crawl_assets.store import tables
 from crawl_assets.store.writing import upsert

@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.cli.main import run
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 from tests.dealers import Watch, advert

@@ -6,10 +6,10 @@ from itertools import count
 
 from sqlalchemy import insert, update
 
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.integrity.health import run_health
 from crawl_assets.integrity.mutes import Mute, set_mute
 from crawl_assets.integrity.rules import RULES, evaluate
-from crawl_assets.model import BOARD_NAMES
 from crawl_assets.store import tables
 from crawl_assets.store.writing import upsert
 from resources.clock import Clock

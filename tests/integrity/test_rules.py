@@ -1,5 +1,5 @@
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.integrity.rules import RULES, evaluate
-from crawl_assets.model import BOARD_NAMES
 from tests.integrity.records import DAY, hour
 
 

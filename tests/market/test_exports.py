@@ -6,7 +6,7 @@ from datetime import timedelta
 import pyarrow.parquet
 import pytest
 
-from crawl_assets.model import BOARD_NAMES
+from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.practice.habits import Habit
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
