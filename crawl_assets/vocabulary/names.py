@@ -94,6 +94,7 @@ def unlisted_name_in(heading: str) -> Name | None:
     return Name(normalise.year(words[0]), make, *split_model(make, words[2])) if make else None
 
 
+@lru_cache(maxsize=4096)
 def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
     words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()

@@ -11,6 +11,8 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 FIRST_YEAR, LAST_YEAR = 1900, 2049
 
 _UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b-\u200f\ufeff]")
+# As most are written. Joining and splitting would leave it as it is, at twenty times the cost.
+_PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?/[\w%/.,~+()=-]*(?:\?[\w%/.,&=-]+)?")
 _UNSEEN = re.compile(r"[\u00ad\u200b]")  # mark where a word may break
 _PLACEHOLDERS = frozenset(
     re.findall(
@@ -162,10 +164,12 @@ def colour(raw: object) -> str | None:
 
 def web_address(raw: object, base: str | None = None) -> str | None:
     """An absolute http(s) address."""
-    if not isinstance(raw, str) or not 0 < len(raw.strip()) <= 2000 or _UNSTORABLE.search(raw.strip()):
+    if not isinstance(raw, str) or not 0 < len(raw := raw.strip()) <= 2000 or _UNSTORABLE.search(raw):
         return None
+    if _PLAIN_ADDRESS.fullmatch(raw):
+        return raw
     try:
-        address = urljoin(base or "", raw.strip()).replace(" ", "%20")
+        address = urljoin(base or "", raw).replace(" ", "%20")
         parts = urlsplit(address)
     except ValueError:
         return None

@@ -10,7 +10,7 @@ from crawl_assets.pages.markup.attributes import words_of_picture
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
-from crawl_assets.vocabulary.money import Role, basis_in, role_after, role_before
+from crawl_assets.vocabulary.money import Amount, Role, amounts_in, basis_in, role_after, role_before
 from crawl_assets.vocabulary.names import Name, lower_words, name_in
 from crawl_assets.vocabulary.normalise import one_line
 from crawl_assets.vocabulary.notices import Notice, notices_in_title
@@ -68,8 +68,8 @@ def _of_name(name: Name | None) -> Iterator[Clue]:
         yield from clues_of_value(field, getattr(name, field))
 
 
-def _of_amounts(text: str) -> Iterator[Clue]:
-    for value, currency, role in sense_of(text).amounts:
+def _of_amounts(amounts: tuple[Amount, ...]) -> Iterator[Clue]:
+    for value, currency, role in amounts:
         if role is not Role.OTHER and may_be_a_price(value):
             yield Clue(PRICE, f"{role.name} {currency}", value)
 
@@ -79,13 +79,13 @@ def clues_in(text: str, field: str) -> Clues:
     """In a text taken for this field, or for a "name". With no field, for what its own labels say."""
     text = tidied(text)
     if field == "name":
-        return (*_of_name(name_in(text)), *_of_amounts(text))
+        return (*_of_name(name_in(text)), *_of_amounts(amounts_in(text)))
     if field == "image_url":
         return (Clue(field, field, text),) if text and "logo" not in text.lower() else ()
     if field == STATUS:
         return (*_of_notices(text), *clues_of_value(*value_of(field, text)))
-    if field == PRICE and sense_of(text).amounts:
-        return tuple(_of_amounts(text))
+    if field == PRICE and (amounts := amounts_in(text)):
+        return tuple(_of_amounts(amounts))
     if field and (clues := clues_of_value(*value_of(field, text))):
         return clues
     sense = sense_of(text)
@@ -130,7 +130,7 @@ def kinds_in(masked: bytes) -> Clues:
     """
     text = _with_digits(masked)
     sense = sense_of(text)
-    clues = [*_of_notices(text), *_of_amounts(text)]
+    clues = [*_of_notices(text), *_of_amounts(sense.amounts)]
     clues += [Clue(TOPICS[sense.label], f"label {sense.label}")] if sense.label in TOPICS else []
     clues += clues_in(text, "") if sense.pairs else ()
     clues += [clue for field, raw in sense.loose if field in CAR_FIELDS for clue in clues_in(raw, field)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -13,14 +13,14 @@ import frostwork
 from crawl_assets.pages.data.records import MOST_RECORDS
 from crawl_assets.pages.data.scripts import Script, joined, records_of
 from crawl_assets.pages.template import clues
-from crawl_assets.pages.template.clues import LONGEST_TEXT, MASK, PRICE, STATUS, TOPICS, Clue, clues_in
+from crawl_assets.pages.template.clues import LONGEST_TEXT, MASK, PRICE, STATUS, TOPICS, Clue, Clues, clues_in
 
 # What a region may hold, besides one field.
 LABELS, LABELS_AFTER, HEADING = "labels", "labels after values", "heading"
 DATA = "data"  # JSON in an attribute
 ASIDE = "menus or other cars"
 STYLES = "styles"  # which may be all that hides a "Sold" ribbon
-_BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 8  # texts that can be its captions
+_BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 16  # texts that can be its captions
 _MOST_SCRIPTS = 500
 _NOT_DATA = '[type*="ld+json" i], [type*="template" i], [type*="html" i]'
 _ON_EVERY_PAGE = {
@@ -88,33 +88,35 @@ class Selectors:
         texts = _filled(found["texts"])
         masked = _masked(texts)
         glance = Glance(texts, defaultdict(list), defaultdict(list), next(iter(found["canonical"]), None))
-        kinds = Counter(_kinds_in(masked))
+        kinds = Counter(_kinds(clues.kinds_in, masked))
+        kinds.update(_kinds(clues.kinds_in_attribute, _masked(_filled(found["attributes"]))))
+        prices: list[str] = []
         for at, region in enumerate(self._regions):
+            if not (own := found[str(at)]):
+                continue
             if region.holds == ASIDE:  # what is said there does not count, unless it is a notice
-                kinds.subtract(
-                    each for each in _kinds_in(_masked(_filled(found[str(at)]))) if each.topic != STATUS
-                )
-        kinds.update(
-            chain.from_iterable(map(clues.kinds_in_attribute, _masked(_filled(found["attributes"]))))
-        )
-        for (topic, kind, _), count in sorted(kinds.items()):
-            glance.kinds[topic] += [kind, count] if count else []
+                said = _kinds(clues.kinds_in, _masked(_filled(own)))
+                kinds.subtract(clue for clue in said if clue.topic != STATUS)
+            priced = len(glance.values[PRICE])
+            glance.add(at, region.clues_in(own))
+            if region.holds == STATUS:
+                glance.kinds[STATUS] += at, len(own)
+            elif region.holds in (PRICE, LABELS) and len(glance.values[PRICE]) > priced:
+                prices += own
+        glance.kinds[PRICE] += _captions(_filled(prices), texts, masked)
         glance.kinds[STATUS].append(len(found["pictures"]))
-        for at, region in enumerate(self._regions):
-            if its_texts := found[str(at)]:
-                glance.add(at, its_clues := tuple(region.clues_in(its_texts)))
-                glance.kinds[STATUS] += [at, len(its_texts)] if region.holds == STATUS else []
-                if region.holds in (PRICE, LABELS) and any(
-                    clue.topic == PRICE and clue.value for clue in its_clues
-                ):
-                    glance.kinds[PRICE] += _captions(its_texts, texts, masked)
-        scripts = [Script("ld+json", text.encode()) for text in found["json-ld"]]
-        for script in joined(scripts + [Script("", text.encode()) for text in found["scripts"]]):
+        for (topic, kind, _), count in sorted(kinds.items()):
+            glance.kinds[topic] += (kind, count) if count else ()
+        self._add_scripts(glance, found["json-ld"], found["scripts"])
+        return glance
+
+    def _add_scripts(self, glance: Glance, json_ld: list[str], others: list[str]) -> None:
+        scripts = [Script("ld+json", text.encode()) for text in json_ld]
+        for script in joined(scripts + [Script("", text.encode()) for text in others]):
             if (digest := hash(script)) not in self._without_cars:
                 glance.add(script.media_type, its_clues := tuple(_clues_in_data([script])))
                 if not its_clues and len(self._without_cars) < _MOST_SCRIPTS:
                     self._without_cars.add(digest)
-        return glance
 
 
 def texts_in(regions: Sequence[Region], source: bytes) -> list[list[str]]:
@@ -123,15 +125,17 @@ def texts_in(regions: Sequence[Region], source: bytes) -> list[list[str]]:
 
 
 def _filled(texts: list[str]) -> list[str]:
-    return [text[:LONGEST_TEXT] for text in filter(None, map(str.strip, texts))]
+    filled = list(filter(None, map(str.strip, texts)))
+    is_short = max(map(len, filled), default=0) <= LONGEST_TEXT
+    return filled if is_short else [text[:LONGEST_TEXT] for text in filled]
 
 
 def _masked(texts: list[str]) -> list[bytes]:
     return "\0".join(texts).encode().translate(MASK).split(b"\0")
 
 
-def _kinds_in(masked: list[bytes]) -> Iterator[Clue]:
-    return chain.from_iterable(map(clues.kinds_in, masked))
+def _kinds(kinds_in: Callable[[bytes], Clues], masked: list[bytes]) -> Iterator[Clue]:
+    return chain.from_iterable(filter(None, map(kinds_in, masked)))
 
 
 def _labelled(texts: list[str]) -> Iterator[Clue]:
@@ -151,7 +155,8 @@ def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:
 
 def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator[tuple[int, str]]:
     """Those around each showing of a price, with how far before or after it they stand."""
-    prices = (text for text in dict.fromkeys(_filled(own)) if clues_in(text, PRICE))
+    masks = dict(zip(own, _masked(own), strict=False))
+    prices = (text for text, mask in masks.items() if clues_in(mask.decode(), PRICE))
     for text in islice(prices, _MOST_PRICES):
         at = -1
         for _ in range(min(texts.count(text), _MOST_PRICES)):
