@@ -79,12 +79,14 @@ class Dealer:
         self.everything = None  # an answer to every request
         self.has_list = False  # a stock list, which shows `cars` less those `off_list`
         self.off_list = set()
-        self.page = lambda path: self.cars[path].html()
         self.link = lambda path: path  # as the sitemap and the list write it
         self.etag = lambda body: hashlib.sha1(body.encode()).hexdigest()
         site.otherwise = self._answer
         for each in adverts:
             self.add(each)
+
+    def page(self, path):
+        return self.cars[path].html()
 
     def add(self, car, path=None):
         path = path or f"/used-cars/{car.year}-{car.make}-{car.model}-{7000 + car.number}".lower()

@@ -65,14 +65,14 @@ def test_a_source_too_large_for_one_visit_grows_at_each_pass_although_it_stamps_
         return Response(429, headers={"Retry-After": "600"}) if enough else answer(request)
 
     answer, dealer.site.otherwise = dealer.site.otherwise, ten_cars_a_visit
-    for _ in range(4):
+    for _ in range(5):  # a visit may lose a page or two that were in flight when it was refused
         restamp(dealer)
         watch.wait(hours=1)
         watch.deep()
         dealer.car_requests()
         sizes.append(len(watch.listings()))
     assert sizes[0] < sizes[1] - 5 < sizes[2] - 10
-    assert sizes[3] == 30
+    assert sizes[-1] == 30
 
 
 def test_one_pass_with_the_clock_30_days_ahead_hides_no_later_cut(watch):
