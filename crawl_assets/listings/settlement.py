@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from crawl_assets.cadence import HOLD_AT_LEAST, MASS_DELISTING_WINDOW, SECOND_READING_AFTER
+from crawl_assets.cadence import DOUBT_PATIENCE, HOLD_AT_LEAST, MASS_DELISTING_WINDOW, SECOND_READING_AFTER
 from crawl_assets.listings import witnesses
 from crawl_assets.listings.copies import fold_copies
 from crawl_assets.listings.indexing import NAMING, Index, Word, consult
@@ -13,6 +13,7 @@ from crawl_assets.listings.stock import Confirmation, Page, Stock, Wanted
 from crawl_assets.model import Listing, SourceKind, Status
 
 MASS_DELISTING_LEAST = 10
+NEARLY_ALL = 0.9
 NO_WITNESS = "none of the source's other cars still read as a car"
 
 
@@ -47,12 +48,13 @@ def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
     """What cannot be decided yet stays as it is, for the next visit."""
     pairing = reconcile(stock, index, now)
     words = _weighed(index.words(stock), stock, pairing)
-    fresh = not_awaited(stock, witnesses.undecided(pairing.leavers, index), now)
+    vanished, mass = _vanished(stock, words), _mass_delisting(stock, pairing, now)
     held = [each for each in pairing.leavers if each.held_since]
-    if fresh:
-        _judge(stock, fresh, words, _mass_delisting(stock, pairing, now), inquiry, now)
-    if held:
-        _review_holds(stock, held, words, index, now)
+    gone = not_awaited(stock, witnesses.undecided(pairing.leavers, index), now)
+    _await_return(stock, [each for each in gone + held if each.id in vanished], now)
+    if fresh := [each for each in gone if each.id not in vanished]:
+        _judge(stock, fresh, words, mass, inquiry, now)
+    _review_holds(stock, [each for each in held if each.id not in vanished], words, index, now)
     _seat_arrivals(stock, pairing, now)
     consult(stock, index)
 
@@ -110,6 +112,30 @@ def _judge(
             _delist(stock, listing, now, f"it looked gone at {how}")
         else:
             _doubt(stock, listing, word, now)
+
+
+def _vanished(stock: Stock, words: dict[str, Word]) -> set[str]:
+    """The cars that both witnesses say are gone, if a site has next to none left of those that it had."""
+    gone = {each.id: each.gone_since for each in stock.departures() if words.get(each.id) is Word.ABSENT}
+    if not gone or stock.source.kind is SourceKind.FEED:
+        return set()
+    left = [each for each in stock.live() if each.id not in gone]
+    if len(gone) < MASS_DELISTING_LEAST:
+        return set() if left or stock.arrivals() else set(gone)
+    since = sorted(filter(None, gone.values()))[len(gone) // 2]
+    kept = sum(each.first_seen < since for each in left)
+    return set(gone) if len(gone) >= NEARLY_ALL * (len(gone) + kept) else set()
+
+
+def _await_return(stock: Stock, gone: list[Listing], now: datetime) -> None:
+    """A site that has lost its database looks just like a yard that has sold out, and only time tells."""
+    for listing in gone:
+        if witnesses.has_long_looked_gone(listing, readings=2, span=DOUBT_PATIENCE):
+            _delist(
+                stock, listing, now, "nearly all the source's cars went at once, and stayed away for two days"
+            )
+        else:
+            _doubt(stock, listing, Word.DROPPED, now)
 
 
 def _doubt(stock: Stock, listing: Listing, word: Word, now: datetime) -> None:

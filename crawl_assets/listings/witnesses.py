@@ -1,6 +1,6 @@
 """What a visit must still ask before it settles, and what the answers show."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from crawl_assets.cadence import GONE_FOR
 from crawl_assets.listings.indexing import Index
@@ -48,9 +48,9 @@ def is_small_yard(stock: Stock) -> bool:
     return len({each.id for each in stock.live() + stock.departures()}) - 1 < FEWEST_OTHER_CARS
 
 
-def has_long_looked_gone(listing: Listing, readings: int) -> bool:
+def has_long_looked_gone(listing: Listing, readings: int, span: timedelta = GONE_FOR) -> bool:
     assert listing.gone_since and listing.gone_read_at
-    return listing.gone_readings >= readings and listing.gone_read_at - listing.gone_since >= GONE_FOR
+    return listing.gone_readings >= readings and listing.gone_read_at - listing.gone_since >= span
 
 
 def most_cars_read(stock: Stock) -> bool:

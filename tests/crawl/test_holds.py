@@ -11,20 +11,45 @@ def lose(dealer, count, first=0):
         dealer.remove(number)
 
 
-@pytest.mark.parametrize(("cars", "gone", "held"), [(19, 10, 10), (20, 10, 0), (10, 9, 0), (3, 3, 3)])
-def test_a_hold_takes_over_half_and_at_least_ten_or_no_car_left(watch, cars, gone, held):
+@pytest.mark.parametrize(("cars", "gone", "held"), [(19, 10, 10), (20, 10, 0), (10, 9, 0)])
+def test_a_hold_takes_over_half_and_at_least_ten(watch, cars, gone, held):
     lose(watch.crawled_dealer(cars), gone)
     watch.deep()
     assert (watch.held(), len(watch.listings("delisted"))) == (held, gone - held)
 
 
-def test_new_cars_do_not_water_down_a_mass_delisting(watch):
-    dealer = watch.crawled_dealer(12)
+def test_a_car_is_held_when_no_other_car_answers(watch):
+    dealer = watch.crawled_dealer(3)
+    dealer.site.routes |= dict.fromkeys(dealer.cars, Response(503))
+    dealer.remove(0, Response(404))
+    watch.deep()
+    assert (watch.held(), watch.news()) == (1, [])
+
+
+@pytest.mark.parametrize(("cars", "left"), [(2, 0), (12, 0), (12, 1)])
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_a_site_that_loses_nearly_every_car_has_two_days_to_come_back(watch, cars, left, comes_back):
+    dealer = watch.crawled_dealer(cars + left)
+    lose(dealer, cars)
+    for _ in range(4):
+        watch.half_days(1)
+        assert (watch.news(), watch.in_doubt(), watch.failing()) == ([], cars, set())
+    for number in range(1, cars) if comes_back else ():
+        dealer.add(advert(number))
+    watch.half_days(1)
+    assert watch.news() == ["delisted"] * (1 if comes_back else cars)
+    assert all(each["corroboration"] for each in watch.events() if each["kind"] == "delisted")
+    assert (watch.in_doubt(), watch.failing()) == (0, set())
+
+
+@pytest.mark.parametrize(("cars", "half_days", "held"), [(14, 1, 11), (11, 3, 0)])
+def test_new_cars_do_not_water_down_a_mass_delisting(watch, cars, half_days, held):
+    dealer = watch.crawled_dealer(cars)
     lose(dealer, 11)
     for number in range(30, 50):
         dealer.add(advert(number))
-    watch.deep()
-    assert (watch.held(), watch.news()) == (11, ["listed"] * 20)
+    watch.half_days(half_days)
+    assert (watch.held(), watch.news()) == (held, ["listed"] * 20)
 
 
 @pytest.mark.parametrize(("hours", "held"), [(12, 5), (25, 0)])
@@ -94,7 +119,7 @@ def test_a_visit_cut_short_does_not_delist_the_start_of_a_mass(watch):
 
 
 def test_the_operator_can_release_a_hold(either_watch, yardwatch):
-    dealer = either_watch.crawled_dealer(12)
+    dealer = either_watch.crawled_dealer(14)
     lose(dealer, 11)
     either_watch.deep()
     assert yardwatch("status", "--format", "jsonl").rows[0]["concern"] == "held"
@@ -106,7 +131,7 @@ def test_the_operator_can_release_a_hold(either_watch, yardwatch):
 
 
 def test_dismissed_cars_are_not_then_delisted_a_few_at_a_time(watch, yardwatch):
-    dealer = watch.crawled_dealer(12)
+    dealer = watch.crawled_dealer(14)
     lose(dealer, 11)
     watch.deep()
     assert yardwatch("holds", "dismiss", dealer.key).status == 0
