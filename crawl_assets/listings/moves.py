@@ -46,8 +46,10 @@ def pair(stock: Stock, now: datetime) -> Pairing:
     taken: set[str] = set()
     for page in arrivals:
         _place_arrival(stock, page, finder, taken, pairing, now)
+    # Where cars have changed places, one whose page was taken may be at a page that has yet to answer.
+    in_flux = bool(pairing.questions)
     for listing in departures:
-        if listing.id not in taken:
+        if listing.id not in taken and not (in_flux and stock.page_of(listing).arrival):
             _place_departure(stock, listing, finder, taken, pairing, now)
     return pairing
 

@@ -143,6 +143,21 @@ def test_cars_that_swap_urls_have_both_moved(watch):
     assert watch.news() == []
 
 
+@pytest.mark.parametrize(("is_sold", "news"), [(False, ["moved", "moved"]), (True, ["delisted", "moved"])])
+def test_a_car_whose_url_is_taken_waits_for_the_takers_old_url_to_answer(watch, is_sold, news):
+    dealer = watch.crawled_dealer(6)
+    one, two = dealer.path(1), dealer.path(2)
+    dealer.cars[one], dealer.cars[two] = dealer.cars[two], dealer.cars[one]
+    dealer.site.routes[two] = Response(503)
+    watch.daily_rotation()
+    assert watch.news() == []
+    dealer.site.routes.clear()
+    if is_sold:
+        dealer.remove(1)
+    watch.half_days(1)
+    assert watch.news() == news
+
+
 def test_one_car_on_three_sites_is_one_vehicle_and_a_lookalike_is_not(either_watch):
     either_watch.dealer([advert(1, vin=None)])
     either_watch.deep()
