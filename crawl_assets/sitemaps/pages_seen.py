@@ -11,7 +11,7 @@ from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.reader import Reader, read_page
 from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.shortfalls import Abandoned, Shortfall, answered, not_read
-from crawl_assets.sitemaps.url_traits import is_stock_list_url, split_url
+from crawl_assets.sitemaps.url_traits import is_only_a_list, is_stock_list_url, split_url
 from resources.fetcher import AskedToWait, Disallowed, Fetcher, FetchError, Reply, TooSlow
 
 MISSING = (404, 410)
@@ -38,7 +38,7 @@ class SeenPage:
         """None when the page says nothing about its URL's shape."""
         if self.trouble or self.missing or not (self.reply and self.reading):
             return None
-        if self.reading.verdict in (Verdict.VEHICLE, Verdict.SOLD):
+        if self.reading.verdict in (Verdict.VEHICLE, Verdict.SOLD) and not is_only_a_list(self.reply.url):
             return True
         to_front = is_stock_list_url(self.reply.url) or split_url(self.reply.url)[1] == "/"
         return None if self.reply.redirects and to_front else False  # a gone car's page does that

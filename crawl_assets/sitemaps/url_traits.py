@@ -132,6 +132,12 @@ def is_stock_list_url(url: str, *, strict: bool = False) -> bool:
     return about_stock and not re.search("[0-9]", last) and not is_other_section(folder)
 
 
+def is_only_a_list(url: str) -> bool:
+    """Nothing in the address could name a car, so a page here that reads as one is a list of one."""
+    may_name_a_car = re.search("[0-9]", split_url(url)[2]) or traits_of(url).has_make
+    return is_stock_list_url(url, strict=True) and not may_name_a_car
+
+
 @lru_cache(maxsize=4096)
 def is_other_section(section: str) -> bool:
     words = _split(section)

@@ -135,3 +135,11 @@ def test_a_car_under_two_prefixes_with_one_id_is_one_listing(watch, labels):
         dealer.remove(1)
     watch.half_days(2)
     assert (watch.news(), watch.in_doubt()) == (["delisted"], 0)
+
+
+@pytest.mark.parametrize(("path", "news"), [("/stock?condition=demo", []), ("/stock?unit=7009", ["listed"])])
+def test_a_list_of_one_car_is_not_that_cars_page(watch, path, news):
+    dealer = watch.crawled_dealer()
+    dealer.add(advert(9), path)
+    watch.half_days(1)
+    assert watch.news() == news

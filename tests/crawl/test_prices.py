@@ -98,6 +98,10 @@ def test_any_past_day_can_be_rebuilt(either_watch):
             ["price_changed"],
         ),
         ({"price": 22_500}, "", ["price_changed"]),
+        ({"price": 22_500}, '<img src="/1225007.jpg">', ["price_changed"]),
+        ({"price": 22_500}, "<p>Price before on-road costs $22,500</p>", ["corrected"]),
+        ({"price": 30_000}, "<p>Reduced from $30,000</p>", ["price_changed"]),
+        ({"price": 30_000}, "", ["corrected"]),
         ({"model": "Touring", "year": 2009, "odometer_km": 12}, "", ["corrected"]),
     ],
 )

@@ -9,7 +9,7 @@ from crawl_assets.listings.addresses import path_of, plain
 from crawl_assets.listings.answers import Answer, Said
 from crawl_assets.model import Listing, PageKind, Reading, Source, Verdict
 from crawl_assets.pages.reader import Reader
-from crawl_assets.sitemaps.url_traits import is_stock_list_url
+from crawl_assets.sitemaps.url_traits import is_only_a_list, is_stock_list_url
 from resources.fetcher import Disallowed, FetchError, Reply, host_of
 
 RELEASE = version("yardwatch")  # another release may read a page in another way
@@ -18,7 +18,9 @@ LARGEST_USUAL_CHANGE = 0.25  # of a price
 
 _WAY_BACK = re.compile(r"return|redirect_?(to|ur[il])|^(next|continue|goto|back_?url|dest(ination)?)$", re.I)
 _FORMER = re.compile(
-    rb"(?:<(?:s|del|strike)\b|(?<![a-z])(?:was|old|before|previous|strike|line-through))\D*$", re.I
+    rb"(?:<(?:s|del|strike)\b|(?<![a-z])"
+    rb"(?:was|old|before[_-]?price|previous|original|(?:reduced|down) from|strike|line-through))\D*$",
+    re.I,
 )
 _ID = re.compile(r"(?=.*\d\d)[\w-]+")
 _NOTICE = re.compile(r"sold|found|gone|expired|unavailable|error", re.I)
@@ -46,6 +48,8 @@ def interpret(source: Source, url: str, reply: Reply, read: Reader) -> Answer:
         return Answer(Said.NOTHING_THERE, words)
     edition = f"{RELEASE} {reading.edition}".rstrip()
     shown = Answer(Said.SOLD, words, reading.car, None, (reply.etag, reply.last_modified), None, edition)
+    if reading.car and is_only_a_list(reply.url):
+        return Answer(Said.OTHER, f"{status}: a stock list of one car", is_a_list=True)
     if reading.verdict is Verdict.SOLD:
         return shown
     if reading.verdict is Verdict.VEHICLE and len(reply.url.encode()) <= LONGEST_URL_BYTES:
@@ -73,10 +77,12 @@ def was_repriced(listing: Listing, answer: Answer, body: bytes) -> bool:
     After a cut it often stays, marked as the former price, which no rule of ours would have read.
     """
     old, new = listing.car.price, answer.car.price if answer.car else None
-    if not old or not new or listing.edition == answer.edition or abs(new - old) > LARGEST_USUAL_CHANGE * old:
+    if not old or not new or listing.edition == answer.edition:
         return False
     figure = rb"\D{0,6}".join(part.encode() for part in f"{old:,}".split(","))
-    places = (each.start() for each in re.finditer(figure, body))
+    places = [each.start() for each in re.finditer(rb"(?<!\d)%b(?:00)?(?!\d)" % figure, body)]
+    if not places:  # a figure far off may have been another car's, which the page no longer shows
+        return abs(new - old) <= LARGEST_USUAL_CHANGE * old
     return all(_FORMER.search(body[max(place - 120, 0) : place]) for place in places)
 
 
