@@ -26,6 +26,10 @@ class Chore(StrEnum):
 class ListMemory:
     shown: list[str] = field(default_factory=list)  # every car that it has shown and the index still names
     gap: int = 0  # between its stated total and its cars, when it was last read to its end
+    varies: bool = False  # in how many cars it shows
+
+    def varies_with(self, cars: set[str]) -> bool:
+        return self.varies or len(self.shown) not in (0, len(cars))
 
 
 class Found(StrEnum):

@@ -123,5 +123,5 @@ class Witnesses:
             if self.agree and each.stated == len(self._for_sale):  # so its other pages hold the rest
                 shown |= self._for_sale
             memory.lists[each.url] = ListMemory(
-                sorted(shown), last.gap if each.end is End.UNREAD else each.gap
+                sorted(shown), last.gap if each.end is End.UNREAD else each.gap, last.varies_with(each.cars)
             )

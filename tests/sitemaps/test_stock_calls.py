@@ -362,6 +362,13 @@ def test_a_given_call_takes_its_country_from_the_front_page(app, walk, words, km
     assert {car.odometer_km for car in walk(stock_url=f"{app.site.url}/c").records.values()} == {km}
 
 
+@pytest.mark.parametrize(("stated", "currency"), [("", "AUD"), ("NZD", "NZD")])
+def test_a_given_file_takes_the_front_pages_currency_unless_it_states_one(site, walk, stated, currency):
+    rows = f"year,make,model,price,stock number,currency\n2019,Kia,Rio,9990,S1,{stated}\n"
+    site.routes |= {"/": page("<p>Perth WA 6000</p>"), "/b": rows}
+    assert [car.currency for car in walk(stock_url=f"{site.url}/b").records.values()] == [currency]
+
+
 def test_a_stock_url_may_be_a_list_a_file_or_a_paged_call(app, walk):
     site = app.site
     rows = "".join(f"2019,Kia,Rio,9990,S{n},{url}\n" for n, url in enumerate(app.urls))

@@ -328,3 +328,28 @@ def test_a_section_for_one_kind_of_car_is_read_beside_the_list(site, walk, cars)
         "/commercials": page(links(cars[6:])),
     }
     assert list(walk().entries) == cars and "/why-us" not in site.paths
+
+
+@pytest.mark.parametrize(("status", "outcome", "found"), [(200, "complete", 10), (500, "partial", 5)])
+def test_a_list_may_only_lead_to_a_list_for_each_model(site, walk, cars, status, outcome, found):
+    def part(urls):
+        cards = (f'<li><a href="{url}">2019 Kia Rio</a> $15,000</li>' for url in urls)
+        return page(f"<p>5 vehicles found</p><ul>{''.join(cards)}</ul>")
+
+    site.routes |= {
+        "/stock": page(links(["/stock/rio", "/stock/i30"])),
+        "/stock/rio": part(cars[:5]),
+        "/stock/i30": Response(status, part(cars[5:])),
+    }
+    traversal = walk().traversal
+    assert (traversal.outcome, traversal.car_urls) == (outcome, found)
+
+
+def test_a_scripted_list_that_always_shows_a_round_number_may_be_a_first_page(site, visit, cars):
+    def shown(urls):
+        site.routes["/stock"] = page(f'{links(urls)}<script src="/app.js"></script>')
+        traversal = visit(12).traversal
+        return traversal.outcome, traversal.reason
+
+    assert shown(cars) == shown(cars) == ("partial", "needs_browser")
+    assert shown(cars[1:]) == shown(cars) == ("complete", None)

@@ -72,6 +72,13 @@ def is_plain_list(url: str) -> bool:
     return "?" not in url and is_stock_list_url(url, strict=True)
 
 
+def parts_of(list_url: str, links: Iterable[Link]) -> list[str]:
+    """The links one step beneath a list that name no year, as a car's would."""
+    beneath = re.compile(rf"{re.escape(list_url.rstrip('/'))}/[^/?]+/?")
+    urls = dict.fromkeys(link.url for link in links if beneath.fullmatch(link.url))
+    return [url for url in urls if not traits_of(url).has_year]
+
+
 def _filters(url: str, identity: Identity, of_list: Identity) -> bool:
     (host, path, _), (list_host, list_path, _) = identity, of_list
     below = path.startswith(f"{list_path}/") and not is_stock_list_url(url, strict=True)

@@ -1,6 +1,7 @@
 """A source's `stock_url`, when it is a JSON call or a stock file and not a page."""
 
 import re
+from dataclasses import replace
 
 from crawl_assets.model import Car
 from crawl_assets.reasons import Reason
@@ -29,24 +30,23 @@ def is_a_page(reply: Reply) -> bool:
 
 
 async def data_list(listed: ListedCars, url: str, reply: Reply) -> StockList:
-    """Its cars' links are taken as the site's own front page would take them."""
+    """Its cars' links and prices are taken as the site's own front page would take them."""
     site = listed.scope.url
     is_json = reply.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
     with listed.seen.working():
         cars = read_batch(reply, site).stock.cars if is_json else []
+    _, front = await fetch_list_page(listed.seen, site)
+    currency = front.currency if front else None
     if cars:
         link = learn_link(cars, list(listed.spellings.named), site)
-        _, front = await fetch_list_page(listed.seen, site)
-        called = CalledList(
-            listed, site, StockCall(Call(url), link=link, currency=front.currency if front else None)
-        )
+        called = CalledList(listed, site, StockCall(Call(url), link=link, currency=currency))
         called.has_scripts = False
         await called.open(reply=reply)
         return called
-    return _stock_file(listed, url, reply)
+    return _stock_file(listed, url, reply, currency)
 
 
-def _stock_file(listed: ListedCars, url: str, reply: Reply) -> StockList:
+def _stock_file(listed: ListedCars, url: str, reply: Reply, currency: str | None) -> StockList:
     # Its readers take a while to load, and few sources have a file.
     from crawl_assets.feeds.reading import parse_stock
 
@@ -58,7 +58,10 @@ def _stock_file(listed: ListedCars, url: str, reply: Reply) -> StockList:
     except BadInput as error:
         found.why = Shortfall(Reason.BAD_FEED, str(error))
         return found
-    cars = {_url_of(row.url, row.car, site): row.car for row in rows}
+    cars = {
+        _url_of(row.url, row.car, site): replace(row.car, currency=row.car.currency or currency)
+        for row in rows
+    }
     found.cars = listed.vouch_for(
         {car_url: car for car_url, car in cars.items() if listed.is_wanted(car_url, url)}
     )

@@ -10,15 +10,16 @@ from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
 from crawl_assets.sitemaps.lists.stock_list import End
 from crawl_assets.sitemaps.lists.stock_lists import StockLists
-from crawl_assets.sitemaps.memory import DAILY, WEEKLY, Found, Memory, ScriptMemory, has_passed
+from crawl_assets.sitemaps.memory import DAILY, WEEKLY, Found, ListMemory, Memory, ScriptMemory, has_passed
 from crawl_assets.sitemaps.shortfalls import Shortfall, stopped_by
 from resources.browser import BrowserMissing
 from resources.fetcher import AskedToWait, FetchError
 
 MOST_PAGES_BROWSED = 4  # in one walk
 MOST_PAGES_REMEMBERED = 20
+PAGE_SIZES = (9, 10, 12, 15, 16, 18, 20, 24, 25, 30, 36, 40, 48, 50, 60, 100)
 
-_USED = re.compile("//[^/]*/.*(used|owned)", re.IGNORECASE)  # not to be lost because some other list has cars
+_USED = re.compile("//[^/]*/.*(used|owned)", re.IGNORECASE)
 
 
 class ScriptedLists:
@@ -26,7 +27,7 @@ class ScriptedLists:
         self, lists: StockLists, listed: ListedCars, memory: Memory, now: datetime, *, sitemaps_suffice: bool
     ) -> None:
         self._lists, self._listed, self._scripts, self._now = lists, listed, memory.scripts, now
-        self._sitemaps_suffice = sitemaps_suffice
+        self._sitemaps_suffice, self._earlier = sitemaps_suffice, memory.lists
 
     async def read(self) -> None:
         met: dict[str, ScriptMemory | None] = {}
@@ -42,6 +43,7 @@ class ScriptedLists:
                 self._lists.explain(url, why)
                 if last.found == Found.RENDERED and (static := self._lists.at(url)) and not static.shortfall:
                     static.end, static.why = End.SHORT, why  # it has had more than its page shows
+                self._doubt_a_full_page(url, why)
             elif last and last.found == Found.NOTHING_MORE:
                 self._believe_the_page(url)
         for each in self._lists.lists:
@@ -65,10 +67,23 @@ class ScriptedLists:
         empty = [
             url
             for url, why in lists.scripted.items()
-            if (lacks_cars and (why in lists.problems or not has_cars or _USED.search(url)))
+            if (lacks_cars and (why in lists.problems or not has_cars or self._may_have_more(url)))
             or (not has_cars and (why or url in self._scripts))
         ]
         return empty + unproven
+
+    def _may_have_more(self, url: str) -> bool:
+        """Than the other lists: it is for used cars, or they are only its parts."""
+        return bool(_USED.search(url)) or any(each.url.startswith(url) for each in self._lists.lists)
+
+    def _doubt_a_full_page(self, url: str, why: Shortfall) -> None:
+        """A list that loads as one scrolls always begins with as many cars, and a yard's stock varies."""
+        static, last = self._lists.at(url), self._earlier.get(url, ListMemory())
+        if not static or static.total or static.end is not End.QUIET or len(static.cars) not in PAGE_SIZES:
+            return
+        if not last.varies_with(static.cars):
+            words = f"{url} has always shown {len(static.cars)} cars, as a first page would:"
+            self._lists.problems.append(why.after(words))
 
     def _is_due(self, url: str) -> bool:
         last, static = self._scripts.get(url), self._lists.at(url)

@@ -7,7 +7,7 @@ from crawl_assets.reasons import Reason
 from crawl_assets.sitemaps.calls.called_list import CalledList
 from crawl_assets.sitemaps.calls.stock_call import StockCall
 from crawl_assets.sitemaps.lists import paging
-from crawl_assets.sitemaps.lists.candidates import Candidates, is_list_route, is_plain_list
+from crawl_assets.sitemaps.lists.candidates import Candidates, is_list_route, is_plain_list, parts_of
 from crawl_assets.sitemaps.lists.found_lists import FoundLists
 from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
@@ -23,6 +23,7 @@ from crawl_assets.sitemaps.url_traits import Promise, is_stock_list_url
 
 MAX_LISTS = 20
 MOST_FRAMES = 3  # of one page
+MOST_PARTS_TRIED = 3
 
 
 class StockLists(FoundLists):
@@ -86,7 +87,8 @@ class StockLists(FoundLists):
             # An app answers so at any address, but may yet link to this one.
             self._candidates.tried.remove(self._candidates.identity(url))
         else:
-            self._holders += [url] if first.needs_browser else []
+            is_a_hub = not framed and page.total is None and await self._offer_parts(page)
+            self._holders += [url] if first.needs_browser and not is_a_hub else []
             self._explain_no_cars(first, page, guessed=guessed)
 
     async def open_linked(self, pages: Sequence[ListPage] = ()) -> None:
@@ -131,6 +133,16 @@ class StockLists(FoundLists):
             if self._candidates.is_new(url):
                 await self.open(url, framed=True)
         return len(self.lists) > lists
+
+    async def _offer_parts(self, page: ListPage) -> bool:
+        """Whether the page only leads to lists beneath it, such as one for each model."""
+        parts = parts_of(page.url, page.links)
+        for url in parts[:MOST_PARTS_TRIED]:
+            part, _ = await fetch_list_page(self._seen, url)
+            if part.reading and part.reading.kind is PageKind.STOCK_LIST:
+                self._candidates.urls |= dict.fromkeys(parts)
+                return True
+        return False
 
     def _explain_no_cars(self, first: SeenPage, page: ListPage, *, guessed: bool) -> None:
         url, total, why = self._listed.spellings.steady(page.url), page.total, None
