@@ -48,7 +48,7 @@ def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
     """What cannot be decided yet stays as it is, for the next visit."""
     pairing = reconcile(stock, index, now)
     words = _weighed(index.words(stock), stock, pairing)
-    vanished, mass = _vanished(stock, words), _mass_delisting(stock, pairing, now)
+    vanished, mass = _vanished(stock, pairing.leavers, words), _mass_delisting(stock, pairing, now)
     held = [each for each in pairing.leavers if each.held_since]
     gone = not_awaited(stock, witnesses.undecided(pairing.leavers, index), now)
     _await_return(stock, [each for each in gone + held if each.id in vanished], now)
@@ -114,9 +114,9 @@ def _judge(
             _doubt(stock, listing, word, now)
 
 
-def _vanished(stock: Stock, words: dict[str, Word]) -> set[str]:
+def _vanished(stock: Stock, leavers: list[Listing], words: dict[str, Word]) -> set[str]:
     """The cars that both witnesses say are gone, if a site has next to none left of those that it had."""
-    gone = {each.id: each.gone_since for each in stock.departures() if words.get(each.id) is Word.ABSENT}
+    gone = {each.id: each.gone_since for each in leavers if words[each.id] is Word.ABSENT}
     if not gone or stock.source.kind is SourceKind.FEED:
         return set()
     left = [each for each in stock.live() if each.id not in gone]
