@@ -16,6 +16,12 @@ def path_of(url: str) -> str:
     return plain(_PARAMETERS.sub("", url)).partition("/")[2]
 
 
+def layout_of(url: str) -> tuple[list[str], int]:
+    """Its first folder, if it has one, and its depth."""
+    folders = path_of(url).split("/")[:-1]
+    return folders[:1], len(folders)
+
+
 def site_of(url: str) -> str:
     return plain(url).partition("/")[0].partition("?")[0].lower()
 

@@ -121,7 +121,7 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
     page.digest, page.canonical_url = answer.digest, answer.canonical_url
     if listing and not (is_plainly_another if reread else is_replacement)(listing.car, car):
         stock.seat(page, stock.see(listing, replace(offer, by_us=by_us), now))
-    elif original and not listing and not _may_be_a_copy(stock, page):
+    elif original and not listing and not _may_be_a_copy(stock, page, car):
         stock.start_listing(page, offer, now)
     else:
         page.arrival, page.arrival_at = offer, page.arrival_at or now
@@ -133,8 +133,9 @@ def _record_car(stock: Stock, page: Page, car: Car, answer: Answer, now: datetim
             stock.see(listing, LooksGone(evidence, says_sold=True), now)
 
 
-def _may_be_a_copy(stock: Stock, page: Page) -> bool:
-    return bool(page.canonical_url) or has_parameters(page.url) or stock.shares_its_name(page.url)
+def _may_be_a_copy(stock: Stock, page: Page, car: Car) -> bool:
+    is_varied = bool(page.canonical_url) or has_parameters(page.url) or stock.shares_its_name(page.url)
+    return is_varied or car.vin in stock.started_vins
 
 
 def _where_shown(stock: Stock, answer: Answer) -> str:

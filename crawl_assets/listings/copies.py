@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from crawl_assets.listings.addresses import form_of, name_of, path_of, plain
+from crawl_assets.listings.addresses import form_of, layout_of, name_of, path_of, plain
 from crawl_assets.listings.identity import are_copies, is_replacement, marks
 from crawl_assets.listings.indexing import Index
 from crawl_assets.listings.lifecycle import ForSale
 from crawl_assets.listings.moves import Move, apply_move, make_alias
 from crawl_assets.listings.stock import Page, Stock
 from crawl_assets.model import Car, Listing, Status
-
-Likeness = Callable[[Car, Car], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +25,11 @@ class _Copy:
     offer: ForSale | None  # while that page shows it for sale
 
 
+Likeness = Callable[[_Copy, _Copy], bool]
+
+
 def fold_copies(stock: Stock, index: Index, now: datetime) -> None:
-    """Copies differ in a session or tracking value, give one canonical link, or share a path or a name."""
+    """Copies differ in a session or tracking value, give one canonical link, or share a path, name or VIN."""
     steady = index.steady
 
     def canonical(copy: _Copy) -> str:
@@ -37,11 +38,16 @@ def fold_copies(stock: Stock, index: Index, now: datetime) -> None:
     def name(copy: _Copy) -> str:
         return name_of(copy.url) if stock.shares_its_name(copy.url) else copy.url
 
+    def vin(copy: _Copy) -> str:
+        return (copy.offer and copy.car.vin) or copy.url
+
     ways: list[tuple[Callable[[_Copy], str], Likeness]] = [
-        (lambda copy: plain(steady(copy.url)), lambda old, new: not is_replacement(old, new)),
-        (canonical, are_copies),
-        (lambda copy: path_of(copy.url), are_copies),
-        (name, lambda one, other: bool(marks(one)) and are_copies(one, other)),
+        (lambda copy: plain(steady(copy.url)), lambda old, new: not is_replacement(old.car, new.car)),
+        (canonical, _agree),
+        (lambda copy: path_of(copy.url), _agree),
+        (name, lambda one, other: bool(marks(one.car)) and _agree(one, other)),
+        # Two addresses of one layout are two adverts, even of one car.
+        (vin, lambda one, other: layout_of(one.url) != layout_of(other.url) and _agree(one, other)),
     ]
     copies = None
     for address_of, are_alike in ways:
@@ -53,6 +59,10 @@ def fold_copies(stock: Stock, index: Index, now: datetime) -> None:
             for one_car in _by_car(some, are_alike):
                 _fold(stock, one_car, address, index, now)
                 copies = None
+
+
+def _agree(one: _Copy, other: _Copy) -> bool:
+    return are_copies(one.car, other.car)
 
 
 def _copies(stock: Stock) -> list[_Copy]:
@@ -77,7 +87,7 @@ def _by_car(copies: list[_Copy], are_alike: Likeness) -> Iterator[list[_Copy]]:
     """Where cars share an address, as at /car?id=7 or under one canonical link, each needs a mark too."""
     if len(copies) < 2:
         return
-    if all(are_alike(copies[0].car, each.car) for each in copies[1:]):
+    if all(are_alike(copies[0], each) for each in copies[1:]):
         yield copies
         return
     by_mark = defaultdict(list)
@@ -85,7 +95,7 @@ def _by_car(copies: list[_Copy], are_alike: Likeness) -> Iterator[list[_Copy]]:
         if found := marks(copy.car):
             by_mark[next(iter(found.values())), copy.car.stock_number].append(copy)
     for first, *rest in by_mark.values():
-        if alike := [each for each in rest if are_alike(first.car, each.car)]:
+        if alike := [each for each in rest if are_alike(first, each)]:
             yield [first, *alike]
 
 

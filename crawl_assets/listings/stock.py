@@ -108,9 +108,8 @@ class Stock:
     hints: Hints = Hints()
     may_have_copies: bool = False  # a car has arrived or been read in a new way since copies were looked for
     changes: Changes = field(default_factory=Changes)
-    happenings: Counter[str] = field(
-        default_factory=Counter
-    )  # events by kind, holds and doubts, since loading
+    happenings: Counter[str] = field(default_factory=Counter)  # events, holds and doubts since loading
+    started_vins: set[str] = field(default_factory=set)  # of the listings begun since loading
     _names: Counter[str] | None = None
 
     def listing_at(self, page: Page) -> Listing | None:
@@ -188,6 +187,7 @@ class Stock:
         self.put(listing)
         self._add_events(events)
         self.first_pass = min(self.first_pass or page.found_in_pass, page.found_in_pass)
+        self.started_vins.update(filter(None, [seen.car.vin]))
         self.seat(page, listing)
 
     def seat(self, page: Page, listing: Listing) -> None:

@@ -143,3 +143,17 @@ def test_a_list_of_one_car_is_not_that_cars_page(watch, path, news):
     dealer.add(advert(9), path)
     watch.half_days(1)
     assert watch.news() == news
+
+
+def test_a_short_address_with_the_same_vin_is_the_same_listing(watch):
+    dealer = watch.dealer()
+    short = [dealer.add(car, f"/s/{car.stock}") for car in list(dealer.cars.values())]
+    watch.deep()
+    assert watch.news() == ["listed"] * 4
+    watch.wait(days=7)
+    for path in (dealer.path(0), short[0]):
+        dealer.cars[path] = advert(0, price=19_000)
+    for _ in range(2):
+        dealer.remove(1)
+    watch.half_days(3)
+    assert sorted(watch.news()) == ["delisted", "price_changed"]
