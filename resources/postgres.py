@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event
 
 from resources.errors import YardwatchError
+from resources.postgres_copy import execute_copy
 
 # Not `public`, which PostgREST and Supabase serve to the world.
 SCHEMA = "yardwatch"
@@ -44,6 +45,7 @@ def postgres_engine(url: URL) -> Engine:
         executemany_mode="values_plus_batch",
         pool_pre_ping=True,
     )
+    event.listen(engine, "do_execute", execute_copy)
     arguments, options = engine.dialect.create_connect_args(engine.url)
     is_checked = False
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import orjson
@@ -102,20 +103,24 @@ def _fill(connection: Connection, target: Table, entry: TableEntry, packed: ZipF
     as_stored = Table(
         target.name, MetaData(), *(Column(each.name, archive.stored_type(each)) for each in columns)
     )
+    insert_rows(connection, as_stored, entry["columns"], _rows(target.name, columns, entry["rows"], packed))
+
+
+def _rows(table: str, columns: list[Column[Any]], stated: int, packed: ZipFile) -> Iterator[list[Any]]:
     decoders = [(place, decode) for place, each in enumerate(columns) if (decode := archive.decoder(each))]
     count = 0
-    with io.BufferedReader(packed.open(archive.member_of(target.name))) as buffered:  # type: ignore[type-var]
+    with io.BufferedReader(packed.open(archive.member_of(table))) as buffered:  # type: ignore[type-var]
         while lines := buffered.readlines(BYTES_AT_ONCE):
             rows = list(map(orjson.loads, lines))
             if any(len(row) != len(columns) for row in rows):
-                raise ValueError(f"a row of {target.name} does not fit its columns")
+                raise ValueError(f"a row of {table} does not fit its columns")
             for place, decode in decoders:
                 for row in rows:
                     row[place] = None if row[place] is None else decode(row[place])
-            insert_rows(connection, as_stored, entry["columns"], rows)
+            yield from rows
             count += len(rows)
-    if count != entry["rows"]:
-        raise ValueError(f"it holds {count:,} of the {entry['rows']:,} rows of {target.name}")
+    if count != stated:
+        raise ValueError(f"it holds {count:,} of the {stated:,} rows of {table}")
 
 
 @contextmanager

@@ -11,6 +11,8 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Dialect, LargeBinary, Table
 
+from resources.postgres_copy import copy_rows
+
 ROWS_AT_ONCE = 1000  # in memory
 
 Rows = Iterable[Sequence[Any]]
@@ -46,15 +48,23 @@ def upsert_rows(
     No key may come twice: Postgres refuses that.
     """
     conflict = _on_conflict(table, tuple(columns), tuple(keep), tuple(add))
-    insert_rows(connection, table, columns, rows, conflict)
+    _insert(connection, table, columns, rows, conflict)
 
 
-def insert_rows(
+def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Rows) -> None:
+    """For new rows, which are much cheaper than an upsert's. `rows` must not use the connection."""
+    if connection.dialect.name == "sqlite":
+        _insert(connection, table, columns, rows)
+    else:
+        batches = _for_the_driver(connection.dialect, table, columns, rows)
+        copy_rows(connection, f"{table.name} ({_listed(columns)})", (each.values() for each in batches))
+
+
+def _insert(
     connection: Connection, table: Table, columns: Sequence[str], rows: Rows, conflict: str = ""
 ) -> None:
-    """For new rows, in a third of an upsert's time on SQLite. `conflict` is `upsert_rows`' SQL clause."""
     for given in _for_the_driver(connection.dialect, table, columns, rows):
-        # SQLite's driver is slowest at nulls, and no column of ours has a default in the database.
+        # SQLite's driver is slowest at nulls, and no column that may be null has a default.
         filled = {name: values for name, values in given.items() if not _all_are(None, values)}
         start = f"INSERT INTO {table.name} ({_listed(filled)})"
         if connection.dialect.name == "sqlite":
