@@ -253,3 +253,22 @@ def test_a_figure_on_every_page_is_no_price_unless_it_is_labelled():
         assert site.read(design(figure)(21), address(21)).car.price == price
         assert site.misjudged() == [address(car) for car in range(5)]
         assert site.read(design(figure)(0), address(0)).edition  # so the change is a correction
+
+
+def bannered(figure):
+    return lambda car: page(f"<h1>{facts(car)[0]}</h1><p>{figure}</p><p>Odometer: {facts(car)[2]} km</p>")
+
+
+def test_a_banner_s_new_figure_is_learnt_as_the_last_one_was():
+    site = learnt(bannered("$9,990"), cars=5)
+    for car in range(5, 10):
+        site.read(bannered("$8,990")(car), address(car))
+    assert site.read(bannered("$8,990")(21), address(21)).car.price is None
+
+
+def test_the_first_car_s_price_on_other_pages_does_not_make_a_later_cut_our_correction():
+    site = SiteReader()
+    featured = f"<p>${site.read(labelled(0), address(0)).car.price:,}</p>"
+    site = learnt(lambda car: labelled(car, featured), cars=5)
+    assert site.text.figures
+    assert not site.read(labelled(21, featured), address(21)).edition

@@ -18,7 +18,7 @@ class TemplateText:
 
     notices: list[str] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)
-    taken: list[str] = field(default_factory=list)  # figures that gave the first car's price or odometer
+    taken: list[str] = field(default_factory=list)  # figures that gave all the first cars' price or odometer
     cars: list[str] = field(default_factory=list)  # the first few different ones that had all these lines
 
     @property
@@ -36,16 +36,17 @@ class TemplateText:
 
     def note(self, reading: Reading, lines: Iterable[str]) -> None:
         """Takes the lines of a live car's page."""
-        car = reading.car or Car()
+        car, lines = reading.car or Car(), set(lines)
+        if self.has_misled and lines.isdisjoint(self.taken):
+            self.cars = []  # the banner may only have a new figure, which would mislead as the last did
         if not self.cars:
-            lines = sorted(set(lines))
-            self.notices = [line for line in lines if is_marked(reading) and _is_a_notice(line)]
-            self.figures = [line for line in lines if _figures_in(line)]
-            self.taken = [line for line in self.figures if _gives(line, car)]
-        elif self.notices or self.figures:
-            shared = {*self.notices, *self.figures}.intersection(lines)
-            for kept in (self.notices, self.figures, self.taken):
-                kept[:] = filter(shared.__contains__, kept)
+            self.notices = sorted(filter(_is_a_notice, lines)) if is_marked(reading) else []
+            self.figures = sorted(filter(_figures_in, lines))
+            self.taken = list(self.figures)
+        for kept in (self.notices, self.figures, self.taken):
+            kept[:] = filter(lines.__contains__, kept)
+        if not self.is_known:  # one car's own price may be on the other pages too, in its card
+            self.taken = [line for line in self.taken if _gives(line, car)]
         identity = car.vin or car.stock_number or f"{car.year} {car.make} {car.model} {car.odometer_km}"
         if not self.is_known and identity not in self.cars:
             self.cars.append(identity)
