@@ -25,7 +25,8 @@ _PAGE_FIELDS = tuple(each.name for each in fields(Page))
 _PLAIN_PAGE_FIELDS = tuple(name for name in _PAGE_FIELDS if name != "arrival")
 _SEEN_FIELDS = ("id", "last_seen", "last_read_at")
 _LISTING_FIELDS = tuple(each.name for each in fields(Listing) if each.name not in ("car", "asks"))
-_LISTING_COLUMNS = ("vehicle_id", "asks", *_LISTING_FIELDS, *CAR_FIELDS)
+_LOADED_FIELDS = ("asks", *_LISTING_FIELDS, *CAR_FIELDS)
+_LISTING_COLUMNS = ("vehicle_id", *_LOADED_FIELDS)
 _SETTLED = ("vehicle_id", "source_id")  # which no later save sets
 _EVENT_FIELDS = tuple(each.name for each in fields(Event))
 _page_values, _listing_values = attrgetter(*_PLAIN_PAGE_FIELDS), attrgetter(*_LISTING_FIELDS)
@@ -38,7 +39,7 @@ _ALL_PAGES = (
     .order_by(pages.c.url)
 )
 _ALL_LISTINGS = (
-    select(*(listings.c[name] for name in ("asks", *CAR_FIELDS, *_LISTING_FIELDS)))
+    select(*(listings.c[name] for name in _LOADED_FIELDS))
     .where(listings.c.source_id == _SOURCE)
     .order_by(listings.c.id)
 )
@@ -120,7 +121,7 @@ def _add(connection: Connection, stock: Stock, page_query: Any, listing_query: A
 
 
 def _to_page(row: Any) -> Page:
-    page = Page(*row)
+    page = Page(**dict(zip(_PAGE_FIELDS, row, strict=True)))
     page.wanted, page.verdict = (
         page.wanted and Wanted(page.wanted),
         page.verdict and PageVerdict(page.verdict),
@@ -132,11 +133,11 @@ def _to_page(row: Any) -> Page:
 
 
 def _to_listing(row: Any) -> Listing:
-    asks, *values = row
-    own = dict(zip(_LISTING_FIELDS, values[len(CAR_FIELDS) :], strict=True))
+    own = dict(zip(_LOADED_FIELDS, row, strict=True))
+    car = Car(**{name: own.pop(name) for name in CAR_FIELDS})
     own["status"] = Status(own["status"])
-    own["asks"] = tuple(Ask(datetime.fromisoformat(since), *terms) for since, *terms in asks or ())
-    return Listing(car=Car(*values[: len(CAR_FIELDS)]), **own)
+    own["asks"] = tuple(Ask(datetime.fromisoformat(since), *terms) for since, *terms in own["asks"] or ())
+    return Listing(car=car, **own)
 
 
 def write(connection: Connection, stock: Stock) -> None:

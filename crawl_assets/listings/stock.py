@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from functools import lru_cache
 from hashlib import blake2b
 
 from crawl_assets.listings.addresses import name_of
@@ -223,15 +222,10 @@ class Stock:
     def new_id(self, page: Page) -> str:
         """Made from where the car was found, so that a pass gives the same ids however often it is cut."""
         name = f"{self.source.key} {page.url} {page.found_in_pass}"
-        while (listing_id := _id_prefix(self.source.key) + _digest(name, 6)) in self.listings:
+        prefix = _digest(self.source.key, 2)  # keeps a source's rows together in the database's indexes
+        while (listing_id := prefix + _digest(name, 6)) in self.listings:
             name += "+"
         return listing_id
-
-
-@lru_cache
-def _id_prefix(source_key: str) -> str:
-    """Keeps a source's ids together in the indexes, so that one visit rewrites few of their pages."""
-    return _digest(source_key, 2)
 
 
 def _digest(text: str, size: int) -> str:

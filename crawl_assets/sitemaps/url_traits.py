@@ -138,7 +138,6 @@ def is_only_a_list(url: str) -> bool:
     return is_stock_list_url(url, strict=True) and not may_name_a_car
 
 
-@lru_cache(maxsize=4096)
 def is_other_section(section: str) -> bool:
     words = _split(section)
     return len(words) <= 3 and not _OTHER_WORDS.isdisjoint(words) and STOCK_WORDS.isdisjoint(words)

@@ -44,8 +44,6 @@ def tokens(pieces: Iterable[str]) -> Iterator[tuple[Token, str, str]]:
         for match in _TOKENS.finditer(text):
             if match.end() == len(text):
                 held = match[0]
-            elif match.lastgroup == "content":  # by far the commonest
-                yield Token.LEAF, match["leaf"].lower(), match["content"]
             else:
                 yield from _meaning(match)
         if len(held) > LONGEST_TOKEN:

@@ -206,7 +206,7 @@ def test_a_list_that_says_it_is_empty_is_believed(site, walk, cars):
     ],
 )
 def test_the_total_that_a_list_states(text, total):
-    found = stated_total(text.splitlines())
+    found = stated_total(text)
     assert (found and found.cars) == total
 
 

@@ -18,7 +18,6 @@ from crawl_assets.sitemaps.lists.paging import Link
 from crawl_assets.sitemaps.lists.totals import Total, says_empty, stated_total
 from crawl_assets.sitemaps.parameters import without_tracking
 from crawl_assets.sitemaps.parsing import is_usable_url
-from crawl_assets.sitemaps.scope import origin_of
 from crawl_assets.sitemaps.url_traits import Promise, split_url, traits_of
 from crawl_assets.vocabulary.countries import CURRENCIES, country_in
 from resources.fetcher import Reply
@@ -92,10 +91,14 @@ class ListPage:
     def lines(self) -> list[str]:
         return lines_in_view(self._tree)
 
+    @property
+    def _text(self) -> str:
+        return "\n".join(self.lines)
+
     @cached_property
     def total(self) -> Total | None:
         """The cars that it says the whole list has."""
-        in_words, stock = stated_total(self.lines), self.stock
+        in_words, stock = stated_total(self._text), self.stock
         if stock.total is None:
             return in_words
         if stock.total <= len(stock.cars):  # which may count this page only
@@ -119,14 +122,14 @@ class ListPage:
 
     @property
     def says_empty(self) -> bool:
-        return says_empty("\n".join(self.lines))
+        return says_empty(self._text)
 
     @cached_property
     def promises_more(self) -> bool:
         """By a button, its markup or its data, whether or not it links to a next page."""
         return bool(
             self.stock.has_more
-            or paging.promises_more("\n".join(self.lines))
+            or paging.promises_more(self._text)
             or (_is_first_page(self.url) and any(map(_HOLDS_A_TWO, _PAGERS(self._root)[:MOST_PAGERS])))
             or _SCROLLS_ON.search(self._tree.source)
             or any(_fetches_on_scroll(script.text or "") for script in self._root.iter("script"))
@@ -141,11 +144,8 @@ class ListPage:
 
 
 def absolute(base: str, link: str) -> str | None:
-    link = link.strip()
-    # Most links are, and urljoin is slow.
-    from_root = link.startswith("/") and "//" not in link and "/." not in link
     try:
-        url = without_tracking(origin_of(base) + link if from_root else urljoin(base, link))
+        url = without_tracking(urljoin(base, link.strip()))
     except ValueError:
         return None
     return url if is_usable_url(url) and not _UNFILLED.search(url) else None

@@ -48,19 +48,9 @@ _NO_CARS = re.compile(
     r"|(?:currently|have) no (?:cars|vehicles|stock)",
     re.IGNORECASE,
 )
-# Searching only around these words spares a long page most of the work.
-_TELLING_LINE = re.compile(r"\b(?:of|total|cars?|vehicles?|results?|matches|listings?)\b", re.IGNORECASE)
-_LINES_AROUND = 5
 
 
-def stated_total(lines: list[str]) -> Total | None:
-    near = {
-        place
-        for at, line in enumerate(lines)
-        if _TELLING_LINE.search(line)
-        for place in range(max(at - _LINES_AROUND, 0), min(at + _LINES_AROUND, len(lines)))
-    }
-    text = "\n".join(lines[place] for place in sorted(near))
+def stated_total(text: str) -> Total | None:
     for pattern in (*_COUNTS, *_BANNERS):
         if match := pattern.search(text):
             numbers = {name: int(digits.replace(",", "")) for name, digits in match.groupdict().items()}
