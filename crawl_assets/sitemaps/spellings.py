@@ -145,7 +145,8 @@ def without_page(page_url: str, key: str) -> str:
 def without_position(url: str) -> str:
     """Lists add a car's place in the results to its link, which would make it a new URL each day."""
     address, _, query = url.partition("?")
-    if not query or names_one_car(query.lower()):
+    # A short number in the path may be a model's, as in mazda-3, and the longer one in the query the car's.
+    if not query or names_one_car(query.lower()) or (re.search("[0-9]{4}", query) and not ids_in(address)):
         return url
     traits = traits_of(address)
     return address if traits.has_id and (traits.has_year or traits.has_make) else url

@@ -353,3 +353,17 @@ def test_a_scripted_list_that_always_shows_a_round_number_may_be_a_first_page(si
 
     assert shown(cars) == shown(cars) == ("partial", "needs_browser")
     assert shown(cars[1:]) == shown(cars) == ("complete", None)
+
+
+@pytest.mark.parametrize(
+    ("path", "extra"),
+    [
+        ("/car/2019-mazda-3?item={}", ""),
+        ("/car/2019-ram-1500?v=a{}b", ""),
+        ("/car/2019-kia-rio-{}", "?search=98765432"),
+    ],
+)
+def test_a_query_stays_in_a_cars_link_only_where_it_names_the_car(site, walk, path, extra):
+    cars = add_cars(site, 6, path)
+    site.routes["/stock"] = page(links(url + extra for url in cars))
+    assert list(walk().entries) == cars
