@@ -14,7 +14,7 @@ OTHERS = (
     ("Toyota", "LandCruiser", "LC200 VX (4X4)", {"price": 90_000}),
     ("Toyota", "LandCruiser", "LC300 GX", {"price": 110_000}),
     ("Toyota", "LandCruiser", "GXL", {"year": 2003}),
-    ("Toyota", "LandCruiser Prado", "GXL", {}),
+    ("Toyota", "LandCruiser Prado", "GXL (7 Seats)", {}),
     ("Ford", "Ranger", "XLT", {"body": "Ute", "transmission": "Manual", "source": "autos"}),
     ("Land Rover", "Range Rover", "Vogue (4X4)", {"currency": "NZD", "drivetrain": "AWD"}),
     ("BMW", "3 Series", "320i Sport Line", {}),

@@ -20,7 +20,7 @@ FINDS = {
     "i 30": [f"Hyundai i30 {FORMULA}"],
     "landcruiser 300": ["Toyota LandCruiser LC300 GX"],
     "land cruiser 200 series": ["Toyota LandCruiser LC200 VX (4X4)"],
-    "prado": ["Toyota LandCruiser Prado GXL"],
+    "prado": ["Toyota LandCruiser Prado GXL (7 Seats)"],
     "ranger": ["Ford Ranger XLT"],
     "320i": ["BMW 3 Series 320i Sport Line"],
     "golf or ranger": ["Ford Ranger XLT", "Volkswagen Golf GTI"],
@@ -35,6 +35,11 @@ FINDS = {
     "near mandurah": ["Mazda CX-3 Maxx (4X2)"],
     "within 20km of richmond vic": ["Volkswagen Golf GTI"],
     "mazda 6210": ["Mazda CX-3 Maxx (4X2)"],
+    "sr5 not manual": [SR5] * 6,
+    "landcruiser without gxl but not 300": ["Toyota LandCruiser LC200 VX (4X4)"],
+    "mazda except cx3 or cx5": ["Mazda 3 Maxx"],
+    "7 seaters": ["Toyota LandCruiser Prado GXL (7 Seats)"],
+    "79 series": [],
     "landcr 2003": ["Toyota LandCruiser GXL"],
 }
 CHIPS = {
@@ -44,6 +49,10 @@ CHIPS = {
     "before 2010 under 2000": ["2009 or older", "Up to $2,000"],
     "over 80,000kms around 20k": ["From 80,000 km", "$18,000 to $22,000"],
     "4 x 4 dual cab in western australia": ["4WD (4x4)", "Ute", "WA"],
+    "no utes or vans not over 30k": ["Not Ute", "Not Van", "Up to $30,000"],
+    "not before 2015 no more than 80000km": ["2015 or newer", "Up to 80,000 km"],
+    "not within 20km of midland": ["Not Within 20 km of Midland WA"],
+    "kia blue haven": ["Kia", "Within 50 km of Blue Haven NSW"],
     "peugeot 2008 2019": ["Peugeot 2008", "2019"],
     "toyta corolla perth": ["Toyota Corolla (for “toyta corolla”)", "Within 50 km of Perth WA"],
 }

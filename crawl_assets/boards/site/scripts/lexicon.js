@@ -8,12 +8,14 @@ const carName = ({ make, model, variant }) => joined(" ", make, [...new Set([mod
 // Each word, and each two or three that stand together.
 const runsOf = (words) => [1, 2, 3].flatMap((length) => words.slice(length - 1).map((_, from) => words.slice(from, from + length).join(" ")));
 
-// Its runs of words, and the series in a code: an LC200 or a VDJ200R is a 200, and an LC79 a 70.
+// Its runs of words, its seats, and the series in a code: an LC200 or a VDJ200R is a 200, and an LC79 a 70.
 const badgeKeys = remembered((variant) => {
   const words = badgeWords(variant);
   const series = words.flatMap((word) => /^[a-z]{1,3}(\d{2,3})[a-z]{0,2}$/.exec(word)?.[1] ?? []);
   const seventy = words.some((word) => /^(?:lc|[a-z]{2}j)7\dr?$/.test(word)) ? ["70"] : [];
-  return [...runsOf(words).map((run) => run.replaceAll(" ", "")), ...series, ...seventy];
+  const runs = runsOf(words).map((run) => run.replaceAll(" ", ""));
+  const seats = runs.filter((run) => SEATS.test(run)).map((run) => run.replace(SEATS, "$1seat"));
+  return [...runs, ...seats, ...series, ...seventy];
 });
 
 class Lexicon {

@@ -1,12 +1,23 @@
 // Divides a query into terms, from left to right, each of as many words as have one meaning.
 // A term has `from` and `to`, which count words, and one of `meaning`, `limits`, `driveAway` and `text`.
+// It is `unwanted` after a word such as "not", which is part of what was `typed` but not of what it `said`.
 
 const MOST_WORDS = 24;
 const MOST_WORDS_A_TERM = 6;
-const FILLERS = new Set(
-  "a an and or the in at of with for sale car cars series model near around from me my i want looking buy cheap low km kms price priced year under over within between".split(" "),
-);
+const DENIALS = ["not", "no", "without", "except", "excluding"];
+const FILLERS = new Set([
+  ...DENIALS,
+  ..."a an and or nor but the in at of with for sale car cars series model near around from me my i want looking buy cheap low km kms price priced year under over within between".split(" "),
+]);
+const SEATS = /^(\d{1,2})seat(?:s|ers?)?$/;
 const wordsOf = (query) => query.split(/\s+|,(?!\d{3})/).filter(Boolean);
+
+// "Not over 30k" is a limit on the other side, which a car with no price does not pass.
+function denied({ limits }) {
+  if (!limits || "min" in limits === "max" in limits || limits.kind === "within") return { unwanted: true };
+  const { kind, min, max } = limits;
+  return { limits: "min" in limits ? { kind, max: min - (kind === "year") } : { kind, min: max + (kind === "year") } };
+}
 
 class QueryReader {
   // `placesCalled` gives null until the gazetteer has loaded.
@@ -19,12 +30,20 @@ class QueryReader {
 
   terms() {
     const terms = [];
-    for (let from = 0; from < this.words.length; ) {
+    let denial = null; // where the words begin that make the next term unwanted
+    for (let from = 0, to; from < this.words.length; from = to) {
       const found = (this.lexicon && from < MOST_WORDS && this.termAt(from)) || { to: from + 1, text: this.words[from] };
-      const term = { ...found, from, typed: this.words.slice(from, found.to).join(" "), car: this.car };
-      if (isCar(term.meaning)) this.car = term.meaning.model || this.car?.make !== term.meaning.make ? term.meaning : this.car;
-      if (!term.filler && (plainKey(term.typed) || !term.text)) terms.push(term);
-      from = term.to;
+      const key = plainKey(this.words[from]);
+      to = found.to;
+      // "No utes or vans" denies both.
+      if (found.filler && (DENIALS.includes(key) || (/^n?or$/.test(key) && terms.at(-1)?.unwanted))) denial ??= from;
+      if (found.filler || (found.text && !key)) continue;
+      const [said, typed] = [from, denial ?? from].map((start) => this.words.slice(start, to).join(" "));
+      const isDenied = denial !== null || (terms.at(-1)?.unwanted && terms.at(-1).limits?.kind === "within");
+      const term = { ...found, ...(isDenied && denied(found)), from: denial ?? from, said, typed, car: this.car };
+      if (isCar(term.meaning) && !term.unwanted && (term.meaning.model || this.car?.make !== term.meaning.make)) this.car = term.meaning;
+      terms.push(term);
+      denial = null;
     }
     return terms;
   }
@@ -60,6 +79,7 @@ class QueryReader {
     if (words.length === 1 && (!key || FILLERS.has(key)) && !(car?.model && key.length === 1 && lexicon.badge(key, car))) {
       return { to, filler: true };
     }
+    if (words.length <= 2 && SEATS.test(key)) return { to, meaning: { variant: key.replace(SEATS, "$1 seat") } };
     // "CX-3 2.0" is not a CX-32, nor "Mazda 3 2.3" a 323.
     if (words.some((word, place) => place && /^\d/.test(word) && /\d$/.test(words[place - 1]))) return null;
     const term = lexicon.terms.get(key);
@@ -72,9 +92,9 @@ class QueryReader {
     return meaning ? { to, meaning } : null;
   }
 
-  // With no car named, a word that is short or nearly a car's name is likelier that than a badge: "hil", "range".
+  // With no car named, letters that begin a car's name are likelier that than a badge: "hil", "range", but not "v8".
   anyBadge(key, to) {
-    const isBegun = to === this.words.length && this.lexicon.begun(key).some((each) => key.length < 5 || each.length === key.length + 1);
+    const isBegun = to === this.words.length && !/\d$/.test(key) && this.lexicon.begun(key).some((each) => key.length < 5 || each.length === key.length + 1);
     return !isBegun && this.lexicon.badge(key, null);
   }
 
@@ -98,6 +118,11 @@ class QueryReader {
     const isLast = to === this.words.length;
     const isBadgeBegun = isLast && words.length === 1 && car?.model && lexicon.badgesOf(car).some((each) => each.startsWith(key));
     if (known.every(Boolean) || isBadgeBegun) return null;
+    // Blue Haven is not a blue Haval.
+    const place = words.length > 1 && !isCar(lexicon.terms.get(plainKey(words[0]))) && this.place({ to, words });
+    if (place) return place;
+    // Nobody types "79 series" for a 7 Series.
+    if (/^\d+series$/.test(key)) return null;
     const completed = isLast && key.length > 1 && lexicon.completed(key);
     // A slip never swallows a whole word: a Golf R is not a misspelt Golf.
     const parts = [words.slice(1), words.slice(0, -1)].map((part) => plainKey(part.join("")));

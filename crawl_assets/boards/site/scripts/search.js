@@ -7,6 +7,13 @@ const OTHER_PARAMETERS = ["q", "sort", "page", "near", "within"];
 const SAID_IN_BADGES = ["body", "fuel", "drive"];
 const PRICED = ["price", "drive_away_estimate"];
 
+// An unwanted term stands alone, and passes every row that the term itself would not.
+function excludingIfUnwanted(condition) {
+  const { term, mask, label, swap, guessed } = condition;
+  if (!term.unwanted || !mask || condition.unplaced) return condition;
+  return { group: `word ${term.from}`, term, swap, guessed, label: `Not ${label}`, mask: () => mask().map((passes) => 1 - passes) };
+}
+
 class Search {
   // `wantPlaces` is called when the gazetteer is needed and missing.
   constructor({ count, currency, layout, terms }, wantPlaces) {
@@ -37,7 +44,7 @@ class Search {
     const typed = terms.findLast((term) => term.limits?.kind === "within");
     const within = typed?.limits.max ?? (amountTyped(asked.get("within") ?? "") || NEARBY_KM);
     const context = { asked, within, typedWithin: typed, driveAway: terms.some((term) => term.driveAway) };
-    const all = [...this.chosen(context), ...this.typed(terms, context)];
+    const all = [...this.chosen(context), ...this.typed(terms, context).map(excludingIfUnwanted)];
     return { conditions: all.filter((each) => each.mask), unused: all.filter((each) => !each.mask) };
   }
 
@@ -69,7 +76,7 @@ class Search {
       // "Within 20 km of Midland" is one chip.
       const from = meaning?.near && terms[place - 1] === context.typedWithin && place ? context.typedWithin.from : term.from;
       const swap = (others) => changed(context.asked, { q: joined(" ", ...words.slice(0, from), others, ...words.slice(to)) });
-      const common = { group: `word ${from}`, branch: from, swap, label: `“${typed}”`, term, guessed: term.guessed };
+      const common = { group: `word ${from}`, branch: from, swap, label: `“${term.said}”`, term, guessed: term.guessed };
       if (limits?.kind === "within" && !isPlaced) return { ...common, why: `Say where from, as in “${typed} of Midland”.` };
       if (term.driveAway || limits?.kind === "within") return [];
       if (term.text) return { ...common, ...this.text(term.text) };
@@ -80,15 +87,15 @@ class Search {
       if (meaning.near) return { ...common, group: "typed near", ...this.near(meaning.near, context) };
       if (isCar(meaning)) {
         const continues = term.car && (!term.car.model || !meaning.model) && (term.car.make === meaning.make || !meaning.make || !term.car.make);
-        if (!continues) branch = from;
-        return { ...common, group: "car", branch, isCar: true, ...this.car(meaning, typed) };
+        if (!continues && !term.unwanted) branch = from;
+        return { ...common, group: "car", branch, isCar: true, ...this.car(meaning, term.said) };
       }
       if (meaning.variant) return { ...common, ...(term.car && { group: "car", branch }), ...this.badge(meaning.variant) };
       const [[name, value]] = Object.entries(meaning);
       const field = name === "drivetrain" ? "drive" : name;
       const { mask } = this.test(field, "is", value);
       // Many a hybrid or a van is called so only in its badge.
-      const orBadge = mask && SAID_IN_BADGES.includes(field) && (() => either(mask(), this.badge(typed).mask()));
+      const orBadge = mask && SAID_IN_BADGES.includes(field) && (() => either(mask(), this.badge(term.said).mask()));
       return { ...common, group: `typed ${field}`, mask: orBadge || mask, label: CHOICE_NAMES.get(value) ?? value };
     });
   }
