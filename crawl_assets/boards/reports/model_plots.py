@@ -35,11 +35,7 @@ def index_plot(weeks: list[Row]) -> Plot | None:
         np.array([each[name] for each in known]) for name in ("period", "index", "index_margin")
     )
     labels = {week["period"]: day_in_words(week["start"]) for week in (known[0], known[-1])}
-    middle = (period[0] + period[-1]) // 2
-    for week in known if len(known) > 8 else ():
-        if week["period"] == middle:
-            labels[middle] = day_in_words(week["start"]).rpartition(" ")[0]
-    across = Axis(period[0], period[-1], dict(sorted(labels.items())))
+    across = Axis(period[0], period[-1], labels)  # a third date would not fit a phone
     up = round_axis(min(98, (index - margin).min()) - 1, max(102, (index + margin).max()) + 1, str)
     low, level, high = (
         points(across, up, period, values) for values in (index - margin, index, index + margin)
