@@ -43,6 +43,15 @@ def test_the_ridge_equals_the_textbook_solution():
     assert variance == pytest.approx(np.diag(dense @ covariance @ dense.T), abs=1e-5)
 
 
+def test_how_a_site_spells_an_engine_moves_no_estimate():
+    held = [car | {"engine": "4 cyl, 2 L"} for car in ordinary_cars(300)]
+    held += [
+        car | {"engine": "2.0L 4cyl", "price": round(car["price"] * 0.8)} for car in ordinary_cars(100, 2)
+    ]
+    one, other = appraise(held, HILUX | {"engine": "4 cyl, 2 L"}, HILUX | {"engine": "2.0L 4cyl"})
+    assert one["estimate"] == other["estimate"] > 0
+
+
 @pytest.mark.parametrize("told", [{}, {"variant": None}], ids=["with the badge", "without it"])
 def test_four_unseen_prices_in_five_fall_inside_the_range(told):
     unseen = frame(car | told for car in ordinary_cars(1_000, seed=2))

@@ -156,7 +156,8 @@ class _Terms:
         cylinders = _hashed(derived(self._cars[["engine"]], _cylinders))
         self._add("spec", cylinders)
         self._add("spec age", cylinders, value=self._aged)
-        specs = {name: _hashed(squashed(self._cars[name])) for name in SPECS}
+        spelt = self._cars[list(SPECS)].assign(engine=derived(self._cars[["engine"]], _engine_kind))
+        specs = {name: _hashed(squashed(spelt[name])) for name in SPECS}
         mix = specs["body"], specs["fuel"], _hashed(self._cars["drive"].fillna(""))
         self._add("spec mix", *mix, fewest=10)
         self._add("spec mix age", *mix, value=self._aged, fewest=10)
@@ -216,6 +217,12 @@ def _engine_size(engine: str) -> float:
     """Against a usual engine, which is what an unknown one counts as."""
     found = _LITRES.search(engine)
     return math.log(max(float(found[1]), 0.6) / _USUAL_LITRES) if found else 0.0
+
+
+def _engine_kind(engine: str | None) -> str | None:
+    """Its litres, however they are put. A spelling would tell of the site, and explain its prices away."""
+    found = _LITRES.search(engine or "")
+    return f"{float(found[1]):.1f}" if found else engine
 
 
 def _cylinders(engine: str | None) -> str:
