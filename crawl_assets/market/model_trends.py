@@ -43,9 +43,9 @@ def model_trends(offers: Offers, weeks: pd.DatetimeIndex, supply_since: datetime
     )
     supply = days_supply(parts.assign(model=model[parts["listing"]])[parts["seen_days"] >= 0], "model", gone)
     lately = pd.DataFrame({"days_supply": supply, "supply_cars": gone}).sort_index().set_axis(keys)
+    moved = 100 * (now["index"] / then["index"] - 1)
+    # A change is no surer than its thinner week, however many cars a new source has brought since.
+    cars_then = then["index_cars"].where(moved.notna()).reindex(now.index)
     return ModelTrends(
-        weekly,
-        lately.assign(
-            price_trend_percent=100 * (now["index"] / then["index"] - 1), index_cars=now["index_cars"]
-        ),
+        weekly, lately.assign(price_trend_percent=moved, index_cars=now["index_cars"].clip(upper=cars_then))
     )

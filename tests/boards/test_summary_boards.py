@@ -82,6 +82,11 @@ def test_the_price_trend_is_the_index_against_four_weeks_ago(market, yardwatch):
     assert trends == {"HiLux": pytest.approx(-3.7, abs=1.5), "Corolla": None, "Camry": None}
 
 
+def test_a_source_that_has_just_joined_adds_no_cars_to_the_price_trend(market):
+    market.cars([{"age": 60}] * 20 + [{"source": "south", "age": 3, "opening_stock": True}] * 50)
+    assert pick(market.board("market"), "live_cars", "price_trend_percent", "index_cars") == [(70, 0, 20)]
+
+
 def test_a_cheap_yard_shows_against_the_market(market):
     market.cars(ordinary_cars(300))
     market.cars(
