@@ -33,6 +33,7 @@ _POA_IN_SHORT = re.compile(
     r"\bp\.?o\.?[ar]\b|on (?:application|request)|^(?:please )?(?:call|contact|enquire|ask)\D*$"
 )
 _DISTANCE = re.compile(rf"(?:~|approx\.?)? ?({_DIGITS})\s*({UNIT}|kmt|smi)?\.?(?: odo)?")
+_NO_DATE = re.compile(r"(?:.{0,14}\D)?(?<![\d:+])(?:0001|1753|1899|190[01]|1969|1970|9999)(?:\d{4})?(?!\d)")
 _UNIT_AS_A_WORD = re.compile(rf"\b(?:{UNIT}|kmt|smi)\b")
 
 
@@ -90,6 +91,11 @@ def price(cell: str, heading: str = "") -> Price | None:
 
 def says_sold(cell: str) -> bool:
     return cell.lower().strip("*! ") == "sold"
+
+
+def is_a_date(cell: str) -> bool:
+    """Databases write their first or last day, such as 1900-01-01, for none."""
+    return bool(re.search("[1-9]", cell)) and not _NO_DATE.match(cell)
 
 
 def price_or_flag(cell: str, heading: str) -> Price | bool | None:

@@ -23,7 +23,7 @@ def sheet_in(data: bytes, origin: str) -> Sheet:
         from crawl_assets.feeds.json_feed import json_sheet
 
         return json_sheet(origin, content, LAYOUT)
-    if isinstance(content, str) and MARKUP.match(content) and not SHEET_IN_MARKUP.search(content, 0, 500):
+    if isinstance(content, str) and MARKUP.match(content) and not SHEET_IN_MARKUP.match(content, 0, 2000):
         from crawl_assets.feeds.xml_feed import xml_records
 
         return sheet_of(origin, xml_records(origin, content, LAYOUT), LAYOUT)

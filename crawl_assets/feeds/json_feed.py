@@ -1,6 +1,7 @@
 """The cars in a JSON feed, or in the saved reply of a stock search."""
 
 import json
+import re
 import sys
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -13,13 +14,15 @@ from crawl_assets.vocabulary.labels import field_of_key
 from resources.errors import BadInput
 
 _DEEPEST_CELL = 3
+_NOT_SPACE = re.compile(r"\S")
 
 
 def json_sheet(origin: str, text: str, layout: Layout) -> Sheet:
     try:
-        data = json.loads(text, strict=False)  # takes the NaN and raw tabs that scripts write
+        values = _values(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{origin} is not whole, well-formed JSON: {error}. Was it cut off?") from None
+    data = values if values[1:] else values[0]
     stock = stock_in(data, most_objects=sys.maxsize)  # the file's size is limited already
     found = {id(each.raw): each for each in stock.cars if each.car}
     if not found:
@@ -31,6 +34,15 @@ def json_sheet(origin: str, text: str, layout: Layout) -> Sheet:
         shortfall = f"The file has {len(objects):,} of the {stock.total:,} cars that it states"
     cars = {at: listed.car for at, each in objects if (listed := found.get(id(each))) and listed.car}
     return replace(sheet, place="record", found=cars, shortfall=shortfall)
+
+
+def _values(text: str) -> list[Any]:
+    """One, or one a line."""
+    decoder, values, end = json.JSONDecoder(strict=False), [], 0  # takes the NaN and raw tabs of scripts
+    while start := _NOT_SPACE.search(text, end):
+        value, end = decoder.raw_decode(text, start.start())
+        values.append(value)
+    return values
 
 
 def _cars_and_their_like(data: object, found: Container[int]) -> Iterator[dict[str, Any]]:

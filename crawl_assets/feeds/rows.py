@@ -40,7 +40,7 @@ def sold_rows(sheet: Sheet) -> list[bool]:
     cells = Cells(sheet.table)
     return _any(
         cells.first(amounts.says_sold, "price"),
-        cells.first(re.compile("[1-9]").search, "sold_on"),
+        cells.first(amounts.is_a_date, "sold_on"),
         cells.first(says_gone, "status"),
         cells.first(lambda cell: amounts.says_sold(cell) or amounts.yes_or_no(cell), "is_sold"),
     )
@@ -79,6 +79,7 @@ class RowReader:
         prices = dict(zip(_PRICE_FIELDS, _columns(self._prices(), 5), strict=True))
         simple = {field: cells.words(read, field) for field, read in normalise.PLAIN_FIELDS.items()}
         cells.exact(lambda cell: amounts.says_sold(cell) or amounts.flag(cell), "is_sold")  # for the notes
+        cells.words(words.status, "status")  # for the notes too
         return {
             **simple,
             **prices,

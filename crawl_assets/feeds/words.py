@@ -3,6 +3,7 @@
 import re
 
 from crawl_assets.vocabulary import normalise
+from crawl_assets.vocabulary.availability import says_gone, says_reserved, status_named
 from crawl_assets.vocabulary.families import Naming
 from crawl_assets.vocabulary.makes import MAKES, name_key
 from crawl_assets.vocabulary.models import known_model
@@ -41,6 +42,11 @@ def stock_number(cell: str) -> str | None:
 
 def condition(cell: str) -> str | None:
     return _CONDITION_LETTERS.get(cell.lower()) or normalise.condition(cell)
+
+
+def status(cell: str) -> str | None:
+    """Some files give a car's condition under that heading."""
+    return cell if status_named(cell) or says_gone(cell) or says_reserved(cell) or condition(cell) else None
 
 
 def chassis_number(cell: str) -> str | None:

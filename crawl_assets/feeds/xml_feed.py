@@ -7,6 +7,7 @@ from lxml.etree import _Element
 from crawl_assets.feeds.records import Cells, heading_under
 from crawl_assets.tabular import Layout
 from crawl_assets.tabular.xml import xml_root
+from crawl_assets.vocabulary.money import Role, role_before
 from resources.errors import BadInput
 
 _DEEPEST = 6
@@ -14,6 +15,12 @@ _SAMPLE, _MOST_PARTS = 20, 1000
 _NAME_A_CAR = {"make", "model", "vin", "price"}  # a title does not: an empty RSS channel has one
 _HOLD_THE_VALUE = ("href", "url", "src", "value")
 _NAMED_BY_ATTRIBUTE = ("component", "field", "attribute", "param", "spec")
+_PRICE_HEADINGS = {
+    Role.SALE: "sale price",
+    Role.LIST: "list price",
+    Role.DRIVE_AWAY: "drive away price",
+    Role.EXCL_CHARGES: "egc price",
+}
 
 
 def xml_records(origin: str, text: str, layout: Layout) -> Iterator[tuple[int, Cells]]:
@@ -63,5 +70,14 @@ def _cells(element: _Element, heading: str, cells: Cells) -> Cells:
     if heading and text:
         cells.setdefault(heading, text)
     for child in sorted(element, key=lambda child: len(child) > 0):  # its own values before its parts'
-        _cells(child, heading_under(heading, _name(child)), cells)
+        _cells(child, heading_under(heading, _heading(child)), cells)
     return cells
+
+
+def _heading(element: _Element) -> str:
+    """A car may have a price of each type, of which the first may be a weekly one."""
+    name = _name(element)
+    if name.lower() != "price" or not (kind := element.get("type")):
+        return name
+    role = role_before(f"{kind} price")
+    return f"{kind} {name}" if role in (Role.OTHER, Role.RECOMMENDED) else _PRICE_HEADINGS.get(role, name)

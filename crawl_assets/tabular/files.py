@@ -47,6 +47,8 @@ def opened(data: bytes, origin: str, most: int | None = None) -> str | bytes:
     data = _unpacked(data, origin, most)
     if len(data) > most:
         raise BadInput(f"{origin} unpacks to over {most // 2**20:,} MB, which is the limit.")
+    if not data:
+        raise BadInput(f"{origin} is empty.")
     if data.startswith((_ZIP, _OLD_WORKBOOK)):
         return data
     from bs4.dammit import UnicodeDammit

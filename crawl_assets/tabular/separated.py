@@ -2,10 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from crawl_assets.tabular.table import HEADER_WITHIN, Broken, Layout, Table, filled, header_among, table_of
+from crawl_assets.tabular.table import (
+    HEADER_WITHIN,
+    Broken,
+    Layout,
+    Record,
+    Table,
+    filled,
+    header_among,
+    table_of,
+)
 from resources.errors import BadInput
 
 _SEPARATORS = ",;\t|"
@@ -17,12 +27,34 @@ def separated_table(origin: str, text: str, layout: Layout) -> Table:
     broken: list[Broken] = []
     records = filled(separated_records(origin, text, layout, broken))
     table = table_of(origin, records, layout, broken)
+    if layout.takes_all:
+        table = _without_shifted(table, records[header_among(records, layout) or 0 :])
     if text.endswith(("\n", "\r")):
         return table
     if broken and broken[-1].line > records[-1][0]:
         return replace(table, cut_off=True)
     *earlier, last = (len(cells) for _, cells in records[header_among(records, layout) or 0 :])
     return replace(table, cut_off=last < min(earlier, default=0))
+
+
+def _without_shifted(table: Table, records: Sequence[Record]) -> Table:
+    """A separator too many or too few moves a row's later cells under other headings."""
+    (_, headings), *body = records
+    widths = Counter(len(cells) for _, cells in body)
+    usual = next((width for width, rows in widths.items() if rows * 2 > len(body)), None)
+    if usual is None or len(widths) == 1:
+        return table
+    # Some programs, and people, leave off the empty cells that end a row. A footer has few cells.
+    ends_filled = sum(len(cells) == usual and bool(cells[-1]) for _, cells in body) * 2 > widths[usual]
+    sound = {usual, len(headings), *range(usual // 2 + 1 if ends_filled else usual)}
+    lines = set(table.lines)
+    shifted = {
+        line: Broken(line, f"it has {len(cells)} cells, where most rows have {usual}", "\t".join(cells))
+        for line, cells in body
+        if len(cells) not in sound and not usual < len(cells) < len(headings) and line in lines
+    }
+    table = table.only([line not in shifted for line in table.lines])
+    return replace(table, broken=sorted([*table.broken, *shifted.values()]))
 
 
 def separated_records(

@@ -11,7 +11,12 @@ from resources.errors import BadInput
 LARGEST_UNPACKED_WORKBOOK = 1024 * 2**20
 MOST_WORKBOOK_CELLS = 50_000_000
 
-SHEET_IN_MARKUP = re.compile(r"<(?:!doctype html|html|body|table|(?:ss:)?workbook)[\s>]", re.IGNORECASE)
+# Told by its first element, since a car in XML may have a <body> too.
+SHEET_IN_MARKUP = re.compile(
+    r"(?:\s|<\?.*?>|<!--.*?-->)*+"
+    r"<(?:!doctype html|html|head|meta|style|body|div|center|h\d|p|b|table|(?:ss:)?workbook)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
 
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _MOST_COLUMNS = 1000

@@ -28,6 +28,8 @@ def test_an_empty_cell_does_clear_the_last_value():
     "line",
     [
         "U9,,2018,Ford,Ranger,30,000,70000",
+        "U9,,2018,Ford,Ranger,30,000,",
+        "U9,,2018,Ford,30000,70000",
         'U9,,2018,Ford,"Ranger,30000,70000',
         ",,2018,Ford,Ranger,30000,70000",
         "1.23E+11,,2018,Ford,Ranger,30000,70000",
@@ -72,3 +74,31 @@ def test_two_cars_known_only_by_one_stock_number_change_neither():
 def test_a_mileage_with_no_unit_is_taken_as_kilometres_and_that_is_said(heading, value, is_noted):
     rows = parse_stock(f"stock,make,{heading}\n1,Kia,{value}\n".encode(), "stock.csv")
     assert (rows[0].car.odometer_km, "taken as kilometres" in "".join(rows.notes)) == (85000, is_noted)
+
+
+def test_a_row_may_leave_off_last_cells_that_are_usually_empty():
+    text = (
+        "stock,make,model,price,notes\n1,Kia,Rio,9990,\n2,Kia,Rio,8990\n3,Kia,Rio,7990,\n4,MG,ZS,6990,Tidy\n"
+    )
+    assert [row.car.price for row in parse_stock(text.encode(), "stock.csv")] == [9990, 8990, 7990, 6990]
+
+
+@pytest.mark.parametrize(
+    ("date", "is_stock"),
+    [
+        *((none, True) for none in ("0000-00-00", "1900-01-01", "30/12/1899 12:00 AM", "0/01/1900")),
+        *((none, True) for none in ("0001-01-01T00:00:00", "19700101", "Jan 1 1753", "9999-12-31")),
+        *((day, False) for day in ("2026-12-01", "1/12/26", "20261201", "46357", "2026-12-01 19:00")),
+    ],
+)
+def test_a_databases_stand_in_for_no_date_is_no_sale(date, is_stock):
+    rows = parse_stock(f"stock,make,date sold\n1,Kia,\n2,Kia,{date}\n".encode(), "stock.csv")
+    assert len(rows) == 1 + is_stock
+
+
+def test_a_status_that_is_not_known_is_reported_and_its_car_kept():
+    rows = parse_stock(b"stock,make,status\n1,Kia,In stock\n2,Kia,Used\n3,Kia,At auction\n", "stock.csv")
+    assert len(rows) == 3
+    assert rows.notes == [
+        "1 of 3 values of 'status' were not read, on line 4: 'At auction' is not understood."
+    ]

@@ -46,6 +46,7 @@ FORMATS = {
     "attributes": '<stock><car id="A1" year="2019" make="Kia" model="Rio"><pricing>'
     '<price currency="AUD">19990</price></pricing><odometer unit="km">85000</odometer></car></stock>',
     "json": json.dumps({"vehicles": [RECORD | {"mileage": {"value": 85000, "unit": "KM"}}]}),
+    "json lines": "\n".join(json.dumps(RECORD | {"mileage": "85000 km"}) for _ in range(2)),
     "html as xls": f"<html><body><table>{marked_up('<tr>{}</tr>', '<td>{}</td>')}</table></body></html>",
     "xml as xls": '<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'
     f"<Worksheet><Table>{marked_up('<Row>{}</Row>', '<Cell><Data>{}</Data></Cell>')}</Table></Worksheet>"
@@ -206,3 +207,30 @@ def test_real_feeds_are_read_whole(shared_data):
             in_km = {"mi": 1.609344, "km": 1}.get(expected["odometer_unit"])
             assert car.odometer_km == (in_km and round(expected["odometer"] * in_km))
             assert row.url == (f"https://y.example{url}" if url and url.startswith("/") else url)
+
+
+def test_a_cars_body_in_xml_does_not_make_the_file_a_web_page():
+    (row,) = stock("<cars><car><id>A1</id><make>Kia</make><model>Rio</model><body>Ute</body></car></cars>")
+    assert row.car.body == "Ute"
+
+
+@pytest.mark.parametrize(
+    ("prices", "price", "basis"),
+    [
+        ({"weekly": 89, "egc": 19990}, 19990, "excl_charges"),
+        ({"was": 22990, "Drive Away": 19990}, 19990, "drive_away"),
+        ({"retail": 19990}, 19990, None),
+        ({"number": 19990}, 19990, None),
+        ({"weekly": 89}, None, None),
+    ],
+)
+def test_an_xml_price_is_read_by_its_type(prices, price, basis):
+    parts = "".join(f'<price type="{kind}">{amount}</price>' for kind, amount in prices.items())
+    (row,) = stock(f"<cars><car><id>A1</id><make>Kia</make><model>Rio</model>{parts}</car></cars>")
+    assert (row.car.price, row.car.price_basis) == (price, basis)
+
+
+def test_an_empty_file_gets_one_line(caplog):
+    with pytest.raises(BadInput, match="is empty"):
+        stock(b"")
+    assert not caplog.records

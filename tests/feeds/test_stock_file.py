@@ -150,7 +150,7 @@ def test_sold_rows_are_not_stock_and_are_counted(saved):
     )
     stock = read_stock_file(path)
     assert [(row.car.stock_number, row.car.reserved) for row in stock] == [("3", True), ("4", False)]
-    assert "2 of 4 rows are marked sold" in stock.notes[0]
+    assert "2 of 4 rows are marked sold" in stock.notes[-1]
     assert [row.line for row in read_cars(path)] == [2, 3, 4, 5]
 
 
