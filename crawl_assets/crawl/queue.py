@@ -40,7 +40,7 @@ def source_queue(connection: Connection, work: Work, pass_id: int) -> list[Queue
         owed_walk = row.walk_owed or not row.crawled
         return row.kind == SourceKind.MARKETPLACE, not owed_walk, not row.pages_owed, row.id not in owing
 
-    queue = [_stop(row, work, stock.get(row.id, 0)) for row in sorted(rows, key=place)]
+    queue = [_queued(row, work, stock.get(row.id, 0)) for row in sorted(rows, key=place)]
     return [queued for queued in queue if queued.walk or queued.source.kind is not SourceKind.FEED]
 
 
@@ -86,7 +86,7 @@ def _host_groups(queue: list[QueuedSource]) -> list[list[QueuedSource]]:
     return list(groups.values())
 
 
-def _stop(row: Row[Any], work: Work, live: int) -> QueuedSource:
+def _queued(row: Row[Any], work: Work, live: int) -> QueuedSource:
     source = to_source(row)
     named = [host_of(url) for url in (source.url, source.sitemap_url) if url]
     owed_walk = row.walk_owed or not row.crawled

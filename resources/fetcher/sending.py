@@ -96,13 +96,13 @@ class Sender:
         allowance.paused += seconds
         if (allowance.paused if exchange.location else seconds) > LONGEST_PAUSE:
             self.waits[host] = max(now + timedelta(seconds=seconds), self.waits.get(host, now))
-            raise AskedToWait(self.waits[host], asked=True)
+            raise AskedToWait(self.waits[host].astimezone(self._settings.timezone), asked=True)
         self.throttles[host].pause(seconds)
         return seconds
 
     def _check_wait(self, host: str, asked: bool) -> None:
         if (until := self.waits.get(host)) and until > self._clock.now():
-            raise AskedToWait(until, asked)
+            raise AskedToWait(until.astimezone(self._settings.timezone), asked)
 
 
 def _is_busy(status: int) -> bool:

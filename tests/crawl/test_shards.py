@@ -1,6 +1,7 @@
 """Shards in other processes of this machine, and what happens when one of them dies."""
 
 import multiprocessing
+import time
 from dataclasses import replace
 
 import pytest
@@ -23,11 +24,15 @@ def poison(watch, monkeypatch):
         (processes[shard_id],) = {*multiprocessing.active_children()} - {*others}
         return worker
 
-    def poison(dealer, times):
+    def poison(dealer, times, once_it_reports=""):
         deaths = []
 
+        def its_shard():
+            return [each for each in watch.rows("shards") if f'"{dealer.key}"' in each.brief][-1]
+
         def kill(_):
-            shard = [each for each in watch.rows("shards") if f'"{dealer.key}"' in each.brief][-1]
+            while once_it_reports not in ((shard := its_shard()).tally or ""):
+                time.sleep(0.05)
             deaths.append(processes[shard.id].kill())
             if len(deaths) == times:
                 dealer.site.routes.clear()
@@ -46,6 +51,16 @@ def test_a_dead_workers_sources_are_taken_over_while_the_pass_goes_on(watch, poi
     assert list(tally.problems) == ["(workers)"] and "died" in tally.problems["(workers)"]
     assert watch.news() == ["listed"] * 24
     assert (tally.counts["listed"], tally.counts["complete"], tally.counts["done"]) == (24, 12, 12)
+
+
+def test_a_source_that_a_dead_worker_put_off_is_counted_once(watch, poison):
+    waiting, deadly = watch.dealer(1), watch.dealer(1)
+    waiting.everything = Response(429, headers={"Retry-After": "3600"})
+    watch.deep(keys=(waiting.key,))
+    poison(deadly, times=1, once_it_reports="asked us to wait")
+    tally = watch.deep(resume=True)
+    assert "AWST" in tally.problems[waiting.key]
+    assert tally.lines()[0].startswith("Walked 1 of 2 indexes") and tally.counts["deferred"] == 1
 
 
 def test_a_source_that_kills_every_worker_costs_only_itself(watch, poison):

@@ -132,7 +132,7 @@ class Dispatch(ExitStack):
                 "What was read is saved, and the next run carries on."
             )
         time.sleep(self._whole.settings.host_delay)  # the next worker cannot know when each host was asked
-        left, deaths = self._takeover.unfinished(shard.queue), shard.deaths + 1
+        left, deaths = self._takeover.unfinished(shard.queue, shard.tally), shard.deaths + 1
         self._note(f"{what}, leaving {len(left):,} of {counted(len(shard.queue), 'source')} to take over")
         if not left:
             return

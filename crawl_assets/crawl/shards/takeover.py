@@ -22,9 +22,11 @@ class Takeover:
         self._database, self._plan = database, plan
         self._visited_before = self._last_visits()
 
-    def unfinished(self, queue: list[QueuedSource]) -> list[QueuedSource]:
+    def unfinished(self, queue: list[QueuedSource], reported: Tally) -> list[QueuedSource]:
+        """A visit that was put off, as when its site asks us to wait, shows only in the worker's report."""
         before, now = self._visited_before, self._last_visits()
-        return [each for each in queue if now.get(each.source.id) == before.get(each.source.id)]
+        unvisited = (each for each in queue if now.get(each.source.id) == before.get(each.source.id))
+        return [each for each in unvisited if each.source.key not in reported.problems]
 
     def give_up(self, queued: QueuedSource, now: datetime) -> Tally:
         from crawl_assets.crawl.visits.visit_log import file_fault  # with the rest of a visit, slow to load
