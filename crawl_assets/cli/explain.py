@@ -7,7 +7,10 @@ import typer
 
 from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.listings.evidence import Evidence
+from crawl_assets.listings.lookup import source_named, tidied
 from crawl_assets.listings.stories import Entry, stories, story_lines
+from crawl_assets.sources.health import source_rows
+from crawl_assets.sources.troubles import advice
 from crawl_assets.store.opening import open_store
 from resources.plain_text import plain
 from resources.settings import Settings
@@ -26,8 +29,13 @@ def explain(
     settings = Settings.from_env()
     with open_store(settings) as database, database.read() as connection:
         found = stories(connection, Evidence(settings), subject)
+        source = source_named(connection, tidied(subject))
+        its_row = [row for row in source_rows(connection) if row["key"] == source.key] if source else []
     if output is Format.TABLE:
         print("\n\n".join("\n".join(map(plain, story_lines(story, settings.timezone))) for story in found))
+        for row in its_row:
+            if row["trouble"]:
+                print(plain(advice(row)))
     else:
         rows = (asdict(entry) for story in found for entry in story.entries)
         print_rows(rows, [each.name for each in fields(Entry)], output)

@@ -1,6 +1,7 @@
 """Work that changes the listings without making them fresh, and enquiries about one source."""
 
 import asyncio
+from dataclasses import replace
 
 import dagster as dg
 from sqlalchemy import Connection
@@ -19,11 +20,12 @@ from crawl_assets.model import Source, SourceKind
 from crawl_assets.sources.health import source_rows
 from crawl_assets.sources.health_record import record_health
 from crawl_assets.sources.queries import get_source
-from crawl_assets.sources.troubles import CAUSES
+from crawl_assets.sources.troubles import advice
 from resources.counts import counted
 from resources.errors import BadInput
 
 CARS_PROBED = 3
+MOST_ENTRIES = 200  # of a source's history, which has several for every car that it ever listed
 
 
 @dg.op(out=dg.Out(dg.Nothing))
@@ -70,16 +72,18 @@ def lapse_unseen(context: dg.OpExecutionContext, installation: Installation) -> 
 
 @dg.op(out=dg.Out(dg.Nothing))
 def explain(context: dg.OpExecutionContext, config: SourceConfig, installation: Installation) -> None:
-    """Logs how a source stands, what to do about it, and its history."""
+    """Logs how a source stands, what to do about it, and its history, newest first."""
     context.instance.add_run_tags(context.run.run_id, {tags.SOURCE: config.source})
     with installation.step(), installation.database.read() as connection:
         key = get_source(connection, config.source).key
         (row,) = (each for each in source_rows(connection) if each["key"] == key)
-        found = stories(connection, Evidence(installation.settings), key)
+        (story,) = stories(connection, Evidence(installation.settings), key)
     if row["trouble"]:
-        context.log.warning(f"{key} ({row['health']}): {row['trouble']}. {' '.join(CAUSES[row['reason']])}")
-    for story in found:
-        context.log.info(without_tokens("\n".join(story_lines(story, installation.settings.timezone))))
+        context.log.warning(without_tokens(advice(row)))
+    latest = replace(story, entries=story.entries[: -MOST_ENTRIES - 1 : -1])
+    count = f"Those are the latest {len(latest.entries):,} of {len(story.entries):,} entries."
+    lines = [*story_lines(latest, installation.settings.timezone), count]
+    context.log.info(without_tokens("\n".join(lines)))
 
 
 @dg.op(out=dg.Out(dg.Nothing))

@@ -5,9 +5,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from crawl_assets.reasons import Reason
-from crawl_assets.sources.health import in_order_of_need
-
-MOST_NAMED = 3
 
 
 class Cause(NamedTuple):
@@ -82,10 +79,15 @@ CAUSES: Mapping[str | None, Cause] = {
 }
 
 
+def advice(row: Mapping[str, Any]) -> str:
+    """For one of `source_rows` that has a trouble."""
+    return f"{row['key']} ({row['health']}): {row['trouble']}. {' '.join(CAUSES[row['reason']])}"
+
+
 def by_cause(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A row for each cause among `source_rows`, the largest loss first."""
     troubled = defaultdict(list)
-    for row in in_order_of_need(rows):
+    for row in rows:
         if row["trouble"]:
             troubled[row["reason"]].append(row)
     causes = [
@@ -93,7 +95,6 @@ def by_cause(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
             "reason": reason,
             "sources": len(its_rows),
             "cars": sum(row["cars_at_stake"] for row in its_rows),
-            "worst": [row["key"] for row in its_rows[:MOST_NAMED]],
             **CAUSES[reason]._asdict(),
         }
         for reason, its_rows in troubled.items()

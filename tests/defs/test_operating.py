@@ -9,6 +9,7 @@ import pytest
 from crawl_assets.crawl import progress_log
 from crawl_assets.crawl.watching import Watcher, watched_by
 from crawl_assets.definitions import defs
+from crawl_assets.defs import ops
 from crawl_assets.defs.config import crawl_config
 from crawl_assets.defs.metadata import as_words, markdown_table
 from crawl_assets.store.tables import sources
@@ -123,6 +124,21 @@ def test_a_failing_dealer_is_found_traced_and_seen_to_recover(watch, launch, ins
         failing.key,
         2,
     )
+
+
+def test_a_source_is_explained_with_advice_and_its_latest_entries_first(
+    watch, launch, yardwatch, monkeypatch
+):
+    monkeypatch.setattr(ops, "MOST_ENTRIES", 2)
+    dealer = watch.dealer(3)
+    watch.deep()
+    dealer.everything = Response(403)
+    watch.wait(hours=12)
+    watch.deep()
+    advice, _, _, newest, *_, count = launch("explain_source", {"source": dealer.key}).splitlines()
+    assert "was failed" in newest and count == "Those are the latest 2 of 5 entries."
+    assert "The site refuses crawlers" in advice
+    assert yardwatch("explain", dealer.key).out.splitlines()[-1] == advice
 
 
 def test_a_sites_words_stay_words_in_markdown():
