@@ -1,14 +1,15 @@
 """A whole board as a CSV file for spreadsheets and a JSON file for programs."""
 
 import re
+from collections.abc import Sequence
 from datetime import tzinfo
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import orjson
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from crawl_assets.boards.building import Built
 from crawl_assets.boards.site.script_values import script_safe
@@ -20,25 +21,25 @@ _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 def write_downloads(folder: Path, name: str, board: Built, zone: tzinfo) -> None:
     names = list(board.columns)
-    # The byte order mark is what makes Excel read "Škoda" as UTF-8.
-    with (
-        (folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as sheet,
-        (folder / f"{name}.json").open("wb") as lines,
-    ):
-        sheet.write(",".join(names) + "\r\n")
+    with (folder / f"{name}.csv").open("wb") as sheet, (folder / f"{name}.json").open("wb") as lines:
+        # The byte order mark is what makes Excel read "Škoda" as UTF-8.
+        sheet.write((",".join(names) + "\r\n").encode("utf-8-sig"))
         lines.write(b"[")
         for number, part in enumerate(board.parts()):
             exact, safe = zip(*(_cells(part[column], zone) for column in names), strict=True)
-            sheet.write("\r\n".join(map(",".join, zip(*safe, strict=True))) + "\r\n")
-            rows = map(orjson.dumps, map(dict, map(zip, repeat(names), zip(*exact, strict=True))))
-            lines.write((b",\n" if number else b"\n") + script_safe(b",\n".join(rows)))
+            sheet.write(b"\r\n".join(_rows(safe)) + b"\r\n")
+            lines.write((b",\n{" if number else b"\n{") + script_safe(b"},\n{".join(_rows(exact))) + b"}")
         lines.write(b"\n]\n")
 
 
-def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple[list[Any], list[str]]:
-    """A column's values for JSON and for CSV. Each distinct value is converted once.
+def _rows(columns: Sequence["pa.BinaryArray"]) -> list[Any]:
+    return compute.binary_join_element_wise(*columns, pa.scalar(b",")).to_pylist()
 
-    That is why the `csv` module is not used: quoting every cell afresh was a tenth of a publication.
+
+def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple["pa.BinaryArray", "pa.BinaryArray"]:
+    """A column as members of JSON objects and as CSV cells. Each distinct value is converted once.
+
+    That is why the `csv` module is not used: converting every cell afresh was a fifth of a publication.
     """
     codes, uniques = rounded(column).factorize()
     if isinstance(uniques, pd.DatetimeIndex):
@@ -47,10 +48,10 @@ def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple[list[Any], list[str]
     else:
         distinct = uniques.tolist()
         for_sheet = list(map(str if column.dtype.kind in "if" else _sheet_cell, distinct))
-    # An unknown value has the code -1, and so takes the last.
-    exact = np.array([*distinct, None], dtype=object)
-    safe = np.array([*for_sheet, ""], dtype=object)
-    return exact[codes].tolist(), safe[codes].tolist()
+    key = orjson.dumps(column.name) + b":"
+    exact = pa.array([key + orjson.dumps(each) for each in (None, *distinct)], pa.binary())
+    safe = pa.array(["", *for_sheet], pa.binary())
+    return exact.take(codes + 1), safe.take(codes + 1)  # an unknown value has the code -1
 
 
 def _sheet_cell(value: Any) -> str:
