@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from crawl_assets.market.frames import distinct_rows
 from crawl_assets.market.inventory import Inventory
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.valuation.comparables import COMPARED, Flags, Search, in_words
 from crawl_assets.market.valuation.evidence import IDENTITIES, described
 from crawl_assets.market.valuation.ridge import Floats, Indices
+from crawl_assets.vocabulary.gazetteer import Place
 
 MOST_RIVALS = 3
 _SEARCHED_AT_ONCE = 50_000  # about so many cars, of whole models, which bounds the memory
-_EARTH_RADIUS_KM = 6371
 
 
 def rivals_of(listings: "pd.Index[int]", on_sale: "pd.Index[int]", inventory: Inventory) -> pd.DataFrame:
@@ -81,11 +82,7 @@ def _nearest(
 
 
 def _apart(pairs: pd.DataFrame, live: pd.DataFrame) -> Floats:
-    """Along the great circle."""
-    spots = np.radians(live[["latitude", "longitude"]].to_numpy())
-    (north, east), (their_north, their_east) = (spots[pairs[name]].T for name in ("listing", "rival"))
-    cosine = np.sin(north) * np.sin(their_north) + np.cos(north) * np.cos(their_north) * np.cos(
-        east - their_east
-    )
-    km: Floats = _EARTH_RADIUS_KM * np.arccos(cosine.clip(-1, 1))
-    return km
+    spots = live[["latitude", "longitude"]].to_numpy()
+    codes, distinct = distinct_rows(pd.DataFrame(np.hstack([spots[pairs["listing"]], spots[pairs["rival"]]])))
+    km = [None if None in ends else Place("", "", "", *ends[:2]).km_to(*ends[2:]) for ends in distinct]
+    return np.array(km, float)[codes]
