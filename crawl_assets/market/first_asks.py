@@ -16,6 +16,7 @@ from crawl_assets.market.common_moves import BEYOND_CHANCE, WEEK
 from crawl_assets.market.frames import codes_of
 from crawl_assets.market.spells import SPECS
 
+ALLOWED_FOR = ("make", "model", "variant", "year", "odometer_km", *SPECS, "state", "source_added")
 OUTLYING = 2.5  # times the scatter, beyond which a price counts for less
 
 # How far a log price is expected to differ for a cause: the standard deviation of the effect's prior.

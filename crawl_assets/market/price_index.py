@@ -10,13 +10,15 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from crawl_assets.market.common_moves import WEEK, common_moves
-from crawl_assets.market.first_asks import weekly_levels
+from crawl_assets.market.first_asks import ALLOWED_FOR, weekly_levels
 from crawl_assets.market.frames import codes_of
 from crawl_assets.market.spells import Offers, days_after, touching
 
 FEWEST_CARS = 15  # in a period
 CARS_AT_ONCE = 100_000  # about, in whole markets: fitting takes a kilobyte a car
 MARGIN = 2  # standard errors
+
+_OF_THE_LISTING = ("vehicle", "source", "first_seen", "last_seen", "opening_stock", "arrived_unseen")
 
 
 def price_index(offers: Offers, market: np.ndarray, starts: pd.DatetimeIndex) -> pd.DataFrame:
@@ -34,8 +36,8 @@ def _index(asks: pd.DataFrame, offers: Offers, starts: pd.DatetimeIndex) -> pd.D
     if shown.empty:
         return periods.assign(index=np.nan, index_margin=np.nan)
     row, markets = pd.factorize(shown["market"])
-    asks = asks[asks["market"].isin(markets)].sort_values("since", kind="stable")
-    asks = asks.drop_duplicates(["market", "vehicle"]).sort_index()
+    by_time = asks[["market", "vehicle", "since"]].sort_values("since", kind="stable")
+    asks = asks[asks["market"].isin(markets) & ~by_time.duplicated(["market", "vehicle"]).loc[asks.index]]
     asks["market"] = markets.get_indexer(pd.Index(asks["market"]))
     daily = common_moves(asks, offers, starts[0], edges[-1])
     days = np.arange(daily.shape[1])
@@ -61,10 +63,11 @@ def _first_asks(offers: Offers, market: np.ndarray, start: pd.Timestamp, now: fl
 
     Its times are in days after `start`. `waited` says that the car had been on offer for a while by then.
     """
-    cars = offers.listings.assign(market=market).dropna(subset=["model", "year", "odometer_km"])
+    cars = offers.listings[[*_OF_THE_LISTING, *ALLOWED_FOR]].assign(market=market)
+    cars = cars.dropna(subset=["model", "year", "odometer_km"])
     spells = offers.spells[offers.spells["price"].notna() & (offers.spells["seen_until"] >= start)]
     first = spells.drop_duplicates("listing").set_index("listing")[["since", "price", "price_basis"]]
-    cars = cars.drop(columns=["price", "price_basis"]).join(first, how="inner")
+    cars = cars.join(first, how="inner")
     since, arrived = days_after(start, cars["since"]), days_after(start, cars["first_seen"])
     return cars.assign(
         since=since,
