@@ -6,6 +6,7 @@ uv run --group peers python -m benchmarks.commands
 import argparse
 import sys
 from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urljoin
@@ -27,10 +28,13 @@ ON_A_STORE = (
     *(RESTORE, "sources list", "sources import SOURCES", "sources add NEW_SITE", "sources disable KEY"),
     *("sources enable KEY", "listings import STOCK --source feed", "status", "holds list"),
     *("mute KEY --until 3d", "watch add --make Toyota", "watch list", "explain URL", "explain KEY"),
-    *("reread URL", "run lapse", "run deep --source KEY", "sources remove KEY --yes"),
+    *("reread URL", "teach KEY URL YEAR", "run lapse", "run deep --source KEY", "sources remove KEY --yes"),
     *("run boards", "run health", "check", "backup NEW_BACKUP"),
     *("export sources --format csv", "export listings --format csv", "export events --format jsonl"),
     *("export board best_value --format csv", "value --year 2019 --make Toyota --model HiLux --km 90000"),
+    *("value --source OTHER_KEY", "trend --model HiLux", "trend", "export prices --format csv"),
+    *("export listings --at LAST_MONTH --format csv", "export listings --format parquet --output PARQUET"),
+    "history import HISTORY",
 )
 ON_NO_STORE = (
     *("--help", "extract PAGE", "sitemap SITEMAP", "probe SITE", "notify-test"),
@@ -47,8 +51,16 @@ def stand_ins(original: Trial, web: PracticeWeb) -> dict[str, object]:
     web.write_sources(folder / "sources.csv")
     rows = (f"{car.stock_number},{car.year},{car.make},{car.model},{car.first_price or ''}\n" for car in cars)
     (folder / "stock.csv").write_text("stock_number,year,make,model,price\n" + "".join(rows))
+    other, last_month = web.market.yards[1], (web.now - timedelta(days=30)).date()
+    rows = (f"{other.key},{web.url(other)}old/{n},{last_month},sold,2019,Kia,Rio,9990\n" for n in range(100))
+    (folder / "history.csv").write_text("source,url,seen_at,status,year,make,model,price\n" + "".join(rows))
     return {
         "KEY": yard.key,
+        "OTHER_KEY": other.key,
+        "YEAR": f"year={cars[0].year}",
+        "LAST_MONTH": last_month,
+        "HISTORY": folder / "history.csv",
+        "PARQUET": folder / "listings.parquet",
         "URL": url,
         "SITE": web.url(yard),
         "NEW_SITE": urljoin(web.url(yard), "/another-yard/"),

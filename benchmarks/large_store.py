@@ -35,7 +35,7 @@ LIVE, ENDED = 50, 50  # listings of each source
 YEAR = timedelta(days=365)
 BETWEEN_PASSES = timedelta(hours=12)
 PASSES = YEAR // BETWEEN_PASSES
-PASSES_WITH_PAPERWORK = timedelta(days=Settings().keep_days) // BETWEEN_PASSES
+PASSES_KEPT = timedelta(days=Settings().keep_days) // BETWEEN_PASSES
 
 _YARDS_A_BATCH = 200
 
@@ -54,7 +54,7 @@ def fill(database: Database, market: Market, home_page: Callable[[Yard], str], e
             connection.exec_driver_sql("PRAGMA cache_size = -1000000")
         _load(connection, tables.passes, history.passes())
         _load(connection, tables.sources, history.sources())
-        _add_paperwork(connection, market.yards[0].size)
+        _add_pass_records(connection, market.yards[0].size)
         indexes = [index for table in _History.TABLES for index in table.indexes]
         for index in indexes:
             index.drop(connection)
@@ -185,7 +185,7 @@ class _History:
         return event
 
 
-def _add_paperwork(connection: Connection, cars: int) -> None:
+def _add_pass_records(connection: Connection, cars: int) -> None:
     """A traversal, a visit and a yield for each source in each pass that is recent enough to be kept."""
     source, a_pass = tables.sources.c, tables.passes.c
     fixed: dict[Table, Row] = {
@@ -212,7 +212,7 @@ def _add_paperwork(connection: Connection, cars: int) -> None:
         rows = (
             select(*columns.values())
             .join_from(tables.passes, tables.sources, true())
-            .where(a_pass.id > PASSES + 1 - PASSES_WITH_PAPERWORK)
+            .where(a_pass.id > PASSES + 1 - PASSES_KEPT)
             .order_by(a_pass.id, source.id)
         )
         connection.execute(table.insert().from_select(list(columns), rows))
