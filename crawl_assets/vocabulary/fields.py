@@ -84,16 +84,17 @@ FIELDS = (
     Field(
         "km",
         "odometer km, odometer kms, km, kms, klms, kilometres, kilometers, mileage km, mileage in km, "
-        "odometer reading km, kilometres on clock, kms driven, km driven, kms travelled, "
-        "kilometres travelled, kilometres driven, kilometerstand, laufleistung, kilométrage, kilometraje, "
-        "chilometraggio, tellerstand, km stand, przebieg, chilometri, kilómetros, quilómetros",
+        "odometer reading km, odometer reading kms, kilometres on clock, kms driven, km driven, "
+        "kms travelled, genuine kms, kilometres travelled, kilometres driven, kilometerstand, laufleistung, "
+        "kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg, chilometri, kilómetros, "
+        "quilómetros",
         "mileage in km raw, odometer in km",
     ),
     Field(
         "odometer",
         "odometer, odometer reading, odo, mileage, milage, current mileage, indicated odometer, "
         "indicated odometer reading, current odometer, distance travelled, travelled, mileage since new, "
-        "odometer showing, пробег",
+        "odometer showing, odometer approx, speedo, speedo reading, пробег",
         "mileage from odometer, odometer value, mileage value",
     ),
     Field("miles", "odometer miles, odometer mi, mileage miles, mileage mi, miles"),

@@ -88,7 +88,8 @@ _QUALIFIER = re.compile(r"(?<=price) ?(?:\(|incl|after|with\b|before fees|plus f
 _CONDITIONAL = re.compile(r"new|per |trade|(?:with|after) (?:\w+ )?financ")
 _UNCONDITIONAL = re.compile(r"\b(?:otherwise|(?:without|no) (?:a )?(?:financ\w+|trade(?:.in)?))$")
 _SALE = re.compile(
-    r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to)"
+    r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to|"
+    r"(?:manager|dealer|internet|online|web)\W?s? special$)"
 )
 _PRICE = re.compile(
     r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris|prix|prijs|precio|prezzo|brutto|ono|"

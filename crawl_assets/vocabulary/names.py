@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from crawl_assets.vocabulary import normalise
@@ -61,7 +61,7 @@ _BEFORE_ANOTHER_DATE = {
     *("until", "till", "til", "to", "since", "expires", "est.", "rego", "mot", "warranty", "complied"),
     *("compliance", "stock", "nsw", "act"),  # postcodes there look like years
 }
-_SERIES = re.compile(r"(?!G[RT])[A-Z]{2}", re.IGNORECASE)
+_SERIES = re.compile(r"(?!G[RT])[A-Z]{2}|[A-Z]*\d\w*", re.IGNORECASE)
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
 
@@ -102,8 +102,9 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
         words = words[1:]
     if not words:
         return None, None
-    if make and words[1:] and _SERIES.fullmatch(words[0]) and MAKE_OF_MODEL.get(name_key(words[1])) == make:
-        words[:2] = words[1], words[0]  # Australians put the series first: "VZ Commodore"
+    is_second = make and words[1:] and MAKE_OF_MODEL.get(name_key(words[1])) == make
+    if is_second and _SERIES.fullmatch(words[0]) and not known_model(make, words):
+        words[:2] = words[1], words[0]  # Australians put the series first: "VZ Commodore", "N80 HiLux"
     if known := known_model(make, words):
         model, taken = known
     elif len(words) > 1 and words[0].lower() in _TWO_WORD_MODELS and not _NOT_A_MODEL.match(words[1]):
@@ -153,7 +154,8 @@ def _make_at(words: list[str], at: int) -> tuple[str | None, int]:
 
 
 def _name_by_model(words: list[str]) -> Name | None:
-    """A year, then a model that only one make has: "2019 Hilux SR5"."""
+    """A year, then a model that only one make has: "Used 2019 Hilux SR5"."""
+    words = list(dropwhile(lambda word: word.isalpha() and _LEAD_IN.fullmatch(word.lower()), words))
     if len(words) > 1 and _YEAR.fullmatch(words[0]) and (make := MAKE_OF_MODEL.get(name_key(words[1]))):
         return Name(normalise.year(words[0]), make, *split_model(make, " ".join(words[1:])))
     return None

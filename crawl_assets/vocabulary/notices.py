@@ -23,7 +23,7 @@ class Notice(Enum):
 OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE, Notice.FRAGMENT)
 
 # A notice is a subject ("this car"), a verb ("has now been") and a fate ("sold") that ends its clause.
-_ADVERT = r"(?:listing|ad|advert|advertisement|posting|auction|lot)"
+_ADVERT = r"(?:listing|ad|advert|advertisement|posting|classified(?: ad| listing)?|auction|lot)"
 _CAR = rf"(?:vehicle|car|item|one|unit|ute|truck|van|suv|stock item|product|{_ADVERT})"
 _CARS = (
     r"(?:vehicles|cars|stock|listings|inventory|models|ads|adverts|lots|utes|suvs|trucks|arrivals|products)"
@@ -36,7 +36,8 @@ _SOUGHT = (
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
-    rf"(?:this|that|the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
+    rf"(?:this|that|your(?= requested| selected)|"
+    rf"the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+)"
@@ -58,21 +59,30 @@ _ENDS = (
     r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|"
     r"and (?:is )?(?:no|displayed|shown|kept|here))\b)"
 )
-_SOLD = rf"sold(?: out| to (?:another|the highest|a lucky|a happy) \w+)?{_ENDS}"
+_TO_A_BUYER = r"to (?:another|the highest|a lucky|a happy) \w+"
+_SOLD = rf"(?:marked (?:as )?)?sold(?: out| {_TO_A_BUYER}| in \d+ days?)?{_ENDS}"
 _OFFERED = (
-    r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory)|active|live|exists?|"
-    r"advertised|(?:being )?offered|accepting \w+|with us|on (?:sale|offer|the market|our))"
+    r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory|showroom)|active|live|"
+    r"online|exists?|(?:being )?(?:advertised|offered)|accepting \w+|with us|"
+    r"on (?:sale|offer|the market|our))"
 )
 _NO_LONGER = (
     rf"(?:no longer {_OFFERED}(?! (?:for (?!sale|purchase)|with|new\b|as\b))|"
     rf"not {_OFFERED} any ?(?:more|longer))"
 )
-_TAKEN_DOWN = r"(?:removed|withdrawn|expired|ended|closed|deleted|deactivated|archived|inactive|taken down)"
-_BY_OR_FROM = r"(?: by (?:the|its) \w+| from (?:our |the )?(?:sale|auction|stock|inventory|\w*site|market))?"
-_UNAVAILABLE = r"(?:currently )?(?:unavailable|not (?:currently )?(?:available|listed for sale))"
+_TAKEN_DOWN = (
+    r"(?:removed|withdrawn|expired|ended|closed|deleted|deactivated|archived|inactive|taken down|delisted|"
+    r"unpublished)"
+)
+_BY_OR_FROM = (
+    r"(?: by (?:the|its) \w+| from (?:our |the )?(?:sale|auction|stock|inventory|\w*site|market)|"
+    r" due to (?:a |its )?sale)?"
+)
+_UNAVAILABLE = r"(?:currently )?(?:unavailable|not (?:currently )?(?:available|(?:listed )?for sale))"
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
-    rf"gone|(?<=been )purchased|snapped up|out of stock|off the market){_ENDS}|flagged for removal|not found|"
+    rf"gone|(?<=been )purchased|snapped up|out of stock|(?:taken )?off the market|"
+    rf"left our (?:stock|inventory)){_ENDS}|flagged for removal|not found|"
     r"(?:found|gone to) (?:a|its) new (?:home|owner)|(?:could not|couldn't|cannot|can't) be found|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED} any)"
 )
@@ -88,20 +98,21 @@ _GONE = re.compile(
     rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
     rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)"
-    r"(?:\W*(?:$|[|–-])| or (?:has|is|was) )"
-    rf"|{_SORRY}(?:bidding|{_ADVERT})(?: (?:on|for) this \w+)?{_VERB} (?:{_TAKEN_DOWN}|finished|over)"
+    r"(?:\W*(?:$|[|–-])| or (?:has|is|was) |[.!] (?:view|see|browse|check|please|here|but)\b)"
+    rf"|{_SORRY}(?:bidding|(?:this )?{_ADVERT})(?: (?:on|for) this \w+)?{_VERB} "
+    rf"(?:{_TAKEN_DOWN}|finished|over|disabled)"
     rf"(?: (?:on|for) this \w+| {_DATE})?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
     rf"|{_SORRY}no longer (?:available|for sale|listed|in stock)(?:\W*$|\W+{_NAME})"
     rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|you(?:'ve)?(?: just)? missed (?:it|this one)|"
-    r"th(?:at|is) one got away)\W*$"
+    r"th(?:at|is) one got away|someone (?:else )?beat you to it)\W*$"
     rf"|^(?:{_ADVERT} status\W+{_TAKEN_DOWN}|"
     r"(?:status|result)\W+(?:ended|withdrawn|passed in|no longer available))\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
     rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} "
     rf"(?:no longer have|sold|bought|removed|ended|withdrawn|marked) this {_CAR}"
-    r"(?: in stock| as sold)?(?= ?$|[.!])"
+    r"(?: in stock| as sold)?(?= ?$|[.!]|, but)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
     r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
@@ -119,8 +130,8 @@ _SUPPOSING = re.compile(
 )
 _SOLD_MARK = (
     r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|status|result|availability|price|"
-    r"has been)\W+){0,2}"
-    r"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| to (?:a happy|the highest) \w+[\w ]*?|"
+    r"has been|marked as)\W+){0,2}"
+    rf"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| {_TO_A_BUYER}[\w ]*?|"
     rf" in \d+ days?|(?: on| in)? (?!(?:19|20)\d\d\b){_DATE})?|"
     r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
@@ -181,9 +192,11 @@ _WRITTEN_OFF = re.compile(
     r"\bcat [cdns]\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
+_OVER = ("sold", "no longer available", "expired", "withdrawn")
+_SETS_OFF = r"[^\w\s,.&'’+?]"  # a bracket, a bar, a star or an emoji
 _HEADING_MARK = re.compile(
-    r"(?:^\W*|[|(\[*~–-] ?)(?:now |just )?(?P<set_off>sold|no longer available|expired|withdrawn|reserved|"
-    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?[|)\]*!:~–-]|\W+(?={_NAME}))"
+    rf"(?:^\W*|(?!:){_SETS_OFF} ?)(?:now |just |sold )?(?P<set_off>{'|'.join(_OVER)}|reserved|"
+    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?{_SETS_OFF}|\W+(?={_NAME}))"
     r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (?P<last>sold|reserved|poa)\W*$"
 )
 TRADE_WORDS = re.compile(
@@ -197,9 +210,9 @@ _WORDS_OF_GOING = frozenset(
     re.findall(
         r"\w+",
         """sold longer anymore removed removal withdrawn expired ended closed finished over deleted
-        deactivated archived inactive taken found gone unavailable available exist find locate snapped
-        purchased bought missed got out market passed bid hammer listed not verkauft verfügbar disponible
-        vendu verkocht beschikbaar""",
+        delisted unpublished disabled left beat deactivated archived inactive taken found gone unavailable
+        available exist find locate snapped purchased bought missed got out market passed bid hammer listed
+        not verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat"))
@@ -238,8 +251,7 @@ def notices_in_title(lower: str, words: Iterable[str]) -> Iterator[Notice]:
     """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
     if found := _HEADING_MARK.search(_TAGLINE.sub(" ", lower)):
         mark = found["set_off"] or found["last"]
-        is_over = mark in ("sold", "no longer available", "expired", "withdrawn")
-        yield Notice.SOLD_MARK if is_over else Notice.POA if mark == "poa" else Notice.RESERVED
+        yield Notice.SOLD_MARK if mark in _OVER else Notice.POA if mark == "poa" else Notice.RESERVED
     if any(_going_in(part.strip()) is Notice.GONE for part in lower.split("|")[:3]):
         yield Notice.GONE
     if _says_written_off(lower, words):

@@ -33,6 +33,10 @@ _NICKNAMES: dict[str, Meaning] = {
     "cruiser": {"make": "Toyota", "model": "LandCruiser"},
     "lc200": {"make": "Toyota", "model": "LandCruiser", "variant": "200"},
     "lc300": {"make": "Toyota", "model": "LandCruiser", "variant": "300"},
+    **{
+        f"{series}series": {"make": "Toyota", "model": "LandCruiser", "variant": str(series)}
+        for series in (70, 76, 78, 79, 80, 100, 105, 200, 300)
+    },
     "troopy": {"make": "Toyota", "model": "LandCruiser", "variant": "Troopcarrier"},
     "gwmute": {"make": "GWM", "model": "Cannon"},
     "rav": {"make": "Toyota", "model": "RAV4"},
@@ -47,6 +51,8 @@ _NICKNAMES: dict[str, Meaning] = {
 _CAPITALS = (
     "Sydney NSW, Melbourne VIC, Brisbane QLD, Perth WA, Adelaide SA, Hobart TAS, Darwin NT, Canberra ACT"
 )
+# These are no suburb's name, so each stands for its main town.
+_COASTS = {"goldcoast": "Southport QLD", "sunshinecoast": "Maroochydore QLD", "centralcoast": "Gosford NSW"}
 
 
 @cache
@@ -92,6 +98,7 @@ def market_terms(names: Iterable[tuple[str | None, str | None, str | None]]) -> 
     havals = sorted({model for _, model, _ in held if model.startswith("Haval ")})
     terms["haval"] = {"make": "GWM", "model": havals or ["Haval"]}
     places = {name_key(city.split()[0]): {"near": city} for city in _CAPITALS.split(", ")}
+    places |= {key: {"near": town} for key, town in _COASTS.items()}
     places |= {name_key(name): {"state": code} for code, state in STATES.items() for name in (code, state)}
     return {**general, **terms, **places}
 

@@ -95,6 +95,20 @@ SENTENCES = [
     "No vehicle found with that stock number.",
     "This vehicle is not currently listed for sale.",
     "Reserve not met, bid to $41,000",
+    "This advert has now been removed due to sale or otherwise.",
+    "This classified listing has finished",
+    "This ad has been disabled",
+    "This vehicle has been delisted",
+    "This car is no longer being advertised",
+    "This car sold in 12 days",
+    "This vehicle has been marked as sold",
+    "Marked as sold",
+    "This listing has been taken off the market",
+    "This vehicle has left our inventory",
+    "Your selected vehicle is no longer available",
+    "Vehicle no longer available. View similar vehicles below.",
+    "Sorry, we have sold this vehicle, but have others like it",
+    "Someone beat you to it!",
     "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
 
@@ -105,6 +119,10 @@ def test_a_notice_above_the_car_ends_it(notice):
 
 
 ENDED = {
+    "a mark said twice": f"<h1>SOLD SOLD 2019 Toyota HiLux SR5</h1>{PRICE}{SPECS}",
+    "a mark between emoji inside the name": f"<h1>2019 Toyota HiLux SR5 ❌SOLD❌ Diesel</h1>{PRICE}{SPECS}",
+    "a mark between slashes": f"<h1>2019 Toyota HiLux SR5 / SOLD / Diesel</h1>{PRICE}{SPECS}",
+    "a picture of a ribbon": f'<img alt="Sold badge" src="/a.png">{CAR}',
     "a notice that leads the name": f"<h3>No Longer Available - 2012 Kia Rio $7,100</h3>{CARDS}",
     "the same, under its title": (
         f"<h3>No Longer Available - 2012 Kia Rio $7,100</h3><p>See these instead</p>{CARDS}",

@@ -17,6 +17,10 @@ PROSE = "<p>We are a family business and have served the district for thirty yea
 HILUXES = "".join(card("2019 Toyota HiLux SR5", f"$4{n},990", f"8{n},500 km") for n in range(4))
 
 LISTS = {
+    "one result under its own name, with its data": (
+        f"<h1>2019 Toyota HiLux for sale</h1><p>1 result</p>{FULL_CARD}{json_ld(hilux())}",
+        "2019 Toyota HiLux for sale",
+    ),
     "five cars under one car's title": (f"<h1>The Full Collection</h1>{OWN_CARD}{CARDS}", TITLE),
     "linked cards under one car's title": (
         WHOLE_LINK.format(1, "2019 Toyota HiLux SR5", "$45,990", "84,500")

@@ -11,6 +11,7 @@ from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
         "<h2>$45990.00</h2>",
         "<p>Price: $45,990*</p>",
         "<p>AUD 45,990</p>",
+        "<p>Manager's Special $45,990</p>",
         "<p>$45 990</p>",
         "<p><sup>$</sup><span>45,990</span><sup>*</sup></p>",
         "<p><span>$</span><span>45</span><span>,990</span></p>",

@@ -211,6 +211,7 @@ def test_a_write_off_is_flagged(markup, written_off):
         ),
         ("500 Internal Server Error", "<p>This vehicle is no longer available.</p>", "error"),
         ("Jarrah Motors", "<h1>We’ll be back soon</h1><p>Down for maintenance.</p>", "error"),
+        ("Coming soon", "<h1>We are updating our website</h1><p>Back shortly.</p>", "error"),
         ("Jarrah Motors", "<p>This vehicle is temporarily unavailable. Please try again.</p>", "error"),
         ("Jarrah Motors", '<div id="root"></div><script src="/app.js"></script>', "needs_browser"),
         (

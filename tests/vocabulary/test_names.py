@@ -4,7 +4,7 @@ from crawl_assets.model import Car
 from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.makes import name_key
 from crawl_assets.vocabulary.names import name_in
-from crawl_assets.vocabulary.search import search_terms
+from crawl_assets.vocabulary.search import market_terms, search_terms
 from crawl_assets.vocabulary.typed import divided_name
 from crawl_assets.vocabulary.values import value_of
 
@@ -114,6 +114,7 @@ def test_a_car_or_a_ute_is_a_car_whatever_its_seller_calls_it(title, type_word, 
         ("mazda3", {"make": "Mazda", "model": "3"}),
         ("i 30", {"make": "Hyundai", "model": "i30"}),
         ("jolion", {"make": "GWM", "model": "Haval Jolion"}),
+        ("79 series", {"make": "Toyota", "model": "LandCruiser", "variant": "79"}),
         ("utes", {"body": "Ute"}),
         ("hatches", {"body": "Hatchback"}),
         ("auto", {"transmission": "Automatic"}),
@@ -124,6 +125,10 @@ def test_a_car_or_a_ute_is_a_car_whatever_its_seller_calls_it(title, type_word, 
 )
 def test_what_buyers_type_has_a_meaning(typed, meaning):
     assert search_terms().get(name_key(typed)) == meaning
+
+
+def test_a_coast_is_searched_from_its_main_town():
+    assert market_terms([])[name_key("Gold Coast")] == {"near": "Southport QLD"}
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,8 @@ _ERROR = re.compile(
     r"service (?:is )?unavailable|bad gateway|gateway time|web server is down|"
     r"something(?:'s| has)? (?:went|gone) wrong|an? (?:\w+ )?error (?:has )?occurred|under construction|"
     r"(?:under|for|scheduled|undergoing) (?:\w+ )?maintenance|maintenance mode|^(?:site )?maintenance\W*$|"
-    r"temporarily (?:unavailable|offline|down|closed)|be back (?:soon|shortly)|be right back|"
+    r"temporarily (?:unavailable|offline|down|closed)|(?:^|be )back (?:soon|shortly)|be right back|"
+    r"site (?:is )?coming soon|(?:updat|upgrad)ing (?:our|this) (?:web)?site|"
     r"account (?:has been )?suspended|technical (?:difficult|problem|issue)"
 )
 _NOT_FOUND = re.compile(

@@ -69,12 +69,14 @@ def is_a_list(found: Description) -> bool:
         above = [piece.text for piece in subject.page.pieces[: subject.anchor][-6:]]
         return _is_unannounced(found) and bool(saying(_RESULTS, above))
     is_dated = subject.headline and subject.headline.name.year
-    if not is_dated and not found.shows("price", "odometer_km", "vin", "stock_number"):
+    shows_facts = found.shows("price", "odometer_km", "vin", "stock_number")
+    if not is_dated and not shows_facts:
         # What we read is a card's, given again in the title or in the data.
         names = [record.name for record in found.own_records if not (titled and titled.year)]
         if any(map(subject.has_a_card_for, names if found.own_records else [titled])):
             return True
-    if len(subject.cards) > 1 and not found.has("vin", "stock_number") and _shows_results(subject):
+    is_one_of_several = len(subject.cards) > 1 and not found.has("vin", "stock_number")
+    if (is_one_of_several or not shows_facts) and _shows_results(subject):
         return True
     is_headed = bool(saying(_LIST_HEADING, subject.page.headings(1)))
     if (is_headed or subject.url) and len(subject.main_cards()) > 1 and _is_unannounced(found):

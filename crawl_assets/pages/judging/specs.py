@@ -9,7 +9,7 @@ from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE, sense_of
-from crawl_assets.vocabulary.distances import NOT_AN_ODOMETER
+from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
@@ -212,7 +212,7 @@ def _is_another_figure(page: Outline, at: int) -> bool:
         is_short = not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
         may_label = len(page.block(at, common_depth, 3)) == 2 or (tag != "li" and is_short)
         words = beside.text.lower()
-        has_its_own_figure = beside.sense.distances or beside.sense.amounts
+        has_its_own_figure = HAS_UNIT.search(words) or beside.sense.amounts
         if may_label and not has_its_own_figure and "history" not in words and labels.search(words[:60]):
             return True
     return False

@@ -15,10 +15,9 @@ class Fact(NamedTuple):
 
 ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
 _MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
-_SOLD_PICTURE = re.compile(
-    r"/sold(?:[-_]?(?:banner|ribbon|overlay|badge|sticker|sign|stamp)[\w-]{0,20})?\.(?:png|svg|gif)"
-)
-_SOLD_WORDS = ("sold", "vehicle sold", "car sold", "sold out", "now sold")
+_RIBBON = "(?:banner|ribbon|overlay|badge|sticker|sign|stamp)"
+_SOLD_PICTURE = re.compile(rf"/sold(?:[-_]?{_RIBBON}[\w-]{{0,20}})?\.(?:png|svg|gif|webp)")
+_SOLD_WORDS = re.compile(rf"(?:vehicle |car |now )?sold|sold (?:out|{_RIBBON})")
 TAGS_WITH_FACTS = frozenset(("meta", "link", "html", "input", "img", "i"))
 PLAIN_ATTRIBUTES = frozenset(("class", "id", "href", "style", "target", "rel", "role", "type", "tabindex"))
 _PAGE_FACTS = {
@@ -57,7 +56,7 @@ def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
     if tag == "i":
         return _words_of_icon(get("class", "")[:200])
     words = (get("alt") or get("title") or get("aria-label") or get("data-label") or "").lower()
-    if tag == "img" and (words in _SOLD_WORDS or _SOLD_PICTURE.search(get("src", ""))):
+    if tag == "img" and (_SOLD_WORDS.fullmatch(words) or _SOLD_PICTURE.search(get("src", ""))):
         return "Sold"
     may_label = 3 < len(words) < 20 and tag in ("img", "li", "td", "span", "div")
     return words if may_label and field_of_label(words) in ("odometer", "km") else None
