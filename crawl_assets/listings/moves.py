@@ -7,7 +7,7 @@ from datetime import datetime
 
 from crawl_assets.cadence import MOVE_PATIENCE
 from crawl_assets.listings.addresses import ids_of
-from crawl_assets.listings.identity import BY_ODOMETER, Mark, are_different, marks
+from crawl_assets.listings.identity import BY_ODOMETER, Mark, are_different, marks, odometers_are_close
 from crawl_assets.listings.lifecycle import ForSale, OutOfIndex, is_settled
 from crawl_assets.listings.stock import Page, PageVerdict, Stock, Wanted
 from crawl_assets.model import Car, Listing, SourceKind, Status
@@ -113,13 +113,18 @@ class _Finder:
             page = stock.pages.get(listing.url)
             if page and page.redirects_to and page.listing_id == listing.id:
                 self._by_mark["redirect", page.redirects_to].append(listing)
-            for mark in marks(listing.car).values():
+            for mark in [*marks(listing.car).values(), ("id", ids_of(listing.url))]:
                 self._by_mark[mark].append(listing)
 
     def same_car(self, car: Car, url: str) -> Iterator[tuple[Listing, str]]:
         for likeness, mark in {BY_REDIRECT: ("redirect", url), **marks(car)}.items():
             if len(marked := self._by_mark.get(mark, ())) <= MOST_WITH_A_MARK:
                 yield from ((each, likeness) for each in marked if not are_different(each.car, car))
+        # An id that several listings have is the dealer's, or a model's.
+        if (ids := ids_of(url)) and len(marked := self._by_mark.get(("id", ids), ())) == 1:
+            old = marked[0].car
+            if old.year == car.year and odometers_are_close(old, car) and not are_different(old, car):
+                yield marked[0], "the same year, make and model, under the same id"
 
 
 def _place_arrival(

@@ -158,6 +158,19 @@ def test_a_car_whose_url_is_taken_waits_for_the_takers_old_url_to_answer(watch, 
     assert watch.news() == news
 
 
+@pytest.mark.parametrize(
+    ("number", "driven", "news"),
+    [(7001, 40, ["moved"]), (7001, 4_000, ["delisted", "listed"]), (7009, 40, ["delisted", "listed"])],
+)
+def test_a_car_with_no_labels_is_known_by_its_urls_id_after_a_test_drive(watch, number, driven, news):
+    dealer = watch.crawled_dealer([advert(each, vin=None, stock=None) for each in range(4)])
+    dealer.remove(1)
+    car = advert(1, vin=None, stock=None, km=advert(1).km + driven)
+    dealer.add(car, f"/used-cars/2016-mazda-cx-5-maxx-{number}")
+    watch.deep()
+    assert watch.news() == news
+
+
 def test_one_car_on_three_sites_is_one_vehicle_and_a_lookalike_is_not(either_watch):
     either_watch.dealer([advert(1, vin=None)])
     either_watch.deep()
