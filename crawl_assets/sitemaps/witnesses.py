@@ -65,7 +65,16 @@ class Witnesses:
         totals, cars = self._totals, len(self._for_sale)
         if self._list_only or self.beyond_sitemaps:
             return False
-        return cars in (max(totals), sum(totals)) if totals else not self._has_lost_a_car
+        return cars in (max(totals), self._sum_of_totals()) if totals else not self._has_lost_a_car
+
+    def _sum_of_totals(self) -> int:
+        """Less those of lists that share a car with a longer one."""
+        total, counted = 0, set[str]()
+        for each in sorted(self._lists, key=lambda each: -(each.stated or 0)):
+            if counted.isdisjoint(each.cars):
+                total += each.stated or 0
+                counted |= each.cars
+        return total
 
     def needs_whole_lists(self, memory: Memory, now: datetime) -> bool:
         """A frozen sitemap can match a total by chance, so agreement is not trusted for long."""

@@ -204,3 +204,14 @@ def test_a_list_served_at_a_cars_url_counts_only_once_the_index_drops_it(watch, 
     dealer.remove(1, dealer.stock_list(), stays_in_index)
     watch.half_days(4)
     assert watch.news() == news
+
+
+@pytest.mark.parametrize(("stays_in_index", "rings"), [(False, False), (True, True)])
+def test_blank_pages_are_drift_only_while_the_index_names_them(watch, stays_in_index, rings):
+    dealer = watch.crawled_dealer(12)
+    watch.half_days(2)
+    for number in range(5):
+        dealer.remove(number, "<h1>Vehicle details</h1><p>Ask us about finance.</p>", stays_in_index)
+    for _ in range(8):
+        watch.deep(urls=tuple(dealer.url + path for path in dealer.site.routes))
+    assert ("extraction_drift" in watch.failing()) == rings

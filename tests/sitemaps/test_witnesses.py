@@ -201,6 +201,13 @@ def test_the_totals_of_used_and_demo_lists_add_up(yard, visit):
     assert (visit().traversal.stated_cars, yard.pages_asked) == (14, 1)
 
 
+def test_two_lists_of_one_stock_do_not_add_up_to_a_sitemap_that_doubles_it(site, visit):
+    yard = Yard(site, 6)
+    yard.in_sitemap = yard.cars + add_cars(site, 6, "/car/s{}")
+    site.routes |= {"/": page(links(["/stock", "/used-cars"])), "/used-cars": site.routes["/stock"]}
+    assert [visit(24).traversal.stated_cars for _ in range(2)] == [6, 6]
+
+
 @pytest.mark.parametrize("spelling", ["{url}/", "{url}?from=list", "/vehicle.php?id={id}"])
 def test_a_lists_spelling_of_a_car_is_the_sitemaps(site, visit, spelling):
     cars = add_cars(site, 3, "/car/2019-kia-rio-7{}")

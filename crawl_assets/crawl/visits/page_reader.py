@@ -181,4 +181,4 @@ class PageReader:
             self.yields["prices"] += car.price is not None or car.poa
             self.yields["odometers"] += car.odometer_km is not None
         elif before and before.status is Status.LIVE and answer.said in _NOT_A_CAR:
-            self.yields["readings"] += 1
+            self.yields["readings"] += not before.unindexed_since  # a sold car's page may be left blank
