@@ -38,7 +38,7 @@ EXPORTED_LISTING_COLUMNS = (*LISTING_COLUMNS, *(str(each.name) for each in _BEYO
 _OF_THE_CAR = ("source", "url", "year", "make", "model", "variant", "odometer_km", "vehicle_id", "listing_id")
 _OF_THE_PRICE = ("price", "price_basis", "currency", "poa", "began_at", "ended_at", "ended_as")
 PRICE_COLUMNS = (*_OF_THE_CAR[:-2], *_OF_THE_PRICE, "slip", "corrected", *_OF_THE_CAR[-2:])
-LISTINGS_AT_ONCE = 900  # within the oldest SQLite's limit on values
+LISTINGS_AT_ONCE = 25_000  # each look-up of their histories scans all listings; SQLite takes 32,766 values
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Export:
         query, earlier = (as_at(query, at), undone(self.connection, at)) if at else (query, {})
         if self.since:
             query = query.where(changed_when(events.c.at >= self.since, *([events.c.at <= at] if at else [])))
+        if self.filters:
+            from crawl_assets.market.selection import narrowing
+
+            query = query.where(*narrowing(self.connection, self.filters))
         rows = self._passing(listing_rows(self.connection, query), earlier)
         return (
             {**row, **earlier[row["listing_id"]]} if row["listing_id"] in earlier else row for row in rows
