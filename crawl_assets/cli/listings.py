@@ -29,7 +29,7 @@ def import_file(
     source: Annotated[str, typer.Option(metavar="KEY", help="The feed, created if need be.")],
 ) -> None:
     """Take a stock file as the whole current stock of a feed source."""
-    gc.disable()  # rows make no cycles, and searching them for one takes an eighth of the time
+    gc.disable()  # rows make no cycles, and searching them for one takes a twelfth of the time
     try:
         _import(Settings.from_env(), origin, source)
     finally:

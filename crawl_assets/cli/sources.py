@@ -42,7 +42,7 @@ def import_list(
     origin: Annotated[
         str,
         typer.Argument(
-            metavar="FILE|URL", help="A spreadsheet, a GeoJSON file, or a PostgREST table or function."
+            metavar="FILE|URL", help="A spreadsheet, JSON or GeoJSON file, or a PostgREST table or function."
         ),
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and stop.")] = False,
@@ -141,7 +141,7 @@ def _follow_up(database: Database, settings: Settings) -> None:
 
 @app.command("list")
 def list_sources(output: FormatOption = Format.TABLE) -> None:
-    """Show every source and its health and its coverage, ordered by key."""
+    """Show every source with its health and coverage, ordered by key."""
     settings = Settings.from_env()
     with open_store(settings) as database:
         with database.read() as connection:

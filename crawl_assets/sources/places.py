@@ -42,15 +42,19 @@ _NOT_ITS_OWN = re.compile(
     r"(^|\.)(facebook|fb|instagram|linktr|google|goo|youtube|yellowpages|truelocal|"
     r"carsales|gumtree|autotrader|carsguide|drive|ebay)(\.com?)?\.[a-z]+$"
 )
+# Any other JSON is a list of sources, such as our own export.
+_OPENS_A_MAP = re.compile(rb'\{.*"(?:features|elements|geometry|properties|tags)"\s*:\s*[\[{]', re.DOTALL)
 _AROUND_RECORDS = b"\x1e \t\r\n"  # a GeoJSON sequence may begin each line with a record separator
 
 
 def is_geojson(path: Path) -> bool:
     if not path.is_file():
         return False
+    if "geojson" in path.suffix.lower():
+        return True
     try:
         with path.open("rb") as file:
-            return "json" in path.suffix.lower() or _trimmed(file.read(1024)).startswith(b"{")
+            return bool(_OPENS_A_MAP.match(_trimmed(file.read(4096))))
     except OSError:
         return False  # the spreadsheet reader says why
 

@@ -1,14 +1,12 @@
 """A file too long to hold as cells, or a stream of records, as tables of some rows each."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any
-
-import orjson
 
 from crawl_assets.tabular.files import JSON, MARKUP, opened, read_bytes, table_in
+from crawl_assets.tabular.objects import Object, json_objects, table_of_objects
 from crawl_assets.tabular.separated import separated_records
 from crawl_assets.tabular.table import Broken, Layout, Table, filled, header_among, table_of
 from resources.errors import BadInput
@@ -17,8 +15,6 @@ ROWS_AT_ONCE = 10_000
 LARGEST_FILE = 2**30
 
 _PARQUET = b"PAR1"
-
-Object = Mapping[str, Any]
 
 
 def read_batches(path: Path, layout: Layout) -> Iterator[Table]:
@@ -36,9 +32,7 @@ def object_batches(origin: str, objects: Iterable[tuple[int, Object]], layout: L
     """`objects` are numbered. Each batch has the columns that its own objects have."""
     remaining = iter(objects)
     while some := list(islice(remaining, ROWS_AT_ONCE)):
-        keys = tuple(dict.fromkeys(chain.from_iterable(each for _, each in some)))
-        rows = ((number, map(_as_text, map(each.get, keys))) for number, each in some)
-        yield table_of(origin, [(0, keys), *filled(rows)], layout)
+        yield table_of_objects(origin, some, layout)
 
 
 def _content(path: Path) -> str | bytes:
@@ -54,7 +48,7 @@ def _tables(origin: str, content: str | bytes, layout: Layout) -> Iterable[Table
     if isinstance(content, bytes) or MARKUP.match(content):
         return [table_in(content, origin, layout)]
     if JSON.match(content):
-        return object_batches(origin, _json_objects(origin, content), layout)
+        return object_batches(origin, json_objects(origin, content), layout)
     return _separated_batches(origin, content, layout)
 
 
@@ -72,30 +66,6 @@ def _separated_batches(origin: str, text: str, layout: Layout) -> Iterator[Table
         raise BadInput(f"{origin}, line {records[-1][0]}: the file stops in mid-row. Was it cut off?")
 
 
-def _json_objects(origin: str, text: str) -> Iterator[tuple[int, Object]]:
-    """One list of objects, or an object a line."""
-    number = 1
-    try:
-        is_list = text[:1000].lstrip().startswith("[")
-        for number, each in enumerate(orjson.loads(text) if is_list else _lines(text), 1):
-            if each is not None and not isinstance(each, dict):
-                raise BadInput(f"{origin}, record {number}: it is not a JSON object.")
-            yield number, each or {}
-    except orjson.JSONDecodeError as error:
-        raise BadInput(
-            f"{origin} is not a JSON list, or a JSON object a line: after line {number}, {error.msg}. "
-            "Was it cut off?"
-        ) from None
-
-
-def _lines(text: str) -> Iterator[Any]:
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        yield orjson.loads(text[start:end].strip() or "null")
-        start = end
-
-
 def _parquet_objects(origin: str, data: bytes) -> Iterator[Object]:
     from pyarrow import ArrowException
     from pyarrow.parquet import ParquetFile
@@ -105,11 +75,3 @@ def _parquet_objects(origin: str, data: bytes) -> Iterator[Object]:
             yield from batch.to_pylist()
     except (ArrowException, OSError, OverflowError) as error:
         raise BadInput(f"{origin} cannot be read as Parquet: {str(error).rstrip('.')}.") from None
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, str):
-        return value.replace("\x00", "")
-    if value is None or value != value or isinstance(value, dict | list):  # pandas writes NaN for nothing
-        return ""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

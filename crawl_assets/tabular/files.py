@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
+from crawl_assets.tabular.objects import json_objects, table_of_objects
 from crawl_assets.tabular.separated import separated_table
 from crawl_assets.tabular.table import Layout, Table, quoted
 from crawl_assets.tabular.workbooks import markup_table, workbook_table
@@ -23,12 +24,8 @@ _DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".xml", ".json", ".jsonl", ".xls", ".x
 
 
 def read_table(path: Path, layout: Layout) -> Table:
-    return parse_table(read_bytes(path), str(path), layout)
-
-
-def parse_table(data: bytes, origin: str, layout: Layout) -> Table:
-    """Every row below the header that is not empty, in order. `origin` names the file in messages."""
-    return table_in(opened(data, origin), origin, layout)
+    """Every row below the header that is not empty, in order."""
+    return table_in(opened(read_bytes(path), str(path)), str(path), layout)
 
 
 def read_bytes(path: Path, most: int | None = None) -> bytes:
@@ -66,7 +63,7 @@ def table_in(content: str | bytes, origin: str, layout: Layout) -> Table:
     if isinstance(content, bytes):
         return workbook_table(origin, content, layout)
     if JSON.match(content):
-        raise BadInput(f"{origin} holds JSON, not rows of CSV or a workbook.")
+        return table_of_objects(origin, list(json_objects(origin, content)), layout)
     return (markup_table if MARKUP.match(content) else separated_table)(origin, content, layout)
 
 

@@ -224,3 +224,21 @@ def test_a_dealers_home_page_never_becomes_its_stock_file(yardwatch, listed):
     assert (listed()["a"]["kind"], listed()["a"]["url"]) == ("feed", None)
     yardwatch("sources", "add", "b.example/stock.csv", "--name", "B")
     assert yardwatch("sources", "add", "b.example/stock.csv", "--kind", "feed").status == 0
+
+
+@pytest.mark.parametrize("output", ["csv", "jsonl"])
+def test_an_exported_list_is_imported_as_it_was(yardwatch, tmp_path, monkeypatch, output):
+    def listed():
+        return [row | {"added_at": None} for row in yardwatch("sources", "list", "--format", "jsonl").rows]
+
+    yardwatch(
+        "sources", "add", "yard.example/used", "--name", "Yard", "--group", "Acme", "--postcode", "0800"
+    )
+    yardwatch("sources", "add", "https://feeds.example/stock.csv?token=1", "--name", "Fed", "--kind", "feed")
+    yardwatch("sources", "add", "--name", "By hand", "--kind", "feed")
+    yardwatch("sources", "disable", "yard")
+    before, saved = listed(), tmp_path / f"sources.{output}"
+    saved.write_text(yardwatch("export", "sources", "--format", output).out)
+    monkeypatch.setenv("YARDWATCH_HOME", str(tmp_path / "elsewhere"))
+    yardwatch("sources", "import", saved)
+    assert len(before) == 3 and listed() == before
