@@ -23,6 +23,11 @@ class ChecksConfig(dg.Config):
     send: bool = Field(default=False, description="Send what has changed, and ping the heartbeat.")
 
 
+def checks_config(*, send: bool) -> dict[str, Any]:
+    """Run config for `health`."""
+    return {"ops": {"integrity_rules": {"config": {"send": send}}}}
+
+
 def _assets(rule: Rule) -> list[dg.AssetKey]:
     return list(BOARD_KEYS.values()) if rule.asset == "boards" else [dg.AssetKey(rule.asset)]
 

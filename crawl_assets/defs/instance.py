@@ -51,7 +51,8 @@ def _create_event_log(home: Path) -> None:
     (draft / "dagster.yaml").write_bytes(config)
     os.environ["DAGSTER_HOME"] = str(draft)
     try:
-        dg.DagsterInstance.get().dispose()
+        with dg.DagsterInstance.get():
+            pass
     finally:
         os.environ["DAGSTER_HOME"] = str(home)
     for made in draft.iterdir():

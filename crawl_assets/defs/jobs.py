@@ -6,7 +6,7 @@ import dagster as dg
 
 from crawl_assets.cadence import LAPSE_AFTER
 from crawl_assets.defs import ops, tags
-from crawl_assets.defs.checks import integrity_rules
+from crawl_assets.defs.checks import checks_config, integrity_rules
 from crawl_assets.defs.config import (
     DeepConfig,
     RerunConfig,
@@ -37,7 +37,7 @@ boards = dg.define_asset_job(
 health = dg.define_asset_job(
     "health",
     dg.AssetSelection.checks(integrity_rules),
-    config={"ops": {"integrity_rules": {"config": {"send": True}}}},
+    config=checks_config(send=True),
     description="Evaluates the integrity rules, sends what has changed, and pings the heartbeat monitor.",
     # Nothing limits how many health runs there are, so one that hangs is ended before the next.
     tags={tags.JOB: "health", "dagster/priority": "10", "dagster/max_runtime": "600"},

@@ -6,6 +6,7 @@ from typing import Any
 
 import dagster as dg
 
+from crawl_assets.defs.checks import checks_config
 from crawl_assets.defs.config import crawl_config
 from crawl_assets.defs.housekeeping import keep_house
 from crawl_assets.store.opening import open_store
@@ -17,10 +18,8 @@ from resources.settings import Settings
 def run_job(instance: dg.DagsterInstance, defs: dg.Definitions, name: str, **config: Any) -> list[str]:
     """Gives what it did, in words. `config` is for the crawl step of `deep` and `rotation`."""
     job, run_id = defs.resolve_job_def(name), str(uuid.uuid4())
-    run_config = {
-        **(crawl_config(name, **config) if config else job.run_config or {}),
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-    }
+    steps = checks_config(send=True) if name == "health" else crawl_config(name, **config) if config else {}
+    run_config = {**steps, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
     interrupted = YardwatchError(f"The {name} job was interrupted (run {run_id}). What it had saved is kept.")
     try:
         result = job.execute_in_process(run_config, instance=instance, run_id=run_id)

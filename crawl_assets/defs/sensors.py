@@ -9,6 +9,7 @@ from crawl_assets.cadence import timetable
 from crawl_assets.crawl.pass_records import MOST_ATTEMPTS, unfinished_deep_pass
 from crawl_assets.crawl.queue import any_crawled, never_crawled
 from crawl_assets.defs import tags
+from crawl_assets.defs.checks import checks_config
 from crawl_assets.defs.config import crawl_config, crawl_options
 from crawl_assets.defs.installation import UNDER_WAY, Installation, fingerprint
 from crawl_assets.defs.jobs import deep, health
@@ -53,7 +54,7 @@ def new_sources(context: dg.SensorEvaluationContext, installation: Installation)
 def recheck(context: dg.RunStatusSensorContext) -> dg.RunRequest | dg.SkipReason:
     if context.dagster_run.tags.get(tags.PASS) not in ("deep", "rerun"):
         return dg.SkipReason("That run was neither a deep pass nor a rerun.")
-    return dg.RunRequest(run_config={"ops": {"integrity_rules": {"config": {"send": False}}}})
+    return dg.RunRequest(run_config=checks_config(send=False))
 
 
 @dg.sensor(
