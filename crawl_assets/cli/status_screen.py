@@ -42,7 +42,7 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
         first_step = "none. `yardwatch sources import FILE` adds some"
         print(f"\nSources: {_tally(sources.health) or first_step}.")
         doubted = sum(row["cars_in_doubt"] for row in sources.sources)
-        doubt = f" Of the live, {doubted:,} in doubt: the page and the index disagree." if doubted else ""
+        doubt = f" Of the live, {doubted:,} in doubt: they may have gone." if doubted else ""
         print(f"Listings: {_tally(status_counts(connection))}.{doubt}")
         print(_headroom_line(findings), end="\n\n")
         for line in _alarm_lines(connection, settings, findings):

@@ -64,7 +64,7 @@ def _of_the_crawl(row: Standing, since: datetime | None, deferral: Row[Any] | No
         since = since or row.last_attempt_at or row.enabled_at
         yield Concern(found.health, since, found.trouble or "", found.reason)
     if row.cars_in_doubt and found.health is not Health.IN_DOUBT:
-        detail = f"the page and the index disagree about {counted(row.cars_in_doubt, 'car')}"
+        detail = f"{counted(row.cars_in_doubt, 'car')} may have gone"
         yield Concern(Health.IN_DOUBT, row.last_visited_at, detail, Reason.IN_DOUBT)
     if row.walk_owed or row.pages_owed:
         still_so = deferral and (row.walk_owed or deferral.pages_left == row.pages_owed)

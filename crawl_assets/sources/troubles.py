@@ -69,7 +69,7 @@ CAUSES: Mapping[str | None, Cause] = {
         "Few odometers are read.", "Open a car's page. If it has one, teach it; if not, mute the source."
     ),
     Reason.IN_DOUBT: Cause(
-        "Its pages and its index disagree.", "The cars stay live, marked. Open one, and tell the dealer."
+        "Many of its cars may have gone.", "They stay live, marked, until that is clear. Open one to see."
     ),
     Reason.HELD: Cause(
         "Many cars look gone at once, so they are held, not delisted.",

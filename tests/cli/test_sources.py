@@ -134,7 +134,7 @@ def test_a_feeds_token_is_in_the_export_alone(yardwatch, bring, listed):
 
 
 def test_the_list_shows_each_sources_health(watch, yardwatch, listed):
-    _, down, emptied, off = (watch.dealer(cars) for cars in (4, 4, 12, 4))
+    _, down, emptied, off = (watch.dealer(cars) for cars in (4, 4, 16, 4))
     watch.deep()
     down.everything = Response(500)
     for number in range(11):
