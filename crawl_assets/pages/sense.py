@@ -18,6 +18,7 @@ from crawl_assets.vocabulary.money import HAS_SIGN, LONE_SIGN, Amount, amounts_i
 from crawl_assets.vocabulary.names import WORDS_OF_MAKES, Name, lower_words, name_in
 from crawl_assets.vocabulary.notices import Notice, notice_in
 
+LONGEST_TEXT = 1500  # any more of one run of text is not read
 LONGEST_NAME = 160
 LONGEST_LABEL = 32
 
@@ -61,6 +62,11 @@ _LOOSE = {
     }.items()
     for word in words.split(", ")
 }
+
+
+def tidied(text: str) -> str:
+    """One line, without the bullet or colon that leads to it."""
+    return normalise.one_line(text).lstrip(":•|· ")
 
 
 @lru_cache(maxsize=16384)

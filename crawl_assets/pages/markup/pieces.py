@@ -9,12 +9,11 @@ from lxml import etree
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.attributes import PLAIN_ATTRIBUTES, TAGS_WITH_FACTS, facts_in, words_of_picture
 from crawl_assets.pages.markup.places import Look, Place, look_of
-from crawl_assets.pages.sense import NO_SENSE, Sense, sense_of
+from crawl_assets.pages.sense import LONGEST_TEXT, NO_SENSE, Sense, sense_of, tidied
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element
 from crawl_assets.vocabulary.normalise import one_line
 
 MOST_ELEMENTS = 30_000
-_LONGEST_TEXT = 1500
 _PASSED_OVER = WITHOUT_TEXT | {"nav"}  # a menu says nothing of the car, and can be most of a page
 _FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")  # its mark would part a label from its value
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
@@ -68,7 +67,7 @@ class Walk:
             if field == "data":
                 self.data.append(Script("application/json", value.encode()))
             else:
-                self._add(Piece(one_line(value[:_LONGEST_TEXT]), self._place(), NO_SENSE, field, origin))
+                self._add(Piece(one_line(value[:LONGEST_TEXT]), self._place(), NO_SENSE, field, origin))
         if words := words_of_picture(tag, attributes):
             self._add_text(words)
 
@@ -92,5 +91,5 @@ class Walk:
 
 
 def _words(text: str) -> str:
-    words = one_line(text.strip()[: 4 * _LONGEST_TEXT]).lstrip(":•|· ")[:_LONGEST_TEXT]
+    words = tidied(text.strip()[: 4 * LONGEST_TEXT])[:LONGEST_TEXT]
     return words if _SAYS_SOMETHING.search(words) and not _FOOTNOTE.fullmatch(words) else ""

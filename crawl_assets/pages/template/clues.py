@@ -7,17 +7,15 @@ from typing import Any, NamedTuple
 from crawl_assets.model import CAR_FIELDS
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.markup.attributes import words_of_picture
-from crawl_assets.pages.sense import sense_of
+from crawl_assets.pages.sense import sense_of, tidied
 from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
 from crawl_assets.vocabulary.money import Amount, Role, amounts_in, basis_in, role_after, role_before
 from crawl_assets.vocabulary.names import Name, lower_words, name_in
-from crawl_assets.vocabulary.normalise import one_line
 from crawl_assets.vocabulary.notices import Notice, notices_in_title
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
-LONGEST_TEXT = 1500
 STATUS, PRICE, ODOMETER = "status", "price", "odometer_km"
 
 # Fields that the judge settles together share a topic. Any other field of a car is a topic by itself.
@@ -43,10 +41,6 @@ class Clue(NamedTuple):
 
 
 Clues = tuple[Clue, ...]
-
-
-def tidied(text: str) -> str:
-    return one_line(text).lstrip(":•|· ")
 
 
 def clues_of_value(field: str, value: Any) -> Clues:

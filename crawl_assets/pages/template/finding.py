@@ -6,18 +6,10 @@ from typing import Any, NamedTuple, cast
 
 from crawl_assets.pages.markup.attributes import facts_in, words_of_picture
 from crawl_assets.pages.markup.places import look_of
-from crawl_assets.pages.sense import sense_of
-from crawl_assets.pages.template.clues import LONGEST_TEXT, ODOMETER, PRICE, STATUS, TOPICS, clues_in, tidied
+from crawl_assets.pages.sense import LONGEST_TEXT, sense_of, tidied
+from crawl_assets.pages.template.clues import ODOMETER, PRICE, STATUS, TOPICS, clues_in
 from crawl_assets.pages.template.paths import PLAIN_NAME, path_to, with_holders
-from crawl_assets.pages.template.regions import (
-    ASIDE,
-    DATA,
-    HEADING,
-    LABELS,
-    LABELS_AFTER,
-    STYLES,
-    Region,
-)
+from crawl_assets.pages.template.regions import ASIDE, DATA, HEADING, LABELS, LABELS_AFTER, STYLES, Region
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element, Tree
 from crawl_assets.vocabulary.notices import Notice
 

@@ -12,8 +12,9 @@ import frostwork
 
 from crawl_assets.pages.data.records import MOST_RECORDS
 from crawl_assets.pages.data.scripts import Script, joined, records_of
+from crawl_assets.pages.sense import LONGEST_TEXT
 from crawl_assets.pages.template import clues
-from crawl_assets.pages.template.clues import LONGEST_TEXT, MASK, PRICE, STATUS, TOPICS, Clue, Clues, clues_in
+from crawl_assets.pages.template.clues import MASK, PRICE, STATUS, TOPICS, Clue, Clues, clues_in
 
 # What a region may hold, besides one field.
 LABELS, LABELS_AFTER, HEADING = "labels", "labels after values", "heading"

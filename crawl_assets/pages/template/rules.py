@@ -8,8 +8,8 @@ from typing import Any
 
 from crawl_assets.model import Car
 from crawl_assets.pages.data.scripts import data_in, scripts_in
-from crawl_assets.pages.sense import sense_of
-from crawl_assets.pages.template.clues import LONGEST_TEXT, ODOMETER, clues_in, tidied
+from crawl_assets.pages.sense import LONGEST_TEXT, sense_of, tidied
+from crawl_assets.pages.template.clues import ODOMETER, clues_in
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.availability import yes_or_no
 from crawl_assets.vocabulary.finishing import finished
@@ -101,8 +101,7 @@ def values_by(rules: Iterable[Rule], tree: Tree, url: str | None) -> dict[str, A
 def overruled(car: Car, values: dict[str, Any]) -> Car:
     if values.get("poa"):
         values = values | dict.fromkeys(("price", "price_basis", "price_excl_charges"))
-    elif (
-        values.get("price", car.price) != car.price
-    ):  # what the judge knew of its own figure is not of this one
+    elif values.get("price", car.price) != car.price:
+        # What the judge knew of its own figure is not true of this one.
         values = {"poa": False, "price_basis": None, "price_excl_charges": None} | values
     return finished(replace(car, **values))

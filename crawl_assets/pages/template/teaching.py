@@ -6,8 +6,7 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from crawl_assets.pages.markup.places import look_of
-from crawl_assets.pages.sense import sense_of
-from crawl_assets.pages.template.clues import LONGEST_TEXT, tidied
+from crawl_assets.pages.sense import LONGEST_TEXT, sense_of, tidied
 from crawl_assets.pages.template.finding import Text, texts_of, words_in
 from crawl_assets.pages.template.paths import PLAIN_NAME, tag_of, with_holders
 from crawl_assets.pages.template.rules import KEYS, XPATH, Rule, leaves_of, readings
@@ -16,9 +15,8 @@ from crawl_assets.pages.tree import Element, Tree
 _MOST_PLACES, _MOST_PIECES = 200, 8
 _LONGEST_LABEL = 40
 _NAMING = ("id", "itemprop", "property", "name", "data-testid")
-_STEADY = re.compile(
-    r'(?:(?!\d{3})[^"\x00-\x1f]){1,80}'
-)  # no serial number, and it fits in an XPath's quotes
+# It has no serial number, and fits in an XPath's quotes.
+_STEADY = re.compile(r'(?:(?!\d{3})[^"\x00-\x1f]){1,80}')
 
 
 class Sample(NamedTuple):
