@@ -108,6 +108,17 @@ def test_these_words_do_not_sell_or_reserve_a_car(markup):
     assert (reading.verdict, five(reading), reading.car.reserved) == ("vehicle", HILUX, False)
 
 
+@pytest.mark.parametrize(
+    ("status", "shown", "verdict"),
+    [("sold", "", "sold"), ("in_stock", "", "vehicle"), ("sold", "<p>Deposit taken</p>", "vehicle")],
+)
+def test_a_reserved_flag_left_set_does_not_outlast_the_sale(status, shown, verdict):
+    state = f'{{"make":"Toyota","model":"HiLux","price":45990,"reserved":true,"status":"{status}"}}'
+    data = json_ld(hilux(offers={"price": 45990, "availability": "SoldOut"}))
+    reading = read(f"{shown}{CAR}{data}<script>window.car = {state}</script>")
+    assert (reading.verdict, reading.car.reserved) == (verdict, verdict == "vehicle")
+
+
 def test_data_says_sold_only_where_the_page_does_not_say_otherwise():
     assert read(CAR, head=SOLD_OUT).evidence == "JSON-LD marks it as sold or ended"
     assert read(CAR + "<p>In stock</p>", head=SOLD_OUT).verdict == "vehicle"

@@ -20,7 +20,10 @@ LONGEST_EVIDENCE = 200
 
 def notices_of(subject: Subject, claims: FieldClaims, records: list[Record]) -> dict[Notice | None, str]:
     """Each kind, with the page's first words for it. A FRAGMENT is enough only on a page with no price."""
-    found = [*_notices_in_view(subject), *_notices_in_data(claims, records)]
+    in_data = list(_notices_in_data(claims, records))
+    if any(map(_was_reserved_and_sold, records)):
+        in_data = [each for each in in_data if each[0] is not Notice.RESERVED]
+    found = [*_notices_in_view(subject), *in_data]
     return {notice: words[:LONGEST_EVIDENCE] for notice, words in reversed(found)}
 
 
@@ -56,6 +59,12 @@ def _notices_in_data(claims: FieldClaims, records: list[Record]) -> Iterator[tup
     for notice in (Notice.RESERVED, Notice.POA, Notice.WRITTEN_OFF):
         if any(claims.values(flag := notice.name.lower())):
             yield notice, flag
+
+
+def _was_reserved_and_sold(record: Record) -> bool:
+    """Sites leave the flag set after the sale. Another record's "out of stock" may mean only reserved."""
+    get = record.values.get
+    return bool(get("reserved") and (get("status") == "sold" or get("is_sold")))
 
 
 def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
