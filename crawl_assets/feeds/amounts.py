@@ -32,6 +32,8 @@ _PRICE = re.compile(
 _POA_IN_SHORT = re.compile(
     r"\bp\.?o\.?[ar]\b|on (?:application|request)|^(?:please )?(?:call|contact|enquire|ask)\D*$"
 )
+_WHAT_IT_COVERS = re.compile(r"inc|ex|plus|before|with|\+", re.IGNORECASE)
+_IN_THOUSANDS = re.compile(r"000|thousand|^\W*k$", re.IGNORECASE)
 _DISTANCE = re.compile(rf"(?:~|approx\.?)? ?({_DIGITS})\s*({UNIT}|kmt|smi)?\.?(?: odo)?")
 _NO_DATE = re.compile(r"(?:.{0,14}\D)?(?<![\d:+])(?:0001|1753|1899|190[01]|1969|1970|9999)(?:\d{4})?(?!\d)")
 _UNIT_AS_A_WORD = re.compile(rf"\b(?:{UNIT}|kmt|smi)\b")
@@ -87,6 +89,14 @@ def price(cell: str, heading: str = "") -> Price | None:
     if (amount := number(found[1], dot_groups=currency == "EUR")) >= HIGHEST_PRICE:
         raise ValueError("is too high for a price")
     return Price(int(amount), currency, basis) if amount >= 1 else None
+
+
+def is_another_amount(column: str, note: str) -> bool:
+    """As under "Price (per week)", "Price (cost)" and "Kms ('000)"."""
+    if "price" not in column or _WHAT_IT_COVERS.match(note):
+        return bool(_IN_THOUSANDS.search(note))
+    is_other = money.role_before(f"{note} price") is money.Role.OTHER or "cost" in note.lower()
+    return is_other or bool(_IN_THOUSANDS.search(note))
 
 
 def says_sold(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """A stock file of any format as one table."""
 
+from crawl_assets.feeds import amounts
 from crawl_assets.feeds.records import Sheet, sheet_of
 from crawl_assets.tabular import Layout
 from crawl_assets.tabular.files import JSON, MARKUP, opened, table_in
@@ -10,9 +11,11 @@ LAYOUT = Layout(
     columns={
         field.name: [heading for word in field.as_heading for heading in (word, f"vehicle {word}")]
         for field in FIELDS
-    },
+    }
+    | {"in_stock": ("available", "is available", "in stock", "is in stock", "active", "is active")},
     needs=("make", "model", "vin", "price", "name"),
     takes_all=True,
+    is_other=amounts.is_another_amount,
 )
 
 

@@ -43,6 +43,12 @@ def sold_rows(sheet: Sheet) -> list[bool]:
         cells.first(amounts.is_a_date, "sold_on"),
         cells.first(says_gone, "status"),
         cells.first(lambda cell: amounts.says_sold(cell) or amounts.yes_or_no(cell), "is_sold"),
+        *(
+            [amounts.yes_or_no(cell) is False for cell in column]
+            for _, column in cells.columns("in_stock")
+            # Such a heading may as well stand over dates, or counts of days.
+            if all(amounts.yes_or_no(cell) is not None for cell in set(column) if cell)
+        ),
     )
 
 

@@ -46,7 +46,8 @@ def condition(cell: str) -> str | None:
 
 def status(cell: str) -> str | None:
     """Some files give a car's condition under that heading."""
-    return cell if status_named(cell) or says_gone(cell) or says_reserved(cell) or condition(cell) else None
+    is_known = status_named(cell) or says_gone(cell) or says_reserved(cell) or normalise.condition(cell)
+    return cell if is_known else None
 
 
 def chassis_number(cell: str) -> str | None:

@@ -1,7 +1,7 @@
 """Finds the header among a file's records, and sets the cells below it in columns."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
@@ -36,6 +36,8 @@ class Layout:
     needs: Sequence[str]  # a header has at least one of these
     bare_column: str | None = None  # what a plain list with no header holds
     takes_all: bool = False  # the reader also wants broken rows, and the columns under less telling headings
+    # Whether a heading's note in brackets makes it something other than that column.
+    is_other: Callable[[str, str], bool] = lambda _column, _note: False
 
     @cached_property
     def _ranks(self) -> dict[str, tuple[str, int]]:
@@ -56,7 +58,12 @@ class Layout:
 
     def meaning(self, heading: str) -> tuple[str, int] | None:
         """A heading's column, and its rank among that column's headings."""
-        return self._ranks.get(_plain(heading)) or self._ranks.get(_plain(_BRACKETED.sub("", heading)))
+        if known := self._ranks.get(_plain(heading)):
+            return known
+        known = self._ranks.get(_plain(_BRACKETED.sub("", heading)))
+        if known and any(self.is_other(known[0], note[1:-1]) for note in _BRACKETED.findall(heading)):
+            return None
+        return known
 
     def locate(self, headings: Sequence[str]) -> dict[str, list[tuple[int, int]]]:
         """Each column's ranks and positions, the most telling first; empty if this is no header."""

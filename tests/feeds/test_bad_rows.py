@@ -102,3 +102,22 @@ def test_a_status_that_is_not_known_is_reported_and_its_car_kept():
     assert rows.notes == [
         "1 of 3 values of 'status' were not read, on line 4: 'At auction' is not understood."
     ]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Price (per week)", "Price (cost)", "Price (was)", "Price ($000)", "Kms ('000)"]
+)
+def test_a_note_in_a_heading_can_make_it_another_amount(heading):
+    rows = parse_stock(
+        f"stock,make,{heading},Retail price (incl. delivery)\n1,Kia,89,19990\n".encode(), "stock.csv"
+    )
+    assert (rows[0].car.price, rows[0].car.odometer_km) == (19990, None)
+    assert rows.notes == [f"Columns not read: {heading!r}."]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"), [(("Y", "N", ""), "13"), (("1", "0", "1"), "13"), (("1", "0", "45"), "123")]
+)
+def test_a_car_marked_as_not_in_stock_is_not_stock(cells, kept):
+    text = "stock,make,In stock\n" + "".join(f"{at},Kia,{cell}\n" for at, cell in enumerate(cells, 1))
+    assert "".join(row.car.stock_number for row in parse_stock(text.encode(), "stock.csv")) == kept
