@@ -43,6 +43,17 @@ def test_the_ridge_equals_the_textbook_solution():
     assert variance == pytest.approx(np.diag(dense @ covariance @ dense.T), abs=1e-5)
 
 
+def test_a_car_that_states_some_specs_is_not_priced_like_the_odd_few_that_lack_the_rest():
+    specs = {"transmission": "Automatic", "fuel": "Diesel", "body": "Ute"}
+    held = [car | specs for car in ordinary_cars(600)]
+    held += [
+        car | {"transmission": "Automatic", "price": round(car["price"] * 1.25)}
+        for car in ordinary_cars(30, 2)
+    ]
+    [value] = appraise(held, HILUX | {"transmission": "Automatic"})
+    assert value["estimate"] == pytest.approx(fair_price(), rel=0.05)
+
+
 def test_how_a_site_spells_an_engine_moves_no_estimate():
     held = [car | {"engine": "4 cyl, 2 L"} for car in ordinary_cars(300)]
     held += [

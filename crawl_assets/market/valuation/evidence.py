@@ -50,7 +50,6 @@ def described(cars: pd.DataFrame, usual_currency: str) -> pd.DataFrame:
         model_key=model_key,
         currency=cars["currency"].fillna(usual_currency),
         odometer_km=km,
-        has_specs=cars[list(SPECS)].notna().any(axis="columns"),
         complete=model_key.notna() & cars["year"].between(1900, 2200) & km.between(0, MOST_KM),
         by_vehicle=cars["vehicle"] + 1 if "vehicle" in cars else _UNKNOWN,
         by_vin=vin,

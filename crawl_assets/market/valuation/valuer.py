@@ -19,6 +19,7 @@ from crawl_assets.market.valuation.evidence import (
     is_hardly_driven,
     sound_evidence,
 )
+from crawl_assets.market.valuation.features import SPECS
 from crawl_assets.market.valuation.parts import PARTS, in_dollars
 from crawl_assets.market.valuation.pricing import Pricing
 from crawl_assets.market.valuation.rating import ratings
@@ -32,6 +33,7 @@ WIDEST_VAGUE_RANGE = 1.75  # for a car whose variant or specs are not known
 WIDEST_CHEAP_RANGE, FEW_DOLLARS = 2.25, 7_500
 KM_BEYOND_THE_EVIDENCE = 200_000
 LEAST_KM_A_YEAR = 200
+USUALLY_STATED = 0.8  # of listings, past which too few lack a spec to show what such a car asks
 MOST_FITTED = 100_000  # in one currency; past this, only the commonest models are thinned
 MOST_FITTED_WITHOUT_BADGES = 25_000  # the unknown badge is most of such an error, so more would add little
 
@@ -61,6 +63,7 @@ class Valuer:
         return self._appraise_all(self._held.iloc[:count])
 
     def _appraise_all(self, cars: pd.DataFrame) -> pd.DataFrame:
+        cars = cars.assign(has_specs=self._has_specs(cars))
         result = _unvalued(cars).assign(note="needs a year, make, model and odometer")
         for asked, evidence in self._by_currency(cars):
             # The matrices are small: beside a crawl, threads that wait for each other triple the time.
@@ -72,6 +75,12 @@ class Valuer:
         result.loc[result["note"].notna(), _FIGURES] = np.nan
         result.loc[comparables.lack_its_badge(result), "note"] = "none of its comparables has this badge"
         return result.assign(rating=ratings(result.assign(price=cars["price"])))
+
+    def _has_specs(self, cars: pd.DataFrame) -> "pd.Series[bool]":
+        """A car that lacks a usual one would be priced like the odd few that also lack it."""
+        stated = cars[list(SPECS)].notna()
+        usual = [name for name in SPECS if self._held[name].notna().mean() >= USUALLY_STATED]
+        return stated.any(axis="columns") & stated[usual].all(axis="columns")
 
     def _by_currency(self, cars: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Evidence]]:
         for currency in cars["currency"][cars["complete"]].unique():
