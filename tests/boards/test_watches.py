@@ -94,7 +94,7 @@ def test_each_match_drop_and_exit_is_told_once(either_market, yardwatch, mail):
             "Ute: 2 exits",
             "- 2019 Toyota HiLux SR5 · 80,000 km · North: we lost sight of it, "
             "which is not evidence of a sale",
-            "- 2019 Toyota HiLux Sport · 80,000 km · North: taken down (404 Not Found)",
+            "- 2019 Toyota HiLux Sport · 80,000 km · North: its page was taken down",
         ]
     ]
 
