@@ -11,6 +11,7 @@ from crawl_assets.feeds.reading import StockRows, read_stock_file
 from crawl_assets.listings.feeds import import_stock
 from crawl_assets.sources.editing import ensure_feed
 from crawl_assets.store.opening import open_store
+from crawl_assets.store.waits import stored_waits
 from resources.counts import counted
 from resources.errors import BadInput
 from resources.settings import Settings
@@ -67,7 +68,7 @@ def _download(settings: Settings, url: str) -> StockRows:
     from resources.fetcher import Fetcher, FetchError
 
     async def fetch() -> StockRows:
-        async with Fetcher(settings) as fetcher:
+        async with Fetcher(settings, stored_waits(settings)) as fetcher:
             return await fetch_stock(fetcher, url, settings.clock.now())
 
     try:

@@ -9,8 +9,8 @@ import typer
 from crawl_assets.cli.output import say
 from crawl_assets.crawl.probe import probe_lines, probe_site
 from crawl_assets.model import Source
+from crawl_assets.sources.addresses import web_address, without_secrets
 from resources.errors import BadInput
-from resources.fetcher.urls import target_of
 from resources.plain_text import plain
 from resources.settings import Settings
 
@@ -49,12 +49,12 @@ def probe(
 
 
 def _web_address(text: str) -> str:
-    # People leave the scheme off a site's name.
-    is_bare_name = re.match(r"[\w-]+(\.[\w-]+)+(:[0-9]+)?([/?]|$)", text.strip())
     try:
-        return target_of(f"https://{text.strip()}" if is_bare_name else text).url
-    except ValueError:
-        raise BadInput(f"{text!r} is not a web address, such as https://dealer.example.") from None
+        return web_address(text)
+    except ValueError as error:
+        raise BadInput(
+            f"{without_secrets(text)!r} {error}. Give one such as https://dealer.example."
+        ) from None
 
 
 def _pattern(text: str) -> str:

@@ -12,6 +12,8 @@ from crawl_assets.sitemaps.pages_seen import PagesSeen, SeenPage
 from crawl_assets.sitemaps.shortfalls import Abandoned
 from crawl_assets.sitemaps.walk import Walk
 from crawl_assets.sitemaps.walker import Walker
+from crawl_assets.store.waits import stored_waits
+from resources.errors import YardwatchError
 from resources.fetcher import AskedToWait, Fetcher, own_cookies
 from resources.settings import Settings
 
@@ -32,13 +34,16 @@ class Probe:
 
 
 async def probe_site(settings: Settings, source: Source, cars: int) -> Probe:
-    async with Fetcher(settings) as fetcher:
+    async with Fetcher(settings, stored_waits(settings)) as fetcher:
         with own_cookies():
             return await _probe(fetcher, source, cars, settings.clock.now())
 
 
 async def _probe(fetcher: Fetcher, source: Source, cars: int, now: datetime) -> Probe:
-    walk = await Walker(fetcher, source, Memory(), now).walk({})
+    try:
+        walk = await Walker(fetcher, source, Memory(), now).walk({})
+    except AskedToWait as error:
+        raise YardwatchError(f"Nothing was probed, since {error}.") from None
     seen = PagesSeen(fetcher)
     likeliest = sorted(
         filter(walk.shapes.taken_for_car, walk.entries), key=lambda url: url not in walk.fetched

@@ -65,3 +65,13 @@ def test_a_car_with_no_page_is_told_from_its_record(site, yardwatch):
     result = yardwatch("probe", site.url, "--stock-url", f"{site.url}/cars.csv")
     assert "Traversal: complete" in result.out
     assert "2019 Kia Rio, 15,990" in result.out and "from the stock list's data" in result.out
+
+
+def test_a_site_that_asked_a_pass_to_wait_is_not_asked_by_hand_either(watch, yardwatch):
+    dealer = watch.dealer(1)
+    dealer.everything = Response(429, headers={"Retry-After": "3600"})
+    watch.deep()
+    asked, url = len(dealer.site.requests), dealer.site.url
+    for command in (["probe", url], ["listings", "import", f"{url}/stock.csv", "--source", "feed"]):
+        assert "asked us to wait until" in yardwatch(*command).err
+    assert len(dealer.site.requests) == asked
