@@ -39,7 +39,7 @@ FINDS = {
     "landcruiser without gxl but not 300": ["Toyota LandCruiser LC200 VX (4X4)"],
     "mazda except cx3 or cx5": ["Mazda 3 Maxx"],
     "7 seaters": ["Toyota LandCruiser Prado GXL (7 Seats)"],
-    "79 series": [],
+    "37 series": [],
     "landcr 2003": ["Toyota LandCruiser GXL"],
 }
 CHIPS = {
@@ -52,6 +52,7 @@ CHIPS = {
     "no utes or vans not over 30k": ["Not Ute", "Not Van", "Up to $30,000"],
     "not before 2015 no more than 80000km": ["2015 or newer", "Up to 80,000 km"],
     "not within 20km of midland": ["Not Within 20 km of Midland WA"],
+    "near gold coast": ["Within 50 km of Southport QLD"],
     "kia blue haven": ["Kia", "Within 50 km of Blue Haven NSW"],
     "peugeot 2008 2019": ["Peugeot 2008", "2019"],
     "toyta corolla perth": ["Toyota Corolla (for “toyta corolla”)", "Within 50 km of Perth WA"],

@@ -121,7 +121,7 @@ class QueryReader {
     // Blue Haven is not a blue Haval.
     const place = words.length > 1 && !isCar(lexicon.terms.get(plainKey(words[0]))) && this.place({ to, words });
     if (place) return place;
-    // Nobody types "79 series" for a 7 Series.
+    // Nobody types "75 series" for a 7 Series.
     if (/^\d+series$/.test(key)) return null;
     const completed = isLast && key.length > 1 && lexicon.completed(key);
     // A slip never swallows a whole word: a Golf R is not a misspelt Golf.
@@ -147,6 +147,9 @@ class QueryReader {
 
   place({ to, words }) {
     const near = words.join(" ");
+    // A city or a region, which may be no suburb.
+    const named = this.lexicon.terms.get(plainKey(near));
+    if (named?.near) return { to, meaning: named };
     const found = this.placesCalled(near) ?? [];
     // A postcode after other words says nothing of those words.
     const fits = found.length && (/^\d+$/.test(near) ? near.length === 4 : placeKey(near).startsWith(found[0].key));

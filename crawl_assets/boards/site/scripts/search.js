@@ -86,7 +86,9 @@ class Search {
       }
       if (meaning.near) return { ...common, group: "typed near", ...this.near(meaning.near, context) };
       if (isCar(meaning)) {
-        const continues = term.car && (!term.car.model || !meaning.model) && (term.car.make === meaning.make || !meaning.make || !term.car.make);
+        // "LandCruiser 200 series" names its model twice, and the second narrows the first.
+        const narrows = term.car?.model === meaning.model && !term.car?.variant;
+        const continues = term.car && (!term.car.model || !meaning.model || narrows) && (term.car.make === meaning.make || !meaning.make || !term.car.make);
         if (!continues && !term.unwanted) branch = from;
         return { ...common, group: "car", branch, isCar: true, ...this.car(meaning, term.said) };
       }
