@@ -11,6 +11,7 @@ from crawl_assets.cli.output import say
 from crawl_assets.cli.times import time_option
 from crawl_assets.market.filters import Filters
 from crawl_assets.store.opening import open_store
+from resources.counts import counted
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)
@@ -51,5 +52,7 @@ def trend(
     with open_store(settings) as database, database.read() as connection:
         offers = read_offers(connection, now, filters, start)
     destination.write(plain_rows(trends.trend(offers, by, settings.timezone, start)), COLUMNS)
+    if offers.undecided:  # they may be all that have gone, as when an imported history names no places
+        say(f"Left out {counted(offers.undecided, 'listing')} for not stating all that the filters ask.")
     if offers.spells.empty:
         say("No car matches. If you expected some, check the spelling and the limits.")

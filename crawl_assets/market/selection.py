@@ -18,20 +18,27 @@ from crawl_assets.vocabulary.gazetteer import place_typed
 _PRICES = ("price", "drive_away_estimate")
 
 
-def passing(inventory: Inventory, rows: pd.DataFrame, filters: Filters) -> pd.DataFrame:
+def passing(
+    inventory: Inventory, rows: pd.DataFrame, filters: Filters, *, unknown_passes: bool = False
+) -> pd.DataFrame:
     """Those of `rows`, which are some of the inventory's listings. A price is in the usual currency."""
+
+    def where(column: "pd.Series[Any]", test: Callable[[Any], bool]) -> pd.DataFrame:
+        """It tests each distinct value once."""
+        codes, values = column.factorize()
+        return rows.iloc[np.flatnonzero(np.array([*map(test, values), unknown_passes])[codes])]
+
     if any(FILTERS[name].field in _PRICES for name in filters.keys() & FILTERS):
         rows = rows[is_real_price(inventory.widened(rows, "price"))]
         filters = {"currency": inventory.currency, **filters}
     for name in filters.keys() & FILTERS:
         test = FILTERS[name].accepting(filters[name])
-        rows = _where(rows, inventory.widened(rows, FILTERS[name].field)[FILTERS[name].field], test)
+        rows = where(inventory.widened(rows, FILTERS[name].field)[FILTERS[name].field], test)
     if "near" in filters:
         places = [place_typed(str(each)) for each in each_of(filters["near"])]
         within = int(each_of(filters.get("within", NEARBY_KM))[0])
         spots = inventory.widened(rows, "latitude", "longitude")
-        rows = _where(
-            rows,
+        rows = where(
             spots["latitude"] + 1j * spots["longitude"],
             lambda spot: any(place.km_to(spot.real, spot.imag) <= within for place in places),
         )
@@ -75,9 +82,3 @@ def passing_ids(
         if "drive_away_estimate" in cars:
             cars["drive_away_estimate"] = drive_away_estimates(cars, at)
     return set(passing(inventory, cars[["listing_id"]], filters)["listing_id"])
-
-
-def _where(rows: pd.DataFrame, column: "pd.Series[Any]", test: Callable[[Any], bool]) -> pd.DataFrame:
-    """It tests each distinct value once. An unknown one passes nothing."""
-    codes, values = column.factorize()
-    return rows.iloc[np.flatnonzero(np.array([*map(test, values), False])[codes])]

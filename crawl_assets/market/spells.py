@@ -1,7 +1,7 @@
 """When some cars were on offer and at what prices, as far as we can tell now."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -43,6 +43,7 @@ class Offers(AskingPrices):
     listings: pd.DataFrame  # with `arrived_unseen` and `went_unseen`, if that was in a blind spot
     blind_spots: pd.DataFrame
     at: datetime
+    undecided: int = 0  # listings left out only because they do not state what a filter asks
 
     def edges(self, starts: pd.DatetimeIndex) -> np.ndarray:
         """Where the periods begin and the last ends, in days after the first begins."""
@@ -60,7 +61,9 @@ def read_offers(
     currency = filters["currency"] if isinstance(filters.get("currency"), str) else inventory.currency
     cars = cars.assign(priced=cars["priced_in"].str.upper() == str(currency).upper())
     prices = read_asking_prices(connection, cars, among, now)
-    return offers_of(connection, cars, prices, inventory.sources["source"], now)
+    possible = passing(inventory, inventory.listings[[]], filters, unknown_passes=True)
+    offers = offers_of(connection, cars, prices, inventory.sources["source"], now)
+    return replace(offers, undecided=len(possible) - len(cars))
 
 
 def on_offer_since(moment: datetime) -> ColumnElement[bool]:

@@ -124,6 +124,16 @@ def test_a_car_at_two_yards_arrives_once_and_goes_with_its_last_listing(market, 
     assert {row["period"].weekday() for row in rows} == {0}
 
 
+@pytest.mark.parametrize("place", [("--state", "WA"), ("--near", "Midland")])
+def test_cars_left_out_for_want_of_a_place_are_counted_aloud(market, yardwatch, place):
+    market.car(location="Midland, WA")
+    market.car(location="Richmond, VIC")
+    market.gone(year=2010)
+    assert "Left out" not in yardwatch("trend", *place, "--min-year", "2015").err
+    market.gone()
+    assert "Left out 1 listing " in yardwatch("trend", *place, "--min-year", "2015").err
+
+
 def test_since_begins_with_a_whole_period_and_no_match_says_so(market, yardwatch):
     drifting_market(market, 0)
     whole, recent = trend(yardwatch), trend(yardwatch, "--since", "20d")
