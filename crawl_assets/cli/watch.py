@@ -41,8 +41,7 @@ def add(
         raise BadInput("Give at least one filter, such as --make Toyota --max-price 45000.")
     if name is None:
         name = " ".join(
-            f"{key}={value}" if isinstance(value, int) else " or ".join(map(str, each_of(value)))
-            for key, value in filters.items()
+            f"{key}={value}" if isinstance(value, int) else _either(value) for key, value in filters.items()
         )
     elif not (0 < len(name := name.strip()) <= _LONGEST_NAME and name.isprintable()):
         raise BadInput(f"A watch's name must be one line of 1 to {_LONGEST_NAME} characters.")
@@ -73,13 +72,21 @@ def add(
 def list_watches(output: FormatOption = Format.TABLE) -> None:
     """Every watch, by name."""
     with open_store(Settings.from_env()) as database, database.read() as connection:
-        rows = [vars(watch) | _addresses(watch) for watch in saved_watches(connection)]
+        saved = saved_watches(connection)
+    rows = [vars(watch) | _addresses(watch) for watch in saved]
+    if output is Format.TABLE:
+        for row, watch in zip(rows, saved, strict=True):
+            row["filters"] = {name: _either(wanted) for name, wanted in watch.filters.items()}
     print_rows(
         rows,
         ("name", "filters", "added_at", "search", "to", "feed"),
         output,
         brief=("name", "filters", "to", "added_at"),
     )
+
+
+def _either(wanted: object) -> str:
+    return " or ".join(map(str, each_of(wanted)))
 
 
 def _addresses(watch: Watch) -> dict[str, object]:

@@ -19,6 +19,11 @@ def test_a_watch_is_kept_in_our_spelling_until_it_is_removed(either_settings, ya
     assert len(yardwatch("watch", "list", "--format", "jsonl").rows) == 1
 
 
+def test_a_list_of_watches_gives_several_values_in_words(yardwatch):
+    yardwatch("watch", "add", "Ute", "--model", "hilux", "--model", "ranger")
+    assert "model: HiLux or Ranger" in yardwatch("watch", "list").out
+
+
 def test_a_new_watch_says_how_many_cars_match_now(either_store, either_settings, yardwatch):
     market = Market(either_store, either_settings)
     market.car("twice", price=12_000, location="Midland WA", variant="SR 4x4")
