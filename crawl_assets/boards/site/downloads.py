@@ -33,7 +33,8 @@ def write_downloads(folder: Path, name: str, board: Built, zone: tzinfo) -> None
 
 
 def _rows(columns: Sequence["pa.BinaryArray"]) -> list[Any]:
-    return compute.binary_join_element_wise(*columns, pa.scalar(b",")).to_pylist()
+    commas = pa.array([b","] * len(columns[0]), pa.binary())
+    return compute.binary_join_element_wise(*columns, commas).to_pylist()
 
 
 def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple["pa.BinaryArray", "pa.BinaryArray"]:

@@ -136,7 +136,7 @@ class _Market:
         if car["is_live"]:
             return f"in doubt ({car['doubt']})" if car["unseen"] else "still for sale, but no longer a match"
         if car["delisted"]:
-            return (wording.how_gone(car.get("evidence")) or "Taken down").lower()
+            return (wording.how_gone(car.to_dict().get("evidence")) or "Taken down").lower()
         return "we lost sight of it, which is not evidence of a sale"
 
 
