@@ -43,6 +43,11 @@ def test_the_market_understands_a_search_and_its_plots_follow(visit):
     assert names(visit("market.html?q=vw+glof")) == ["Volkswagen Golf"]
     prices = visit("market.html?make=Mazda").get_by_role("img", name="Asking prices")
     expect(prices.locator("circle")).to_have_count(3)
+    level = visit("market.html?make=Toyota")
+    expect(level.get_by_role("img", name="Price trend").locator("circle title")).to_have_text(
+        ["Toyota HiLux: 0%", "Toyota Corolla: 0%"]
+    )
+    expect(level.get_by_role("img", name="Asking prices")).to_contain_text("LandCruiser Prado")
     assert names(visit("yards.html?q=sou")) == ["South"]
 
 

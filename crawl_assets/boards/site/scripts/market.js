@@ -7,7 +7,8 @@ const MOST_CIRCLES = 100;
 function bars(title, models, span, words, caption) {
   const shown = models.slice(0, MOST_BARS);
   const name = (model) => joined(" ", model.make, model.model) || "Unknown";
-  const short = (text) => (text.length > 17 ? `${text.slice(0, 16)}…` : text);
+  // The make gives way first, since the end of a name is what tells a LandCruiser from a Prado.
+  const short = (model) => [name(model), model.model].find((text) => text?.length <= 17) ?? `${(model.model ?? name(model)).slice(0, 16)}…`;
   const marks = (x, y) =>
     shown.flatMap((model, place) => {
       const [[start, middle, end], level] = [span(model), y(-place)];
@@ -20,7 +21,7 @@ function bars(title, models, span, words, caption) {
     from: 0.5 - shown.length,
     to: 0.5,
     ticks: shown.map((_, place) => -place),
-    words: (tick) => short(name(shown[-tick])),
+    words: (tick) => short(shown[-tick]),
   };
   const across = shown.length && axis(shown.flatMap(span), words);
   const summary = `${title}. The table below has the figures.`;
@@ -58,7 +59,7 @@ function plotMarket(holder, models, usual) {
   const currency = models[0]?.currency;
   const money = briefMoney(currency, usual);
   const priced = models.filter((model) => model.currency === currency && model.median_price !== null);
-  const having = (field) => models.filter((model) => model[field]);
+  const having = (field) => models.filter((model) => model[field] !== null);
   const dated = priced.filter((model) => model.median_year);
   const scatter = dated.length > 1 && priceByYear(dated.slice(0, MOST_CIRCLES), money);
   if (dated.length > MOST_CIRCLES) scatter.lastChild.append(` The first ${MOST_CIRCLES} of ${counted(dated.length, "model")}.`);
