@@ -206,9 +206,11 @@ def test_a_worker_stops_with_its_pass_ignores_stale_offers_and_hands_over_when_s
     (left,) = cluster.rows("shards")
     broker.offer(left.id)
     asked.clear()
-    monkeypatch.setattr("crawl_assets.crawl.shards.dispatch.OFFER_SECONDS", 3)
+    patience = "crawl_assets.crawl.shards.dispatch.OFFER_SECONDS"
+    monkeypatch.setattr(patience, 60)
 
     def shut_down():
+        monkeypatch.setattr(patience, 3)
         worker.process.terminate()
         assert worker.process.wait(60) == 0
         freed.set()
