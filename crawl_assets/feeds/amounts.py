@@ -158,6 +158,10 @@ def basis_in(text: str) -> str | None:
     return role.name.lower() if role else None
 
 
+def names_a_period(cell: str) -> bool:
+    return bool(money.PERIOD.search(_words(cell)))
+
+
 def _spelt_out(text: str) -> str:
     return _DRIVE_AWAY_IN_SHORT.sub("drive away", _words(text))
 

@@ -140,15 +140,22 @@ class RowReader:
         # In JSON a list price is left to the finder, which knows where else the real one may be.
         in_force = cells.exact(partial(amounts.is_within, today=self._today), "sale_dates")
         sales = zip(exact(amounts.price, "sale_price"), in_force, strict=True)
+        usual = exact(amounts.price, "price", *(() if self._sheet.found else ("list_price",)))
+        bases = cells.words(amounts.basis_in, "basis")
+        for at, fault in list(cells.unknown.get("basis", {}).items()):
+            if amounts.names_a_period(fault.cell):
+                del cells.unknown["basis"][at]
+                cells.unreadable["price"][at] = fault._replace(cause="makes the price a repayment")
+                usual[at] = None
         return list(
             map(
                 cache(amounts.asking),
                 [None if now is False else sale for sale, now in sales],
-                exact(amounts.price, "price", *(() if self._sheet.found else ("list_price",))),
+                usual,
                 exact(amounts.price_or_flag, "drive_away", "is_drive_away"),
                 exact(amounts.price, "excl_charges"),
                 cells.exact(amounts.flag, "poa"),
-                cells.words(amounts.basis_in, "basis"),
+                bases,
                 _first(cells.exact(amounts.currency, "currency"), repeat(amounts.currency_in(headings))),
             )
         )

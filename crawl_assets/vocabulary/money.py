@@ -60,6 +60,7 @@ _PERIODIC = (
     r"(?:per|a|an|each|every|/|p/?) ?(?:week|wk|month|mth|mo|fortnight|fn|day|year|yr|annum|litre)\b|"
     r"p[./]?[wma]\b|/ ?[wm]\b|pcm\b|(?:bi.?)?weekly|monthly|fortnightly|mtl\b|/ ?(?:mån|mois|monat)"
 )
+PERIOD = re.compile(rf"(?<![a-z])(?:{_PERIODIC})")
 _OTHER_BEFORE = re.compile(
     rf"\b(?:{_PERIODIC}|was\b|sav(?:e|ing)|discount|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
     r"fees?\b|bonus|cash.?back|trade|previous|original|old price|before\b(?! (?:on|gov))|reduced (?:by|from)|"

@@ -20,6 +20,16 @@ def test_an_unreadable_cell_costs_only_itself_and_keeps_the_last_good_value():
     assert "'Price' were not read, on line 5: 'Not Priced' is not an asking price" in rows.notes[0]
 
 
+@pytest.mark.parametrize("kind", ["Weekly", "per week", "P/W", "PerMonth"])
+def test_a_repayment_is_no_price_and_keeps_the_last_good_one(kind):
+    lines = ["U1,2019,Kia,Rio,19990,Drive away", "U2,2019,Kia,Rio,18990,", f"U9,2018,Ford,Ranger,1290,{kind}"]
+    rows = parse_stock("\n".join(["Stock,Year,Make,Model,Price,Price type", *lines]).encode(), "stock.csv")
+    assert [row.car.price for row in rows] == [19990, 18990, None]
+    assert rows[2].over(KNOWN).price == 30000
+    assert len(rows.notes) == 1
+    assert f"on line 4: '{kind}' makes the price a repayment" in rows.notes[0]
+
+
 def test_an_empty_cell_does_clear_the_last_value():
     assert stock("U9,,2018,Ford,Ranger,,71000")[3].over(KNOWN).price is None
 
