@@ -82,8 +82,8 @@ def marks(car: Car) -> dict[str, Mark]:
 
 
 def stock_key(car: Car) -> Mark | None:
-    name = _name(car)
-    return ("stock", car.stock_number.casefold(), *name) if name and car.stock_number else None
+    name, number = _name(car), _stock_number(car)
+    return ("stock", number, *name) if name and number else None
 
 
 def odometers_are_close(one: Car, other: Car) -> bool:
@@ -102,7 +102,12 @@ def _differ(one: object, other: object) -> bool:
 
 
 def _other_stock(one: Car, other: Car) -> bool:
-    return _differ(*(car.stock_number.casefold() if car.stock_number else None for car in (one, other)))
+    return _differ(_stock_number(one), _stock_number(other))
+
+
+def _stock_number(car: Car) -> str | None:
+    """A spreadsheet that saves 00123 writes 123."""
+    return (car.stock_number or "").casefold().lstrip("0") or None
 
 
 def _other_make(one: Car, other: Car) -> bool:

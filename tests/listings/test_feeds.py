@@ -49,3 +49,13 @@ def test_a_mended_vin_is_one_listing(watch, send):
         "moved",
         "corrected",
     ]
+
+
+def test_a_spreadsheet_that_drops_leading_zeros_sells_no_car(tmp_path, yardwatch, watch):
+    for zeros in ("00", ""):
+        rows = "".join(f"{zeros}{number},2019,Kia,Rio,19990\n" for number in (120, 121, 122))
+        (tmp_path / "stock.csv").write_text(f"Stock,Year,Make,Model,Price\n{rows}")
+        assert yardwatch("listings", "import", tmp_path / "stock.csv", "--source", "feed").status == 0
+        news = watch.news()
+    assert set(news) <= {"moved", "corrected"}
+    assert watch.in_doubt() == 0
