@@ -11,6 +11,7 @@ from crawl_assets.pages.template.teaching import Sample
 from crawl_assets.pages.tree import load
 from crawl_assets.store.tables import listings, pages
 from crawl_assets.store.tables.templates import taught_rules
+from crawl_assets.store.waits import stored_waits
 from crawl_assets.store.writing import upsert
 from resources.errors import BadInput, YardwatchError
 from resources.fetcher import Fetcher, FetchError, host_of
@@ -46,7 +47,7 @@ async def fetch_samples(
 ) -> list[Sample]:
     """The operator's own page comes first, if there is one."""
     samples = []
-    async with Fetcher(settings) as fetcher:
+    async with Fetcher(settings, stored_waits(settings)) as fetcher:
         for each in filter(None, (url, *others)):
             try:
                 reply = await fetcher.get(each)
