@@ -14,7 +14,7 @@ DAY = timedelta(days=1)
 
 _FACTS = (
     *("year", "make", "model", "variant", "odometer_km", "vin", "stock_number", "body", "transmission"),
-    *("fuel", "drivetrain", "engine", "colour", "price_basis"),
+    *("fuel", "drivetrain", "engine", "colour", "price_basis", "location"),
 )
 
 

@@ -31,7 +31,7 @@ def labelled_pages(folder):
     entries = map(json.loads, (folder / "manifest.jsonl").read_text(encoding="utf-8").splitlines())
     return [
         LabelledPage(
-            folder / entry["file"], entry["url"], entry["kind"], _right_values(entry["expect"] or {})
+            folder / entry["file"], entry.get("url", ""), entry["kind"], _right_values(entry["expect"] or {})
         )
         for entry in entries
     ]
