@@ -25,6 +25,7 @@ _ANY, _MUCH, _SOME, _LITTLE = 1.0, 0.2, 0.06, 0.03
 _WANDER, _DRIFT, _DRIFT_WEEKS = 0.002, 0.003, 52
 _SCATTER = 0.08  # of like cars' prices, until a market has shown its own
 _MOST_STEPS = 4
+_FEWEST_BESIDE_A_STEP = 15  # asks on each side of it, or three odd cars could move the latest level
 
 Term = tuple[np.ndarray, np.ndarray | float, np.ndarray | float]  # each row's level, value and prior
 
@@ -39,6 +40,8 @@ def weekly_levels(asks: pd.DataFrame, known: np.ndarray, weeks: int) -> tuple[np
     design, held = _design(cell, cells, [(yard, 1.0, _SOME), *_terms(asks, week)])
     effects, steps = np.zeros(len(held)), np.tile(_steps(weeks), (len(cars), 1, 1))
     weight = np.full(len(asks), _SCATTER**-2)
+    before = np.bincount(cell, minlength=cells).reshape(-1, weeks).cumsum(axis=1)[:, :-1]
+    may_step = np.minimum(before, cars[:, None] - before) >= _FEWEST_BESIDE_A_STEP
     for _ in range(3):
         effects = _solved(design, weight, target, held, steps, effects)
         levels, used = effects[:cells].reshape(-1, weeks), steps
@@ -50,7 +53,7 @@ def weekly_levels(asks: pd.DataFrame, known: np.ndarray, weeks: int) -> tuple[np
         weight = np.maximum(scatter, np.abs(errors) / OUTLYING) ** -2
         evidence = np.bincount(cell, weight, cells).clip(1e-3).reshape(-1, weeks)
         means = levels + np.bincount(cell, weight * errors, cells).reshape(-1, weeks) / evidence
-        steps = _with_real_steps(means, evidence)
+        steps = _with_real_steps(means, evidence, may_step)
     return levels, np.linalg.inv(_smoothness(used) + evidence[:, :, None] * np.eye(weeks))
 
 
@@ -121,7 +124,7 @@ def _smoothness(steps: np.ndarray) -> np.ndarray:
     return np.asarray(differences.T @ np.linalg.inv(steps) @ differences)
 
 
-def _with_real_steps(means: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+def _with_real_steps(means: np.ndarray, evidence: np.ndarray, may_step: np.ndarray) -> np.ndarray:
     """Each market's prior, with the moves set free that it cannot account for, the plainest first."""
     markets, weeks = means.shape
     differences = np.diff(np.eye(weeks), axis=0)
@@ -130,6 +133,7 @@ def _with_real_steps(means: np.ndarray, evidence: np.ndarray) -> np.ndarray:
     for _ in range(_MOST_STEPS if weeks > 1 else 0):
         precision = np.linalg.inv(steps + noise)
         surprise = np.abs(np.matvec(precision, np.diff(means))) / np.sqrt(precision.diagonal(0, 1, 2))
+        surprise *= may_step
         (found,), week = np.nonzero(surprise.max(axis=1) > BEYOND_CHANCE), surprise.argmax(axis=1)
         steps[found, week[found], week[found]] += _MUCH**2
     return steps

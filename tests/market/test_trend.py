@@ -151,3 +151,10 @@ def test_a_market_with_next_to_no_history_still_has_its_row(market, yardwatch, f
     market.cars(stock(market, 20, **fields))
     assert trend(yardwatch)[-1]["index"] == index
     assert market.board("market")[0]["price_trend_percent"] is None
+
+
+@pytest.mark.parametrize(("arrivals", "index"), [(3, 100), (30, 88)])
+def test_a_few_cheap_arrivals_are_no_step_in_the_index_but_many_are(market, yardwatch, arrivals, index):
+    market.cars({"age": 8 + number / 4, "price": 30_000 + number % 7 * 100} for number in range(300))
+    market.cars([{"age": 0.001, "price": 26_700}] * arrivals)
+    assert yardwatch("trend", "--format", "jsonl").rows[-1]["index"] == pytest.approx(index, abs=2)
