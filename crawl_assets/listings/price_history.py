@@ -90,8 +90,9 @@ def histories(connection: Connection, *conditions: ColumnElement[bool]) -> Itera
     )
     if conditions:
         chosen = select(listings.c.id).where(*conditions).correlate(None)
-        # By the events' own listing, so that their index serves.
-        theirs = select(listings.c.id).where(SURVIVOR.in_(chosen)).correlate(None)
+        # By the events' own listing, and not by `SURVIVOR`, so that indexes serve.
+        is_own = listings.c.id.in_(chosen) & listings.c.merged_into.is_(None)
+        theirs = select(listings.c.id).where(is_own | listings.c.merged_into.in_(chosen)).correlate(None)
         query = query.where(events.c.listing_id.in_(theirs))
     rows = connection.execute(query.execution_options(yield_per=5000))
     for listing_id, happened in groupby(rows, key=lambda row: row.id):

@@ -58,8 +58,10 @@ listings = Table(
     Column("imported_at", Moment),
     required("vehicle_id", Text, index=True),
     Index("ix_listings_stock_number", text("lower(stock_number)"), "year"),
-    # Few are ever held. It is partial on Postgres too, but saying so would load that dialect for all.
+    # Few are held or merged. These are partial on Postgres too, but saying so would load that dialect.
     Index(None, "held_since", sqlite_where=text("held_since IS NOT NULL")),
+    Index(None, "merged_into", sqlite_where=text("merged_into IS NOT NULL")),
+    Index(None, "model"),
 )
 
 # Listings that wait to be matched with others of their vehicle. One may be here twice, or have been erased.

@@ -8,7 +8,7 @@ CREATE TABLE corroborations (
 	CONSTRAINT fk_corroborations_event_id FOREIGN KEY(event_id) REFERENCES events (id), 
 	CONSTRAINT fk_corroborations_traversal_id FOREIGN KEY(traversal_id) REFERENCES traversals (id)
 );
-INSERT INTO "corroborations" VALUES(6,'2027-01-03 13:37:05.565478',2,'complete traversal 2 (sitemap, 4 URLs)');
+INSERT INTO "corroborations" VALUES(6,'2027-01-03 15:29:02.461304',2,'complete traversal 2 (sitemap, 4 URLs)');
 CREATE TABLE events (
 	id INTEGER NOT NULL, 
 	source_id INTEGER NOT NULL, 
@@ -27,13 +27,13 @@ CREATE TABLE events (
 	CONSTRAINT fk_events_pass_id FOREIGN KEY(pass_id) REFERENCES passes (id), 
 	CONSTRAINT fk_events_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "events" VALUES(1,1,'eca565b61edeed17','http://127.0.0.1:46457/used-cars/2015-toyota-corolla-7000','listed','2027-01-03 01:37:05.387277','its page shows it for sale',20000,NULL,NULL,NULL,1,NULL,'AUD',0,0);
-INSERT INTO "events" VALUES(2,1,'eca5c616368375df','http://127.0.0.1:46457/used-cars/2016-mazda-cx-5-7001','listed','2027-01-03 01:37:05.399630','its page shows it for sale',20010,NULL,NULL,NULL,1,NULL,'AUD',0,0);
-INSERT INTO "events" VALUES(3,1,'eca5b7cf5b8a40b3','http://127.0.0.1:46457/used-cars/2018-kia-cerato-%E8%BB%8A-7003','listed','2027-01-03 01:37:05.402292','its page shows it for sale',20030,NULL,NULL,NULL,1,NULL,'AUD',0,0);
-INSERT INTO "events" VALUES(4,1,'eca54875c65e05e1','http://127.0.0.1:46457/used-cars/2017-ford-ranger-7002','listed','2027-01-03 01:37:05.410027','its page shows it for sale',20020,NULL,NULL,NULL,1,NULL,'AUD',0,0);
-INSERT INTO "events" VALUES(5,1,'eca5c616368375df','http://127.0.0.1:46457/used-cars/2016-mazda-cx-5-7001','price_changed','2027-01-03 13:37:05.556161','the asking price went from 20,010 to 18,990',18990,20010,NULL,NULL,2,NULL,'AUD',0,0);
-INSERT INTO "events" VALUES(6,1,'eca565b61edeed17','http://127.0.0.1:46457/used-cars/2015-toyota-corolla-7000','delisted','2027-01-03 13:37:05.565273','HTTP 404',20000,NULL,NULL,'2027-01-03 01:37:05.387277',2,NULL,'AUD',0,0);
-INSERT INTO "events" VALUES(7,1,'eca59eba0cf571e5','http://127.0.0.1:46457/used-cars/2019-toyota-corolla-7004','listed','2027-01-03 13:37:05.565273','its page shows it for sale',20040,NULL,NULL,NULL,2,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(1,1,'eca58b66583ca4ba','http://127.0.0.1:46445/used-cars/2016-mazda-cx-5-7001','listed','2027-01-03 03:29:02.357976','its page shows it for sale',20010,NULL,NULL,NULL,1,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(2,1,'eca5685c32281afc','http://127.0.0.1:46445/used-cars/2015-toyota-corolla-7000','listed','2027-01-03 03:29:02.361812','its page shows it for sale',20000,NULL,NULL,NULL,1,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(3,1,'eca53bac397c3202','http://127.0.0.1:46445/used-cars/2018-kia-cerato-%E8%BB%8A-7003','listed','2027-01-03 03:29:02.365861','its page shows it for sale',20030,NULL,NULL,NULL,1,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(4,1,'eca5c46541150386','http://127.0.0.1:46445/used-cars/2017-ford-ranger-7002','listed','2027-01-03 03:29:02.367354','its page shows it for sale',20020,NULL,NULL,NULL,1,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(5,1,'eca58b66583ca4ba','http://127.0.0.1:46445/used-cars/2016-mazda-cx-5-7001','price_changed','2027-01-03 15:29:02.453222','the asking price went from 20,010 to 18,990',18990,20010,NULL,NULL,2,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(6,1,'eca5685c32281afc','http://127.0.0.1:46445/used-cars/2015-toyota-corolla-7000','delisted','2027-01-03 15:29:02.461124','HTTP 404',20000,NULL,NULL,'2027-01-03 03:29:02.361812',2,NULL,'AUD',0,0);
+INSERT INTO "events" VALUES(7,1,'eca540ed94fcd4c9','http://127.0.0.1:46445/used-cars/2019-toyota-corolla-7004','listed','2027-01-03 15:29:02.461124','its page shows it for sale',20040,NULL,NULL,NULL,2,NULL,'AUD',0,0);
 CREATE TABLE evidence_in_transit (
 	id INTEGER NOT NULL, 
 	source_id INTEGER NOT NULL, 
@@ -97,14 +97,14 @@ CREATE TABLE index_files (
 	CONSTRAINT pk_index_files PRIMARY KEY (source_id, url), 
 	CONSTRAINT fk_index_files_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "index_files" VALUES(1,'http://127.0.0.1:46457/sitemap.xml','"43f4a3aecc1c97bd90dd199e4b3170e42468023b"',NULL,X'780195CDC90EC2201485E1772161D72B83B4547636F1298C0B52708828E6421387F8EE428CFB9AB3FEBFB3251386E433695EE498F3CD3026A45EF0326154A75ACDA6E41D8C1613935C7470B14F6761BC430B9A73410C919C4BD2CCCA35EC233A407B3D78ACBDFCF66266DFC3F954CE3DDA1C816E7A3A0CB45F5768F91FB4821C1F31172B620CC15642FD88F7EE036D6E4B66');
+INSERT INTO "index_files" VALUES(1,'http://127.0.0.1:46445/sitemap.xml','"a7406cc75aff5fa0c8b2c99d330753379c15cea8"',NULL,X'780195CDC90EC2201485E1772161D72B83B4547636F1298C0B52708828E6421387F8EE428CFB9AB3FEBFB3251386E433695EE498F3CD3026A45EF0326154A754CBA6E41D8C1613935C7470B14F6761BC430B9A73410C919C4BD2CCCA35EC233A407B3D78ACBDFCF66266DFC3F954CE3DDA1C816E7A3A0CB45F5768F91FB4821C1F31172B620CC15642FD88F7EE0366744B5A');
 CREATE TABLE index_memories (
 	source_id INTEGER NOT NULL, 
 	contents BLOB NOT NULL, 
 	CONSTRAINT pk_index_memories PRIMARY KEY (source_id), 
 	CONSTRAINT fk_index_memories_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "index_memories" VALUES(1,X'78018D90516BC3201485FFCB7D9D1DD7982CABBFA36FA58824378DD468F0DA9651F2DF67B77430D8A06F8AE79CCF73F60AB715D66A5B6FC50D06E78941DF160117EB5D6F734C6C389FBB13E8C17A2601EC324D7636BD3B1267D0522955BF376F4AD602BCE3BC06DC8F2606FF017A7F10707579EC93BD86EF2B679BA9379D4D451ECEDE0B708534C6542257D2142F4592E34330DB6427CA74B7DCBFC85D72F30317887A3689BA98FAF2BE4664377D15828172371A3B24E211345458B51B941B543B945AB51A9B57252B94ED0BA2460451B648A5C0D5FA52FD193D1399751B36DD68C3917E1BA55A410DB6755BFF808AF164D6E19E01C599C25FFAFFF207171C8FCF3B96E5F00936229B5C');
+INSERT INTO "index_memories" VALUES(1,X'78018D90DD8AC3201484DFE5DC6EBA18CD4FE373F4AE1491E4A4911A0D1EDBB094BCFB9ADD7461611772A738339F33E7BC3E56A21145C5B327F4C622817C2E193CB4359D8E3E90A2786F6F207B6D0933201371D493EACC1529823CD61517B5285300584371F3AF47E59DFD0079BE64309B387441CFEEFB4A5147EC54AB4392BBBBB51998041A7C48891B68F48F2489FE259874D023465C2DEB0FA90D667AE11C62472A60EB4397DEB78868C6AF3ED0636C07A5FB80348004CE787D60F981891313923792F177DE30C1C41B639231C8D214211598B54DCDF7E809516DD3906A07EDAEF8DB98971BA8C88F6553FC8092F1A6B6E1F680FC84EE2FFD7FF9BD718686FD8E65B97C02EE0B9B4F');
 CREATE TABLE job_states (
 	job TEXT NOT NULL, 
 	last_run_at DATETIME, 
@@ -156,11 +156,11 @@ CREATE TABLE listings (
 	CONSTRAINT pk_listings PRIMARY KEY (id), 
 	CONSTRAINT fk_listings_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "listings" VALUES('eca565b61edeed17',1,'http://127.0.0.1:46457/used-cars/2015-toyota-corolla-7000','delisted',2015,'Toyota','Corolla',NULL,NULL,20000,'AUD',NULL,NULL,0,40000,'JTNBA3HK70J104729','U5000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 01:37:05.387277','2027-01-03 01:37:05.387277','2027-01-03 01:37:05.387277',1,1,'2027-01-03 13:37:05.565273',NULL,NULL,NULL,NULL,NULL,NULL,'5134f3035c2e1fd9',NULL,NULL,0,0,'2027-01-03 13:37:05.533446','0.2.0',NULL,NULL,'car');
-INSERT INTO "listings" VALUES('eca5c616368375df',1,'http://127.0.0.1:46457/used-cars/2016-mazda-cx-5-7001','live',2016,'Mazda','CX-5',NULL,NULL,18990,'AUD',NULL,NULL,0,43001,'JTNBA3HK70J104766','U5001',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 01:37:05.399630','2027-01-03 13:37:05.556161','2027-01-03 13:37:05.556161',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'a27857e78b5a4e58',NULL,NULL,0,0,NULL,'0.2.0','[["2027-01-03T01:37:05.399630+00:00", 20010, null, "AUD", false], ["2027-01-03T13:37:05.556161+00:00", 18990, null, "AUD", false]]',NULL,'car');
-INSERT INTO "listings" VALUES('eca5b7cf5b8a40b3',1,'http://127.0.0.1:46457/used-cars/2018-kia-cerato-%E8%BB%8A-7003','live',2018,'Kia','Cerato',NULL,NULL,20030,'AUD',NULL,NULL,0,49003,'JTNBA3HK70J104840','U5003',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 01:37:05.402292','2027-01-03 13:37:05.533446','2027-01-03 01:37:05.402292',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'32773084d69664a5',NULL,NULL,0,0,NULL,'0.2.0',NULL,NULL,'car');
-INSERT INTO "listings" VALUES('eca54875c65e05e1',1,'http://127.0.0.1:46457/used-cars/2017-ford-ranger-7002','live',2017,'Ford','Ranger',NULL,NULL,20020,'AUD',NULL,NULL,0,46002,'JTNBA3HK70J104803','U5002',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 01:37:05.410027','2027-01-03 13:37:05.533446','2027-01-03 01:37:05.410027',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'393876a7c1cf2e82',NULL,NULL,0,0,NULL,'0.2.0',NULL,NULL,'car');
-INSERT INTO "listings" VALUES('eca59eba0cf571e5',1,'http://127.0.0.1:46457/used-cars/2019-toyota-corolla-7004','live',2019,'Toyota','Corolla',NULL,NULL,20040,'AUD',NULL,NULL,0,52004,'JTNBA3HK70J104877','U5004',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 13:37:05.565273','2027-01-03 13:37:05.565273','2027-01-03 13:37:05.565273',2,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'8a80965cdac996a6',NULL,NULL,0,0,NULL,'0.2.0',NULL,NULL,'car');
+INSERT INTO "listings" VALUES('eca58b66583ca4ba',1,'http://127.0.0.1:46445/used-cars/2016-mazda-cx-5-7001','live',2016,'Mazda','CX-5',NULL,NULL,18990,'AUD',NULL,NULL,0,43001,'JTNBA3HK70J104766','U5001',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 03:29:02.357976','2027-01-03 15:29:02.453222','2027-01-03 15:29:02.453222',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'a27857e78b5a4e58',NULL,NULL,0,0,NULL,'0.2.0','[["2027-01-03T03:29:02.357976+00:00", 20010, null, "AUD", false], ["2027-01-03T15:29:02.453222+00:00", 18990, null, "AUD", false]]',NULL,'car');
+INSERT INTO "listings" VALUES('eca5685c32281afc',1,'http://127.0.0.1:46445/used-cars/2015-toyota-corolla-7000','delisted',2015,'Toyota','Corolla',NULL,NULL,20000,'AUD',NULL,NULL,0,40000,'JTNBA3HK70J104729','U5000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 03:29:02.361812','2027-01-03 03:29:02.361812','2027-01-03 03:29:02.361812',1,1,'2027-01-03 15:29:02.461124',NULL,NULL,NULL,NULL,NULL,NULL,'5134f3035c2e1fd9',NULL,NULL,0,0,'2027-01-03 15:29:02.439844','0.2.0',NULL,NULL,'car');
+INSERT INTO "listings" VALUES('eca53bac397c3202',1,'http://127.0.0.1:46445/used-cars/2018-kia-cerato-%E8%BB%8A-7003','live',2018,'Kia','Cerato',NULL,NULL,20030,'AUD',NULL,NULL,0,49003,'JTNBA3HK70J104840','U5003',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 03:29:02.365861','2027-01-03 15:29:02.439844','2027-01-03 03:29:02.365861',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'32773084d69664a5',NULL,NULL,0,0,NULL,'0.2.0',NULL,NULL,'car');
+INSERT INTO "listings" VALUES('eca5c46541150386',1,'http://127.0.0.1:46445/used-cars/2017-ford-ranger-7002','live',2017,'Ford','Ranger',NULL,NULL,20020,'AUD',NULL,NULL,0,46002,'JTNBA3HK70J104803','U5002',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 03:29:02.367354','2027-01-03 15:29:02.439844','2027-01-03 03:29:02.367354',1,1,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'393876a7c1cf2e82',NULL,NULL,0,0,NULL,'0.2.0',NULL,NULL,'car');
+INSERT INTO "listings" VALUES('eca540ed94fcd4c9',1,'http://127.0.0.1:46445/used-cars/2019-toyota-corolla-7004','live',2019,'Toyota','Corolla',NULL,NULL,20040,'AUD',NULL,NULL,0,52004,'JTNBA3HK70J104877','U5004',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,'2027-01-03 15:29:02.461124','2027-01-03 15:29:02.461124','2027-01-03 15:29:02.461124',2,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'8a80965cdac996a6',NULL,NULL,0,0,NULL,'0.2.0',NULL,NULL,'car');
 CREATE TABLE mutes (
 	kind TEXT NOT NULL, 
 	name TEXT NOT NULL, 
@@ -200,11 +200,11 @@ CREATE TABLE pages (
  WITHOUT ROWID
 
 ;
-INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46457/used-cars/2015-toyota-corolla-7000',1,1,0,'2001',NULL,'gone','2027-01-03 13:37:05.550908',0,'HTTP 404',NULL,NULL,NULL,'eca565b61edeed17',NULL,NULL,NULL,'2027-01-03 13:37:05.550908',NULL,NULL,NULL);
-INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46457/used-cars/2016-mazda-cx-5-7001',1,1,1,'2002',NULL,'car','2027-01-03 13:37:05.556161',0,NULL,'"92e6edbffe1fe14121ca45582a4da5e434b0cbb8"',NULL,NULL,'eca5c616368375df',NULL,NULL,NULL,'2027-01-03 13:37:05.556161','1e5-cfbc35b6',NULL,NULL);
-INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46457/used-cars/2017-ford-ranger-7002',1,1,1,'2001',NULL,'car','2027-01-03 01:37:05.410027',0,NULL,'"208f17f7af7354f4b777a231b1b1cd5d3e503274"',NULL,NULL,'eca54875c65e05e1',NULL,NULL,NULL,'2027-01-03 01:37:05.410027','1e9-403195f6',NULL,NULL);
-INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46457/used-cars/2018-kia-cerato-%E8%BB%8A-7003',1,1,1,'2001',NULL,'car','2027-01-03 01:37:05.402292',0,NULL,'"56f6d17c6528866d291440bf8d16584fcd185695"',NULL,NULL,'eca5b7cf5b8a40b3',NULL,NULL,NULL,'2027-01-03 01:37:05.402292','1e5-364c956b',NULL,NULL);
-INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46457/used-cars/2019-toyota-corolla-7004',2,0,1,'2001',NULL,'car','2027-01-03 13:37:05.560367',0,NULL,'"09d698a1e8da65b9a415ee2e1885f3678fbbf0a7"',NULL,NULL,'eca59eba0cf571e5',NULL,NULL,NULL,'2027-01-03 13:37:05.560367','1f5-4c4fd658',NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46445/used-cars/2015-toyota-corolla-7000',1,1,0,'2001',NULL,'gone','2027-01-03 15:29:02.449006',0,'HTTP 404',NULL,NULL,NULL,'eca5685c32281afc',NULL,NULL,NULL,'2027-01-03 15:29:02.449006',NULL,NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46445/used-cars/2016-mazda-cx-5-7001',1,1,1,'2002',NULL,'car','2027-01-03 15:29:02.453222',0,NULL,'"92e6edbffe1fe14121ca45582a4da5e434b0cbb8"',NULL,NULL,'eca58b66583ca4ba',NULL,NULL,NULL,'2027-01-03 15:29:02.453222','1e5-cfbc35b6',NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46445/used-cars/2017-ford-ranger-7002',1,1,1,'2001',NULL,'car','2027-01-03 03:29:02.367354',0,NULL,'"208f17f7af7354f4b777a231b1b1cd5d3e503274"',NULL,NULL,'eca5c46541150386',NULL,NULL,NULL,'2027-01-03 03:29:02.367354','1e9-403195f6',NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46445/used-cars/2018-kia-cerato-%E8%BB%8A-7003',1,1,1,'2001',NULL,'car','2027-01-03 03:29:02.365861',0,NULL,'"56f6d17c6528866d291440bf8d16584fcd185695"',NULL,NULL,'eca53bac397c3202',NULL,NULL,NULL,'2027-01-03 03:29:02.365861','1e5-364c956b',NULL,NULL);
+INSERT INTO "pages" VALUES(1,'http://127.0.0.1:46445/used-cars/2019-toyota-corolla-7004',2,0,1,'2001',NULL,'car','2027-01-03 15:29:02.455460',0,NULL,'"09d698a1e8da65b9a415ee2e1885f3678fbbf0a7"',NULL,NULL,'eca540ed94fcd4c9',NULL,NULL,NULL,'2027-01-03 15:29:02.455460','1f5-4c4fd658',NULL,NULL);
 CREATE TABLE passes (
 	id INTEGER NOT NULL, 
 	job TEXT NOT NULL, 
@@ -214,8 +214,8 @@ CREATE TABLE passes (
 	finished_at DATETIME, 
 	CONSTRAINT pk_passes PRIMARY KEY (id)
 );
-INSERT INTO "passes" VALUES(1,'deep',NULL,1,'2027-01-03 01:37:04.617865','2027-01-03 01:37:05.474074');
-INSERT INTO "passes" VALUES(2,'deep',NULL,1,'2027-01-03 13:37:05.474731','2027-01-03 13:37:05.610168');
+INSERT INTO "passes" VALUES(1,'deep',NULL,1,'2027-01-03 03:29:01.943984','2027-01-03 03:29:02.399026');
+INSERT INTO "passes" VALUES(2,'deep',NULL,1,'2027-01-03 15:29:02.399497','2027-01-03 15:29:02.468492');
 CREATE TABLE publications (
 	board TEXT NOT NULL, 
 	at DATETIME NOT NULL, 
@@ -260,9 +260,9 @@ CREATE TABLE sources (
 	CONSTRAINT pk_sources PRIMARY KEY (id), 
 	CONSTRAINT uq_sources_key UNIQUE ("key")
 );
-INSERT INTO "sources" VALUES(1,'yard-1','yard-1','http://127.0.0.1:46457','dealer',1,NULL,NULL,NULL,NULL,NULL,'2027-01-03 01:37:04.616630','2027-01-03 01:37:04.616630',NULL,'2027-01-03 13:37:05.502110',0,0,NULL,NULL,NULL,0.0);
-INSERT INTO "sources" VALUES(2,'café-車','café-車',NULL,'feed',1,NULL,NULL,NULL,NULL,NULL,'2027-01-03 01:37:04.617521','2027-01-03 01:37:04.617521',NULL,NULL,0,0,NULL,NULL,NULL,NULL);
-INSERT INTO "sources" VALUES(3,'branch','Branch','https://branch.example','dealer',1,NULL,NULL,NULL,NULL,NULL,'2027-01-03 13:37:07.886299','2027-01-03 13:37:07.886299',NULL,NULL,0,0,NULL,NULL,'Jarrah',NULL);
+INSERT INTO "sources" VALUES(1,'yard-1','yard-1','http://127.0.0.1:46445','dealer',1,NULL,NULL,NULL,NULL,NULL,'2027-01-03 03:29:01.941961','2027-01-03 03:29:01.941961',NULL,'2027-01-03 15:29:02.417543',0,0,NULL,NULL,NULL,0.0);
+INSERT INTO "sources" VALUES(2,'café-車','café-車',NULL,'feed',1,NULL,NULL,NULL,NULL,NULL,'2027-01-03 03:29:01.943611','2027-01-03 03:29:01.943611',NULL,NULL,0,0,NULL,NULL,NULL,NULL);
+INSERT INTO "sources" VALUES(3,'branch','Branch','https://branch.example','dealer',1,NULL,NULL,NULL,NULL,NULL,'2027-01-03 15:29:03.465669','2027-01-03 15:29:03.465669',NULL,NULL,0,0,NULL,NULL,'Jarrah',NULL);
 CREATE TABLE taught_rules (
 	source_id INTEGER NOT NULL, 
 	field TEXT NOT NULL, 
@@ -285,7 +285,7 @@ CREATE TABLE templates (
 	CONSTRAINT pk_templates PRIMARY KEY (source_id), 
 	CONSTRAINT fk_templates_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "templates" VALUES(1,NULL,'None None AUD 176b1fde','0.2.0','{"regions":[["head > title::text","heading"],["main:not([class]):not([style]):not([hidden]) > h1:not([class]):not([style]):not([hidden]) ::text","heading"],["main:not([class]):not([style]):not([hidden]) > p[class=\"price\"]:not([style]):not([hidden])::text","price"]],"precedents":{"c3de01e9624ccf9d":{"answer":[0],"disagreements":0,"agreements":0},"9fcb13a40c59521f":{"answer":[0],"disagreements":0,"agreements":0},"1f9bd35de8affb6c":{"answer":[0],"disagreements":0,"agreements":0},"d4c035c166b15b02":{"answer":[null],"disagreements":0,"agreements":0},"0ce10993b6401c56":{"answer":[null],"disagreements":0,"agreements":0},"901bb735c6ccc153":{"answer":[0,"AUD",null,null,false],"disagreements":0,"agreements":0},"5beee5a38c652104":{"answer":[0],"disagreements":0,"agreements":0},"98769de997f0ca90":{"answer":[0],"disagreements":0,"agreements":0},"f25f131066d80976":{"answer":[0],"disagreements":0,"agreements":0},"7182bf7b20a59797":{"answer":[null],"disagreements":0,"agreements":0},"1c93b5bd0c6d4868":{"answer":[null],"disagreements":0,"agreements":0},"243f4ec2f2885423":{"answer":[null],"disagreements":0,"agreements":0},"0a5b0b4555d0a458":{"answer":[null],"disagreements":0,"agreements":0},"b5b345e3c1dad1be":{"answer":[null],"disagreements":0,"agreements":0},"33e0a430d8562828":{"answer":[null],"disagreements":0,"agreements":0},"76b1b42a5dd006f7":{"answer":[null],"disagreements":0,"agreements":0},"52a1d134bcd29cb8":{"answer":[null],"disagreements":0,"agreements":0},"97d166c8b5c20972":{"answer":[false,false],"disagreements":0,"agreements":0},"284c7ab269000cf6":{"answer":["car"],"disagreements":0,"agreements":0},"31f5d2e33ebe3729":{"answer":[0,"AUD",null,null,false],"disagreements":0,"agreements":0}},"pages":["34dd978172ccd0be","66620d03e2f94219","34f64576428d04a5"],"waiting":[],"splits_text":false}','{"notices": [], "figures": [], "taken": [], "cars": ["JTNBA3HK70J104729", "JTNBA3HK70J104766", "JTNBA3HK70J104840", "JTNBA3HK70J104803"]}','');
+INSERT INTO "templates" VALUES(1,NULL,'None None AUD 176b1fde','0.2.0','{"regions":[["head > title::text","heading"],["main:not([class]):not([style]):not([hidden]) > h1:not([class]):not([style]):not([hidden]) ::text","heading"],["main:not([class]):not([style]):not([hidden]) > p[class=\"price\"]:not([style]):not([hidden])::text","price"]],"precedents":{"c3de01e9624ccf9d":{"answer":[0],"disagreements":0,"agreements":0},"ffc61927b2d52486":{"answer":[0],"disagreements":0,"agreements":0},"1f9bd35de8affb6c":{"answer":[0],"disagreements":0,"agreements":0},"d4c035c166b15b02":{"answer":[null],"disagreements":0,"agreements":0},"0ce10993b6401c56":{"answer":[null],"disagreements":0,"agreements":0},"f8406a2567a4fd31":{"answer":[0,"AUD",null,null,false],"disagreements":0,"agreements":0},"5beee5a38c652104":{"answer":[0],"disagreements":0,"agreements":0},"98769de997f0ca90":{"answer":[0],"disagreements":0,"agreements":0},"f25f131066d80976":{"answer":[0],"disagreements":0,"agreements":0},"7182bf7b20a59797":{"answer":[null],"disagreements":0,"agreements":0},"1c93b5bd0c6d4868":{"answer":[null],"disagreements":0,"agreements":0},"243f4ec2f2885423":{"answer":[null],"disagreements":0,"agreements":0},"0a5b0b4555d0a458":{"answer":[null],"disagreements":0,"agreements":0},"b5b345e3c1dad1be":{"answer":[null],"disagreements":0,"agreements":0},"33e0a430d8562828":{"answer":[null],"disagreements":0,"agreements":0},"76b1b42a5dd006f7":{"answer":[null],"disagreements":0,"agreements":0},"52a1d134bcd29cb8":{"answer":[null],"disagreements":0,"agreements":0},"97d166c8b5c20972":{"answer":[false,false],"disagreements":0,"agreements":0},"284c7ab269000cf6":{"answer":["car"],"disagreements":0,"agreements":0},"43f2fb1649b7f237":{"answer":[0,"AUD",null,null,false],"disagreements":0,"agreements":0}},"pages":["a6a97101a9216283","073b0abc7f968fdd","e1039dfd143b0bcd"],"waiting":[],"splits_text":false}','{"notices": [], "figures": [], "taken": [], "cars": ["JTNBA3HK70J104766", "JTNBA3HK70J104729", "JTNBA3HK70J104840", "JTNBA3HK70J104803"]}','');
 CREATE TABLE traversals (
 	id INTEGER NOT NULL, 
 	source_id INTEGER NOT NULL, 
@@ -300,8 +300,8 @@ CREATE TABLE traversals (
 	CONSTRAINT fk_traversals_pass_id FOREIGN KEY(pass_id) REFERENCES passes (id), 
 	CONSTRAINT fk_traversals_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "traversals" VALUES(1,1,1,'2027-01-03 01:37:05.379167','complete','sitemap',4,4,'',NULL,NULL);
-INSERT INTO "traversals" VALUES(2,1,2,'2027-01-03 13:37:05.533446','complete','sitemap',4,4,'',NULL,NULL);
+INSERT INTO "traversals" VALUES(1,1,1,'2027-01-03 03:29:02.353961','complete','sitemap',4,4,'',NULL,NULL);
+INSERT INTO "traversals" VALUES(2,1,2,'2027-01-03 15:29:02.439844','complete','sitemap',4,4,'',NULL,NULL);
 CREATE TABLE unlinked (
 	id INTEGER NOT NULL, 
 	listing_id TEXT NOT NULL, 
@@ -349,7 +349,7 @@ CREATE TABLE watches (
 	CONSTRAINT pk_watches PRIMARY KEY (id), 
 	CONSTRAINT uq_watches_name UNIQUE (name)
 );
-INSERT INTO "watches" VALUES('42106f5c5c2a4db3b35e37c178feeb1b','cheap','{"make": ["Kia", "Mazda"], "max_price": 25000}','2027-01-03 13:37:05.715008','[]',0);
+INSERT INTO "watches" VALUES('70186c13597b41ee945622e0869a9e9d','cheap','{"make": ["Kia", "Mazda"], "max_price": 25000}','2027-01-03 15:29:02.560252','[]',0);
 CREATE TABLE yardwatch_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT yardwatch_version_pkc PRIMARY KEY (version_num)
@@ -365,8 +365,8 @@ CREATE TABLE yields (
 	CONSTRAINT pk_yields PRIMARY KEY (source_id, hour), 
 	CONSTRAINT fk_yields_source_id FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-INSERT INTO "yields" VALUES(1,'2027-01-03 01:37:05.310162',4,4,4,4);
-INSERT INTO "yields" VALUES(1,'2027-01-03 13:37:05.502110',2,2,2,2);
+INSERT INTO "yields" VALUES(1,'2027-01-03 03:29:02.286974',4,4,4,4);
+INSERT INTO "yields" VALUES(1,'2027-01-03 15:29:02.417543',2,2,2,2);
 CREATE INDEX ix_listings_held_since ON listings (held_since) WHERE held_since IS NOT NULL;
 CREATE INDEX ix_listings_source_id ON listings (source_id);
 CREATE INDEX ix_listings_stock_number ON listings (lower(stock_number), year);
@@ -382,6 +382,8 @@ CREATE INDEX ix_events_source_id ON events (source_id);
 CREATE INDEX ix_corroborations_traversal_id ON corroborations (traversal_id);
 CREATE TRIGGER events_refuse_update BEFORE update ON events WHEN true BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
 CREATE TRIGGER events_refuse_delete BEFORE delete ON events WHEN (SELECT removed_at FROM sources WHERE id = OLD.source_id) IS NULL BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+CREATE INDEX ix_listings_merged_into ON listings (merged_into) WHERE merged_into IS NOT NULL;
+CREATE INDEX ix_listings_model ON listings (model);
 CREATE VIEW cars_on_sale AS SELECT l.id AS "listing_id", l.vehicle_id AS "vehicle_id", s.key AS "source", s.name AS "source_name", l.url AS "url", l.year AS "year", l.make AS "make", l.model AS "model", l.variant AS "variant", l.category AS "category", l.condition AS "condition", l.price AS "price", l.currency AS "currency", l.price_basis AS "price_basis", l.price_excl_charges AS "price_excl_charges", l.poa AS "poa", l.odometer_km AS "odometer_km", l.vin AS "vin", l.stock_number AS "stock_number", l.body AS "body", l.transmission AS "transmission", l.fuel AS "fuel", l.drivetrain AS "drivetrain", l.engine AS "engine", l.colour AS "colour", l.location AS "location", l.image_url AS "image_url", l.reserved AS "reserved", l.written_off AS "written_off", l.opening_stock AS "opening_stock", l.doubt AS "doubt", l.first_seen || '+00:00' AS "first_seen", l.last_seen || '+00:00' AS "last_seen", l.last_read_at || '+00:00' AS "last_read_at" FROM listings l JOIN sources s ON s.id = l.source_id WHERE l.merged_into IS NULL AND l.status = 'live' AND s.enabled;
 CREATE VIEW listing_history AS SELECT l.id AS "listing_id", l.vehicle_id AS "vehicle_id", s.key AS "source", s.name AS "source_name", l.url AS "url", l.year AS "year", l.make AS "make", l.model AS "model", l.variant AS "variant", l.category AS "category", l.condition AS "condition", l.price AS "price", l.currency AS "currency", l.price_basis AS "price_basis", l.price_excl_charges AS "price_excl_charges", l.poa AS "poa", l.odometer_km AS "odometer_km", l.vin AS "vin", l.stock_number AS "stock_number", l.body AS "body", l.transmission AS "transmission", l.fuel AS "fuel", l.drivetrain AS "drivetrain", l.engine AS "engine", l.colour AS "colour", l.location AS "location", l.image_url AS "image_url", l.reserved AS "reserved", l.written_off AS "written_off", l.opening_stock AS "opening_stock", l.doubt AS "doubt", l.first_seen || '+00:00' AS "first_seen", l.last_seen || '+00:00' AS "last_seen", l.last_read_at || '+00:00' AS "last_read_at", l.status AS "status", l.ended_at || '+00:00' AS "ended_at" FROM listings l JOIN sources s ON s.id = l.source_id WHERE l.merged_into IS NULL;
 CREATE VIEW listing_events AS SELECT e.id AS "event_id", coalesce(l.merged_into,l.id) AS "listing_id", s.key AS "source", e.url AS "url", e.kind AS "kind", e.at || '+00:00' AS "at", e.evidence AS "evidence", e.price AS "price", e.previous_price AS "previous_price", e.price_basis AS "price_basis", e.currency AS "currency", e.poa AS "poa", e.previous_url AS "previous_url", e.last_alive_at || '+00:00' AS "last_alive_at", e.imported AS "imported" FROM events e JOIN listings l ON l.id = e.listing_id JOIN sources s ON s.id = e.source_id;

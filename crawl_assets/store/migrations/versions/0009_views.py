@@ -1,4 +1,4 @@
-"""What the views for other programs need. The views themselves are made after every migration."""
+"""What trends and the views for other programs need. The views are made after every migration."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -26,3 +26,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source_id", name="pk_health_records"),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name="fk_health_records_source_id"),
     )
+    merged = sa.text("merged_into IS NOT NULL")
+    op.create_index(
+        "ix_listings_merged_into", "listings", ["merged_into"], sqlite_where=merged, postgresql_where=merged
+    )
+    op.create_index("ix_listings_model", "listings", ["model"])
