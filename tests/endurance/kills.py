@@ -40,7 +40,9 @@ class Trial:
             "YARDWATCH_WORKERS": "2",
             "YARDWATCH_CLOCK_OFFSET": str(self.clock.offset.total_seconds()),
         }
-        return subprocess.Popen([*YARDWATCH, *arguments], env=environment, stderr=subprocess.DEVNULL)
+        return subprocess.Popen(
+            [*YARDWATCH, *arguments], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
 
     def set_time(self, moment):
         self.web.set_time(moment)
@@ -101,14 +103,14 @@ def differences(folder, rounds, *, seed=1, yards=24, say=lambda words: None):
                 for yard in market.yards[:6]:
                     web.redesign(yard, redirects=yard.index % 2)
             trial.copy("before", "calm")
-            requests, expected = trial.finish("calm", "run", "deep"), trial.outcome("calm")
+            requests = trial.finish("calm", "run", "deep")
             for _ in range(stage_rounds):
                 points = _cut_pass(trial, requests, rng)
                 kills += len(points)
                 trial.finish("cut", "run", "deep")
                 odd = [
                     row
-                    for calm, cut in zip(expected, trial.outcome("cut"), strict=True)
+                    for calm, cut in zip(_expected(trial), trial.outcome("cut"), strict=True)
                     if calm != cut
                     for row in [each for each in (*calm, *cut) if calm.count(each) != cut.count(each)]
                     or ["order"]
@@ -116,6 +118,18 @@ def differences(folder, rounds, *, seed=1, yards=24, say=lambda words: None):
                 say(f"killed after {points} of {requests} requests: {len(odd)} rows differ")
                 found += odd
     return found, kills
+
+
+def _expected(trial):
+    """A resumed visit may need a witness that the calm one did not, and so see that car's cut sooner."""
+    calm, cut = (
+        {event["url"] for event in trial.outcome(home)[1] if event["kind"] == "price_changed"}
+        for home in ("calm", "cut")
+    )
+    trial.copy("calm", "asked")
+    for url in cut - calm:
+        trial.finish("asked", "reread", url)
+    return trial.outcome("asked")
 
 
 def _cut_pass(trial, requests, rng):
