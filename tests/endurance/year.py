@@ -59,7 +59,9 @@ def _lapse_due(read, began):
 
 
 def _pages_due(read, began):
-    return read.scalar(select(func.min(listings.c.last_read_at)).where(_LIVE, _of_kind("dealer"))) + hours(30)
+    """A page that looked gone was read all the same."""
+    read_at = func.coalesce(listings.c.gone_read_at, listings.c.last_read_at)
+    return read.scalar(select(func.min(read_at)).where(_LIVE, _of_kind("dealer"))) + hours(30)
 
 
 def _crawler_due(read, began):
