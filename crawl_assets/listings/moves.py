@@ -118,10 +118,10 @@ class _Finder:
 
     def same_car(self, car: Car, url: str) -> Iterator[tuple[Listing, str]]:
         for likeness, mark in {BY_REDIRECT: ("redirect", url), **marks(car)}.items():
-            if len(marked := self._by_mark.get(mark, ())) <= MOST_WITH_A_MARK:
+            if len(marked := self._by_mark.get(mark, [])) <= MOST_WITH_A_MARK:
                 yield from ((each, likeness) for each in marked if not are_different(each.car, car))
         # An id that several listings have is the dealer's, or a model's.
-        if (ids := ids_of(url)) and len(marked := self._by_mark.get(("id", ids), ())) == 1:
+        if (ids := ids_of(url)) and len(marked := self._by_mark.get(("id", ids), [])) == 1:
             old = marked[0].car
             if old.year == car.year and odometers_are_close(old, car) and not are_different(old, car):
                 yield marked[0], "the same year, make and model, under the same id"
