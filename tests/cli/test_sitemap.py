@@ -29,7 +29,9 @@ def test_a_wrong_argument_is_one_line_and_no_rows(yardwatch, arguments):
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
 
 
-def test_the_light_commands_load_nothing_heavy():
-    script = "import sys, crawl_assets.cli.sitemap, crawl_assets.cli.probe; print(*sys.modules)"
+@pytest.mark.parametrize(("command", "needs"), [("sitemap", set()), ("probe", {"sqlalchemy"})])
+def test_the_light_commands_load_nothing_heavy(command, needs):
+    """The probe reads the store, for a site's request to wait."""
+    script = f"import sys, crawl_assets.cli.{command}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert not {"dagster", "sqlalchemy", "pandas", "aiohttp"} & set(loaded.split())
+    assert {"dagster", "sqlalchemy", "pandas", "aiohttp"} & set(loaded.split()) == needs
