@@ -21,7 +21,7 @@ class PagedList(StockList):
     def __init__(self, listed: ListedCars, first: ListPage, cars: set[str]) -> None:
         super().__init__(listed.spellings.steady(first.url), cars, first.total)
         self.has_scripts = first.has_scripts
-        self._listed, self._first = listed, first
+        self._listed, self._first = listed, first.reply  # its tree would hold a megabyte for the whole visit
         self._left_out: set[str] = set()
         self._skipped: Shortfall | None = None
         self._leaves_out_more(first)
@@ -44,7 +44,7 @@ class PagedList(StockList):
 
     async def _turn_pages(self) -> None:
         listed, steady = self._listed, self._listed.spellings.steady
-        page, number, first_cars = self._first, 1, set(self.cars)
+        page, number, first_cars = ListPage(self._first), 1, set(self.cars)
         trail = {self.url, listed.scope.url}
         ever_linked, repeats = False, set[str]()
         while True:
