@@ -89,7 +89,7 @@ def histories(connection: Connection, *conditions: ColumnElement[bool]) -> Itera
         .order_by(survivor.c.id, events.c.id)
     )
     if conditions:
-        chosen = select(listings.c.id).where(*conditions).correlate(None)
+        chosen = select(select(listings.c.id).where(*conditions).cte())  # so that its values are sent once
         # By the events' own listing, and not by `SURVIVOR`, so that indexes serve.
         is_own = listings.c.id.in_(chosen) & listings.c.merged_into.is_(None)
         theirs = select(listings.c.id).where(is_own | listings.c.merged_into.in_(chosen)).correlate(None)

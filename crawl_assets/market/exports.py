@@ -38,7 +38,7 @@ EXPORTED_LISTING_COLUMNS = (*LISTING_COLUMNS, *(str(each.name) for each in _BEYO
 _OF_THE_CAR = ("source", "url", "year", "make", "model", "variant", "odometer_km", "vehicle_id", "listing_id")
 _OF_THE_PRICE = ("price", "price_basis", "currency", "poa", "began_at", "ended_at", "ended_as")
 PRICE_COLUMNS = (*_OF_THE_CAR[:-2], *_OF_THE_PRICE, "slip", "corrected", *_OF_THE_CAR[-2:])
-LISTINGS_AT_ONCE = 25_000  # each look-up of their histories scans all listings; SQLite takes 32,766 values
+LISTINGS_AT_ONCE = 25_000  # SQLite takes 32,766 values in a query
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Any day's market, every price, and typed files."""
 
+import sqlite3
 from dataclasses import replace
 from datetime import timedelta
 
@@ -7,10 +8,13 @@ import pyarrow.parquet
 import pytest
 
 from crawl_assets.boards.catalogue import BOARD_NAMES
+from crawl_assets.listings.price_history import histories
+from crawl_assets.market.exports import LISTINGS_AT_ONCE
 from crawl_assets.practice.habits import Habit
 from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.practice.yards import IndexStyle, WhenSold
+from crawl_assets.store.tables import listings
 from resources.clock import Clock
 from tests.endurance.truth import wrong_listings
 
@@ -123,3 +127,12 @@ def test_parquet_has_the_same_rows_in_real_types(watch, yardwatch, tmp_path, is_
 def test_bad_input_gets_one_line(yardwatch, arguments, named):
     result = yardwatch("export", *arguments.split())
     assert (result.status, result.err.count("\n"), named in result.err) == (2, 1, True)
+
+
+def test_a_full_batch_of_histories_is_within_sqlites_usual_limit_on_values(market):
+    market.event(market.car("0"), "listed", 40, price=30_000)
+    with market.database.read() as connection:
+        # Some builds allow far more.
+        connection.connection.driver_connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 32_766)
+        found = histories(connection, listings.c.id.in_(list(map(str, range(LISTINGS_AT_ONCE)))))
+        assert [each.listing_id for each in found] == ["0"]
