@@ -20,7 +20,7 @@ from crawl_assets.model import Source, SourceKind
 from crawl_assets.sources.health import source_rows
 from crawl_assets.sources.health_record import record_health
 from crawl_assets.sources.queries import get_source
-from crawl_assets.sources.troubles import advice
+from crawl_assets.sources.troubles import advice_on
 from resources.counts import counted
 from resources.errors import BadInput
 
@@ -75,11 +75,11 @@ def explain(context: dg.OpExecutionContext, config: SourceConfig, installation: 
     """Logs how a source stands, what to do about it, and its history, newest first."""
     context.instance.add_run_tags(context.run.run_id, {tags.SOURCE: config.source})
     with installation.step(), installation.database.read() as connection:
-        key = get_source(connection, config.source).key
-        (row,) = (each for each in source_rows(connection) if each["key"] == key)
-        (story,) = stories(connection, Evidence(installation.settings), key)
-    if row["trouble"]:
-        context.log.warning(without_tokens(advice(row)))
+        source = get_source(connection, config.source)
+        advice = advice_on(connection, source.id)
+        (story,) = stories(connection, Evidence(installation.settings), source.key)
+    if advice:
+        context.log.warning(without_tokens(advice))
     latest = replace(story, entries=story.entries[: -MOST_ENTRIES - 1 : -1])
     count = f"Those are the latest {len(latest.entries):,} of {len(story.entries):,} entries."
     lines = [*story_lines(latest, installation.settings.timezone), count]

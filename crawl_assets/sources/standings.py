@@ -35,8 +35,12 @@ class Spell(NamedTuple):
     since: datetime
 
 
-def standings(connection: Connection) -> list[Standing]:
-    """Every source that has not been removed, ordered by key."""
+def standings(connection: Connection, source_id: int | None = None) -> list[Standing]:
+    """Every source that has not been removed, ordered by key, or only the one given."""
+
+    def wanted(column: ColumnElement[int]) -> ColumnElement[bool]:
+        return true() if source_id is None else column == source_id
+
     holds = views.holds()
     query = (
         select(
@@ -57,9 +61,9 @@ def standings(connection: Connection) -> list[Standing]:
         .outerjoin(traversals, traversals.c.id == _of_the_last(true(), traversals.c.id))
         .outerjoin(templates, templates.c.source_id == sources.c.id)
         .outerjoin(holds, holds.c.source_id == sources.c.id)
-        .where(sources.c.removed_at.is_(None))
+        .where(sources.c.removed_at.is_(None), wanted(sources.c.id))
     )
-    for counts in (_listing_counts(), _page_counts()):
+    for counts in (_listing_counts(wanted(listings.c.source_id)), _page_counts(wanted(pages.c.source_id))):
         query = query.outerjoin(counts, counts.c.source_id == sources.c.id).add_columns(
             *(func.coalesce(each, 0).label(each.name) for each in counts.c if each.name != "source_id")
         )
@@ -109,7 +113,7 @@ def _of_the_last(kind: ColumnElement[bool], figure: ColumnElement[Any]) -> Scala
     return attempts.order_by(traversals.c.id.desc()).limit(1).scalar_subquery()
 
 
-def _listing_counts() -> Subquery:
+def _listing_counts(wanted: ColumnElement[bool]) -> Subquery:
     source_id = views.unindexed(listings.c.source_id)
     counts = _counts(
         cars_in_doubt=listings.c.doubt.is_not(None),
@@ -123,17 +127,17 @@ def _listing_counts() -> Subquery:
     )
     return (
         select(source_id.label("source_id"), func.count().label("live_listings"), *counts)
-        .where(listings.c.status == Status.LIVE, listings.c.merged_into.is_(None))
+        .where(wanted, listings.c.status == Status.LIVE, listings.c.merged_into.is_(None))
         .group_by(source_id)
         .subquery()
     )
 
 
-def _page_counts() -> Subquery:
+def _page_counts(wanted: ColumnElement[bool]) -> Subquery:
     unreadable, sold = views.is_unreadable(), pages.c.in_index & (pages.c.verdict == "gone")
     return (
         select(pages.c.source_id, *_counts(unreadable_pages=unreadable, sold_pages=sold))
-        .where(unreadable | sold)
+        .where(wanted, unreadable | sold)
         .group_by(pages.c.source_id)
         .subquery()
     )

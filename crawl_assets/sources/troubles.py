@@ -4,7 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from sqlalchemy import Connection
+
 from crawl_assets.reasons import Reason
+from crawl_assets.sources.health import diagnose
+from crawl_assets.sources.standings import standings
 
 
 class Cause(NamedTuple):
@@ -77,6 +81,14 @@ CAUSES: Mapping[str | None, Cause] = {
     ),
     None: Cause("Its last attempt went wrong.", "Its note says how."),
 }
+
+
+def advice_on(connection: Connection, source_id: int) -> str | None:
+    """What is wrong with one source and what to do about it, if anything is."""
+    for standing in standings(connection, source_id):
+        if (found := diagnose(standing)).trouble:
+            return f"{standing.key} ({found.health}): {found.trouble}. {' '.join(CAUSES[found.reason])}"
+    return None
 
 
 def advice(row: Mapping[str, Any]) -> str:
