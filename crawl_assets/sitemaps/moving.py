@@ -10,9 +10,9 @@ from crawl_assets.sitemaps.url_traits import split_url
 
 
 def new_address(scope: Scope, front: SeenPage | None) -> str | None:
-    if not (front and front.reply and front.reply.status == 200) or scope.on_site(front.reply.url):
+    if not (front and front.head and front.head.status == 200) or scope.on_site(front.head.url):
         return None
-    landed = Scope(without_tracking(front.reply.url))
+    landed = Scope(without_tracking(front.head.url))
     if (scope.path or scope.by_query) and not (landed.path or landed.by_query):
         # One dealer of a shared host must not become the whole host.
         return origin_of(landed.url) + scope.url.removeprefix(scope.origin)

@@ -5,7 +5,9 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from backports import zstd
 
 from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.reader import Reader, read_page
@@ -22,26 +24,35 @@ MAX_WORK_SECONDS = 60.0  # of CPU, during which the other sources in this proces
 @dataclass(frozen=True, slots=True)
 class SeenPage:
     url: str
-    reply: Reply | None = None
+    head: Reply | None = None  # the reply, less its body
+    packed: bytes = field(default=b"", repr=False)  # the body: a thousand visits each hold a few
     reading: Reading | None = None
     trouble: Shortfall | None = None  # why it gave no clear answer, in words that follow its address
     forbidden: bool = False  # by robots.txt
 
     @property
+    def reply(self) -> Reply | None:
+        return self.head and replace(self.head, body=zstd.decompress(self.packed))
+
+    @property
+    def size(self) -> int:
+        return (self.head and zstd.get_frame_info(self.packed).decompressed_size) or 0
+
+    @property
     def missing(self) -> bool:
         if self.reading:
             return self.reading.kind is PageKind.NOT_FOUND
-        return self.reply is not None and self.reply.status in MISSING
+        return self.head is not None and self.head.status in MISSING
 
     @property
     def is_car(self) -> bool | None:
         """None when the page says nothing about its URL's shape."""
-        if self.trouble or self.missing or not (self.reply and self.reading):
+        if self.trouble or self.missing or not (self.head and self.reading):
             return None
-        if self.reading.verdict in (Verdict.VEHICLE, Verdict.SOLD) and not is_only_a_list(self.reply.url):
+        if self.reading.verdict in (Verdict.VEHICLE, Verdict.SOLD) and not is_only_a_list(self.head.url):
             return True
-        to_front = is_stock_list_url(self.reply.url) or split_url(self.reply.url)[1] == "/"
-        return None if self.reply.redirects and to_front else False  # a gone car's page does that
+        to_front = is_stock_list_url(self.head.url) or split_url(self.head.url)[1] == "/"
+        return None if self.head.redirects and to_front else False  # a gone car's page does that
 
     @property
     def needs_browser(self) -> bool:
@@ -62,7 +73,7 @@ class PagesSeen:
 
     async def page(self, url: str, read: Reader | None = None) -> SeenPage:
         if url not in self.pages:
-            if sum(len(each.reply.body) for each in self.pages.values() if each.reply) > MAX_HELD_BYTES:
+            if sum(each.size for each in self.pages.values()) > MAX_HELD_BYTES:
                 raise Abandoned(
                     f"the walk stopped after {len(self.pages):,} pages, "
                     f"which are larger in all than our limit of {MAX_HELD_BYTES:,} bytes"
@@ -112,12 +123,13 @@ class PagesSeen:
 
 
 def page_of(url: str, reply: Reply, read: Reader = read_page) -> SeenPage:
+    page = SeenPage(url, replace(reply, body=b""), zstd.compress(reply.body, 1))
     if reply.status in MISSING:
-        return SeenPage(url, reply)
+        return page
     if reply.status != 200:
-        return SeenPage(url, reply, trouble=answered(reply.status))
+        return replace(page, trouble=answered(reply.status))
     reading = read(reply.body, reply.url, reply.charset)
-    return SeenPage(url, reply, reading, _trouble_with(reading))
+    return replace(page, reading=reading, trouble=_trouble_with(reading))
 
 
 def _trouble_with(reading: Reading) -> Shortfall | None:

@@ -117,8 +117,8 @@ class SiteIndex:
 
     async def _open_given(self, url: str) -> None:
         fetched, _ = await fetch_list_page(self._seen, url)
-        if fetched.reply and fetched.reply.status == 200 and not is_a_page(fetched.reply):
-            self.lists.lists.append(await data_list(self.listed, url, fetched.reply))
+        if (reply := fetched.reply) and reply.status == 200 and not is_a_page(reply):
+            self.lists.lists.append(await data_list(self.listed, url, reply))
             return
         await self.lists.open(url)
         if not (self.lists.lists or self.lists.problems):

@@ -194,7 +194,7 @@ class Walker:
         return Walk(
             traversal,
             entries,
-            {url: page for url, page in self._seen.pages.items() if page.reply and url in entries},
+            {url: page for url, page in self._seen.pages.items() if page.head and url in entries},
             shapes,
             (*site.tree.read, *(each.url for each in site.lists.lists)),
             witnesses.shown,

@@ -1,3 +1,4 @@
+import gc
 import gzip
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -7,8 +8,9 @@ import pytest
 from crawl_assets.model import Traversal
 from crawl_assets.sitemaps import sitemap_tree
 from crawl_assets.sitemaps import walker as walking
+from crawl_assets.sitemaps.lists.list_page import ListPage
 from crawl_assets.sitemaps.scope import Scope, without_twins
-from resources.fetcher import AskedToWait, host_of
+from resources.fetcher import AskedToWait, Reply, host_of
 from tests.sitemaps.dealer import CHALLENGE, MAINTENANCE, SHELL, add_cars, index, links, page, urlset
 from tests.webserver import Raw, Response, redirect, serving
 
@@ -20,6 +22,25 @@ def test_a_new_site_is_sampled_until_one_page_is_a_car(site, walk):
     assert found.traversal == Traversal("complete", "sitemap", 6, 5)
     assert list(found.entries) == [f"{site.url}/about", *cars]
     assert len(found.fetched) == 1 and sum("/car/" in path for path in site.paths) == 1
+
+
+def test_a_walk_holds_no_tree_or_unpacked_page_while_it_waits_for_a_list(site, walk):
+    cars, padding, held = add_cars(site, 5), f"<!--{'x' * 123_456}-->", []
+
+    def stock_list(_request):
+        gc.collect()
+        ours = [each for each in gc.get_objects() if type(each) in (ListPage, Reply) and site.url in each.url]
+        held.extend(each for each in ours if type(each) is ListPage or len(each.body) > len(padding))
+        return page("<p>5 vehicles found</p>" + links(cars))
+
+    site.routes |= {
+        "/sitemap.xml": urlset(cars),
+        "/": page(links(["/stock"]) + padding),
+        "/stock": stock_list,
+    }
+    assert walk().on_lists == set(cars)
+    assert held == []
+    assert site.paths.count("/") == 1
 
 
 def test_a_known_site_costs_robots_and_its_sitemap_and_a_304_reuses_the_list(site, visit):

@@ -50,7 +50,7 @@ class ListPage:
     """Each part is worked out when it is first asked for, as a front page is wanted only for its links."""
 
     def __init__(self, reply: Reply, tree: Tree | None = None) -> None:
-        self.reply, self.url = reply, reply.url
+        self.url = reply.url
         self._tree = tree or load(reply.body, reply.charset)
         self._root = self._tree.root
         declared = self._root.find(".//base[@href]")

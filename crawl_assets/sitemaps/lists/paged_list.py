@@ -18,10 +18,10 @@ _PASSING = (Reason.SERVER_ERROR, Reason.BLOCKED)
 
 
 class PagedList(StockList):
-    def __init__(self, listed: ListedCars, first: ListPage, cars: set[str]) -> None:
+    def __init__(self, listed: ListedCars, fetched: SeenPage, first: ListPage, cars: set[str]) -> None:
         super().__init__(listed.spellings.steady(first.url), cars, first.total)
         self.has_scripts = first.has_scripts
-        self._listed, self._first = listed, first.reply  # its tree would hold a megabyte for the whole visit
+        self._listed, self._first = listed, fetched  # a tree would hold a megabyte for the whole visit
         self._left_out: set[str] = set()
         self._skipped: Shortfall | None = None
         self._leaves_out_more(first)
@@ -44,11 +44,13 @@ class PagedList(StockList):
 
     async def _turn_pages(self) -> None:
         listed, steady = self._listed, self._listed.spellings.steady
-        page, number, first_cars = ListPage(self._first), 1, set(self.cars)
+        page = list_page_of(self._first)
+        assert page
+        first_url, number, first_cars = page.url, 1, set(self.cars)
         trail = {self.url, listed.scope.url}
         ever_linked, repeats = False, set[str]()
         while True:
-            linked = paging.next_page(page.links, self._first.url, number)
+            linked = paging.next_page(page.links, first_url, number)
             linked = None if linked and steady(linked) in trail else linked
             ever_linked |= linked is not None
             promised = linked is not None or (bool(self.gap) if self.total else page.promises_more)
@@ -103,9 +105,12 @@ async def fetch_list_page(seen: PagesSeen, url: str) -> tuple[SeenPage, ListPage
         return read_tree(trees[0], final_url)
 
     page = await seen.page(url, read)
-    if not (page.reply and page.reading) or page.missing or (page.trouble and not page.needs_browser):
-        return page, None
-    return page, ListPage(page.reply, *trees)
+    return page, list_page_of(page, *trees)
+
+
+def list_page_of(page: SeenPage, tree: Tree | None = None) -> ListPage | None:
+    is_sound = page.reading and not page.missing and (page.needs_browser or not page.trouble)
+    return ListPage(reply, tree) if is_sound and (reply := page.reply) else None
 
 
 def too_many_pages(number: int) -> Shortfall:

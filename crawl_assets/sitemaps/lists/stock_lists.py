@@ -11,7 +11,7 @@ from crawl_assets.sitemaps.lists.candidates import Candidates, is_list_route, is
 from crawl_assets.sitemaps.lists.found_lists import FoundLists
 from crawl_assets.sitemaps.lists.list_page import ListPage, absolute
 from crawl_assets.sitemaps.lists.listed_cars import ListedCars
-from crawl_assets.sitemaps.lists.paged_list import PagedList, fetch_list_page
+from crawl_assets.sitemaps.lists.paged_list import PagedList, fetch_list_page, list_page_of
 from crawl_assets.sitemaps.lists.paging import Link, is_later_page
 from crawl_assets.sitemaps.lists.stock_list import End, StockList
 from crawl_assets.sitemaps.lists.totals import Total
@@ -48,18 +48,30 @@ class StockLists(FoundLists):
         if is_list := is_stock_list_url(front.url) or self._scope.by_query:
             self._candidates.urls[front.url] = None
         self._candidates.offer([*(page.links if page else []), *map(Link, hints)])
+        del page  # its tree takes a megabyte, and a thousand visits may be waiting here
         await self._open_candidates()
-        if not self.lists and not is_list and page and not await self._open_call(page):
-            await self._open_front_page(front, page)
-        if not self.lists and not self.doubts and not self.problems:
-            await self._guess()
-        why = front.trouble and front.trouble.after(front.url)
-        if why and not self.lists:
-            self.problems.append(why)
-        if page and page.has_scripts and not self.lists:
-            self.scripted.setdefault(self._listed.spellings.steady(page.url), why)
-        if page and self._guesses and not (self._listed.in_sitemaps or self.problems):
+        if not self.lists:
+            await self._seek_unlinked(front, is_list=is_list)
+        if (
+            self._guesses
+            and not (self._listed.in_sitemaps or self.problems)
+            and (page := list_page_of(front))
+        ):
             await self._try_the_menu(page)
+
+    async def _seek_unlinked(self, front: SeenPage, *, is_list: bool) -> None:
+        """When no link led to a list: the front page itself, and then the usual addresses."""
+        page = list_page_of(front)
+        if page and not is_list and not await self._open_call(page):
+            await self._open_front_page(front, page)
+        if not (self.lists or self.doubts or self.problems):
+            await self._guess()
+        if self.lists:
+            return
+        if why := front.trouble and front.trouble.after(front.url):
+            self.problems.append(why)
+        if page and page.has_scripts:
+            self.scripted.setdefault(self._listed.spellings.steady(page.url), why)
 
     async def open(self, url: str, *, guessed: bool = False, framed: bool = False) -> None:
         self._candidates.tried.add(self._candidates.identity(url))
@@ -80,7 +92,7 @@ class StockLists(FoundLists):
             is_a_menu = not cars and page.total is None
             self._candidates.offer(link for link in page.links if is_a_menu or is_plain_list(link.url))
         if cars:
-            self.lists.append(PagedList(self._listed, page, cars))
+            self.lists.append(PagedList(self._listed, first, page, cars))
         elif not framed and await self._open_frames(page):
             self._holders.append(url)
         elif first.needs_browser and guessed and self._is_like_front(first):
@@ -204,7 +216,7 @@ class StockLists(FoundLists):
         if not cars:
             await self._open_frames(page)
             return
-        found = PagedList(self._listed, page, cars)
+        found = PagedList(self._listed, front, page, cars)
         if found.stated != len(cars) and not paging.next_page(page.links, page.url, 1):
             await self._guess()
             if self.lists:
@@ -231,7 +243,7 @@ class StockLists(FoundLists):
 
     def _is_like_front(self, page: SeenPage) -> bool:
         front = self._seen.pages.get(self._scope.url)
-        return bool(front and front.reply and page.reply and front.reply.body == page.reply.body)
+        return bool(front and front.head and front.packed == page.packed)
 
 
 def _links_with_values(page: ListPage) -> list[str]:
