@@ -32,6 +32,7 @@ _PRICE = re.compile(
 _POA_IN_SHORT = re.compile(
     r"\bp\.?o\.?[ar]\b|on (?:application|request)|^(?:please )?(?:call|contact|enquire|ask)\D*$"
 )
+_PRICE_COLUMNS = ("price", "sale_price", "list_price", "drive_away", "is_drive_away", "excl_charges")
 _WHAT_IT_COVERS = re.compile(r"inc|ex|plus|before|with|\+", re.IGNORECASE)
 _IN_THOUSANDS = re.compile(r"000|thousand|^\W*k$", re.IGNORECASE)
 _DISTANCE = re.compile(rf"(?:~|approx\.?)? ?({_DIGITS})\s*({UNIT}|kmt|smi)?\.?(?: odo)?")
@@ -93,10 +94,11 @@ def price(cell: str, heading: str = "") -> Price | None:
 
 def is_another_amount(column: str, note: str) -> bool:
     """As under "Price (per week)", "Price (cost)" and "Kms ('000)"."""
-    if "price" not in column or _WHAT_IT_COVERS.match(note):
-        return bool(_IN_THOUSANDS.search(note))
-    is_other = money.role_before(f"{note} price") is money.Role.OTHER or "cost" in note.lower()
-    return is_other or bool(_IN_THOUSANDS.search(note))
+    if _IN_THOUSANDS.search(note):
+        return True
+    if "price" in column and not _WHAT_IT_COVERS.match(note):
+        return money.role_before(f"{note} price") is money.Role.OTHER or "cost" in note.lower()
+    return column in _PRICE_COLUMNS and names_a_period(note)
 
 
 def says_sold(cell: str) -> bool:

@@ -141,13 +141,7 @@ class RowReader:
         in_force = cells.exact(partial(amounts.is_within, today=self._today), "sale_dates")
         sales = zip(exact(amounts.price, "sale_price"), in_force, strict=True)
         usual = exact(amounts.price, "price", *(() if self._sheet.found else ("list_price",)))
-        bases = cells.words(amounts.basis_in, "basis")
-        for at, fault in list(cells.unknown.get("basis", {}).items()):
-            if amounts.names_a_period(fault.cell):
-                del cells.unknown["basis"][at]
-                cells.unreadable["price"][at] = fault._replace(cause="makes the price a repayment")
-                usual[at] = None
-        return list(
+        prices = list(
             map(
                 cache(amounts.asking),
                 [None if now is False else sale for sale, now in sales],
@@ -155,10 +149,16 @@ class RowReader:
                 exact(amounts.price_or_flag, "drive_away", "is_drive_away"),
                 exact(amounts.price, "excl_charges"),
                 cells.exact(amounts.flag, "poa"),
-                bases,
+                cells.words(amounts.basis_in, "basis"),
                 _first(cells.exact(amounts.currency, "currency"), repeat(amounts.currency_in(headings))),
             )
         )
+        for at, fault in list(cells.unknown.get("basis", {}).items()):
+            if amounts.names_a_period(fault.cell):
+                del cells.unknown["basis"][at]
+                cells.unreadable["price"][at] = fault._replace(cause="makes the price a repayment")
+                prices[at] = amounts.Asking()
+        return prices
 
     def _odometers(self, currencies: Sequence[str | None]) -> list[int | None]:
         stated = self._cells.exact(amounts.unit, "unit")

@@ -20,10 +20,13 @@ def test_an_unreadable_cell_costs_only_itself_and_keeps_the_last_good_value():
     assert "'Price' were not read, on line 5: 'Not Priced' is not an asking price" in rows.notes[0]
 
 
+@pytest.mark.parametrize("heading", ["Price", "Sale price", "Drive away", "EGC price"])
 @pytest.mark.parametrize("kind", ["Weekly", "per week", "P/W", "PerMonth"])
-def test_a_repayment_is_no_price_and_keeps_the_last_good_one(kind):
+def test_a_repayment_is_no_price_and_keeps_the_last_good_one(kind, heading):
     lines = ["U1,2019,Kia,Rio,19990,Drive away", "U2,2019,Kia,Rio,18990,", f"U9,2018,Ford,Ranger,1290,{kind}"]
-    rows = parse_stock("\n".join(["Stock,Year,Make,Model,Price,Price type", *lines]).encode(), "stock.csv")
+    rows = parse_stock(
+        "\n".join([f"Stock,Year,Make,Model,{heading},Price type", *lines]).encode(), "stock.csv"
+    )
     assert [row.car.price for row in rows] == [19990, 18990, None]
     assert rows[2].over(KNOWN).price == 30000
     assert len(rows.notes) == 1
@@ -115,7 +118,17 @@ def test_a_status_that_is_not_known_is_reported_and_its_car_kept():
 
 
 @pytest.mark.parametrize(
-    "heading", ["Price (per week)", "Price (cost)", "Price (was)", "Price ($000)", "Kms ('000)"]
+    "heading",
+    [
+        "Price (per week)",
+        "Price (cost)",
+        "Price (was)",
+        "Price ($000)",
+        "Kms ('000)",
+        "Drive away (weekly)",
+        "EGC price (per week)",
+        "Price (incl. GST per week)",
+    ],
 )
 def test_a_note_in_a_heading_can_make_it_another_amount(heading):
     rows = parse_stock(
