@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from crawl_assets.boards.catalogue import BOARDS
@@ -49,6 +50,23 @@ def test_the_market_understands_a_search_and_its_plots_follow(visit):
     )
     expect(level.get_by_role("img", name="Asking prices")).to_contain_text("LandCruiser Prado")
     assert names(visit("yards.html?q=sou")) == ["South"]
+
+
+@pytest.mark.parametrize(
+    ("query", "chip", "unused", "cars"),
+    [
+        ("320i", "BMW 3 Series", "320i", 1),
+        ("320i sport line", "BMW 3 Series", "320i or sport or line", 1),
+        ("toyota hilux sr5", "Toyota HiLux", "sr5", 7),
+    ],
+)
+def test_the_market_finds_a_badges_model_and_offers_its_cars(visit, query, chip, unused, cars):
+    page = visit(f"market.html?q={query}")
+    assert names(page) == [chip] == page.locator(".chip").all_text_contents()
+    expect(page.locator("#unused")).to_contain_text(f"cannot be narrowed by {unused}.")
+    page.locator("#unused a").click()
+    expect(page.locator("h1")).to_have_text("Search")
+    assert matches(page) == cars
 
 
 def test_a_heading_sorts_the_table_on_a_desktop(visit):

@@ -32,7 +32,7 @@ class QueryReader {
     const terms = [];
     let denial = null; // where the words begin that make the next term unwanted
     for (let from = 0, to; from < this.words.length; from = to) {
-      const found = (this.lexicon && from < MOST_WORDS && this.termAt(from)) || { to: from + 1, text: this.words[from] };
+      const found = (this.lexicon && from < MOST_WORDS && this.termAt(from, terms.at(-1))) || { to: from + 1, text: this.words[from] };
       const key = plainKey(this.words[from]);
       to = found.to;
       // "No utes or vans" denies both.
@@ -48,7 +48,7 @@ class QueryReader {
     return terms;
   }
 
-  termAt(from) {
+  termAt(from, previous) {
     const spans = [];
     for (let to = Math.min(from + MOST_WORDS_A_TERM, this.words.length); to > from; to--) {
       const words = this.words.slice(from, to);
@@ -62,9 +62,16 @@ class QueryReader {
       this.placeAfter(from, spans) ??
       first((span) => longer(span) && (this.exact(span) ?? (span.words.length > 1 && this.guessed(span)))) ??
       limits ??
+      this.unknownBadge(from, previous) ??
       this.guessed(spans.at(-1)) ??
       first((span) => span.key.length > 3 && this.place(span))
     );
+  }
+
+  // Market has no badges to look a word up in, so one that follows a model is taken for its badge.
+  unknownBadge(from, previous) {
+    const follows = previous?.to === from && (previous.meaning?.model || previous.meaning?.variant);
+    return follows && !this.lexicon.rows.fields.variant ? { to: from + 1, meaning: { variant: this.words[from] } } : null;
   }
 
   limitsAt(from) {

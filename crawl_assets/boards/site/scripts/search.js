@@ -90,7 +90,10 @@ class Search {
         const narrows = term.car?.model === meaning.model && !term.car?.variant;
         const continues = term.car && (!term.car.model || !meaning.model || narrows) && (term.car.make === meaning.make || !meaning.make || !term.car.make);
         if (!continues && !term.unwanted) branch = from;
-        return { ...common, group: "car", branch, isCar: true, ...this.car(meaning, term.said) };
+        const car = { ...common, group: "car", branch, isCar: true };
+        if (!meaning.variant || this.rows.fields.variant) return { ...car, ...this.car(meaning, term.said) };
+        // On Market a 320i finds every 3 Series, and its badge is reported as unused.
+        return [{ ...car, ...this.car({ ...meaning, variant: null }, term.said) }, { ...common, label: meaning.variant }];
       }
       if (meaning.variant) return { ...common, ...(term.car && { group: "car", branch }), ...this.badge(meaning.variant) };
       const [[name, value]] = Object.entries(meaning);
@@ -122,7 +125,7 @@ class Search {
     const { make, model, variant } = meaning;
     const parts = [make && this.test("make", "is", make), model && this.test("model", "is", model), variant && this.badge(variant)];
     const label = new Set([model].flat()).size > 2 ? `${typed}…` : carName(meaning);
-    return { label, mask: () => parts.filter((part) => part?.mask).map((part) => part.mask()).reduce(both) };
+    return { label, mask: () => parts.filter(Boolean).map((part) => part.mask()).reduce(both) };
   }
 
   text(word) {
