@@ -93,11 +93,7 @@ def _offers(connection: Connection, inventory: Inventory, since: datetime) -> Of
     among = [listings.c.category == "car", on_offer_since(since), ~sources.c.enabled | ~is_current(at)]
     others = read_inventory(connection, at, OF_THE_CAR, among)
     cars = pd.concat([each.listings[[*OF_THE_CAR, "vehicle_id"]] for each in (inventory, others)])
-    cars = cars.assign(
-        vehicle=cars.pop("vehicle_id").factorize()[0],
-        priced_in=cars["currency"].fillna(inventory.currency),
-        priced=True,
-    )
+    cars = cars.assign(vehicle=cars.pop("vehicle_id").factorize()[0], priced=True)
     prices = read_asking_prices(connection, cars, [], at)
     return offers_of(connection, cars, prices, inventory.sources["source"], at)
 

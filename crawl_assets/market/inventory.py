@@ -78,7 +78,7 @@ def read_inventory(
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
-    currency = usual_currency(cars)
+    currency = usual_currency(cars) if among is None else _market_currency(connection, current, cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
     cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive_searched)
     add_places(cars, yards.set_index("source"))
@@ -94,6 +94,14 @@ def read_inventory(
 
 def is_current(at: datetime) -> ColumnElement[bool]:
     return or_(listings.c.status == Status.LIVE, listings.c.ended_at >= at - HISTORY_WINDOW)
+
+
+def _market_currency(
+    connection: Connection, current: Sequence[ColumnElement[bool]], chosen: pd.DataFrame
+) -> str:
+    """A few chosen cars may not show it. They decide only when the market has no current car."""
+    market = read_frame(connection, select_listings().with_only_columns(listings.c.currency).where(*current))
+    return usual_currency(chosen if market.empty else market)
 
 
 def _put_in_order(cars: pd.DataFrame) -> None:

@@ -19,20 +19,8 @@ from crawl_assets.store.tables import listings
 SEEN_FOR = timedelta(days=2)  # how long after a sighting a car and its price are taken to stand
 SPECS = ("drive", "transmission", "fuel", "body", "condition")
 OF_THE_CAR = (
-    *ASKED_FROM,
-    *(
-        "vehicle",
-        "source",
-        "source_added",
-        "state",
-        "make",
-        "model",
-        "variant",
-        "year",
-        "odometer_km",
-        *SPECS,
-    ),
-    *("written_off", "priced_in", "opening_stock", "last_seen"),
+    *(*ASKED_FROM, "vehicle", "source", "source_added", "state", "opening_stock", "last_seen"),
+    *("make", "model", "variant", "year", "odometer_km", *SPECS, "written_off", "priced_in"),
 )
 
 
@@ -53,13 +41,12 @@ class Offers(AskingPrices):
 def read_offers(
     connection: Connection, now: datetime, filters: Filters, since: datetime | None = None
 ) -> Offers:
-    """Of the cars that pass, at any source. Prices in another currency than the usual are left out."""
+    """Of the cars that pass, at any source. Only prices in their commonest currency count."""
     among = narrowing(connection, filters) + ([] if "category" in filters else [listings.c.category == "car"])
     among += [on_offer_since(since)] if since else []
     inventory = read_inventory(connection, now, only=(*OF_THE_CAR, *fields_for(filters)), among=among)
     cars = passing(inventory, inventory.listings, filters)
-    currency = filters["currency"] if isinstance(filters.get("currency"), str) else inventory.currency
-    cars = cars.assign(priced=cars["priced_in"].str.upper() == str(currency).upper())
+    cars = cars.assign(priced=cars["priced_in"].isin(cars["priced_in"].mode().head(1)))
     prices = read_asking_prices(connection, cars, among, now)
     possible = passing(inventory, inventory.listings[[]], filters, unknown_passes=True)
     offers = offers_of(connection, cars, prices, inventory.sources["source"], now)

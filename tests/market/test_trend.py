@@ -158,3 +158,15 @@ def test_a_few_cheap_arrivals_are_no_step_in_the_index_but_many_are(market, yard
     market.cars({"age": 8 + number / 4, "price": 30_000 + number % 7 * 100} for number in range(300))
     market.cars([{"age": 0.001, "price": 26_700}] * arrivals)
     assert yardwatch("trend", "--format", "jsonl").rows[-1]["index"] == pytest.approx(index, abs=2)
+
+
+def test_a_few_foreign_cars_of_one_model_do_not_name_its_currency(either_market, yardwatch):
+    market = either_market
+    market.cars(stock(market, 10, model="Corolla"))
+    market.cars(stock(market, 5, "south", currency=None, price=20_000))
+    market.cars(stock(market, 2, "kiwi", currency="NZD", price=90_000))
+    for options, cars, median in ((("--model", "hilux"), 5, 20_000), (("--source", "kiwi"), 2, None)):
+        last = trend(yardwatch, *options)[-1]
+        assert (last["priced_cars"], last["median_price"]) == (cars, median)
+    exported = yardwatch("export", "listings", "--source", "south", "--currency", "AUD", "--format", "jsonl")
+    assert len(exported.rows) == 5
