@@ -8,11 +8,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def safe_cell(value: Any) -> Any:
-    match value:
-        case bool():
-            return "true" if value else "false"
-        case list() | tuple() | dict():
-            return orjson.dumps(value).decode()
-        case str() if value.startswith(("\t", "\r", "\n")) or value.lstrip().startswith(_FORMULA_STARTS):
-            return f"'{value}"
-    return value
+    if isinstance(value, str):
+        is_formula = value.startswith(("\t", "\r", "\n")) or value.lstrip().startswith(_FORMULA_STARTS)
+        return f"'{value}" if is_formula else value
+    return orjson.dumps(value).decode() if isinstance(value, (bool, list, tuple, dict)) else value

@@ -1,6 +1,6 @@
 """Which listings pass some filters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -58,20 +58,21 @@ def narrowing(connection: Connection, filters: Filters) -> list[ColumnElement[bo
         return column.in_(list(filter(FILTERS[name].accepting(filters[name]), spellings)))
 
     if "source" in filters:
-        return [
-            listings.c.source_id.in_(
-                select(sources.c.id).where(passes("source", sources.c.key)).correlate(None)
-            )
-        ]
+        chosen = select(sources.c.id).where(passes("source", sources.c.key)).correlate(None)
+        return [listings.c.source_id.in_(chosen)]
     name = next((each for each in ("model", "make") if each in filters), None)
     return [passes(name, listings.c[name])] if name else []
 
 
 def passing_ids(
-    connection: Connection, at: datetime, filters: Filters, earlier: Mapping[str, Mapping[str, Any]]
+    connection: Connection,
+    at: datetime,
+    filters: Filters,
+    among: Sequence[ColumnElement[bool]],
+    earlier: Mapping[str, Mapping[str, Any]],
 ) -> set[str]:
     """Of listings of any age and source. `earlier` has the prices to go by, where those are not today's."""
-    inventory = read_inventory(connection, at, fields_for(filters), narrowing(connection, filters))
+    inventory = read_inventory(connection, at, fields_for(filters), among)
     cars = inventory.listings
     if (is_rewound := cars["listing_id"].isin(earlier.keys())).any():
         for name in {"price", "price_basis"} & {*cars}:

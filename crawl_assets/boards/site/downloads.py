@@ -56,5 +56,5 @@ def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple["pa.BinaryArray", "p
 
 
 def _sheet_cell(value: Any) -> str:
-    cell = value if isinstance(value, str) and value[:1].isalnum() else str(safe_cell(value))
+    cell = str(safe_cell(value))
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
