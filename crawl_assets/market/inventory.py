@@ -19,7 +19,7 @@ from crawl_assets.market.duty import ESTIMATED_FROM, drive_away_estimates
 from crawl_assets.market.filters import BOTH_DRIVES
 from crawl_assets.market.frames import derived
 from crawl_assets.market.locating import add_places
-from crawl_assets.market.prices import usual_currency
+from crawl_assets.market.prices import commonest_currency, usual_currency
 from crawl_assets.market.query_frames import read_frame
 from crawl_assets.market.windows import HISTORY_WINDOW, UNREAD_AFTER
 from crawl_assets.model import SourceKind, Status
@@ -78,7 +78,9 @@ def read_inventory(
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)
-    currency = usual_currency(cars) if among is None else _market_currency(connection, current, cars)
+    # A few chosen cars may not show the market's currency.
+    counts = {} if among is None else _currency_counts(connection, current)
+    currency = commonest_currency(counts) if counts else usual_currency(cars)
     cars["priced_in"] = cars["currency"].fillna(currency)
     cars["drive"] = derived(cars[["drivetrain", "variant"]], _drive_searched)
     add_places(cars, yards.set_index("source"))
@@ -96,12 +98,9 @@ def is_current(at: datetime) -> ColumnElement[bool]:
     return or_(listings.c.status == Status.LIVE, listings.c.ended_at >= at - HISTORY_WINDOW)
 
 
-def _market_currency(
-    connection: Connection, current: Sequence[ColumnElement[bool]], chosen: pd.DataFrame
-) -> str:
-    """A few chosen cars may not show it. They decide only when the market has no current car."""
-    market = read_frame(connection, select_listings().with_only_columns(listings.c.currency).where(*current))
-    return usual_currency(chosen if market.empty else market)
+def _currency_counts(connection: Connection, among: Sequence[ColumnElement[bool]]) -> dict[str, int]:
+    query = select_listings().with_only_columns(listings.c.currency, func.count()).where(*among)
+    return {currency or "": count for currency, count in connection.execute(query.group_by("currency"))}
 
 
 def _put_in_order(cars: pd.DataFrame) -> None:

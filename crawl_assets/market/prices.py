@@ -1,5 +1,7 @@
 """Which prices are real, and which currency they are in."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from crawl_assets.listings.asks import LEAST_PRICE, MOST_PRICE, PLACEHOLDERS
@@ -13,7 +15,14 @@ def is_real_price(cars: pd.DataFrame, column: str = "price") -> "pd.Series[bool]
 
 
 def usual_currency(cars: pd.DataFrame) -> str:
-    """The commonest stated, or "". A few foreign listings do not name the currency of a silent majority."""
-    counts = cars["currency"].value_counts().sort_index()
-    credible = counts[(counts.index == HOME_CURRENCY) | (counts * 10 >= cars["currency"].isna().sum())]
-    return "" if credible.empty else str(credible.idxmax())
+    counts = cars["currency"].fillna("").value_counts()
+    return commonest_currency(dict(zip(counts.index, counts, strict=True)))
+
+
+def commonest_currency(counts: Mapping[str, int]) -> str:
+    """Or "", which counts the unstated. A few foreign listings do not name a silent majority's currency."""
+    unstated = counts.get("", 0)
+    credible = [
+        each for each in counts.keys() - {""} if each == HOME_CURRENCY or counts[each] * 10 >= unstated
+    ]
+    return max(sorted(credible), key=counts.__getitem__, default="")
