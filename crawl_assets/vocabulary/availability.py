@@ -2,20 +2,20 @@
 
 import re
 
+# A page's notices use these two as well.
+TAKEN_DOWN = "removed|withdrawn|expired|ended|deleted|deactivated|archived|inactive|delisted|unpublished"
+RESERVED = (
+    r"reserved|reserviert|on ?hold|under ?(?:offer|contract|deposit)|deposit ?(?:taken|paid|received)|"
+    r"(?:sale|deal|purchase) ?(?:pending|in progress|agreed)|pending(?: ?sale)?"
+)
 _SOLD = r"sold(?: ?out)?|out ?of ?stock|oos|discontinued|removed|expired|ended|no ?longer ?available"
-_RESERVED = (
-    r"reserved|(?:on ?)?hold|deposit(?: ?(?:taken|paid))?|under ?(?:offer|contract)|"
-    r"(?:sale ?)?pending(?: ?sale)?|booked"
-)
+_HELD = f"{RESERVED}|hold|deposit|booked"
 _AVAILABLE = r"in ?stock|available|live|active|for ?sale|in ?store ?only|limited ?availability"
-# These take a car out of a stock file, but on a page they are too loose to be evidence of a sale.
-_WITHDRAWN = (
-    r"delisted|lapsed|withdrawn|deleted|archived|inactive|unavailable|not ?available|not ?for ?sale|"
-    r"^delivered$"
-)
-_STATUS = re.compile(f"(?P<sold>{_SOLD})|(?P<reserved>{_RESERVED})|(?P<available>{_AVAILABLE})")
+# These take a car out of a stock file, but in a page's data they are too loose to be evidence of a sale.
+_WITHDRAWN = rf"{TAKEN_DOWN}|lapsed|unavailable|not ?available|not ?for ?sale|^delivered$"
+_STATUS = re.compile(f"(?P<sold>{_SOLD})|(?P<reserved>{_HELD})|(?P<available>{_AVAILABLE})")
 _SAYS_GONE = re.compile(rf"(?<!not )(?<!rego )\b(?:{_SOLD}|{_WITHDRAWN})\b")
-_SAYS_RESERVED = re.compile(rf"(?<!not )\b(?:{_RESERVED})\b")
+_SAYS_RESERVED = re.compile(rf"(?<!not )\b(?:{_HELD})\b")
 _YES_OR_NO = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "✓", "✔"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0"), False),

@@ -17,11 +17,11 @@ class Distance(NamedTuple):
 
 
 UNIT = r"(?:kilomet(?:re|er)s?|kl?m['’]?s?|км|miles?|mi|mls)"
-_TRUE = r" ?(?:(?:original|actual|genuine|indicated) )?"
+_TRUE = r" ?(?:(?:original|actual|genuine|indicated|highway|country) )?"
 _READING = re.compile(
     rf"(?:only |approx(?:\.|imately)? |about |circa |showing |[~≈] ?)?({NUMBER}){_TRUE}({UNIT}|ks?)?\.?\*?"
     r"(?: (?:only|indicated|showing|approx\.?|tmu|shown|warranted|from new|odo|odometer)| ?\([^()]{1,40}\)"
-    rf"| / {NUMBER} ?{UNIT})?"
+    rf"| / {NUMBER} ?{UNIT}|(?<=[ms]) (?:with|as (?:at|of)) .*)?"
 )
 _A_RATE = r"/| / (?:\d+[ -]?(?:y|mo|mth)|h|l\b|y|day|week|month|charge|tank)"
 _IN_PROSE = re.compile(rf"({NUMBER}){_TRUE}({UNIT})\b(?!{_A_RATE})")
@@ -37,9 +37,9 @@ _PART_OF_THE_WAY = re.compile(
     r"(?:done|driven|travell?ed|covered)| since (?!new)"
 )
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
-_SAYS_ODOMETER_AFTER = re.compile(r" (?:on the (?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
+_SAYS_ODOMETER_AFTER = re.compile(r" (?:on (?:the )?(?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
 _THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
-_CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—/] ")
+_CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—/] |\b(?:auto(?:matic)?|manual|diesel|petrol|\d\.\dl)\b")
 NOT_AN_ODOMETER = re.compile(
     r"warrant|(?<!long )(?<!standard )(?<!extended )range(?! rover)|servic|interval|"
     r"away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"

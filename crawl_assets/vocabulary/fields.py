@@ -87,14 +87,14 @@ FIELDS = (
         "odometer reading km, odometer reading kms, kilometres on clock, kms driven, km driven, "
         "kms travelled, genuine kms, kilometres travelled, kilometres driven, kilometerstand, laufleistung, "
         "kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg, chilometri, kilómetros, "
-        "quilómetros",
+        "quilómetros, km reading, current kms, kilometres approx",
         "mileage in km raw, odometer in km",
     ),
     Field(
         "odometer",
         "odometer, odometer reading, odo, mileage, milage, current mileage, indicated odometer, "
         "indicated odometer reading, current odometer, distance travelled, travelled, mileage since new, "
-        "odometer showing, odometer approx, speedo, speedo reading, пробег",
+        "odometer showing, odometer showing on, odometer approx, speedo, speedo reading, пробег",
         "mileage from odometer, odometer value, mileage value",
     ),
     Field("miles", "odometer miles, odometer mi, mileage miles, mileage mi, miles"),

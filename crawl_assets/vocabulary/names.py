@@ -80,7 +80,7 @@ def name_in(text: str) -> Name | None:
             if name.model:
                 return name
             first = first or name
-    return first or _name_by_model(words)
+    return _name_by_model(words) or first
 
 
 def unlisted_name_in(heading: str) -> Name | None:

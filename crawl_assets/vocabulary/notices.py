@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
+from crawl_assets.vocabulary.availability import RESERVED, TAKEN_DOWN
 from crawl_assets.vocabulary.makes import MAKES
 
 
@@ -12,6 +13,7 @@ class Notice(Enum):
     GONE = auto()  # a sentence about this page's car
     MAYBE_GONE = auto()  # "may have been sold", which disclaimers on live pages say too
     FRAGMENT = auto()  # "Ended" or "Sold for": a notice only by its place or with the words beside it
+    OFFER_ENDED = auto()  # "Sale ended", which may be said of a promotion
     SOLD_IN_DATA = auto()  # which is often stale
     RESERVED = auto()
     AVAILABLE = auto()
@@ -20,7 +22,7 @@ class Notice(Enum):
     OTHER_CARS = auto()
 
 
-OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE, Notice.FRAGMENT)
+OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE, Notice.FRAGMENT, Notice.OFFER_ENDED)
 
 # A notice is a subject ("this car"), a verb ("has now been") and a fate ("sold") that ends its clause.
 _ADVERT = r"(?:listing|ad|advert|advertisement|posting|classified(?: ad| listing)?|auction|lot)"
@@ -40,7 +42,7 @@ _THIS_CAR = (
     rf"the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
-    rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+)"
+    rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
 _ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
 _VERB = rf"(?:'s| has| is| was| have| are| (?:appears|seems) to (?:have|be))?{_ADVERBS}(?: been)?{_ADVERBS}"
@@ -52,39 +54,41 @@ _DATE = (
     rf"(?=\d\w* {_DAY_OR_MONTH}|{_DAY_OR_MONTH}\W+\w*\W?\d|\d+[/.-]\d+[/.-]\d)"
     rf"(?:(?:{_DAY_OR_MONTH}|\d[\d/:.-]{{0,9}}+(?:st|nd|rd|th| ?[ap]m)?|at\b),? ?){{1,7}}"
 )
+_WHEN = rf"(?:(?:on |in )?{_DATE}|in \d+ days?|(?:\d+|an?) (?:hour|day|week)s? ago|yesterday|last week)"
 _AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
 _ENDS = (
-    rf"(?: for {_AMOUNT})?(?: on {_DATE})?(?= ?$| ?[.!,;:|)\]–—-](?! ?as.is)|"
+    rf"(?: for {_AMOUNT})?(?: {_WHEN})?(?= ?$| ?[.!,;:|)\]–—-](?! ?as.is)|"
     r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|"
     r"and (?:is )?(?:no|displayed|shown|kept|here))\b)"
 )
 _TO_A_BUYER = r"to (?:another|the highest|a lucky|a happy) \w+"
-_SOLD = rf"(?:marked (?:as )?)?sold(?: out| {_TO_A_BUYER}| in \d+ days?)?{_ENDS}"
+_SOLD = rf"(?:marked (?:as )?)?sold(?: out| {_TO_A_BUYER}| by the seller)?{_ENDS}"
 _OFFERED = (
     r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory|showroom)|active|live|"
     r"online|exists?|(?:being )?(?:advertised|offered)|accepting \w+|with us|"
     r"on (?:sale|offer|the market|our))"
 )
 _NO_LONGER = (
-    rf"(?:no longer {_OFFERED}(?! (?:for (?!sale|purchase)|with|new\b|as\b))|"
+    rf"(?:no longer {_OFFERED}(?! (?:for (?!sale|purchase)|with(?! us)|new\b|as\b))|"
     rf"not {_OFFERED} any ?(?:more|longer))"
 )
-_TAKEN_DOWN = (
-    r"(?:removed|withdrawn|expired|ended|closed|deleted|deactivated|archived|inactive|taken down|delisted|"
-    r"unpublished)"
-)
+_TAKEN_DOWN = f"(?:{TAKEN_DOWN}|closed|taken down|passed in)"
 _BY_OR_FROM = (
-    r"(?: by (?:the|its) \w+| from (?:our |the )?(?:sale|auction|stock|inventory|\w*site|market)|"
-    r" due to (?:a |its )?sale)?"
+    r"(?: by (?:the|its) \w+| due to (?:a |its )?sale|"
+    r" from (?:our |the )?(?:sale|auction|stock|inventory|listings|\w*site|market))?"
 )
-_UNAVAILABLE = r"(?:currently )?(?:unavailable|not (?:currently )?(?:available|(?:listed )?for sale))"
+_UNAVAILABLE = (
+    r"(?:currently )?(?:unavailable|not (?:currently )?(?:(?:listed |available )?for (?:sale|purchase)|"
+    r"available))"
+)
+_STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|result)\W+"
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     rf"gone|(?<=been )purchased|snapped up|out of stock|(?:taken )?off the market|"
     rf"left our (?:stock|inventory)){_ENDS}|flagged for removal|not found|"
     r"(?:found|gone to) (?:a|its) new (?:home|owner)|(?:could not|couldn't|cannot|can't) be found|"
-    rf"(?:does not|doesn't) exist|isn't {_OFFERED} any)"
+    rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
 )
 _SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late|(?:it )?looks like)\W+)?"
 # A notice opens its clause. "I was told the car has been sold" only reports one.
@@ -100,17 +104,16 @@ _GONE = re.compile(
     rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)"
     r"(?:\W*(?:$|[|–-])| or (?:has|is|was) |[.!] (?:view|see|browse|check|please|here|but)\b)"
     rf"|{_SORRY}(?:bidding|(?:this )?{_ADVERT})(?: (?:on|for) this \w+)?{_VERB} "
-    rf"(?:{_TAKEN_DOWN}|finished|over|disabled)"
-    rf"(?: (?:on|for) this \w+| {_DATE})?{_ENDS}"
+    rf"(?:{_TAKEN_DOWN}|finished|over|disabled|complete|concluded|cancelled|suspended)"
+    rf"(?: (?:on|for) this \w+)?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
     rf"|{_SORRY}no longer (?:available|for sale|listed|in stock)(?:\W*$|\W+{_NAME})"
     rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|you(?:'ve)?(?: just)? missed (?:it|this one)|"
     r"th(?:at|is) one got away|someone (?:else )?beat you to it)\W*$"
-    rf"|^(?:{_ADVERT} status\W+{_TAKEN_DOWN}|"
-    r"(?:status|result)\W+(?:ended|withdrawn|passed in|no longer available))\W*$"
+    rf"|^{_STATUS_LABEL}(?:{_TAKEN_DOWN}|{_NO_LONGER}|{_UNAVAILABLE})\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
-    rf"|\b(?:we|the seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} "
+    rf"|\b(?:we|seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} "
     rf"(?:no longer have|sold|bought|removed|ended|withdrawn|marked) this {_CAR}"
     r"(?: in stock| as sold)?(?= ?$|[.!]|, but)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
@@ -129,26 +132,21 @@ _SUPPOSING = re.compile(
     r"\b(?:if|when|once|should|unless|until|before|after|whether|event|cases?|will|report)\b[^.!?]*$"
 )
 _SOLD_MARK = (
-    r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|status|result|availability|price|"
-    r"has been|marked as)\W+){0,2}"
-    rf"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| {_TO_A_BUYER}[\w ]*?|"
-    rf" in \d+ days?|(?: on| in)? (?!(?:19|20)\d\d\b){_DATE})?|"
+    r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|price|has been|marked as)\W+){0,2}"
+    rf"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| {_TO_A_BUYER}[\w ]*?| {_WHEN})?|"
     r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
     rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
 )
 _RESERVED = (
-    r"(?:(?:status|availability|currently|now|car|vehicle)\W+)?"
-    r"(?:reserved|on hold|under (?:offer|contract|deposit)|deposit (?:taken|paid|received)|reserviert"
-    r"|(?:sale|deal|purchase) (?:pending|in progress|agreed)|pending(?: sale)?"
-    r"|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!])"
-    rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?"
-    r"(?:reserved|on hold|under (?:offer|deposit))"
+    r"(?:(?:currently|now|car|vehicle)\W+)?"
+    rf"(?:{RESERVED}|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!])"
+    rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?!pending)(?:{RESERVED})"
     r"|a deposit has been (?:taken|paid|placed)"
 )
 _AVAILABLE = (
-    r"(?:(?:status|availability)\W+)?(?:in stock|available|for sale|current stock)(?: now)?\W*$"
+    r"(?:in stock|available|for sale|current stock)(?: now)?\W*$"
     rf"|this {_CAR} is (?:still )?(?:available|in stock)"
 )
 _POA = (
@@ -167,15 +165,9 @@ _OTHER_CARS = (
     r"|new arrivals|just arrived|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)"
     r"|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)"
 )
-_WHOLE_TEXTS = {
-    Notice.SOLD_MARK: _SOLD_MARK,
-    Notice.RESERVED: _RESERVED,
-    Notice.AVAILABLE: _AVAILABLE,
-    Notice.POA: _POA,
-    Notice.OTHER_CARS: _OTHER_CARS,
-}
 _WHOLE_TEXT = re.compile(
-    r"\W*(?:" + "|".join(f"(?P<{notice.name}>{words})" for notice, words in _WHOLE_TEXTS.items()) + ")"
+    rf"\W*(?:{_STATUS_LABEL})?(?:(?P<SOLD_MARK>{_SOLD_MARK})|(?P<RESERVED>{_RESERVED})|"
+    rf"(?P<AVAILABLE>{_AVAILABLE})|(?P<POA>{_POA})|(?P<OTHER_CARS>{_OTHER_CARS}))"
 )
 _FRAGMENT = re.compile(
     r"\W*(?:(?:is|has|was|been|now|already) )*"
@@ -183,36 +175,47 @@ _FRAGMENT = re.compile(
 )
 # With no subject these could be said of a warranty or a report, so they count only beside the name.
 ENDED = re.compile(
-    rf"\W*(?:(?:ended(?: on)?:?(?: {_DATE})?|expired|withdrawn|unavailable|not for sale|off(?: the)?.market|"
-    rf"passed in|bid to|(?:winning|final) bid|hammer price|sale closed|closed: {_DATE})\W*$|"
+    rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
+    rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on)?\W*$|"
     r"previously sold$|sold(?: to | ?[-–,!] (?!as))\D)"
 )
+_OFFER_ENDED = re.compile(
+    rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} (?:{_TAKEN_DOWN}|over|{_NO_LONGER})(?: {_WHEN})?\W*$"
+)
+OTHER_MATTERS = re.compile(
+    r"\b(?:rego|registration|warrant|financ|loan|insur|recall|servic|inspect|report|history|deliver|"
+    r"test drive|hours|store|chat|promo|countdown|timer|announce|bonus|cash.?back)|(?<!for) sale\b"
+)
+NAMES_THE_CAR = re.compile(rf"\b(?:vehicle|car|{_ADVERT}|bidding)\b|{_NAME}")
 _WRITTEN_OFF = re.compile(
     r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"
     r"\bcat [cdns]\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
-_OVER = ("sold", "no longer available", "expired", "withdrawn")
 _SETS_OFF = r"[^\w\s,.&'’+?]"  # a bracket, a bar, a star or an emoji
 _HEADING_MARK = re.compile(
-    rf"(?:^\W*|(?!:){_SETS_OFF} ?)(?:now |just |sold )?(?P<set_off>{'|'.join(_OVER)}|reserved|"
-    rf"deposit taken|on hold|under offer|sale pending|poa)(?:\W*$| ?{_SETS_OFF}|\W+(?={_NAME}))"
-    r"|(?<! be)(?<!&)(?<! and)(?<! not)(?<! cars)(?<! get)(?<!rights) (?P<last>sold|reserved|poa)\W*$"
+    rf"(?:^\W*|(?!:){_SETS_OFF} ?)(?:(?:now|just|sorry|sold|sale|{_ADVERT}) ){{0,3}}?"
+    rf"(?P<mark>sold(?: out)?|poa|{RESERVED}|"
+    rf"(?<!\w-)(?P<ended>{TAKEN_DOWN}|(?<=\[)closed|{_NO_LONGER}|{_UNAVAILABLE}))"
+    rf"(?:\W*$| ?{_SETS_OFF}|\W+(?={_NAME}|more|thank))| (?P<last>sold|reserved|poa)(?: thanks)?\W*$"
 )
 TRADE_WORDS = re.compile(
     r"\b(?:bought|traded|swapped|exchanged|consigned|sourced|serviced|restored|financed)\b"
 )
-_TAGLINE = re.compile(rf"{TRADE_WORDS.pattern}\W+sold|sold\W+{TRADE_WORDS.pattern}")
-
+# A yard's tagline or boast, or a seller's wish: "Bought - Sold", "Over 5,000 sold", "Must be sold".
+_NO_MARK = re.compile(
+    rf"(?:{TRADE_WORDS.pattern}|\bsell)\W+sold|sold\W+{TRADE_WORDS.pattern}|rights reserved|"
+    r"(?:&|\b(?:be|and|not|never|get|it|needs?|cars|vehicles|australian?|locally|over [\d,]+)|\d\+) sold"
+)
 
 # The patterns of going are slow, and each needs one of these words.
 _WORDS_OF_GOING = frozenset(
     re.findall(
         r"\w+",
-        """sold longer anymore removed removal withdrawn expired ended closed finished over deleted
-        delisted unpublished disabled left beat deactivated archived inactive taken found gone unavailable
-        available exist find locate snapped purchased bought missed got out market passed bid hammer listed
-        not verkauft verfügbar disponible vendu verkocht beschikbaar""",
+        f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete concluded cancelled
+        suspended disabled left beat taken found gone unavailable available exist find locate snapped
+        purchased bought missed got out market passed bid hammer listed not verkauft verfügbar disponible
+        vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat"))
@@ -239,6 +242,8 @@ def _going_in(lower: str) -> Notice | None:
         if found and not _SUPPOSING.search(lower[max(0, found.start() - 60) : found.start() + 1]):
             asks = lower[found.end() :].split(".")[0].split("!")[0].endswith("?") and "," not in lower
             return None if asks else notice
+    if _OFFER_ENDED.match(lower):
+        return Notice.OFFER_ENDED
     return Notice.FRAGMENT if _FRAGMENT.match(lower) or ENDED.match(lower) else None
 
 
@@ -249,9 +254,9 @@ def _says_written_off(lower: str, words: Iterable[str]) -> bool:
 
 def notices_in_title(lower: str, words: Iterable[str]) -> Iterator[Notice]:
     """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
-    if found := _HEADING_MARK.search(_TAGLINE.sub(" ", lower)):
-        mark = found["set_off"] or found["last"]
-        yield Notice.SOLD_MARK if mark in _OVER else Notice.POA if mark == "poa" else Notice.RESERVED
+    found = _HEADING_MARK.search(_NO_MARK.sub(" ", lower))
+    if found and not (found["ended"] and OTHER_MATTERS.search(found.string[: found.start()][-16:])):
+        yield notice_in(found["mark"] or found["last"], ()) or Notice.SOLD_MARK
     if any(_going_in(part.strip()) is Notice.GONE for part in lower.split("|")[:3]):
         yield Notice.GONE
     if _says_written_off(lower, words):

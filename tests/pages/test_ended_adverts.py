@@ -5,6 +5,7 @@ import json
 import pytest
 
 from crawl_assets.pages.reader import own_lines, read_tree
+from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.pages.tree import load
 from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, URL, five, hilux, json_ld, page, read
 
@@ -109,6 +110,10 @@ SENTENCES = [
     "Vehicle no longer available. View similar vehicles below.",
     "Sorry, we have sold this vehicle, but have others like it",
     "Someone beat you to it!",
+    *("Sale ended", "This sale has now closed", "This offer has expired", "Expired", "Not available"),
+    *("Auction complete", "This auction was cancelled", "This lot was passed in", "Listing ended 2 days ago"),
+    *("Sold yesterday", "This car was sold 3 days ago", "This vehicle is not available for purchase"),
+    *("Status: Expired", "Stock status: Sold", "Availability: No longer available"),
     "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
 
@@ -151,6 +156,10 @@ ENDED = {
     ),
     "a status of ended": f"{CAR}<dl><dt>Status</dt><dd>Ended</dd></dl>",
     "a status of expired": f"{CAR}<p>Listing status: Expired</p>",
+    "a spec row": CAR.replace("</table>", "<tr><th>Status</th><td>Expired</td></tr></table>"),
+    "an offer's end between the name and the price": f"{H1}<p>This offer has expired</p>{PRICE}{SPECS}",
+    "a stamp that is a photograph": f"<img src='/p/1.jpg'><img src='/i/sold.jpg' alt='HiLux'>{CAR}",
+    "a stamp in one of its sizes": f"<img src='/uploads/sold-300x200.jpeg'>{CAR}",
     "a sold price": f"{H1}<dl><dt>Sold price</dt><dd>$45,990</dd></dl>{SPECS}",
     "sold for, with the amount apart": f"{H1}<p>Sold for <strong>$45,990</strong></p>{SPECS}",
     "a ribbon on the picture's link": f"<a href='/photos/1'><span class='ribbon'>Sold</span></a>{CAR}",
@@ -173,6 +182,58 @@ ENDED = {
 def test_an_ended_advert_is_sold(name):
     parts = ENDED[name]
     assert read(*((parts,) if isinstance(parts, str) else parts)).verdict == "sold"
+
+
+def headed(words):
+    return read(f"<h1>{words.format('2019 Toyota HiLux SR5')}</h1>{PRICE}{SPECS}")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("[ENDED] {}", "{} [CLOSED]", "{} (Archived)", "{} - Auction ended", "{} - SOLD OUT"),
+        *("{} SOLD THANKS", "NO LONGER FOR SALE - {}", "{} - 12 months rego - SOLD"),
+        "{} <span class='badge'>Ended</span>",
+    ],
+)
+def test_a_mark_in_the_heading_ends_the_advert(words):
+    assert headed(words).verdict == "sold"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("{} - rear-ended", "{} - Warranty - Expired", "{} (rego: expired)", "{} - EOFY sale ended"),
+        *("{} - needs sold", "{}, locally sold", "{} | Over 5,000 sold", "{} | Buy | Sell | Sold"),
+    ],
+)
+def test_like_words_in_a_live_heading_end_nothing(words):
+    assert headed(words).verdict == "vehicle"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div class='banner'>Black Friday sale ended</div>",
+        "<div><p>Summer sale</p><p class='banner'>Sale ended</p></div>",
+        "<div class='countdown'><p>This offer has expired</p></div>",
+        "<div><h4>1.9% finance</h4><p class='alert'>This offer has expired</p></div>",
+        "<h3>Factory warranty</h3><p>Status: Ended</p>",
+        "<table><tr><th>Rego<td>1ABC234<tr><th>Status<td>Expired</table>",
+        "<p>Rego status: Expired</p>",
+        "<dl><dt>Service book<dd>No longer available</dl>",
+        "<div class='chat'><span class='status'>Unavailable</span></div>",
+        "<div class='status'>Closed</div>",
+        "<img src='/uploads/sold-to-jane.jpg'>",
+        "<img src='/uploads/sold.jpg' alt='Another happy customer'>",
+        "<div><h3>Recent deliveries</h3><img src='/uploads/sold.jpg'></div>",
+        "<div><h3>How it works</h3><ol><li>Enquire<li>Test drive<li>Sold!</ol></div>",
+        "<div><span class='counter'>0</span><p>Sold</p></div>",
+    ],
+)
+def test_the_end_of_something_else_leaves_the_car_for_sale(markup):
+    for body in (markup + CAR, H1 + markup + PRICE + SPECS, CAR + markup):
+        assert read(body).verdict == "vehicle", body
 
 
 LIVE_WORDS = [
@@ -288,3 +349,23 @@ def test_a_labelled_value_is_never_template_text():
 
 def test_a_menus_words_are_not_among_a_pages_own_lines():
     assert "Sold" not in own_lines(load(page(f"<a href='/sold'>Sold</a>{CAR}")))
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        f"<p>Sale ended</p>{H1}",
+        f"<p class='alert'>Expired</p>{H1}",
+        f"{H1}<dl><dt>Status<dd>Expired</dl>",
+        f"<img src='/i/sold.jpg'>{H1}",
+        H1.replace("2019", "[ENDED] 2019"),
+    ],
+)
+def test_an_end_is_seen_on_a_site_whose_template_is_learnt(start):
+    site = SiteReader()
+    for number in range(10, 40):
+        site.read(
+            page(CAR.replace("45,", f"{number},").replace("4471", f"44{number}")), f"{URL}{number}", None
+        )
+    assert site.pages_judged < 30
+    assert site.read(page(start + PRICE + SPECS), URL, None).verdict == "sold"

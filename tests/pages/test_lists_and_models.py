@@ -80,6 +80,10 @@ LISTS = {
         f"<h3>2019 Toyota HiLux SR5</h3>{PRICE}<p>84,500 km</p>",
         "Used cars",
     ),
+    "a count of records under one car's name": (
+        f"{H1}<p>Price</p><p>30000</p><p>4 records matched your search</p>{HILUXES}",
+        TITLE,
+    ),
     "a list that scripts fill": (
         f"<h1>New Toyota HiLux for Sale in Perth</h1><div id=hits></div>{PROSE}"
         '<link rel=canonical href="https://dealer.example/new-vehicles/hilux/">',
@@ -170,6 +174,7 @@ OTHERS = {
     ),
     "a starting price": (f"<h1>2027 Toyota HiLux</h1><p>Starting MSRP</p>{PRICE}", "2027 Toyota HiLux"),
     "a special offer": (f"<h1>2027 Toyota HiLux SR5</h1>{PRICE}<p>Offer ends 31 March.</p>", "Specials"),
+    "other cars under the name and data of one that has gone": (H1 + CARDS + json_ld(hilux()), TITLE),
     "a wanted advert": (f"<h1>Wanted: 2019 Toyota HiLux SR5</h1>{PRICE}<p>100,000 km</p>", "Wanted"),
 }
 
@@ -207,6 +212,11 @@ CARS = {
         f"<h1>Used 2019 Toyota HiLux for sale in Perth</h1>{PRICE}{SPECS}{HILUXES}",
         TITLE,
     ),
+    "with its figures in data, over similar cars": (
+        f"{H1}<h2>Similar vehicles</h2>{CARDS}{json_ld(hilux())}",
+        TITLE,
+    ),
+    "with a seller's pitch": (f"<h1>2019 Toyota HiLux, suits tradie</h1>{PRICE}<p>84,500 km</p>", TITLE),
     "with a featured badge": (f"<span>Featured</span>{H1}{PRICE}<p>84,500 km</p>", TITLE),
     "with a brochure": (f"{CAR}<a href='/b'>Download brochure</a>", TITLE),
     "with its specifications in the title": (CAR, "2019 Toyota HiLux SR5 - price, specs and photos"),

@@ -126,6 +126,10 @@ def test_a_page_with_only_another_amount_has_no_price(words):
         "<p>84,500km with full service history</p>",
         "<p>84,500 km - warranty included</p>",
         "<p>Chilometri: 84.500 km</p>",
+        "<p>Diesel 2.8L 84,500kms</p>",
+        "<p>84,500 km Automatic</p>",
+        "<p>Kilometres: 84,500 highway kms</p>",
+        "<p>Odometer: 84,500 km with full service history</p>",
     ],
 )
 def test_an_odometer_is_read_however_it_is_labelled(specs):
@@ -148,6 +152,7 @@ def test_an_odometer_is_read_however_it_is_labelled(specs):
         '<p><i class="fa fa-map-marker"></i> 12 km</p>',
         "<p>100,000 km - warranty included</p>",
         "<p>Less than 90,000 km</p>",
+        "<p>Warranty on the diesel 100,000 km</p>",
     ],
 )
 def test_another_distance_is_no_odometer(specs):
@@ -186,6 +191,7 @@ def test_a_number_like_a_year_is_not_always_the_cars(top, year):
         "<h1>Kia Rockingham</h1><h2>2019 Toyota HiLux SR5</h2>",
         "<h1>Midland Kia - 2019 Toyota HiLux SR5</h1>",
         "<h1>Just arrived! 2019 Toyota HiLux SR5</h1>",
+        "<h1>2019 HiLux Toyota</h1>",
         "<h1>HiLux SR5</h1><p>2019 Demo</p>",
         "<h1>2019 Toyota HiLux SR5 Canopy Bull Bar</h1>",
     ],

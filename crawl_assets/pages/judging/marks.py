@@ -2,17 +2,17 @@
 
 import re
 
-from crawl_assets.pages.judging.sections import Section, section_of
+from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
-from crawl_assets.vocabulary.notices import TRADE_WORDS, Notice
+from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 _RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
 # "2,400 Sold" and "Bought, Sold" are boasts and "Sold: No" an answer.
 # A year, or a count of photos, may stand beside a ribbon.
 _TALLY = re.compile(
-    r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|no|false|cars|vehicles|by|with .*|as.is.*|"
+    r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|0|no|false|cars|vehicles|by|with .*|as.is.*|"
     + TRADE_WORDS.pattern,
     re.I,
 )
@@ -25,7 +25,7 @@ _OF_OTHER_TIMES = (Section.REVIEWS, Section.HISTORY)
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
 
-def speaks_of_this_car(subject: Subject, at: int, notice: Notice, anywhere: bool = False) -> bool:
+def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
     page, piece = subject.page, subject.page.pieces[at]
     if not subject.in_view(at) or subject.in_fine_print(at):
         return False
@@ -42,10 +42,22 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice, anywhere: bool
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
         is_near = notice is Notice.GONE or subject.is_near(at)
         is_other = _OF_SOMETHING_ELSE.match(piece.text.lower()) and _follows_the_price(subject, at)
+        is_other = is_other or is_of_another_matter(subject, at)
         stands_out = is_near and not is_other and section_of(subject, at) not in _OF_OTHER_TIMES
     else:
-        stands_out = _marks_the_car(subject, at, notice, anywhere)
+        stands_out = _marks_the_car(subject, at, notice)
     return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
+
+
+def is_of_another_matter(subject: Subject, at: int) -> bool:
+    """Whether words that name no car are in a box, or under a heading, for a warranty or a promotion."""
+    page, piece = subject.page, subject.page.pieces[at]
+    if NAMES_THE_CAR.search(piece.text.lower()):
+        return False
+    box = page.block(at, subject.shared[at] + 1, 3)
+    context = [page.text(range(box.start, at)), heading_over(subject, at)[0]]
+    context += [each.selectors for each in piece.place.ancestry(3) if each.depth > subject.shared[at]]
+    return OTHER_MATTERS.search(" | ".join(context).lower()) is not None
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
@@ -56,17 +68,18 @@ def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
     return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))
 
 
-def _marks_the_car(subject: Subject, at: int, notice: Notice, anywhere: bool) -> bool:
+def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
     """A lone word counts near the car's name, or where a label or a class says that it is a status."""
     page, place = subject.page, subject.page.pieces[at].place
     earlier = page.before(at)[0]
-    if notice in (Notice.SOLD_MARK, Notice.RESERVED) and _is_in_a_key(subject, at):
+    is_a_sale = notice in (Notice.SOLD_MARK, Notice.FRAGMENT)
+    if (is_a_sale or notice is Notice.RESERVED) and _is_in_a_key(subject, at):
         return False
-    if notice is Notice.SOLD_MARK and _tells_of_other_sales(subject, at):
+    if is_a_sale and _tells_of_other_sales(subject, at):
         return False
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
-    return anywhere or subject.is_near(at) or labelled or classed or place.field == "price"
+    return notice is Notice.FRAGMENT or subject.is_near(at) or labelled or classed or place.field == "price"
 
 
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:

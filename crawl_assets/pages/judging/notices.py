@@ -1,10 +1,11 @@
 """Whether the page's own car is sold, reserved or offered without a price."""
 
+import re
 from collections.abc import Iterator
 
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.judging.claims import IN_VIEW, FieldClaims
-from crawl_assets.pages.judging.marks import speaks_of_this_car
+from crawl_assets.pages.judging.marks import is_of_another_matter, speaks_of_this_car
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import sense_of
@@ -13,6 +14,8 @@ from crawl_assets.vocabulary.notices import ENDED, Notice, notices_in_title
 
 _MOST_NOTICES = 40
 _BESIDE = 6
+_NOTICE_CLASS = re.compile(r"status|alert|banner|notice|badge|ribbon|ended|expired", re.IGNORECASE)
+_DOUBTFUL = (Notice.FRAGMENT, Notice.OFFER_ENDED)
 _EMPHASIS = ("b", "strong", "em", "i", "u")
 _STATUSES = {"sold": Notice.SOLD_IN_DATA, "reserved": Notice.RESERVED}
 LONGEST_EVIDENCE = 200
@@ -32,7 +35,7 @@ def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
     marked = [at for at in subject.own if page.pieces[at].sense.notice not in (None, Notice.OTHER_CARS)]
     for at in marked[:_MOST_NOTICES]:
         notice, words = _in_its_sentence(page, at)
-        if notice and notice is not Notice.FRAGMENT and speaks_of_this_car(subject, at, notice):
+        if notice and notice not in _DOUBTFUL and speaks_of_this_car(subject, at, notice):
             yield notice, words
         elif hint := _hint_of_an_end(subject, at):
             yield hint, page.pieces[at].text
@@ -68,18 +71,23 @@ def _was_reserved_and_sold(record: Record) -> bool:
 
 
 def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
-    """A "Sold" far from the car's name, or an "Ended" beside it, which its class may make certain."""
+    """A "Sold" far from the car's name, or an "Ended" beside it, which is certain if it heads the advert."""
     page, piece = subject.page, subject.page.pieces[at]
-    if piece.sense.notice is Notice.FRAGMENT:
-        is_a_value = piece.place.tag in ("dd", "td") or page.pieces[at - 1].sense.label
-        if is_a_value or abs(at - subject.anchor) > _BESIDE or not ENDED.match(piece.text.lower()):
-            return None
-    elif _in_its_sentence(page, at)[0] is not Notice.SOLD_MARK:
+    if piece.sense.notice not in _DOUBTFUL:
+        is_sold = _in_its_sentence(page, at)[0] is Notice.SOLD_MARK
+        return Notice.FRAGMENT if is_sold and speaks_of_this_car(subject, at, Notice.FRAGMENT) else None
+    is_a_sentence = piece.sense.notice is Notice.OFFER_ENDED
+    is_a_value = piece.place.tag in ("dd", "td") or page.pieces[at - 1].sense.label
+    if (
+        is_a_value
+        or abs(at - subject.anchor) > _BESIDE
+        or not (is_a_sentence or ENDED.match(piece.text.lower()))
+    ):
         return None
-    if not speaks_of_this_car(subject, at, Notice.SOLD_MARK, anywhere=True):
+    if is_of_another_matter(subject, at) or not speaks_of_this_car(subject, at, Notice.FRAGMENT):
         return None
-    is_certain = abs(at - subject.anchor) == 1 and "status" in piece.place.selectors.lower()
-    return Notice.SOLD_MARK if is_certain else Notice.FRAGMENT
+    stands_out = is_a_sentence or _NOTICE_CLASS.search(piece.place.selectors)
+    return Notice.SOLD_MARK if stands_out and not page.amounts(range(subject.anchor, at)) else Notice.FRAGMENT
 
 
 def _visible_headline(subject: Subject) -> str:

@@ -9,10 +9,10 @@ from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.subject import Subject
 
 _ABOUT_A_MODEL = re.compile(
-    r"\b(?:reviews?|reviewed|road test|long.term|first drive|tested|vs\.?|versus|comparison|"
-    r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|to suit|"
-    r"suits|fits|wrecking|floor mats?|seat covers?|brochure|valuation|what is|why|how to|how much is|"
-    r"for (?:hire|rent))\b|^sell (?:your|my) |^(?:wanted|wtb)\b"
+    r"\b(?:reviews?|reviewed|road test|long.term|first drive|(?<!fully )tested|vs\.?|versus|comparison|"
+    r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|wrecking|"
+    r"floor mats?|seat covers?|brochure|valuation|what is|how to|how much is|for (?:hire|rent))\b|"
+    r"^(?!(?:19|20)\d\d ).*\b(?:to suit|suits|fits|why)\b|^sell (?:your|my) |^(?:wanted|wtb)\b"
 )
 # A wreck, or a model by its scale.
 _BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out|1:\d\d)\b")
@@ -52,7 +52,7 @@ _SHOPS_FOR_CARS = re.compile(r"^(?:shop|browse) (?:new|used)\b|^(?:new|used) (?!
 _LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
 _MODELS_ADDRESS = re.compile(rf"{_STOCK}(?:/\d?[a-z-]+\d?)?/?$")
 _RESULTS = re.compile(
-    r"^sort(?:ed)? by\b|^showing \d|^\d[\d,]* (?:\w+ ){0,3}(?:results?|match(?:es)?|found)\b|"
+    r"^sort(?:ed)? by\b|^showing (?:all )?\d|^\d[\d,]* (?:\w+ ){0,3}(?:results?|match(?:e[sd])?|found)\b|"
     r"^\d[\d,]* (?:cars|vehicles) available"
 )
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
@@ -75,11 +75,19 @@ def is_a_list(found: Description) -> bool:
         names = [record.name for record in found.own_records if not (titled and titled.year)]
         if any(map(subject.has_a_card_for, names if found.own_records else [titled])):
             return True
+    cards = subject.main_cards()
+    if (
+        len(cards) > 1
+        and not shows_facts
+        and not found.notices
+        and subject.is_near(min(one.start for one in cards))
+    ):
+        return True  # every car has its figures in view but the one in the heading, whose data is stale
     is_one_of_several = len(subject.cards) > 1 and not found.has("vin", "stock_number")
     if (is_one_of_several or not shows_facts) and _shows_results(subject):
         return True
     is_headed = bool(saying(_LIST_HEADING, subject.page.headings(1)))
-    if (is_headed or subject.url) and len(subject.main_cards()) > 1 and _is_unannounced(found):
+    if (is_headed or subject.url) and len(cards) > 1 and _is_unannounced(found):
         return True
     if found.shows("vin", "stock_number", "odometer_km"):
         is_one_car = found.own_records or found.facts == 3 or found.has("year") or _ID.search(subject.url)

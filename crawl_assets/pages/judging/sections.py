@@ -19,21 +19,26 @@ _HEADINGS = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator)"
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty)"
     r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) sales|results)"
-    r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions)"
+    r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"
+    r"recent deliveries|how it works|sell your \w+)"
     r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))\W*"
 )
 _REACH = 14  # pieces, but other people's words run on to the next heading
 
 
-def section_of(subject: Subject, at: int) -> Section | None:
-    """By the nearest heading between the car's name and a piece, if that heading stands over the piece."""
+def heading_over(subject: Subject, at: int) -> tuple[str, int]:
+    """The nearest heading that stands over a piece, on its side of the car's name, and how far back it is."""
     page = subject.page
     nearest = bisect_left(page.headed, at) - 1
-    if nearest < 0 or (above := page.headed[nearest]) <= subject.anchor:
-        return None
+    if nearest < 0 or (above := page.headed[nearest]) <= subject.anchor <= at:
+        return "", 0
     heading = page.pieces[above]
-    found = _HEADINGS.fullmatch(heading.text[:60].lower())
-    if not found or page.depth_holding(above, at) < heading.place.heading_depth - 1:
-        return None
-    section = Section[found.lastgroup or ""]
-    return section if at - above < _REACH or section is Section.REVIEWS else None
+    stands_over = page.depth_holding(above, at) >= heading.place.heading_depth - 1
+    return heading.text if stands_over else "", at - above
+
+
+def section_of(subject: Subject, at: int) -> Section | None:
+    heading, distance = heading_over(subject, at)
+    found = _HEADINGS.fullmatch(heading[:60].lower())
+    section = Section[found.lastgroup or ""] if found else None
+    return section if distance < _REACH or section is Section.REVIEWS else None

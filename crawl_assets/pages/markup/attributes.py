@@ -16,8 +16,13 @@ class Fact(NamedTuple):
 ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
 _MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
 _RIBBON = "(?:banner|ribbon|overlay|badge|sticker|sign|stamp)"
-_SOLD_PICTURE = re.compile(rf"/sold(?:[-_]?{_RIBBON}[\w-]{{0,20}})?\.(?:png|svg|gif|webp)")
-_SOLD_WORDS = re.compile(rf"(?:vehicle |car |now )?sold|sold (?:out|{_RIBBON})")
+_SOLD_PICTURE = re.compile(
+    rf"/sold(?:[-_]?(?:out|{_RIBBON}[\w-]{{0,20}}|\d+x\d+))?\.(?:png|svg|gif|webp|jpe?g)"
+)
+_SOLD_WORDS = re.compile(
+    rf"(?:(?:this )?(?:vehicle|car) (?:is |has been )?|now )?sold\W*|sold (?:out|{_RIBBON})"
+)
+_OF_A_HANDOVER = re.compile(r"customer|happy|owner|deliver|congrat|\bwith (?:his|her|their)\b")
 TAGS_WITH_FACTS = frozenset(("meta", "link", "html", "input", "img", "i"))
 PLAIN_ATTRIBUTES = frozenset(("class", "id", "href", "style", "target", "rel", "role", "type", "tabindex"))
 _PAGE_FACTS = {
@@ -56,7 +61,8 @@ def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
     if tag == "i":
         return _words_of_icon(get("class", "")[:200])
     words = (get("alt") or get("title") or get("aria-label") or get("data-label") or "").lower()
-    if tag == "img" and (_SOLD_WORDS.fullmatch(words) or _SOLD_PICTURE.search(get("src", ""))):
+    is_a_stamp = _SOLD_PICTURE.search(get("src", "")) and not _OF_A_HANDOVER.search(words)
+    if tag == "img" and (is_a_stamp or _SOLD_WORDS.fullmatch(words)):
         return "Sold"
     may_label = 3 < len(words) < 20 and tag in ("img", "li", "td", "span", "div")
     return words if may_label and field_of_label(words) in ("odometer", "km") else None
