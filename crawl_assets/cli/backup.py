@@ -1,17 +1,17 @@
 """`yardwatch backup`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from crawl_assets.cli.output import say
+from crawl_assets.store.archive import Manifest
+from crawl_assets.store.backup import back_up
+from crawl_assets.store.opening import open_store
 from resources.counts import counted
 from resources.errors import BadInput
 from resources.settings import Settings
-
-if TYPE_CHECKING:
-    from crawl_assets.store.archive import Manifest
 
 app = typer.Typer(add_completion=False)
 
@@ -22,9 +22,6 @@ def backup(
     replace: Annotated[bool, typer.Option("--replace", help="Write over the file if it exists.")] = False,
 ) -> None:
     """Save the database and the saved pages as one zip file. It is safe during a crawl."""
-    from crawl_assets.store.backup import back_up
-    from crawl_assets.store.opening import open_store
-
     settings = Settings.from_env()
     now = settings.clock.now()
     try:
@@ -40,6 +37,6 @@ def backup(
     say(f"Saved {contents(manifest)} to {path} ({path.stat().st_size / 1e6:,.1f} MB).")
 
 
-def contents(manifest: "Manifest") -> str:
+def contents(manifest: Manifest) -> str:
     rows = (counted(manifest["tables"][f"{noun}s"]["rows"], noun) for noun in ("source", "listing", "event"))
     return f"{', '.join(rows)} and {counted(manifest['saved_pages'], 'saved page')}"

@@ -32,9 +32,8 @@ OutputOption = Annotated[
 
 class Destination:
     def __init__(self, form: FileFormat | None, path: Path | None) -> None:
-        by_ending = (
-            {f".{each}": each for each in FileFormat}.get(path.suffix.lower()) if path else FileFormat.TABLE
-        )
+        endings = {f".{each}": each for each in FileFormat}
+        by_ending = endings.get(path.suffix.lower()) if path else FileFormat.TABLE
         if not (chosen := form or by_ending):
             raise BadInput(f"Give --format, or end the name {path} in .csv, .jsonl or .parquet.")
         if chosen is FileFormat.PARQUET and not path:

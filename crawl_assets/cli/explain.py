@@ -9,8 +9,7 @@ from crawl_assets.cli.output import Format, FormatOption, print_rows
 from crawl_assets.listings.evidence import Evidence
 from crawl_assets.listings.lookup import source_named, tidied
 from crawl_assets.listings.stories import Entry, stories, story_lines
-from crawl_assets.sources.health import source_rows
-from crawl_assets.sources.troubles import advice
+from crawl_assets.sources.troubles import advice_on
 from crawl_assets.store.opening import open_store
 from resources.plain_text import plain
 from resources.settings import Settings
@@ -30,12 +29,11 @@ def explain(
     with open_store(settings) as database, database.read() as connection:
         found = stories(connection, Evidence(settings), subject)
         source = source_named(connection, tidied(subject))
-        its_row = [row for row in source_rows(connection) if row["key"] == source.key] if source else []
+        advice = source and advice_on(connection, source.id)
     if output is Format.TABLE:
         print("\n\n".join("\n".join(map(plain, story_lines(story, settings.timezone))) for story in found))
-        for row in its_row:
-            if row["trouble"]:
-                print(plain(advice(row)))
+        if advice:
+            print(plain(advice))
     else:
         rows = (asdict(entry) for story in found for entry in story.entries)
         print_rows(rows, [each.name for each in fields(Entry)], output)

@@ -1,6 +1,5 @@
 """`yardwatch listings`."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -30,14 +29,7 @@ def import_file(
     source: Annotated[str, typer.Option(metavar="KEY", help="The feed, created if need be.")],
 ) -> None:
     """Take a stock file as the whole current stock of a feed source."""
-    gc.disable()  # rows make no cycles, and searching them for one takes a twelfth of the time
-    try:
-        _import(Settings.from_env(), origin, source)
-    finally:
-        gc.enable()
-
-
-def _import(settings: Settings, origin: str, source: str) -> None:
+    settings = Settings.from_env()
     url = origin if origin.lower().startswith(("http://", "https://")) else None
     rows = _download(settings, url) if url else read_stock_file(Path(origin), settings.clock.now())
     with open_store(settings) as database:

@@ -16,33 +16,9 @@ from resources.process import collecting_seldom
 
 # Each is a module here with a Typer `app`, imported only when asked for, so that light commands start fast.
 COMMANDS = (
-    *(
-        "demo",
-        "dev",
-        "serve",
-        "sources",
-        "listings",
-        "history",
-        "run",
-        "status",
-        "check",
-        "mute",
-        "notify-test",
-    ),
-    *(
-        "holds",
-        "export",
-        "explain",
-        "reread",
-        "probe",
-        "extract",
-        "teach",
-        "sitemap",
-        "value",
-        "trend",
-        "watch",
-    ),
-    *("backup", "restore", "daemon", "ui", "worker"),
+    *("demo", "dev", "serve", "sources", "listings", "history", "run", "status", "check", "mute"),
+    *("notify-test", "holds", "export", "explain", "reread", "probe", "extract", "teach", "sitemap"),
+    *("value", "trend", "watch", "backup", "restore", "daemon", "ui", "worker"),
 )
 
 

@@ -12,22 +12,20 @@ from crawl_assets.cli.output import Row
 ROWS_A_GROUP = 50_000
 
 _TIME = pa.timestamp("us", "UTC")
+_WHOLE_NUMBERS = (
+    *("year", "estimate", "low", "high", "comparables", "saving", "drop", "score", "arrived", "gone"),
+    *("lapsed", "live_listings", "price_excl_charges", "days_on_yard", "median_days_to_go", "median_year"),
+    *("cars_in_doubt", "cars_at_stake"),
+)
+_FLAGS = (
+    *("enabled", "poa", "reserved", "written_off", "opening_stock", "at_least"),
+    *("slip", "corrected", "imported"),
+)
 _NAMED: dict[str, pa.DataType] = {
-    name: kind
-    for kind, names in (
-        (
-            pa.int64(),
-            "year estimate low high comparables saving drop score arrived gone lapsed live_listings",
-        ),
-        (
-            pa.int64(),
-            "price_excl_charges days_on_yard median_days_to_go median_year cars_in_doubt cars_at_stake",
-        ),
-        (pa.float64(), "latitude longitude index days_supply"),
-        (pa.bool_(), "enabled poa reserved written_off opening_stock at_least slip corrected imported"),
-        (pa.date32(), "period"),
-    )
-    for name in names.split()
+    **dict.fromkeys(_WHOLE_NUMBERS, pa.int64()),
+    **dict.fromkeys(("latitude", "longitude", "index", "days_supply"), pa.float64()),
+    **dict.fromkeys(_FLAGS, pa.bool_()),
+    "period": pa.date32(),
 }
 _BY_LAST_WORD: dict[str, pa.DataType] = {
     **dict.fromkeys(("at", "seen", "since"), _TIME),

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from sqlalchemy import Connection
 
 from crawl_assets.cli.backup import contents
 from crawl_assets.cli.output import say
+from crawl_assets.model import Source
+from crawl_assets.sources.opt_outs import FOLDER, keeping_opt_outs
+from crawl_assets.sources.removal import erase_saved_pages, scrub
+from crawl_assets.store.opening import open_store
+from crawl_assets.store.restore import Backup, holds_data
 from resources.errors import BadInput
+from resources.locks import CRAWL_LOCK, Locks
 from resources.settings import Settings
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-    from crawl_assets.model import Source
 
 app = typer.Typer(add_completion=False)
 
@@ -26,22 +28,16 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Erase the data held now.")] = False,
 ) -> None:
     """Load a backup into SQLite or Postgres, whole or not at all."""
-    from crawl_assets.sources.opt_outs import FOLDER, keeping_opt_outs
-    from crawl_assets.sources.removal import erase_saved_pages, scrub
-    from crawl_assets.store.opening import open_store
-    from crawl_assets.store.restore import Backup, holds_data
-    from resources.locks import CRAWL_LOCK, Locks
-
     settings, backup = Settings.from_env(), Backup(file)
     erased: list[Source] = []
     disabled: list[str] = []
 
-    def refuse_unasked(connection: "Connection") -> None:
+    def refuse_unasked(connection: Connection) -> None:
         if not replace and holds_data(connection):
             raise BadInput(f"{database.name} already holds data. Pass --replace to erase it and restore.")
 
     @contextmanager
-    def around(connection: "Connection") -> Iterator[None]:
+    def around(connection: Connection) -> Iterator[None]:
         refuse_unasked(connection)
         with keeping_opt_outs(connection, settings.home, erased.append, disabled.append):
             yield

@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
+from crawl_assets.cli import status_screen
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
+from crawl_assets.sources.concerns import CONCERN_COLUMNS, sources_status
+from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False)
@@ -19,10 +22,6 @@ def status(
 
     As CSV or JSON lines it gives a row for each concern with a source.
     """
-    from crawl_assets.cli import status_screen
-    from crawl_assets.sources.concerns import CONCERN_COLUMNS, sources_status
-    from crawl_assets.store.opening import open_store
-
     settings = Settings.from_env()
     with open_store(settings) as database:
         if output is Format.TABLE:

@@ -37,7 +37,7 @@ def show(database: Database, settings: Settings, *, everything: bool) -> None:
     now, findings = settings.clock.now(), evaluate(database, settings)
     with database.read() as connection:
         print(daemon_line(connection, settings), end="\n\n")
-        _table(_job_rows(connection, settings))
+        print_rows(_job_rows(connection, settings), ("job", "last run", "outcome", "next run"), Format.TABLE)
         sources = sources_status(connection, now, settings.timezone)
         first_step = "none. `yardwatch sources import FILE` adds some"
         print(f"\nSources: {_tally(sources.health) or first_step}.")
@@ -76,20 +76,20 @@ def _is_recent(heard: datetime, settings: Settings) -> bool:
 def _job_rows(connection: Connection, settings: Settings) -> list[dict[str, Any]]:
     states = {row.job: row for row in connection.execute(select(job_states))}
     heard = heartbeats.last_beat(connection, heartbeats.DAEMON)
-    watched = heard is not None and _is_recent(heard, settings)
+    has_daemon = heard is not None and _is_recent(heard, settings)
     recorded = _recorded_runs(connection)
     now, rows = settings.clock.now().astimezone(settings.timezone), []
     for job, cadence in timetable(settings).jobs.items():
         state, due = states.get(job), next(CronSim(cadence.cron, now))
         outcome, last_run = (state.outcome, state.last_run_at) if state else (None, None)
-        # Dagster's own word lags by a tick, and misses work launched as a plain materialisation.
+        # Dagster's record lags by a tick, and misses work launched as a plain materialisation.
         if job in recorded and (last_run is None or recorded[job][0] > last_run + STARTING_UP):
             last_run, outcome = recorded[job]
         rows.append(
             {
                 "job": job,
                 "last run": last_run or "never",
-                "outcome": "unfinished" if outcome == "running" and not watched else outcome,
+                "outcome": "unfinished" if outcome == "running" and not has_daemon else outcome,
                 "next run": "turned off in the UI" if state and state.paused else due,
             }
         )
@@ -158,10 +158,6 @@ def _show_concerns(concerns: list[dict[str, Any]], everything: bool) -> None:
         print(f"That is {len(shown)} of {len(concerns):,}.", end=" ")
     if shown != concerns:
         print("`yardwatch status --all` gives them in full.")
-
-
-def _table(rows: list[dict[str, Any]]) -> None:
-    print_rows(rows, list(rows[0]), Format.TABLE)
 
 
 def _tally(counts: Mapping[Any, int]) -> str:

@@ -17,18 +17,8 @@ from resources.settings import Settings
 app = typer.Typer(add_completion=False)
 
 COLUMNS = (
-    "period",
-    "live_cars",
-    "arrived",
-    "gone",
-    "median_price",
-    "index",
-    "days_supply",
-    "priced_cars",
-    "index_cars",
-    "index_margin",
-    "sources",
-    "undated",
+    *("period", "live_cars", "arrived", "gone", "median_price", "index", "days_supply"),
+    *("priced_cars", "index_cars", "index_margin", "sources", "undated"),
 )
 
 

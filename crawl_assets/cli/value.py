@@ -11,6 +11,7 @@ from crawl_assets.cli.output import Format, FormatOption, Row, print_rows, say
 from crawl_assets.feeds.reading import read_cars
 from crawl_assets.market.filters import MOST_KM, MOST_PRICE
 from crawl_assets.model import Car
+from crawl_assets.store.opening import open_store
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.places import state_of
 from crawl_assets.vocabulary.typed import divided_name
@@ -24,16 +25,8 @@ _VALUE = ("estimate", "low", "high", "comparables", "rating")
 _PARTS = ("typical", "for_age", "for_distance", "for_badge", "for_rest")
 COLUMNS = ("line", "stock_number", "vin", *_CAR, "currency", *_VALUE, "note", *_PARTS, "closest")
 BRIEF = (*_CAR, *_VALUE, "note")
-REPORT_BRIEF = (
-    *_CAR,
-    "estimate",
-    "gap",
-    "gap_percent",
-    "days_listed",
-    "cheaper_rivals",
-    "nearest_rival",
-    "url",
-)
+_AGAINST_MARKET = ("estimate", "gap", "gap_percent", "days_listed", "cheaper_rivals", "nearest_rival")
+REPORT_BRIEF = (*_CAR, *_AGAINST_MARKET, "url")
 
 
 @app.command()
@@ -54,12 +47,13 @@ def value(
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate the asking price of one car, or of each car of a file or a source, with an 80% range."""
+    settings = Settings.from_env()
     needed = {"--year": year, "--make": make, "--model": model, "--km": km}
     has_details = any(given is not None for given in (*needed.values(), variant, price, state))
     if source is not None:
         if file is not None or has_details:
             raise BadInput("Give --source alone, without a FILE or one car's details.")
-        _print_report(source, output)
+        _print_report(settings, source, output)
         return
     cars: list[tuple[int | None, Car]]
     if file is None:
@@ -74,16 +68,14 @@ def value(
     elif has_details:
         raise BadInput("Give either a FILE or one car's details, not both.")
     else:
-        in_file = read_cars(file)
+        in_file = read_cars(file, settings.clock.now())
         cars = [(row.line, row.car) for row in in_file]
         for note in in_file.notes:
             say(note)
 
     # Imported here, so that help and mistakes do not wait for pandas.
     from crawl_assets.market.valuing import value_cars
-    from crawl_assets.store.opening import open_store
 
-    settings = Settings.from_env()
     with open_store(settings) as database:
         rows = value_cars(database, settings, [car for _, car in cars])
     numbered = [row | {"line": line} for row, (line, _) in zip(rows, cars, strict=True)]
@@ -101,11 +93,9 @@ def _print_reasons(car: Row) -> None:
     print_rows(car["closest"], list(car["closest"][0]), Format.TABLE)
 
 
-def _print_report(key: str, output: Format) -> None:
+def _print_report(settings: Settings, key: str, output: Format) -> None:
     from crawl_assets.market.valuing import REPORT_COLUMNS, value_source
-    from crawl_assets.store.opening import open_store
 
-    settings = Settings.from_env()
     with open_store(settings) as database:
         cars, beside = value_source(database, settings, key)
     shown = [car | {"nearest_rival": _nearest(car["rivals"])} for car in cars]

@@ -91,11 +91,6 @@ def advice_on(connection: Connection, source_id: int) -> str | None:
     return None
 
 
-def advice(row: Mapping[str, Any]) -> str:
-    """For one of `source_rows` that has a trouble."""
-    return f"{row['key']} ({row['health']}): {row['trouble']}. {' '.join(CAUSES[row['reason']])}"
-
-
 def by_cause(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A row for each cause among `source_rows`, the largest loss first."""
     troubled = defaultdict(list)
