@@ -8,7 +8,7 @@ from lxml import etree
 
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.attributes import PLAIN_ATTRIBUTES, TAGS_WITH_FACTS, facts_in, words_of_picture
-from crawl_assets.pages.markup.places import Look, Place, look_of
+from crawl_assets.pages.markup.places import TOP, Place, look_of, place_inside
 from crawl_assets.pages.sense import LONGEST_TEXT, NO_SENSE, Sense, sense_of, tidied
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element
 from crawl_assets.vocabulary.normalise import one_line
@@ -36,15 +36,14 @@ class Walk:
         self.common_ancestor_depths: list[int] = []  # of each piece with the one before
         self.data: list[Script] = []  # JSON held in attributes
         self._open: list[Element] = []
-        self._places = [Place()]  # of the open elements, as far down as any text has needed
-        self._known: dict[tuple[Place, Look], Place] = {}
+        self._places = [TOP]  # of the open elements, as far down as any text has needed
         self._common_depth = 0
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in islice(walk, 2 * MOST_ELEMENTS):
             if event == "end":
+                if len(self._places) > len(self._open):
+                    self._common_depth = min(self._common_depth, self._places.pop().depth - 1)
                 self._open.pop()
-                del self._places[len(self._open) + 1 :]
-                self._common_depth = min(self._common_depth, len(self._open))
                 text = element.tail
             else:
                 self._open.append(element)
@@ -83,10 +82,9 @@ class Walk:
         self._common_depth = piece.place.depth
 
     def _place(self) -> Place:
-        places, known = self._places, self._known
+        places = self._places
         for element in self._open[len(places) - 1 :]:
-            parent, look = key = places[-1], look_of(element)
-            places.append(known.get(key) or known.setdefault(key, parent.inside(look)))
+            places.append(place_inside(places[-1], look_of(element)))
         return places[-1]
 
 

@@ -145,3 +145,7 @@ class Place:
         while len(places) < most and (parent := places[-1].parent):
             places.append(parent)
         return places
+
+
+TOP = Place()
+place_inside = lru_cache(maxsize=16384)(Place.inside)  # a site's pages have most of their places in common
