@@ -15,7 +15,7 @@ _TIME = pa.timestamp("us", "UTC")
 _WHOLE_NUMBERS = (
     *("year", "estimate", "low", "high", "comparables", "saving", "drop", "score", "arrived", "gone"),
     *("lapsed", "live_listings", "price_excl_charges", "days_on_yard", "median_days_to_go", "median_year"),
-    *("cars_in_doubt", "cars_at_stake"),
+    *("cars_in_doubt", "cars_at_stake", "sources", "undated"),
 )
 _FLAGS = (
     *("enabled", "poa", "reserved", "written_off", "opening_stock", "at_least"),
@@ -30,7 +30,7 @@ _NAMED: dict[str, pa.DataType] = {
 _BY_LAST_WORD: dict[str, pa.DataType] = {
     **dict.fromkeys(("at", "seen", "since"), _TIME),
     **dict.fromkeys(("price", "km", "cars", "estimate"), pa.int64()),
-    **dict.fromkeys(("percent", "share"), pa.float64()),
+    **dict.fromkeys(("percent", "share", "margin"), pa.float64()),
 }
 
 

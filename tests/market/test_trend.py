@@ -1,5 +1,6 @@
 from datetime import date
 
+import pyarrow.parquet
 import pytest
 
 from tests.market.drifting import BLOCKED, DAYS, KINDS, STEP_DAY, drifting_market, errors
@@ -170,3 +171,9 @@ def test_a_few_foreign_cars_of_one_model_do_not_name_its_currency(either_market,
         assert (last["priced_cars"], last["median_price"]) == (cars, median)
     exported = yardwatch("export", "listings", "--source", "south", "--currency", "AUD", "--format", "jsonl")
     assert len(exported.rows) == 5
+
+
+def test_a_trend_in_parquet_has_the_same_rows(market, yardwatch, tmp_path):
+    market.cars(stock(market, 20))
+    assert yardwatch("trend", "--output", tmp_path / "trend.parquet").status == 0
+    assert pyarrow.parquet.read_table(tmp_path / "trend.parquet").to_pylist() == trend(yardwatch)
