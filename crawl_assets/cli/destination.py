@@ -39,6 +39,7 @@ class Destination:
         if chosen is FileFormat.PARQUET and not path:
             raise BadInput("Parquet is not text. Name a file for it with --output.")
         self._form, self._path = chosen, path
+        self.is_table = chosen is FileFormat.TABLE
 
     def write(self, rows: Iterable[Row], columns: Sequence[str], brief: Sequence[str] | None = None) -> None:
         if not self._path:

@@ -15,12 +15,15 @@ from crawl_assets.cli.times import time_option
 from crawl_assets.listings.queries import EVENT_COLUMNS
 from crawl_assets.market.exports import EXPORTED_LISTING_COLUMNS, PRICE_COLUMNS, Export
 from crawl_assets.market.filters import Filters
+from crawl_assets.sources.addresses import without_secrets
 from crawl_assets.sources.health import SOURCE_COLUMNS, source_rows
 from crawl_assets.store.opening import open_store
 from resources.errors import BadInput
 from resources.settings import Settings
 
 app = typer.Typer(add_completion=False, help="Print every row, in a stated order.")
+
+_ADDRESSES = ("url", "sitemap_url", "stock_url")
 
 Since = Annotated[datetime | None, time_option("Only what has changed since then.")]
 
@@ -30,7 +33,11 @@ def sources(form: FileFormatOption = None, output: OutputOption = None) -> None:
     """Every source, by key."""
     destination = Destination(form, output)
     with open_store(Settings.from_env()) as database, database.read() as connection:
-        destination.write(source_rows(connection), SOURCE_COLUMNS)
+        rows = source_rows(connection)
+    if destination.is_table:
+        for row in rows:
+            row.update({name: without_secrets(row[name]) for name in _ADDRESSES if row[name]})
+    destination.write(rows, SOURCE_COLUMNS)
 
 
 @app.command()

@@ -75,6 +75,8 @@ def read_inventory(
             *(each for name, each in query.selected_columns.items() if name in read)
         )
     yards, cars = read_frame(connection, _sources(in_full=only is None)), read_frame(connection, query)
+    if "url" in yards:  # the site shows it, and a query may hold a token
+        yards["url"] = yards["url"].str.replace(r"\?.*", "", regex=True)
     cars["is_live"] = cars["status"] == Status.LIVE
     _put_in_order(cars)
     cars["vehicle"] = cars["vehicle_id"].factorize()[0].astype(np.int32)

@@ -175,3 +175,13 @@ def test_the_csv_holds_every_row_in_local_time_and_no_formula(market):
     assert rows[0]["last_seen"] == market.now.astimezone(market.settings.timezone).isoformat(
         timespec="seconds"
     )
+
+
+@pytest.mark.parametrize(("kind", "shown"), [("dealer", "https://north.example/used"), ("feed", None)])
+def test_no_file_of_the_site_holds_a_sources_token(market, kind, shown):
+    market.source("north", kind=kind, url="https://north.example/used?key=t0ken")
+    market.car()
+    market.publish()
+    files = [path for path in site_of(market).rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"t0ken" in path.read_bytes()] == []
+    assert market.board("yards")[0]["url"] == shown

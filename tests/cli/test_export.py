@@ -37,3 +37,12 @@ def test_events_are_append_only(either_watch, change):
     either_watch.crawled_dealer(1)
     with pytest.raises(DBAPIError, match="append-only"), either_watch.database.write() as connection:
         connection.execute(change)
+
+
+def test_a_table_of_sources_hides_their_tokens_and_json_keeps_them(yardwatch):
+    url, sitemap, stock = (f"https://dealer.example/{path}?key=secret" for path in ("", "map.xml", "stock"))
+    yardwatch("sources", "add", url, "--name", "Dealer", "--sitemap-url", sitemap, "--stock-url", stock)
+    table = yardwatch("export", "sources").out
+    assert ("secret" in table, table.count("?…")) == (False, 3)
+    (row,) = yardwatch("export", "sources", "--format", "jsonl").rows
+    assert (row["url"], row["sitemap_url"], row["stock_url"]) == (url, sitemap, stock)
