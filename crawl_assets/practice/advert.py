@@ -24,8 +24,6 @@ _GALLERY = "".join(
 
 
 class Advert:
-    __slots__ = ("car", "marked_sold", "number", "path", "price", "reserved", "sold", "was", "yard")
-
     def __init__(self, yard: Yard, car: PracticeCar, moment: datetime, path: str) -> None:
         self.yard = yard
         self.car = car

@@ -13,13 +13,10 @@ HTML = "text/html; charset=utf-8"
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03"
 _LAST_BLOCK = b"\x03\x00"
 _LARGEST_STORED_BLOCK = 0xFFFF
-_STATUS_LINES = {status.value: f"HTTP/1.1 {status.value} {status.phrase}\r\n" for status in HTTPStatus}
 
 
 class Packed:
     """Text with its deflate blocks, which end on a byte and refer to nothing before them."""
-
-    __slots__ = ("deflated", "plain")
 
     def __init__(self, text: str) -> None:
         self.plain = text.encode()
@@ -40,7 +37,8 @@ class Reply:
     retry_after: int | None = None
 
     def encode(self, accepts_gzip: bool, head_only: bool = False) -> bytes:
-        head = f"{_STATUS_LINES[self.status]}Content-Type: {self.content_type}\r\n"
+        head = f"HTTP/1.1 {self.status} {HTTPStatus(self.status).phrase}\r\n"
+        head += f"Content-Type: {self.content_type}\r\n"
         if isinstance(self.body, bytes):
             chunks = [self.body]
         elif accepts_gzip:

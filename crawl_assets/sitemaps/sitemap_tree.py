@@ -100,9 +100,7 @@ class SitemapTree:
         """Reads the roots and all below them, and gives the roots that were no sitemaps."""
         self._enqueue(roots, 1)
         misses, failures = [], 0
-        while self._queue:
-            if self._urls_left_out or failures >= MOST_FAILURES_RUNNING:
-                break
+        while self._queue and not self._urls_left_out and failures < MOST_FAILURES_RUNNING:
             url = self._queue[0]
             found = await self._fetch(url)
             self._queue.popleft()
@@ -124,9 +122,9 @@ class SitemapTree:
         if self._urls_left_out:
             named = len(self.entries) + self._urls_left_out
             words = f"took {len(self.entries):,} of {named:,} URLs, from {self.progress} (our limit)"
-        elif self._queue and failures >= MOST_FAILURES_RUNNING:
+        elif self._queue:
             reason, words = Reason.BROKEN_INDEX, f"read {self.progress} ({failures} failed in a row)"
-        elif self._queue or self._files_left_out:
+        elif self._files_left_out:
             words = f"read {self.progress} (our limit)"
         elif self._files_too_deep:
             words = f"read {self.progress} (our limit is indexes {MAX_DEPTH} deep)"

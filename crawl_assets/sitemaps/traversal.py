@@ -9,8 +9,8 @@ from crawl_assets.sitemaps.witnesses import Witnesses
 
 def traversal_of(site: SiteIndex, witnesses: Witnesses, urls: int, cars: int) -> Traversal:
     tree, method = site.tree, _method(site, witnesses)
-    early_ends = [*filter(None, [site.stop]), *tree.problems]
-    problems = witnesses.shortfalls if site.lists_opened else [*filter(None, [site.stop])]
+    stops = [site.stop] if site.stop else []
+    problems = witnesses.shortfalls if site.lists_opened else stops
     remarks = [
         *tree.remarks,
         *site.lists.remarks,
@@ -31,7 +31,7 @@ def traversal_of(site: SiteIndex, witnesses: Witnesses, urls: int, cars: int) ->
     outcome, reason = Outcome.COMPLETE, None if cars else Reason.NO_CARS
     if problems:
         # Without a car, a walk has shown something only if its one fault was to end early.
-        has_shown = cars or (tree.read and set(problems) <= set(early_ends))
+        has_shown = cars or (tree.read and set(problems) <= {*stops, *tree.problems})
         outcome, reason = Outcome.PARTIAL if has_shown else Outcome.FAILED, problems[0].reason
     note = note_of(problems, remarks, (site.source.sitemap_url, site.source.stock_url))
     return Traversal(outcome, method, urls, cars, note, witnesses.stated_cars, reason)

@@ -87,10 +87,8 @@ def split_url(url: str) -> tuple[str, str, str]:
 @lru_cache(maxsize=4096)  # every page of a list has the site's menu
 def traits_of(url: str) -> Traits:
     host, path, query = split_url(url.lower())
-    query = _PAGING_PAIRS.sub("", query) if query else ""
-    text = f"{path}?{query}" if query else path
-    if "%" in text:
-        text = _ESCAPE.sub("-", text)
+    query = _PAGING_PAIRS.sub("", query)
+    text = _ESCAPE.sub("-", f"{path}?{query}" if query else path)
     words = set(_split(text))
     segments = path.strip("/").split("/")
     section = segments[0] if len(segments) > 1 or query else ""

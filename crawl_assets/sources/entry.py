@@ -17,7 +17,6 @@ PLACE = ("suburb", "state", "postcode")
 # What a list may state of a source besides its name, URL and kind. "" clears one.
 DETAILS = ("sitemap_url", "stock_url", "url_pattern", "group", *PLACE)
 
-_PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ]*")
 _NO_VALUE = re.compile(r"[-–—?]+|#?n/a|null|none", re.IGNORECASE)
 _KINDS = {kind.value: kind for kind in SourceKind}
 _STATES = {
@@ -62,8 +61,6 @@ class Entry:
 
 def key_of(name: str, site: str | None) -> str:
     """The slug of the name, or of the site for a name with no letter or digit."""
-    if _PLAIN_NAME.fullmatch(name):  # as slugify would, which takes a third of a long list's time
-        return "-".join(name.lower().split())
     return slugify(name.replace("’", "'")) or slugify(site or "")
 
 

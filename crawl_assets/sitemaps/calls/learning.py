@@ -60,9 +60,7 @@ def _readings(seen: list[_Seen]) -> Iterator[tuple[Call | None, Paging | None]]:
     if not later:
         if len(on_load) > 1 and (paging := _paging_of(on_load)):  # its script asks for every page at once
             yield on_load[0].call, paging
-        yield from (
-            (each.call, None) for each in sorted(on_load, key=lambda each: _size([each]), reverse=True)[:1]
-        )
+        yield max(on_load, key=lambda each: _size([each])).call, None
         return
     if on_load:  # the same endpoint may also fill a row of featured cars
         first = min(on_load, key=lambda each: len(_values(each) ^ _values(later[0])))

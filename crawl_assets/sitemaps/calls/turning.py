@@ -101,13 +101,9 @@ def _step(place: Place, before: object, after: object) -> int:
 
 def _usual_step(place: Place, page_size: int) -> int:
     name = name_of(place)
-    return (
-        1
-        if _PAGE.fullmatch(name) and not _PAGE_SIZE.search(name)
-        else page_size
-        if _OFFSET.fullmatch(name)
-        else 0
-    )
+    if _PAGE.fullmatch(name) and not _PAGE_SIZE.search(name):
+        return 1
+    return page_size if _OFFSET.fullmatch(name) else 0
 
 
 def _number(value: object) -> int | None:

@@ -178,8 +178,6 @@ def _is_unseen(frame: Element) -> bool:
 
 
 def _label(link: Element) -> str:
-    if not len(link):
-        return " ".join((link.text or "")[:2000].split())[:80]
     if next(islice(link.iterdescendants(), MOST_IN_A_LABEL, None), None) is not None:
         return ""
     return " ".join("".join(text[:2000] for text in link.itertext()).split())[:80]
