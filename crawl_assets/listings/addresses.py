@@ -22,7 +22,7 @@ def layout_of(url: str) -> tuple[list[str], int]:
     return folders[:1], len(folders)
 
 
-def site_of(url: str) -> str:
+def domain_of(url: str) -> str:
     return plain(url).partition("/")[0].partition("?")[0].lower()
 
 

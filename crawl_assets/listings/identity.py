@@ -19,9 +19,10 @@ def is_replacement(old: Car, new: Car) -> bool:
     """Whether a page that showed `old` now shows another car, rather than the same one corrected."""
     model, year = _other_model(old, new), _differ(old.year, new.year)
     if old.vin and old.vin == new.vin:  # which some sites paste onto every car
-        return _other_make(old, new) or (year and (model or (_other_stock(old, new) and _far(old, new))))
+        restocked = _other_stock(old, new) and odometers_are_far(old, new)
+        return _other_make(old, new) or (year and (model or restocked))
     if _differ(old.vin, new.vin) or _other_stock(old, new):
-        return _other_make(old, new) or model or year or _gap_exceeds(old, new, km=1000, share=0.02)
+        return _other_make(old, new) or model or year or _odometers_differ(old, new)
     return are_different(old, new)
 
 
@@ -35,7 +36,7 @@ def are_different(old: Car, new: Car) -> bool:
     """Whether cars at two addresses are two cars. It takes more to join these than two readings of a page."""
     if _other_make(old, new):
         return True
-    model, year, far = _other_model(old, new), _differ(old.year, new.year), _far(old, new)
+    model, year, far = _other_model(old, new), _differ(old.year, new.year), odometers_are_far(old, new)
     clues = model + year + far + _names_differ(old.colour, new.colour)
     other_stock = _other_stock(old, new)
     same_stock = bool(old.stock_number and new.stock_number) and not other_stock
@@ -45,7 +46,7 @@ def are_different(old: Car, new: Car) -> bool:
             pasted = year or far or (other_stock and not odometers_are_close(old, new))
             return (model and year) or (pasted and not tied)
         mistyped = sum(a != b for a, b in zip(old.vin, new.vin, strict=False)) <= MISTYPED_CHARACTERS
-        return not (mistyped and tied) or clues > 0 or _gap_exceeds(old, new, km=1000, share=0.02)
+        return not (mistyped and tied) or clues > 0 or _odometers_differ(old, new)
     if other_stock:
         return clues > 0 or not tied
     if same_stock:
@@ -88,7 +89,12 @@ def stock_key(car: Car) -> Mark | None:
 
 def odometers_are_close(one: Car, other: Car) -> bool:
     known = one.odometer_km is not None and other.odometer_km is not None
-    return known and not _gap_exceeds(one, other, km=1000, share=0.02)
+    return known and not _odometers_differ(one, other)
+
+
+def odometers_are_far(one: Car, other: Car) -> bool:
+    """Further apart than two sites' figures for one car."""
+    return _gap_exceeds(one, other, km=5000, share=0.1)
 
 
 def _name(car: Car) -> Mark | None:
@@ -140,8 +146,8 @@ def _share_a_distinctive_odometer(one: Car, other: Car) -> bool:
     return km == other.odometer_km and km >= DISTINCTIVE_ODOMETER_KM and km % 100 != 0
 
 
-def _far(one: Car, other: Car) -> bool:
-    return _gap_exceeds(one, other, km=5000, share=0.1)
+def _odometers_differ(one: Car, other: Car) -> bool:
+    return _gap_exceeds(one, other, km=1000, share=0.02)
 
 
 def _gap_exceeds(one: Car, other: Car, *, km: int, share: float) -> bool:

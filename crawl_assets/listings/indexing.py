@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 
-from crawl_assets.listings.addresses import site_of
+from crawl_assets.listings.addresses import domain_of
 from crawl_assets.listings.hints import changed_pages
 from crawl_assets.listings.lifecycle import InIndex, OutOfIndex, is_settled
 from crawl_assets.listings.stock import Page, PageVerdict, Stock, Wanted
@@ -78,9 +78,9 @@ def record_index(stock: Stock, index: Index, *, new_page: Callable[[str], Page],
         _record_entry(stock, stock.pages.get(url) or new_page(url), lastmod)
     if index.complete:
         _drop_unnamed_pages(stock, index, forget=has_cars)
-    sites = {site_of(url) for url in index.entries}
+    domains = {domain_of(url) for url in index.entries}
     for page, listing in consult(stock, index):
-        if why := _reason_to_read(stock, page, listing, index, sites):
+        if why := _reason_to_read(stock, page, listing, index, domains):
             stock.want(page, why)
 
 
@@ -153,7 +153,7 @@ def _drop_unnamed_pages(stock: Stock, index: Index, *, forget: bool) -> None:
 
 
 def _reason_to_read(
-    stock: Stock, page: Page, listing: Listing, index: Index, sites: set[str]
+    stock: Stock, page: Page, listing: Listing, index: Index, domains: set[str]
 ) -> Wanted | None:
     if listing.held_since:
         return Wanted.HELD
@@ -166,5 +166,5 @@ def _reason_to_read(
     if is_settled(listing):
         return None
     # A domain that the index has left may be dead, and must not use up the visit's patience.
-    just_left = listing.unindexed_since == index.at and site_of(page.url) in sites
+    just_left = listing.unindexed_since == index.at and domain_of(page.url) in domains
     return Wanted.MISSING if just_left else Wanted.DOUBT

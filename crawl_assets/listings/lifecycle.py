@@ -29,9 +29,7 @@ class ForSale:
     car: Car
     evidence: str = "its page shows it for sale"
     edition: str = ""
-    by_us: bool | None = (
-        None  # whether a new price is our own doing, where the page shows; else by the edition
-    )
+    by_us: bool | None = None  # whether a new price is our own doing; None leaves that to the edition
 
 
 class Unchanged:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from crawl_assets.listings.identity import TELLING_ODOMETER_KM, Mark, odometers_are_close, stock_key
+from crawl_assets.listings.identity import (
+    TELLING_ODOMETER_KM,
+    Mark,
+    odometers_are_close,
+    odometers_are_far,
+    stock_key,
+)
 from crawl_assets.model import Car
-
-# One car's odometer differs by less than the larger of these from one site to another.
-FAR_KM = 5000
-FAR_SHARE = 0.1
 
 
 class Candidate(NamedTuple):
@@ -85,8 +87,8 @@ def _is_pasted(holders: Sequence[Candidate]) -> bool:
     years = {each.car.year for each in holders if each.car.year}
     makes = {each.car.make.casefold() for each in holders if each.car.make}
     models = {(each.source_id, each.car.model.casefold()) for each in holders if each.car.model}
-    kms = [each.car.odometer_km for each in holders if each.car.odometer_km is not None] or [0]
-    far = max(kms) - min(kms) > max(FAR_KM, FAR_SHARE * max(kms))
+    by_km = {each.car.odometer_km: each.car for each in holders if each.car.odometer_km is not None}
+    far = bool(by_km) and odometers_are_far(by_km[min(by_km)], by_km[max(by_km)])
     return far or len(years) > 1 or len(makes) > 1 or len(models) > len(dict(models))
 
 

@@ -47,14 +47,15 @@ def reconcile(stock: Stock, index: Index, now: datetime) -> Pairing:
 def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
     """What cannot be decided yet stays as it is, for the next visit."""
     pairing = reconcile(stock, index, now)
-    words = _weighed(index.words(stock), stock, pairing)
-    vanished, mass = _vanished(stock, pairing.leavers, words), _mass_delisting(stock, pairing, now)
-    held = [each for each in pairing.leavers if each.held_since]
-    gone = not_awaited(stock, witnesses.undecided(pairing.leavers, index), now)
-    _await_return(stock, [each for each in gone + held if each.id in vanished], now)
-    if fresh := [each for each in gone if each.id not in vanished]:
-        _judge(stock, fresh, words, mass, inquiry, now)
-    _review_holds(stock, [each for each in held if each.id not in vanished], words, index, now)
+    if pairing.leavers:
+        words = _weighed(index.words(stock), stock, pairing)
+        vanished, mass = _vanished(stock, pairing.leavers, words), _mass_delisting(stock, pairing, now)
+        held = [each for each in pairing.leavers if each.held_since]
+        gone = not_awaited(stock, witnesses.undecided(pairing.leavers, index), now)
+        _await_return(stock, [each for each in gone + held if each.id in vanished], now)
+        if fresh := [each for each in gone if each.id not in vanished]:
+            _judge(stock, fresh, words, mass, inquiry, now)
+        _review_holds(stock, [each for each in held if each.id not in vanished], words, index, now)
     _seat_arrivals(stock, pairing, now)
     consult(stock, index)
 

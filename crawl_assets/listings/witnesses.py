@@ -39,9 +39,7 @@ def other_cars(stock: Stock) -> list[Page]:
 def has_witness(stock: Stock, gone: list[Listing]) -> bool:
     """A car read before the others looked gone proves nothing, and nor does a 304: the site may be broken."""
     since = max(each.gone_read_at for each in gone if each.gone_read_at)
-    return any(
-        (shown_at := _shown_at(page)) is not None and shown_at >= since for page in stock.pages.values()
-    )
+    return any(shown_at and shown_at >= since for shown_at in map(_shown_at, stock.pages.values()))
 
 
 def is_small_yard(stock: Stock) -> bool:
@@ -61,6 +59,6 @@ def most_cars_read(stock: Stock) -> bool:
 
 
 def _shown_at(page: Page) -> datetime | None:
-    if page.failures:
+    if page.failures or page.verdict not in (PageVerdict.CAR, PageVerdict.SHELL):
         return None
-    return {PageVerdict.CAR: page.fresh_at, PageVerdict.SHELL: page.tried_at, None: None}.get(page.verdict)
+    return page.fresh_at if page.verdict is PageVerdict.CAR else page.tried_at
