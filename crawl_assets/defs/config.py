@@ -25,12 +25,11 @@ class RotationConfig(dg.Config):
     budget_minutes: float | None = Field(default=None, description="Instead of the job's own budget.")
 
     def work(self, settings: Settings, connection: Connection) -> Work:
-        return Work(
-            self._checked(settings, connection, "rotation"), False, rotate=True, keys=(*self.sources,)
-        )
+        budget = self._budget(settings, connection, "rotation")
+        return Work(budget, walk=False, rotate=True, keys=(*self.sources,))
 
-    def _checked(self, settings: Settings, connection: Connection, job: str) -> timedelta:
-        """Gives the budget."""
+    def _budget(self, settings: Settings, connection: Connection, job: str) -> timedelta:
+        """Refuses a source that cannot be crawled, too."""
         check_crawlable(connection, self.sources)
         if self.budget_minutes is None:
             usual = timetable(settings).jobs[job].budget
@@ -50,7 +49,7 @@ class DeepConfig(RotationConfig):
         if self.sources and self.only_new:
             raise BadInput("Give sources or only_new, not both: each says which sources to crawl.")
         return Work(
-            self._checked(settings, connection, "deep"),
+            self._budget(settings, connection, "deep"),
             reread=self.reread,
             keys=(*self.sources,),
             only_new=self.only_new,

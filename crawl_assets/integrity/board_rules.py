@@ -1,22 +1,17 @@
 """Are the boards being published?"""
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from crawl_assets.boards.catalogue import BOARD_NAMES
 from crawl_assets.cadence import Deadline
 from crawl_assets.integrity.survey import Result, Survey
-from crawl_assets.store.tables import publications, sources
-
-_PUBLISHED = select(publications)
-_INSTALLED = select(func.min(sources.c.added_at))
+from crawl_assets.store.tables import publications
 
 
 def board_freshness(survey: Survey, deadline: Deadline) -> Result:
-    published = {row.board: row.at for row in survey.connection.execute(_PUBLISHED)}
-    installed = None if published.keys() >= set(BOARD_NAMES) else survey.connection.scalar(_INSTALLED)
-    waiting = {
-        board: survey.believed(since) for board in BOARD_NAMES if (since := published.get(board, installed))
-    }
+    published = {row.board: row.at for row in survey.connection.execute(select(publications))}
+    since = {board: published.get(board, survey.installed_at) for board in BOARD_NAMES}
+    waiting = {board: survey.believed(at) for board, at in since.items() if at}
     late = survey.late(waiting, deadline)
     return Result(
         f"{len(late)} of {len(BOARD_NAMES)} boards are overdue for publication.",

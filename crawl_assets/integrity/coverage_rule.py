@@ -15,8 +15,9 @@ from crawl_assets.model import Status
 from crawl_assets.reasons import Reason
 from crawl_assets.sources.coverage import Coverage
 from crawl_assets.sources.health import diagnose_crawl
-from crawl_assets.sources.standings import ANSWERED, HAS_ODOMETER, IS_PRICED, IS_USED, Standing, coverage_of
+from crawl_assets.sources.standings import HAS_ODOMETER, IS_PRICED, IS_USED, Standing, coverage_of
 from crawl_assets.store.tables import listings, passes, traversals
+from crawl_assets.store.views import ANSWERED
 
 Change = tuple[datetime, dict[str, int]]  # when, and what it added to a `Coverage`
 
@@ -45,7 +46,7 @@ def source_coverage(survey: Survey, deadline: Deadline) -> Result:
         if troubles := list(_troubles(survey, source, survey.standings[source.key])):
             began[source], reasons[source.key], _ = min(troubles, key=itemgetter(0))
             notes[source.key] = "; ".join(words for _, _, words in troubles)
-    waiting = _from_their_passes(survey, began) if began else {}
+    waiting = _from_their_passes(survey, began)
     late = survey.late(waiting, deadline)
     summary = of_sources(late, waiting, survey.crawled, "give no cars, or much less than they should")
     # One that is late may stay so for good, and must not keep its other incidents open.

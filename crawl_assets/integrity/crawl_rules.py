@@ -2,14 +2,15 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import bindparam, exists, select
 
 from crawl_assets.cadence import Deadline
 from crawl_assets.integrity.survey import Result, Survey, Watched, of_sources
 from crawl_assets.model import Status
 from crawl_assets.sources.health import diagnose_crawl
-from crawl_assets.sources.standings import ANSWERED, STOCKED, Spell, Standing, spells_since
+from crawl_assets.sources.standings import Standing, Streak, streaks_since
 from crawl_assets.store.tables import listings, source_syncs, traversals, visits
+from crawl_assets.store.views import ANSWERED, SINCE_WHOLE_SYNC, STOCKED
 from resources.counts import counted, first_few
 
 DARK_AFTER_ATTEMPTS = 2
@@ -50,9 +51,8 @@ def queue_complete(survey: Survey) -> Result:
 def source_sync(survey: Survey, deadline: Deadline) -> Result:
     if survey.settings.postgrest_url is None:
         return Result("No PostgREST list is configured.")
-    last_whole = select(func.coalesce(func.max(source_syncs.c.id), 0)).where(source_syncs.c.whole)
-    since_then = select(source_syncs).where(source_syncs.c.id > last_whole.correlate(None).scalar_subquery())
-    failures = survey.connection.execute(since_then.order_by(source_syncs.c.id)).all()
+    failed = select(source_syncs).where(SINCE_WHOLE_SYNC).order_by(source_syncs.c.id)
+    failures = survey.connection.execute(failed).all()
     if not failures:
         return Result("No read of the PostgREST list is outstanding.")
     waiting = {"YARDWATCH_POSTGREST_URL": survey.believed(failures[0].at)}
@@ -89,18 +89,18 @@ def crawl_freshness(survey: Survey, deadline: Deadline) -> Result:
 
 
 def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
-    dark, failing = (spells_since(survey.connection, good) for good in (STOCKED, ANSWERED))
+    dark, failing = (streaks_since(survey.connection, good) for good in (STOCKED, ANSWERED))
     waiting, notes, reasons = {}, {}, {}
     for source in survey.crawled.values():
         if source.id not in dark or not (standing := survey.standings[source.key]).has_given_a_car:
             continue  # one that has never given a car is `source_coverage`'s
-        if spell := (failing if _has_sold_out(survey, standing, dark[source.id]) else dark).get(source.id):
+        if streak := (failing if _has_sold_out(survey, standing, dark[source.id]) else dark).get(source.id):
             found = diagnose_crawl(standing)
-            attempts = counted(spell.attempts, "attempt")
-            notes[source.key] = f"{attempts} since {survey.local(spell.since)}: {found.trouble}"
+            attempts = counted(streak.attempts, "attempt")
+            notes[source.key] = f"{attempts} since {survey.local(streak.since)}: {found.trouble}"
             reasons[source.key] = found.reason
-            if spell.attempts >= DARK_AFTER_ATTEMPTS:
-                waiting[source.key] = survey.believed(spell.since)
+            if streak.attempts >= DARK_AFTER_ATTEMPTS:
+                waiting[source.key] = survey.believed(streak.since)
     late = survey.late(waiting, deadline)
     summary = of_sources(late, notes, survey.crawled, "had stock, and now fail or list none")
     if notes and not waiting:
@@ -108,7 +108,7 @@ def index_gone_dark(survey: Survey, deadline: Deadline) -> Result:
     return Result(summary, late, waiting, notes, reasons, unsettled=notes.keys())
 
 
-def _has_sold_out(survey: Survey, standing: Standing, dark: Spell) -> bool:
+def _has_sold_out(survey: Survey, standing: Standing, dark: Streak) -> bool:
     """Its cars' own pages say that they are gone. Cars that lapsed were only lost sight of."""
     if standing.live_listings > standing.looking_gone:
         return False

@@ -47,27 +47,27 @@ def _nth_last_visit(nth: int) -> ScalarSelect[datetime]:
     return times.order_by(visit.c.hour.desc()).offset(nth - 1).limit(1).correlate(sources).scalar_subquery()
 
 
-def _doubts() -> Select[*tuple[Any, ...]]:
+def _poor_lately() -> Select[*tuple[Any, ...]]:
     """For each source and measure, whether a recent visit was poor enough to be worth reading its history."""
     start = func.coalesce(_nth_last_visit(LEAST_READINGS), literal(datetime.fromtimestamp(0, UTC), Moment))
     recent = (
         select(sources.c.id, start.label("start")).where(sources.c.enabled).cte().prefix_with("MATERIALIZED")
     )
     ever = yields.alias()
-    doubts = [
+    poor = [
         (func.min(yields.c[measure] - NEARLY_USUAL * yields.c.readings) < 0)
         & exists().where(ever.c.source_id == recent.c.id, ever.c[measure] > 0)
         for measure in _MEASURES
     ]
     return (
-        select(recent.c.id, *doubts)
+        select(recent.c.id, *poor)
         .join_from(recent, yields, (yields.c.source_id == recent.c.id) & (yields.c.hour >= recent.c.start))
         .group_by(recent.c.id)
         .order_by(recent.c.id)
     )
 
 
-_DOUBTS = _doubts()
+_POOR_LATELY = _poor_lately()
 _HISTORY = {
     measure: select(yields.c[measure], yields.c.readings)
     .where(yields.c.source_id == bindparam("source"), yields.c.readings > 0, yields.c.hour <= _HORIZON)
@@ -84,9 +84,9 @@ _FORGET = delete(yields).where(yields.c.source_id == bindparam("source"), yields
 
 def extraction_drift(survey: Survey) -> Result:
     notes = {}
-    for source_id, *doubts in survey.connection.execute(_DOUBTS, {"horizon": survey.horizon}).all():
+    for source_id, *poor in survey.connection.execute(_POOR_LATELY, {"horizon": survey.horizon}).all():
         source = survey.with_pages.get(source_id)
-        for measure in compress(_MEASURES, doubts):
+        for measure in compress(_MEASURES, poor):
             its_own = {"source": source_id, "horizon": survey.horizon}
             if source and (fall := _fall(survey.connection.execute(_HISTORY[measure], its_own).all())):
                 usual, since = fall

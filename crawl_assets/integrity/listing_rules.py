@@ -140,19 +140,13 @@ def _laps(survey: Survey) -> dict[str, timedelta]:
     return {each.key: timedelta(seconds=seconds[domain_of(each.url or "")]) for each in dealers}
 
 
-_HOLDS = (
-    select(_SOURCE_ID, func.count(), func.min(listings.c.held_since), func.min(listings.c.hold_reason))
-    .where(listings.c.held_since.is_not(None), listings.c.status != Status.DELISTED, _UNMERGED)
-    .group_by(_SOURCE_ID)
-)
-
-
 def mass_delisting(survey: Survey, deadline: Deadline) -> Result:
     waiting, notes = {}, {}
-    for source_id, held, since, reason in survey.connection.execute(_HOLDS).all():
-        if source := survey.enabled.get(source_id):
+    for source in survey.enabled.values():
+        if since := (standing := survey.standings[source.key]).held_since:
             waiting[source.key] = max(survey.believed(since), source.enabled_at)
-            notes[source.key] = f"{held:,} held since {survey.local(since)}: {reason or 'they look gone'}"
+            reason = standing.hold_reason or "they look gone"
+            notes[source.key] = f"{standing.held_cars:,} held since {survey.local(since)}: {reason}"
     late = survey.late(waiting, deadline)
     trouble = "have cars that look gone and are held back from delisting for want of a second witness"
     return Result(of_sources(late, waiting, survey.enabled, trouble), late, waiting, notes, unsettled=notes)

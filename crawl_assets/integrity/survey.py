@@ -125,8 +125,12 @@ class Survey:
         """The start of the last pass before the clock jumped, or else of the installation."""
         jumped = select(func.min(passes.c.id)).where(passes.c.started_at > self.horizon).correlate(None)
         before = select(func.max(passes.c.started_at)).where(passes.c.id < jumped.scalar_subquery())
-        installed = select(func.min(sources.c.added_at))
-        return self.connection.scalar(before) or self.connection.scalar(installed) or self.now
+        return self.connection.scalar(before) or self.installed_at or self.now
+
+    @cached_property
+    def installed_at(self) -> datetime | None:
+        first: datetime | None = self.connection.scalar(select(func.min(sources.c.added_at)))
+        return first
 
     def with_work_since(self, moment: datetime) -> datetime | None:
         """The crawler is not late for a time when it had nothing to crawl."""

@@ -8,8 +8,9 @@ from sqlalchemy import Connection, bindparam, case, func, select
 
 from crawl_assets.cadence import LAPSE_AFTER
 from crawl_assets.listings.wrong_clock import SKEW
-from crawl_assets.model import Outcome, Traversal
+from crawl_assets.model import Traversal
 from crawl_assets.store.tables import host_waits, passes, traversals
+from crawl_assets.store.views import COMPLETE, PARTIAL, STOCKED
 from resources.fetcher.retry_after import LONGEST_WAIT
 
 # Cars that a source's partial traversals turn up within this time were most likely there all along.
@@ -26,14 +27,12 @@ def _when(extreme: Any, condition: Any) -> Any:
     return extreme(case((condition, traversals.c.at)))
 
 
-_COMPLETE, _STOCKED = traversals.c.outcome == Outcome.COMPLETE, traversals.c.car_urls > 0
 _HISTORY = select(
-    _when(func.max, _COMPLETE),
-    _when(func.max, traversals.c.outcome == Outcome.PARTIAL),
-    _when(func.min, _STOCKED),
-    _when(func.min, _STOCKED & _COMPLETE),
+    _when(func.max, COMPLETE),
+    _when(func.max, PARTIAL),
+    _when(func.min, STOCKED),
+    _when(func.min, STOCKED & COMPLETE),
 ).where(traversals.c.source_id == bindparam("source"))
-_ADD_TRAVERSAL = traversals.insert().returning(traversals.c.id)
 
 
 def past_attempts(connection: Connection, source_id: int, now: datetime) -> PastAttempts:
@@ -61,7 +60,7 @@ def file_traversal(
 ) -> int:
     """Gives its id."""
     row = asdict(traversal) | {"source_id": source_id, "pass_id": pass_id, "at": at}
-    traversal_id: int = connection.execute(_ADD_TRAVERSAL, row).scalar_one()
+    traversal_id: int = connection.execute(traversals.insert().returning(traversals.c.id), row).scalar_one()
     return traversal_id
 
 

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 
 from crawl_assets.model import Outcome
 from crawl_assets.reasons import Reason
-from crawl_assets.sources.standings import STOCKED, Spell, Standing, coverage_of, spells_since, standings
+from crawl_assets.sources.standings import Standing, Streak, coverage_of, standings, streaks_since
+from crawl_assets.store.views import STOCKED
 from resources.counts import counted
 
 SOURCE_COLUMNS = (
@@ -93,7 +94,7 @@ def source_rows(connection: Connection, *, worst_first: bool = False) -> list[di
 
 
 def rows_of(connection: Connection, found: list[Standing]) -> list[dict[str, Any]]:
-    dark = spells_since(connection, STOCKED)
+    dark = streaks_since(connection, STOCKED)
     usual_stock = median_low([each.live_listings for each in found if each.live_listings] or [0])
     return [_row(each, dark.get(each.id), usual_stock) for each in found]
 
@@ -110,7 +111,7 @@ def in_order_of_need(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(rows, key=place)
 
 
-def _row(standing: Standing, dark: Spell | None, usual_stock: int) -> dict[str, Any]:
+def _row(standing: Standing, dark: Streak | None, usual_stock: int) -> dict[str, Any]:
     found, live = diagnose(standing), standing.live_listings
     having = {"price": standing.priced, "odometer": standing.with_odometer, "vin": standing.with_vin}
     values = standing._asdict() | {

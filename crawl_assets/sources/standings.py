@@ -26,11 +26,9 @@ Standing = Row[Any]
 IS_USED = (listings.c.category == "car") & (func.coalesce(listings.c.condition, "") != "new")
 IS_PRICED = listings.c.price.is_not(None) | listings.c.poa
 HAS_ODOMETER = listings.c.odometer_km.is_not(None)
-ANSWERED = traversals.c.outcome != Outcome.FAILED
-STOCKED = ANSWERED & (traversals.c.car_urls > 0)
 
 
-class Spell(NamedTuple):
+class Streak(NamedTuple):
     attempts: int
     since: datetime
 
@@ -50,7 +48,7 @@ def standings(connection: Connection, source_id: int | None = None) -> list[Stan
             func.nullif(traversals.c.note, "").label("last_note"),
             traversals.c.reason.label("last_reason"),
             traversals.c.car_urls,
-            _of_the_last(ANSWERED, traversals.c.stated_cars).label("stated_cars"),
+            _of_the_last(views.ANSWERED, traversals.c.stated_cars).label("stated_cars"),
             exists().where(listings.c.source_id == sources.c.id).label("has_given_a_car"),
             templates.c.platform,
             func.coalesce(holds.c.cars, 0).label("held_cars"),
@@ -84,7 +82,7 @@ def coverage_of(standing: Standing) -> Coverage:
     )
 
 
-def spells_since(connection: Connection, good: ColumnElement[bool]) -> dict[int, Spell]:
+def streaks_since(connection: Connection, good: ColumnElement[bool]) -> dict[int, Streak]:
     """Each enabled source's attempts since its last `good` one, and since it was enabled, if it has any."""
     last_id = func.coalesce(_of_the_last(good, traversals.c.id), 0)
     # Materialised, so that each source's history is read backwards only as far as that attempt.
@@ -104,7 +102,7 @@ def spells_since(connection: Connection, good: ColumnElement[bool]) -> dict[int,
         for figure in (func.count(), func.min(traversals.c.at))
     )
     rows = connection.execute(select(starts.c.id, *figures))
-    return {source_id: Spell(attempts, first) for source_id, attempts, first in rows if attempts}
+    return {source_id: Streak(attempts, first) for source_id, attempts, first in rows if attempts}
 
 
 def _of_the_last(kind: ColumnElement[bool], figure: ColumnElement[Any]) -> ScalarSelect[Any]:

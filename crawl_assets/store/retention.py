@@ -9,13 +9,12 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Select, Table, bindparam, except_, exists, func, select
 
-from crawl_assets.model import Outcome
 from crawl_assets.store.tables import host_waits, metadata, passes, source_syncs, sources, traversals, visits
+from crawl_assets.store.views import ANSWERED, COMPLETE, LAST_WHOLE_SYNC, PARTIAL, SINCE_WHOLE_SYNC, STOCKED
 from resources.database import Database
 
 ROWS_AT_ONCE = 1000  # a crawl's commits wait for no more than this
 
-_STOCKED, _COMPLETE = traversals.c.car_urls > 0, traversals.c.outcome == Outcome.COMPLETE
 _HAS_VISITS = exists().where(visits.c.pass_id == passes.c.id)
 # The last pass of each kind, and the last that finished, which `queue_complete` reads.
 _LATEST_PASSES = select(func.max(passes.c.id)).group_by(passes.c.job, passes.c.finished_at.is_(None))
@@ -62,9 +61,9 @@ def _needed_traversals(before: datetime) -> list[Select[Any]]:
             select(extreme(traversals.c.id).label("id")).where(*conditions).group_by(traversals.c.source_id)
         )
 
-    last_stocked = of_each_source(func.max, _STOCKED, traversals.c.outcome != Outcome.FAILED)
+    last_stocked = of_each_source(func.max, STOCKED)
     lit = last_stocked.add_columns(traversals.c.source_id).subquery()
-    dark_spells = (
+    dark_streaks = (
         select(traversals.c.id)
         .join_from(
             lit, traversals, (traversals.c.source_id == lit.c.source_id) & (traversals.c.id > lit.c.id)
@@ -75,23 +74,21 @@ def _needed_traversals(before: datetime) -> list[Select[Any]]:
     first_since_enabled = of_each_source(
         func.min, traversals.c.source_id == sources.c.id, traversals.c.at >= sources.c.enabled_at
     )
-    last_answered = of_each_source(func.max, traversals.c.outcome != Outcome.FAILED)
     return [
         first_since_enabled,  # these two are what `source_coverage` reads
-        last_answered,
+        of_each_source(func.max, ANSWERED),
         of_each_source(func.max, traversals.c.at < before),  # its last attempt, or the last before a stop
-        of_each_source(func.min, _STOCKED),  # these two tell opening stock from new arrivals
-        of_each_source(func.min, _STOCKED, _COMPLETE),
-        of_each_source(func.max, _COMPLETE),  # these two say what can corroborate a delisting
-        of_each_source(func.max, traversals.c.outcome == Outcome.PARTIAL),
+        of_each_source(func.min, STOCKED),  # these two tell opening stock from new arrivals
+        of_each_source(func.min, STOCKED, COMPLETE),
+        of_each_source(func.max, COMPLETE),  # these two say what can corroborate a delisting
+        of_each_source(func.max, PARTIAL),
         last_stocked,  # these two are what `index_gone_dark` counts
-        dark_spells,
+        dark_streaks,
         select(traversals.c.id).where(traversals.c.pass_id.in_(_LATEST_PASSES.where(passes.c.job == "deep"))),
     ]
 
 
 def _needed_syncs() -> list[Select[Any]]:
     """`source_sync` is timed from the first failure since the last whole read."""
-    last_whole = select(func.coalesce(func.max(source_syncs.c.id), 0)).where(source_syncs.c.whole)
-    since = source_syncs.c.id > last_whole.correlate(None).scalar_subquery()
-    return [last_whole, select(func.min(source_syncs.c.id)).where(since), select(func.max(source_syncs.c.id))]
+    first_failure = select(func.min(source_syncs.c.id)).where(SINCE_WHOLE_SYNC)
+    return [LAST_WHOLE_SYNC, first_failure, select(func.max(source_syncs.c.id))]

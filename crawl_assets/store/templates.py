@@ -12,13 +12,10 @@ MISSES_TO_FAIL = 5  # cars' pages running
 class FailingRule(NamedTuple):
     source_id: int
     field: str
-    rule: str
     misses: int
 
 
 def failing_rules(connection: Connection) -> list[FailingRule]:
     rules = taught_rules.c
-    query = select(rules.source_id, rules.field, rules.place, rules.misses).where(
-        rules.misses >= MISSES_TO_FAIL
-    )
+    query = select(rules.source_id, rules.field, rules.misses).where(rules.misses >= MISSES_TO_FAIL)
     return [FailingRule(*row) for row in connection.execute(query.order_by(rules.source_id, rules.field))]

@@ -4,7 +4,15 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Subquery, func, literal_column, select
 
-from crawl_assets.store.tables import host_waits, listings, pages
+from crawl_assets.model import Outcome, Status
+from crawl_assets.store.tables import host_waits, listings, pages, source_syncs, traversals
+
+ANSWERED = traversals.c.outcome != Outcome.FAILED
+STOCKED = ANSWERED & (traversals.c.car_urls > 0)
+COMPLETE = traversals.c.outcome == Outcome.COMPLETE
+PARTIAL = traversals.c.outcome == Outcome.PARTIAL
+LAST_WHOLE_SYNC = select(func.coalesce(func.max(source_syncs.c.id), 0)).where(source_syncs.c.whole)
+SINCE_WHOLE_SYNC = source_syncs.c.id > LAST_WHOLE_SYNC.correlate(None).scalar_subquery()
 
 
 def holds() -> Subquery:
@@ -18,6 +26,7 @@ def holds() -> Subquery:
             func.min(listings.c.gone_evidence).label("example"),
         )
         .where(listings.c.held_since.is_not(None), listings.c.merged_into.is_(None))
+        .where(listings.c.status != Status.DELISTED)
         .group_by(unindexed(listings.c.source_id))
         .subquery()
     )

@@ -18,8 +18,7 @@ _LISTED = select(*tables.sources.c[_COLUMNS]).where(tables.sources.c.removed_at.
 def sources(context: dg.AssetExecutionContext, installation: Installation) -> dg.MaterializeResult[None]:
     """The dealers, marketplaces and feeds that we follow, synced from PostgREST first when that is set up."""
     with installation.step():
-        is_synced = installation.settings.postgrest_url
-        sync = _synced(context, installation) if is_synced else "no PostgREST list is set"
+        sync = _synced(context, installation)
         with installation.database.read() as connection:
             rows = connection.execute(_LISTED.order_by(tables.sources.c.id)).all()
     enabled = [row.kind for row in rows if row.enabled]
@@ -39,8 +38,8 @@ def sources(context: dg.AssetExecutionContext, installation: Installation) -> dg
 def _synced(context: dg.AssetExecutionContext, installation: Installation) -> str:
     from crawl_assets.sources.sync import sync_sources
 
-    sync = sync_sources(installation.database, installation.settings)
-    assert sync
+    if not (sync := sync_sources(installation.database, installation.settings)):
+        return "no PostgREST list is set"
     if not sync.whole:
         context.log.warning(f"The source list was not synced, so the stored one is used: {sync.note}")
     if sync.details:

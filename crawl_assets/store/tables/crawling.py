@@ -45,9 +45,7 @@ pages = Table(
     required("in_index", Boolean),
     Column("lastmod", Text),
     Column("wanted", Text),  # why it is waiting to be read
-    Column(
-        "verdict", Text
-    ),  # its last clear answer: "car", "gone", "missing", "other", "redirect" or "shell"
+    Column("verdict", Text),  # its last clear answer, as a `PageVerdict`
     Column("tried_at", Moment),
     required("failures", Integer),  # tries running that gave neither a car nor a sale
     Column("note", Text),  # what the last try gave, unless that was a car
