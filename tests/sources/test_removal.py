@@ -57,6 +57,17 @@ def test_removal_erases_one_dealer_everywhere_and_no_other(either_watch, yardwat
     assert files_holding(home, advert(1).vin) + files_holding(home, sold) == []
 
 
+def test_removal_erases_the_news_that_has_a_dealers_former_name(either_watch, yardwatch):
+    leaving, staying = either_watch.dealer([advert(0)]), either_watch.dealer([advert(4)])
+    either_watch.deep()
+    yardwatch("watch", "add", "Corollas", "--make", "Toyota", "--feed")
+    yardwatch("run", "boards")
+    assert len(either_watch.rows("watch_news")) == 2
+    assert yardwatch("sources", "add", leaving.url, "--name", "Renamed").status == 0
+    assert yardwatch("sources", "remove", "renamed", "--yes").status == 0
+    assert [each.url.startswith(staying.url) for each in either_watch.rows("watch_news")] == [True]
+
+
 @pytest.mark.parametrize(
     ("answer", "status", "cars"), [("", 2, 4), ("\n", 2, 4), ("no\n", 2, 4), ("Y\n", 0, 0)]
 )
