@@ -1,1 +1,1 @@
-"""The boards, the valuation behind them, and the site that shows them."""
+"""The boards, the site that shows them, and the watches."""

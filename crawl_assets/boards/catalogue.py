@@ -22,14 +22,8 @@ TURNOVER_WINDOW = timedelta(days=30)
 
 _CAR = (
     *LISTING_COLUMNS,
-    "source_name",
-    "suburb",
-    "state",
-    "also_at",
-    "drive_away_estimate",
-    "latitude",
-    "longitude",
-    "last_read_at",
+    *("source_name", "suburb", "state", "also_at"),
+    *("drive_away_estimate", "latitude", "longitude", "last_read_at"),
 )
 _NAME = ("year", "make", "model", "odometer_km", "price")
 _TURNOVER = ("arrived", "gone", "lapsed", "median_days_to_go")

@@ -26,7 +26,7 @@ def publish(
     The reports are always written, and are among the results if they are named.
 
     The edition before stays for its last readers, unless `erase_earlier`. What the watches have to tell is
-    put by for `watches.sending.send_news`.
+    stored for `watches.sending.send_news`.
     """
     from crawl_assets.boards.site.writing import write_site
     from crawl_assets.boards.snapshot import take_snapshot

@@ -6,7 +6,7 @@ import pandas as pd
 
 from crawl_assets.boards.catalogue import TURNOVER_WINDOW
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.frames import in_days, in_order
+from crawl_assets.market.frames import in_order
 from crawl_assets.market.model_trends import model_keys
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.vehicles import fates
@@ -80,8 +80,8 @@ def _median_days_to_go(cars: pd.DataFrame) -> "pd.Series[float]":
     A live or lapsed car counts as waiting until it was last seen.
     """
     gone = cars["delisted"]
-    unseen = in_days(cars["ended_at"] - cars["last_alive_at"]).where(gone, 0)
-    days = in_days(cars["last_alive_at"] - cars["since"]) + unseen / 2
+    unseen = (cars["ended_at"] - cars["last_alive_at"]).where(gone, pd.Timedelta(0))
+    days = (cars["last_alive_at"] - cars["since"] + unseen / 2).dt.total_seconds() / 86_400
     spells = in_order(cars[["group"]].assign(days=days, gone=gone), "days", "-gone")
     groups = spells.groupby("group")
     waiting = groups.cumcount(ascending=False) + 1

@@ -1,5 +1,7 @@
 """Cars, money and counts in words, for the front page and for messages."""
 
+from datetime import date
+
 from crawl_assets.boards.catalogue import Row
 
 SYMBOLS = {"GBP": "£", "EUR": "€"} | dict.fromkeys(("AUD", "NZD", "USD", "CAD", ""), "$")
@@ -12,11 +14,13 @@ _WAYS_TO_GO = {
 }
 
 
-def money(amount: float, currency: str | None, usual: str) -> str:
+def symbol(currency: str | None, usual: str) -> str:
     """Only the market's `usual` currency goes by its symbol."""
-    own = currency or usual
-    symbol = SYMBOLS.get(own) if own == usual else None
-    return f"{symbol or own + ' '}{amount:,.0f}"
+    return SYMBOLS.get(usual, "") if (currency or usual) == usual else ""
+
+
+def money(amount: float, currency: str | None, usual: str) -> str:
+    return f"{symbol(currency, usual) or (currency or usual) + ' '}{amount:,.0f}"
 
 
 def asking_price(car: Row, usual: str) -> str:
@@ -31,6 +35,10 @@ def car_name(car: Row) -> str:
 
 def distance(car: Row) -> str | None:
     return None if car["odometer_km"] is None else f"{car['odometer_km']:,} km"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
 
 
 def joined(separator: str, *parts: object) -> str:

@@ -8,11 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from crawl_assets.cli.amounts import amount_option
-from crawl_assets.market.filters import FILTERS, MOST_KM, MOST_PRICE, NEARBY_KM, Filter, Filters, plain_key
+from crawl_assets.market.filters import FILTERS, MOST_KM, NEARBY_KM, Filter, Filters, plain_key
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.gazetteer import place_typed
 from crawl_assets.vocabulary.places import state_of
 from crawl_assets.vocabulary.typed import divided_name
+from crawl_assets.vocabulary.values import MOST_PRICE
 from resources.errors import BadInput
 
 _PANEL = "Filters (one given twice means either)"

@@ -9,12 +9,13 @@ import typer
 from crawl_assets.cli.amounts import amount_option
 from crawl_assets.cli.output import Format, FormatOption, Row, print_rows, say
 from crawl_assets.feeds.reading import read_cars
-from crawl_assets.market.filters import MOST_KM, MOST_PRICE
+from crawl_assets.market.filters import MOST_KM
 from crawl_assets.model import Car
 from crawl_assets.store.opening import open_store
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.places import state_of
 from crawl_assets.vocabulary.typed import divided_name
+from crawl_assets.vocabulary.values import MOST_PRICE
 from resources.errors import BadInput
 from resources.settings import Settings
 

@@ -42,18 +42,18 @@ class AskingPrices:
 def read_asking_prices(
     connection: Connection, cars: pd.DataFrame, among: Sequence[ColumnElement[bool]], now: datetime
 ) -> AskingPrices:
-    """`among` are conditions on `listings` that all of `cars` meet. For most of a store, none is quicker."""
+    """`among` are conditions on `listings` that all of `cars` meet. Give none for most of a store."""
     cars = cars[list(ASKED_FROM)].reset_index(drop=True)
     happened = read_frame(connection, _events(among))
     places = pd.Index(cars["listing_id"]).get_indexer(pd.Index(happened.pop("listing_id")))
     happened = happened.assign(listing=places)[places >= 0].sort_values(["listing", "at"], ignore_index=True)
-    is_involved = cars.index.isin(happened["listing"][~_is_simple(happened, cars, now)])
+    is_complex = cars.index.isin(happened["listing"][~_is_simple(happened, cars, now)])
     survivors = select(listings.c.merged_into).where(listings.c.merged_into.is_not(None))
-    is_involved |= cars["listing_id"].isin(connection.scalars(survivors).all()).to_numpy()
-    changes = happened[~is_involved[happened["listing"]]]
+    is_complex |= cars["listing_id"].isin(connection.scalars(survivors).all()).to_numpy()
+    changes = happened[~is_complex[happened["listing"]]]
     more_spells: list[tuple[Any, ...]] = []
     more_changes: list[tuple[Any, ...]] = []
-    for part in in_parts(cars[is_involved]):
+    for part in in_parts(cars[is_complex]):
         place_of = dict(zip(part["listing_id"], part.index, strict=True))
         for history in histories(connection, listings.c.id.in_(list(place_of))):
             place = place_of[history.listing_id]
@@ -62,7 +62,7 @@ def read_asking_prices(
                 (place, each.at, each.previous_price, each.price) for each in history.changes(now)
             ]
     return AskingPrices(
-        _together(_simple_spells(cars[~is_involved], changes), more_spells, _SPELL),
+        _together(_simple_spells(cars[~is_complex], changes), more_spells, _SPELL),
         _together(changes, more_changes, _CHANGE),
     )
 

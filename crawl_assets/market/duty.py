@@ -30,18 +30,17 @@ def drive_away_estimates(cars: pd.DataFrame, at: datetime) -> "pd.Series[float]"
 
 
 def duties(cars: pd.DataFrame, day: date) -> "pd.Series[float]":
-    cylinders = derived(cars[["engine"]], _cylinders).astype(float).fillna(4)
+    cylinders = derived(cars[["engine"]], cylinders_of).astype(float).fillna(4)
     is_used_ute = (cars["body"] == "Ute") & (cars["condition"] != "new")
-    of_state = {state: (cars["state"] == state).to_numpy() for state in {each["state"] for each in _scales()}}
     values, duty = cars["price"].to_numpy(float), np.full(len(cars), np.nan)
     for scale in _in_force(day):
-        fits = of_state[scale["state"]] & (cylinders >= scale.get("least_cylinders", 0)).to_numpy()
+        fits = (cars["state"] == scale["state"]) & (cylinders >= scale.get("least_cylinders", 0))
         if "fuels" in scale:
-            fits &= cars["fuel"].isin(scale["fuels"]).to_numpy()
+            fits &= cars["fuel"].isin(scale["fuels"])
         if "used_utes" in scale:
-            fits &= is_used_ute.to_numpy()
+            fits &= is_used_ute
         for band in scale["bands"]:
-            within = fits & (values > band["above"])
+            within = fits.to_numpy() & (values > band["above"])
             duty[within] = _charged(values[within], band, scale.get("per", 100))
     return pd.Series(duty, index=cars.index)
 
@@ -50,9 +49,8 @@ def _charged(values: np.ndarray, band: Table, per: int) -> Any:
     excess = values - band["above"]
     if "percent" in band:
         return values * (band["percent"] + excess / band.get("point_per", np.inf)).round(2) / 100
-    return band.get("base", 0) + band.get("rate", 0) * np.ceil(
-        (values if band.get("whole") else excess) / per
-    )
+    units = np.ceil((values if band.get("whole") else excess) / per)
+    return band.get("base", 0) + band.get("rate", 0) * units
 
 
 def _in_force(day: date) -> list[Table]:
@@ -67,12 +65,10 @@ def _in_force(day: date) -> list[Table]:
 
 @cache
 def _scales() -> list[Table]:
-    scales: list[Table] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[
-        "scale"
-    ]
-    return scales
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+    return list(tomllib.loads(text)["scale"])
 
 
-def _cylinders(engine: str | None) -> str | None:
+def cylinders_of(engine: str | None) -> str | None:
     found = _CYLINDERS.search(engine or "")
     return (found[1] or found[2]) if found else None

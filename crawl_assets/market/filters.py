@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from crawl_assets.vocabulary.makes import name_key
 
-MOST_KM, MOST_PRICE = 1_000_000, 10**9  # beyond these, a figure is a slip
+MOST_KM = 1_000_000  # beyond this, a reading is a slip
 NEARBY_KM = 50  # `within`, unless it is given
 BOTH_DRIVES = "AWD 4x4"  # a car whose page says AWD and whose badge says 4x4
 INCLUDES = {"2WD": ("FWD", "RWD"), "4WD": (BOTH_DRIVES,), "AWD": (BOTH_DRIVES,)}
@@ -73,6 +73,10 @@ def plain_key(name: str | None) -> str:
     return name_key(name or "")
 
 
+def badge_words(badge: str) -> list[str]:
+    return re.split(r"[\s/(),]+", badge)
+
+
 def _words(badge: str) -> set[str]:
     """Whole words, so that "SR" does not find an SR5."""
-    return {plain_key(word) for word in re.split(r"[\s/(),]+", badge)} - {""}
+    return set(map(plain_key, badge_words(badge))) - {""}

@@ -16,12 +16,7 @@ Row = dict[str, Any]
 def derived(rows: pd.DataFrame, function: Callable[..., str | None]) -> "pd.Series[str]":
     """`function` of each row's cells, called once for each distinct row."""
     codes, cells = distinct_rows(rows)
-    return (
-        pd.Series([function(*each) for each in cells], dtype="str")
-        .take(codes)
-        .set_axis(rows.index)
-        .rename(None)
-    )
+    return pd.Series([function(*each) for each in cells], dtype="str").take(codes).set_axis(rows.index)
 
 
 def distinct_rows(rows: pd.DataFrame) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
@@ -40,7 +35,7 @@ def codes_of(rows: pd.DataFrame) -> np.ndarray:
     return codes
 
 
-def squashed(names: "pd.Series[Any]") -> "pd.Series[str]":
+def plain_keys(names: "pd.Series[Any]") -> "pd.Series[str]":
     return derived(names.to_frame(), plain_key)
 
 
@@ -53,11 +48,6 @@ def in_order(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
 def _to_the_second(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """As exports have times, so that boards made from an import are in the same order."""
     return column.dt.floor("s") if isinstance(column.dtype, pd.DatetimeTZDtype) else column
-
-
-def in_days(spans: "pd.Series[Any]") -> "pd.Series[float]":
-    days: pd.Series[float] = spans.dt.total_seconds() / 86_400
-    return days
 
 
 def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":

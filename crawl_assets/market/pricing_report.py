@@ -11,7 +11,7 @@ from crawl_assets.market.inventory import Inventory
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.rivals import rivals_of
 from crawl_assets.market.valuation.rating import ABOVE_MARKET, BELOW_MARKET
-from crawl_assets.market.vehicles import CHOOSING, each_car_once, for_sale
+from crawl_assets.market.vehicles import CHOOSING, for_sale
 
 _APPRAISED = ["estimate", "low", "high", "rating", "note"]
 
@@ -31,12 +31,8 @@ def pricing_report(
     live = inventory.live
     theirs = live[[*CHOOSING, "source", "opening_stock"]]
     theirs = theirs if source is None else theirs[theirs["source"] == source]
-    by_car = theirs.groupby(["source", "vehicle"])
-    cars = each_car_once(theirs, per=["source"])[["source"]].assign(
-        days_listed=(inventory.at - by_car["first_seen"].transform("min")).dt.days.clip(lower=0),
-        at_least=by_car["opening_stock"].transform("any"),
-    )
-    cars = _with_gaps(cars, inventory, appraisals)
+    cars = for_sale(theirs, inventory.at, per=["source"]).rename(columns={"days_on_yard": "days_listed"})
+    cars = _with_gaps(cars[["source", "days_listed", "at_least"]], inventory, appraisals)
     on_sale = for_sale(live, inventory.at)
     rivals = rivals_of(cars.index, on_sale.index, inventory)
     mine, other = (appraisals["estimate"].loc[rivals[name]].to_numpy() for name in ("listing", "rival"))

@@ -29,12 +29,12 @@ def rivals_of(listings: "pd.Index[int]", on_sale: "pd.Index[int]", inventory: In
     batches = len(stock) // _SEARCHED_AT_ONCE + 1
     found = [_pairs(stock[stock["model_key"] % batches == batch]) for batch in range(batches)]
     pairs = pd.concat(found, ignore_index=True)
-    return pairs.assign(distance_km=_apart(pairs, live))
+    return pairs.assign(distance_km=_distances_km(pairs, live))
 
 
 def _pairs(stock: pd.DataFrame) -> pd.DataFrame:
     cars, offered = stock[stock["is_asked"]], stock[stock["is_offered"]]
-    stocked = pd.Index(np.unique([_at(stock["dealer"], stock[name]) for name in IDENTITIES]))
+    stocked = pd.Index(np.unique([_dealer_keys(stock["dealer"], stock[name]) for name in IDENTITIES]))
 
     found, differs = np.full((2, len(cars), MOST_RIVALS), -1)
     # Where a yard's own cars fill all the nearest places, one for each yard and year leaves room for others.
@@ -56,7 +56,7 @@ def _dealers(inventory: Inventory) -> Indices:
     return names.factorize()[0][sources.index.get_indexer(pd.Index(inventory.live["source"]))]
 
 
-def _at(dealers: ArrayLike, identities: ArrayLike) -> Indices:
+def _dealer_keys(dealers: ArrayLike, identities: ArrayLike) -> Indices:
     """One number for a way of knowing a car and a dealer together, or 0 where the car is not known so."""
     known = np.asarray(identities, np.uint64)
     return np.where(
@@ -73,7 +73,7 @@ def _nearest(
         """Also a car that the dealer lists, wherever else it is listed."""
         own = search.may_be_copies(rows, candidates)
         for name in IDENTITIES:
-            keys = _at(cars["dealer"].to_numpy()[rows], others[name].to_numpy()[candidates])
+            keys = _dealer_keys(cars["dealer"].to_numpy()[rows], others[name].to_numpy()[candidates])
             own |= (keys != 0) & (stocked.get_indexer(pd.Index(keys.ravel())).reshape(keys.shape) >= 0)
         return own
 
@@ -81,7 +81,7 @@ def _nearest(
     return np.append(others.index, -1)[found], differs
 
 
-def _apart(pairs: pd.DataFrame, live: pd.DataFrame) -> Floats:
+def _distances_km(pairs: pd.DataFrame, live: pd.DataFrame) -> Floats:
     spots = live[["latitude", "longitude"]].to_numpy()
     codes, distinct = distinct_rows(pd.DataFrame(np.hstack([spots[pairs["listing"]], spots[pairs["rival"]]])))
     km = [None if None in ends else Place("", "", "", *ends[:2]).km_to(*ends[2:]) for ends in distinct]

@@ -75,8 +75,9 @@ def comings_and_goings(offers: Offers) -> pd.DataFrame:
     first = spells.sort_values("since").drop_duplicates("vehicle").set_index("vehicle")
     # A lapse is dated when we gave up, which says nothing of the car.
     last_seen = offers.listings["last_seen"].take(spells["listing"].to_numpy()).set_axis(spells.index)
-    news = spells["until"].where(spells["sold"], spells["until"].clip(upper=last_seen))
-    last = spells.assign(news=news).sort_values(["news", "sold"]).drop_duplicates("vehicle", keep="last")
+    last_known = spells["until"].where(spells["sold"], spells["until"].clip(upper=last_seen))
+    last = spells.assign(last_known=last_known).sort_values(["last_known", "sold"])
+    last = last.drop_duplicates("vehicle", keep="last")
     last = last.assign(sold=last["sold"] & ~last["is_live"]).set_index("vehicle")
     return first[["since", "opening_stock", "arrived_unseen"]].join(
         last[["listing", "until", "sold", "went_unseen"]]

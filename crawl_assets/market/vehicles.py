@@ -17,17 +17,14 @@ def each_car_once(listings: pd.DataFrame, *preferred: str, per: Sequence[str] = 
     """One listing of each car: the first by `preferred`, else the cheapest that we are sure of."""
     car = ["vehicle", *per]
     shared = listings.duplicated(car, keep=False)
-    rivals = listings[shared].assign(real_price=lambda rows: rows["price"].where(is_real_price(rows)))
-    ranked = in_order(rivals, *preferred, "unsure", "real_price", "on_marketplace", "first_seen")
+    repeats = listings[shared].assign(real_price=lambda rows: rows["price"].where(is_real_price(rows)))
+    ranked = in_order(repeats, *preferred, "unsure", "real_price", "on_marketplace", "first_seen")
     return listings.drop(ranked.index[ranked.duplicated(car)])
 
 
-def for_sale(live: pd.DataFrame, at: datetime) -> pd.DataFrame:
+def for_sale(live: pd.DataFrame, at: datetime, per: Sequence[str] = ()) -> pd.DataFrame:
     """Every live car as every board has it. It was first seen when its oldest live listing was."""
-    cars, by_car = (
-        each_car_once(live[CHOOSING]),
-        live[["first_seen", "opening_stock"]].groupby(live["vehicle"]),
-    )
+    cars, by_car = each_car_once(live[[*CHOOSING, *per]], per=per), live.groupby(["vehicle", *per])
     since = by_car["first_seen"].transform("min").loc[cars.index]
     return cars.assign(
         first_seen=since,
@@ -52,15 +49,16 @@ def fates(listings: pd.DataFrame, per: Sequence[str] = ()) -> pd.DataFrame:
     Adds `since`, when its earliest listing began, and `at_least`, when it was on offer before that.
     """
     car = listings.groupby(["vehicle", *per], sort=False).ngroup()
+    delisted = listings["status"] == Status.DELISTED
     rows = listings[[*CHOOSING, *per, "is_live", "ended_at", "last_alive_at"]].assign(
-        delisted=listings["status"] == Status.DELISTED,
+        delisted=delisted,
         # A lapse is dated when we gave up, which says nothing of the car.
-        last_news=listings["ended_at"]
-        .where(listings["status"] == Status.DELISTED)
+        last_known=listings["ended_at"]
+        .where(delisted)
         .fillna(listings["last_seen"])
-        .where(~listings["is_live"]),
+        .mask(listings["is_live"]),
         since=listings["first_seen"].groupby(car).transform("min"),
         at_least=listings["opening_stock"].groupby(car).transform("any"),
         new_to_market=(~listings["known_before"]).groupby(car).transform("any"),
     )
-    return each_car_once(rows, "-is_live", "-last_news", per=per).drop(columns="last_news")
+    return each_car_once(rows, "-is_live", "-last_known", per=per).drop(columns="last_known")

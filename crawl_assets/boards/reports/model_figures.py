@@ -1,6 +1,5 @@
 """What the models' pages show of the cars now for sale, worked out for all models together."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.filters import FILTERS, plain_key
+from crawl_assets.market.filters import FILTERS, badge_words, plain_key
 from crawl_assets.market.frames import Row, codes_of, derived, in_order, plain_rows
 from crawl_assets.market.model_trends import model_keys
 from crawl_assets.market.prices import is_real_price
@@ -62,7 +61,7 @@ def _with_searches(badges: pd.DataFrame, cars: pd.DataFrame) -> dict[str, list[R
     by_model = defaultdict(list)
     for badge in plain_rows(badges.reset_index()):
         own = set(badge["badge"].split())
-        words = re.split(r"[\s/(),]+", badge["variant"])
+        words = badge_words(badge["variant"])
         words = [word for word in words if own & set((badge_of(word) or "").split())] or words
         passes, clue = FILTERS["badge"].accepting(" ".join(words)), plain_key(words[0])
         found = sum(count for name, key, count in variants[badge["group"]] if clue in key and passes(name))

@@ -49,9 +49,7 @@ def write_model_pages(pages: Pages, snapshot: Snapshot) -> list[Row]:
         wanted = {name: model[name] for name in ("make", "model")}
         if currencies[_name(model)] > 1 and model["currency"]:
             wanted["currency"] = model["currency"]
-        sign = (
-            money(0)[:-1] if len(money(0)) == 2 else ""
-        )  # an axis has room for a symbol, and not for a code
+        sign = wording.symbol(model["currency"], usual)  # an axis has no room for a currency's code
         scatter = partial(
             plots.scatter, prices=prices[own], ranks=ranks[own], money=partial(_brief_money, sign)
         )
@@ -68,7 +66,7 @@ def write_model_pages(pages: Pages, snapshot: Snapshot) -> list[Row]:
             badges=found.badges.get(group, []),
             depreciation=found.depreciation.get(group, {"cars": 0, "loss_percent": None}),
             rules=_RULES,
-            day=plots.day_in_words,
+            day=wording.day,
         )
     return [
         {"name": f"{model['make']} {model['model']}", "cars": model["live_cars"], "page": address}

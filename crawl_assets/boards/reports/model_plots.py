@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from itertools import groupby
 
 import numpy as np
 
+from crawl_assets.boards import wording
 from crawl_assets.boards.reports.plots import Axis, Plot, brief, dots, line, points, round_axis
 from crawl_assets.market.frames import Row
 
@@ -22,10 +22,6 @@ class Scatter:
     known: int
 
 
-def day_in_words(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
-
-
 def index_plot(weeks: list[Row]) -> Plot | None:
     """The line breaks at a week that has no index."""
     known = [week for week in weeks if week["index"]]
@@ -34,7 +30,7 @@ def index_plot(weeks: list[Row]) -> Plot | None:
     period, index, margin = (
         np.array([each[name] for each in known]) for name in ("period", "index", "index_margin")
     )
-    labels = {week["period"]: day_in_words(week["start"]) for week in (known[0], known[-1])}
+    labels = {week["period"]: wording.day(week["start"]) for week in (known[0], known[-1])}
     across = Axis(period[0], period[-1], labels)  # a third date would not fit a phone
     up = round_axis(min(98, (index - margin).min()) - 1, max(102, (index + margin).max()) + 1, str)
     low, level, high = (

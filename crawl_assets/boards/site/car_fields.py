@@ -3,6 +3,7 @@
 A car's key is its shelf (model and year) and then its id, so it outlasts a publication.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 from zlib import crc32
@@ -13,9 +14,9 @@ import pandas as pd
 from crawl_assets.boards import car_boards, wording
 from crawl_assets.boards.reports.addresses import model_page
 from crawl_assets.boards.snapshot import Snapshot
-from crawl_assets.market.filters import plain_key
 from crawl_assets.market.frames import derived, in_order
 from crawl_assets.market.prices import is_real_price
+from crawl_assets.market.valuation.evidence import model_key_of
 
 
 class CarFields:
@@ -30,7 +31,7 @@ class CarFields:
         self.shelved = in_order(cars, "shelf", "id")  # which puts cars of a kind side by side
         self._row_of = pd.Index(self.shelved["vehicle"])
 
-    def frame(self, rows: pd.DataFrame, names: tuple[str, ...] | list[str]) -> pd.DataFrame:
+    def frame(self, rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
         """`rows` are some of the snapshot's listings, with their `vehicle`."""
         return pd.DataFrame({name: self._column(rows, name).array for name in names}, rows.index)
 
@@ -80,5 +81,5 @@ class CarFields:
 
 
 def _shelf(make: str | None, model: str | None, year: float | None) -> str:
-    name = f"{plain_key(make)} {plain_key(model)}" if plain_key(make) and plain_key(model) else ""
+    name = model_key_of(make, model) or ""
     return f"{crc32(name.encode()):08x}{int(year or 0):04d}"

@@ -40,7 +40,7 @@ def _rows(columns: Sequence["pa.BinaryArray"]) -> list[Any]:
 def _cells(column: "pd.Series[Any]", zone: tzinfo) -> tuple["pa.BinaryArray", "pa.BinaryArray"]:
     """A column as members of JSON objects and as CSV cells. Each distinct value is converted once.
 
-    That is why the `csv` module is not used: converting every cell afresh was a fifth of a publication.
+    The `csv` module would convert every cell afresh, which takes a fifth of a publication.
     """
     codes, uniques = rounded(column).factorize()
     if isinstance(uniques, pd.DatetimeIndex):

@@ -40,9 +40,9 @@ def highlight(layout: Layout, row: Row, currency: str, zone: tzinfo) -> Highligh
         title, wanted = row["name"], {"source": row["source"]}
     else:
         title = joined(" ", row["make"], row["model"])
-        wanted = {
-            name: row[name] for name in ("make", "model", "currency") if name != "currency" or row[name]
-        }
+        wanted = {"make": row["make"], "model": row["model"]}
+        if row["currency"]:
+            wanted["currency"] = row["currency"]
     return Highlight(
         title=title or "Unknown model",
         link=f"search.html?{urlencode(wanted)}" if all(wanted.values()) else None,
@@ -57,8 +57,7 @@ def _in_words(field: str, row: Row, currency: str, zone: tzinfo) -> str:
     if not (value := row[field]):
         return ""
     if isinstance(value, datetime):
-        local = value.astimezone(zone)
-        return f"{local.day} {local:%b %Y}"
+        return wording.day(value.astimezone(zone))
     if field == "days_on_yard":
         return f"{'at least ' * row['at_least']}{counted(value, 'day')}"
     return wording.money(value, row["currency"], currency)

@@ -101,4 +101,4 @@ def _environment() -> Environment:
 
 def _moment(local: str) -> str:
     moment = datetime.fromisoformat(local)
-    return f"{moment.day} {moment:%b %Y, %H:%M}"
+    return f"{wording.day(moment)}, {moment:%H:%M}"

@@ -72,9 +72,7 @@ class _Edition:
         preview = built.first(PREVIEW_ROWS)
         shown, first = preview[:HIGHLIGHTS], built.rows.head(HIGHLIGHTS)
         if board.layout.noun == "car":
-            facts = zip(
-                shown, self.cars.keys(first), self.cars.frame(first, ["unsure"])["unsure"], strict=True
-            )
+            facts = zip(shown, self.cars.keys(first), first["unsure"], strict=True)
             shown = [row | {"key": key, "unsure": unsure} for row, key, unsure in facts]
         self.manifest[board.name] = {
             "published": self.pages.coverage["published"],

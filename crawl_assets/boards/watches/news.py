@@ -1,4 +1,4 @@
-"""Compares each watch's matches with those of the last refresh, and puts the differences by to be sent."""
+"""Compares each watch's matches with those of the last refresh, and stores the differences to be sent."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -151,12 +151,12 @@ def _is_cheaper(car: Row, was: RowMapping) -> bool:
 
 def _last_matches(connection: Connection, watch_id: str) -> list[RowMapping]:
     """Each with its vehicle id of today, which changes when its listing is merged or linked to another."""
-    heir = listings.alias("heir")
-    vehicle_now = func.coalesce(heir.c.vehicle_id, watch_cars.c.vehicle_id).label("vehicle_now")
+    survivor = listings.alias("survivor")
+    vehicle_now = func.coalesce(survivor.c.vehicle_id, watch_cars.c.vehicle_id).label("vehicle_now")
     query = (
         select(watch_cars, vehicle_now)
         .outerjoin(listings, listings.c.id == watch_cars.c.listing_id)
-        .outerjoin(heir, heir.c.id == func.coalesce(listings.c.merged_into, listings.c.id))
+        .outerjoin(survivor, survivor.c.id == func.coalesce(listings.c.merged_into, listings.c.id))
         .where(watch_cars.c.watch_id == watch_id)
     )
     return sorted(connection.execute(query).mappings(), key=lambda car: (car["name"], car["listing_id"]))

@@ -36,7 +36,8 @@ class Watch:
 
 def saved_watches(connection: Connection) -> list[Watch]:
     """By name."""
-    return sorted((Watch(*row) for row in connection.execute(select(watches))), key=lambda watch: watch.name)
+    rows = connection.execute(select(watches)).mappings()
+    return sorted((Watch(**row) for row in rows), key=lambda watch: watch.name)
 
 
 def add_watch(connection: Connection, watch: Watch) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from crawl_assets.listings.identity import TELLING_ODOMETER_KM
 from crawl_assets.market.filters import MOST_KM, plain_key
-from crawl_assets.market.frames import derived, squashed
+from crawl_assets.market.frames import derived, plain_keys
 from crawl_assets.market.inventory import drive_of
 from crawl_assets.market.prices import is_real_price
 from crawl_assets.market.valuation.badges import badge_of
@@ -39,14 +39,14 @@ def car_frame(cars: Iterable[Car]) -> pd.DataFrame:
 def described(cars: pd.DataFrame, usual_currency: str) -> pd.DataFrame:
     """What the valuation reads, with ways to know a car again. Erring to "the same" costs one comparable."""
     km = cars["odometer_km"].mask(cars["odometer_km"].isna() & (cars["condition"] == "new"), 0)
-    model_key = derived(cars[["make", "model"]], _model_key)
+    model_key = derived(cars[["make", "model"]], model_key_of)
     alike = pd.util.hash_pandas_object(pd.concat([model_key, cars["year"], km], axis=1), index=False)
     vin = _hashed(cars["vin"])
     return cars[[*_FACTS, "state", "suburb"]].assign(
         badge=derived(cars[["variant"]], badge_of),
         drive=derived(cars[["drivetrain", "variant"]], lambda *told: _WHEELS.get(drive_of(*told) or "")),
         gearbox=cars["transmission"].astype("str"),
-        colour=squashed(cars["colour"]).replace("", None),
+        colour=plain_keys(cars["colour"]).replace("", None),
         model_key=model_key,
         currency=cars["currency"].fillna(usual_currency),
         odometer_km=km,
@@ -115,7 +115,7 @@ class Evidence:
         return places
 
 
-def _model_key(make: str | None, model: str | None) -> str | None:
+def model_key_of(make: str | None, model: str | None) -> str | None:
     names = plain_key(make), plain_key(model)
     return " ".join(names) if all(names) else None
 

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from crawl_assets.market.frames import derived, squashed
+from crawl_assets.market.duty import cylinders_of
+from crawl_assets.market.frames import derived, plain_keys
 from crawl_assets.market.valuation.badges import words_of
 from crawl_assets.market.valuation.parts import Part
 from crawl_assets.market.valuation.ridge import Floats, Indices
@@ -63,7 +64,6 @@ _KM_KNOTS = (1_000, 10_000, 30_000, 60_000, 100_000, 150_000, 200_000, 300_000)
 _ERA_YEARS = {"make": 8, "model": 4}
 _USUAL_LITRES = 2.2
 _FEWEST_SUBURBS = 5
-_CYLINDERS = re.compile(r"(\d+)[ -]?cyl|\bV(6|8|10|12)\b", re.IGNORECASE)
 _LITRES = re.compile(r"(?<![\d.])(\d(?:\.\d)?)\s*(?:l\b|lit)", re.IGNORECASE)
 
 
@@ -111,7 +111,7 @@ class _Terms:
         self._distance = _distance(cars["odometer_km"].to_numpy(float))
         # Centred on a typical used car, so that a slope says little about a level.
         self._aged, self._driven = (np.minimum(self._age, 25) - 6) / 5, self._distance - 1.8
-        self._make, self._model = _hashed(squashed(cars["make"])), _hashed(cars["model_key"])
+        self._make, self._model = _hashed(plain_keys(cars["make"])), _hashed(cars["model_key"])
         self._condition = _hashed(cars["condition"].fillna("used"))
 
     def add_wear(self) -> None:
@@ -153,11 +153,11 @@ class _Terms:
     def add_specs(self) -> None:
         codes, engines = self._cars["engine"].fillna("").factorize()
         self._add("litres", value=np.array([_engine_size(engine) for engine in engines])[codes])
-        cylinders = _hashed(derived(self._cars[["engine"]], _cylinders))
+        cylinders = _hashed(derived(self._cars[["engine"]], cylinders_of).fillna(""))
         self._add("spec", cylinders)
         self._add("spec age", cylinders, value=self._aged)
         spelt = self._cars[list(SPECS)].assign(engine=derived(self._cars[["engine"]], _engine_kind))
-        specs = {name: _hashed(squashed(spelt[name])) for name in SPECS}
+        specs = {name: _hashed(plain_keys(spelt[name])) for name in SPECS}
         mix = specs["body"], specs["fuel"], _hashed(self._cars["drive"].fillna(""))
         self._add("spec mix", *mix, fewest=10)
         self._add("spec mix age", *mix, value=self._aged, fewest=10)
@@ -181,7 +181,7 @@ class _Terms:
         self._add("model word age", self._model[rows], word, value=self._aged[rows], rows=rows, fewest=3)
         first = np.diff(rows, prepend=-1) > 0
         self._add("model first word", self._model[rows[first]], word[first], rows=rows[first])
-        badge = _hashed(squashed(self._cars["variant"]))
+        badge = _hashed(plain_keys(self._cars["variant"]))
         self._add("badge", self._model, badge)
         self._add("badge year", self._model, badge, self._year, fewest=2)
 
@@ -223,11 +223,6 @@ def _engine_kind(engine: str | None) -> str | None:
     """Its litres, however they are put. A spelling would tell of the site, and explain its prices away."""
     found = _LITRES.search(engine or "")
     return f"{float(found[1]):.1f}" if found else engine
-
-
-def _cylinders(engine: str | None) -> str:
-    found = _CYLINDERS.search(engine or "")
-    return found[1] or found[2] if found else ""
 
 
 def _hashed(names: "pd.Series[Any]") -> Keys:

@@ -9,8 +9,6 @@ const ORDERS = {
   days: (a, b) => b.days_listed - a.days_listed,
 };
 
-const withSign = (number, words) => `${number > 0 ? "+" : number < 0 ? "−" : ""}${words(Math.abs(number))}`;
-const asPercent = (share) => `${share.toFixed(1)}%`;
 const toItsView = (car) => pageLink(`car.html?car=${car.key}`, "name", car.name);
 
 function besideTheMarket(yard, { market, currency, fewest_valued }) {
@@ -45,7 +43,6 @@ function besideTheMarket(yard, { market, currency, fewest_valued }) {
 
 function pricedCar(car, index) {
   const money = (amount, of = car) => inCurrency(amount, of.priced_in, index.currency);
-  const fact = (label, ...words) => element("div", "", element("dt", "", label), element("dd", "", ...words));
   const rival = (other) =>
     element(
       "li",

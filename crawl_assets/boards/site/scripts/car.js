@@ -2,7 +2,7 @@
 
 function facts(pairs) {
   const known = Object.entries(pairs).filter(([, value]) => value);
-  return element("dl", "", ...known.map(([name, value]) => element("div", "", element("dt", "", name), element("dd", "", value))));
+  return element("dl", "", ...known.map(([name, value]) => fact(name, value)));
 }
 
 function warning(car) {

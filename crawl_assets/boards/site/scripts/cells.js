@@ -27,7 +27,7 @@ function cellsFor({ currency: usual }, { fields }) {
     time: known((minutes) => [time(minutes)]),
     day: known((minutes) => [day(minutes)]),
     days: known((days, row) => [daysListed(days, row.at_least)]),
-    percent: known((share) => [`${share > 0 ? "+" : share < 0 ? "−" : ""}${Math.abs(share).toFixed(1)}%`]),
+    percent: known((share) => [withSign(share, asPercent)]),
     car: (make, row) => [
       thumbnail(row),
       element(
@@ -54,14 +54,11 @@ function cellsFor({ currency: usual }, { fields }) {
       Array.isArray(row.source_names) && small(`also at ${otherYards(row)}`),
     ],
     cut: (share, row) => [
-      element("b", "good", `${money(row.drop, row)} · ${share.toFixed(1)}%`),
+      element("b", "good", `${money(row.drop, row)} · ${asPercent(share)}`),
       small(`was ${money(row.previous_price, row)}`),
     ],
-    saving: (share, row) => [element("b", "good", money(row.saving, row)), small(`${share.toFixed(1)}%`)],
-    estimate: (estimate, row) => [
-      money(estimate, row),
-      small(range(row.low, row.high, row)),
-    ],
+    saving: (share, row) => [element("b", "good", money(row.saving, row)), small(asPercent(share))],
+    estimate: (estimate, row) => [money(estimate, row), small(range(row.low, row.high, row))],
     gone: (minutes, row) => [day(minutes), small(row.how_gone)],
     model: (make, row) => [
       reportOn(row, joined(" ", make, row.model ?? "(model unknown)")),

@@ -16,7 +16,7 @@ const TESTS = {
 // The choices that a value passes, as they are offered.
 const CHOICES = {
   is: (value) => [value].flat().flatMap((each) => [each, ...Object.keys(INCLUDES).filter((name) => INCLUDES[name].includes(each))]),
-  has: (value) => value.split(/[\s/(),]+/),
+  has: splitBadge,
 };
 const CHOICE_NAMES = new Map([["4WD", "4WD (4x4)"], ["2WD", "2WD (any)"], ["used", "Used"], ["new", "New"], ["demo", "Demo"]]);
 

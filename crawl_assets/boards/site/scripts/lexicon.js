@@ -1,7 +1,8 @@
 // What words can mean: the terms from vocabulary/search.py, and the badges, colours, suburbs and yards in the rows.
 // A meaning gives values by a car's field. Keys are `plainKey`s of one word or of several together.
 
-const badgeWords = remembered((variant) => variant.split(/[\s/(),]+/).map(plainKey).filter(Boolean));
+const splitBadge = (variant) => variant.split(/[\s/(),]+/);
+const badgeWords = remembered((variant) => splitBadge(variant).map(plainKey).filter(Boolean));
 const isCar = (meaning) => Boolean(meaning?.make || meaning?.model);
 const carName = ({ make, model, variant }) => joined(" ", make, [...new Set([model].flat())].join(" or "), variant);
 
@@ -61,7 +62,7 @@ class Lexicon {
   badge(key, car) {
     const variant = this.owners(car).map((owner) => this.badges.get(owner)?.get(key)).find(Boolean);
     if (!variant) return null;
-    return { variant: runsOf(variant.split(/[\s/(),]+/)).find((each) => plainKey(each) === key) ?? key };
+    return { variant: runsOf(splitBadge(variant)).find((each) => plainKey(each) === key) ?? key };
   }
 
   // The likeliest meaning of a key with one slip in it, other than the `barred` keys.

@@ -50,7 +50,7 @@ class Gazetteer {
   suggested(words, most = 6) {
     const [key, digits] = [placeKey(words), /^\d+$/.exec(words.trim())?.[0]];
     let found = this.places.filter((place) => (digits ? place.postcode.startsWith(digits) : key && place.key.startsWith(key)));
-    if (!found.length && key.length > 3) found = this.places.filter((place) => isOneSlip(key, place.key));
+    if (!found.length && key.length > 3) found = this.places.filter((place) => slipCost(key, place.key) > 0);
     const distinct = new Map(found.reverse().map((place) => [`${place.key} ${place.state}`, place]));
     const likely = [...distinct.values()].reverse().sort((one, other) => one.key.length - other.key.length);
     const exact = this.called(words);

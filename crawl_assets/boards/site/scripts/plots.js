@@ -10,9 +10,9 @@ const brief = (number) => (Math.abs(number) >= 1000 ? `${Number((number / 1000).
 const briefMoney = (currency, usual) => (amount) => inCurrency(0, currency, usual).replace(/0$/, brief(amount));
 
 // From round number to round number, taking in all the values.
-function axis(values, words, leastStep = 1) {
+function axis(values, words) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const rough = Math.max((most - least) / 4.5, leastStep);
+  const rough = Math.max((most - least) / 4.5, 1);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * [1, 2, 5, 10].find((times) => unit * times >= rough);
   const from = Math.floor(least / step) * step;

@@ -17,7 +17,7 @@ function estimateParts(car, money) {
   const moves = Object.entries(ESTIMATE_PARTS).filter(([name]) => car[name]);
   return section("What moves the estimate", element("ol", "lines sum",
     line(`A typical ${joined(" ", car.make, car.model)}`, money(car.typical)),
-    ...moves.map(([name, words]) => line(words, `${car[name] < 0 ? "−" : "+"}${money(Math.abs(car[name]))}`)),
+    ...moves.map(([name, words]) => line(words, withSign(car[name], money))),
     line("Estimate", money(car.estimate)),
   ));
 }

@@ -32,8 +32,6 @@ function slipCost(typed, key) {
   return should && areNeighbours(is, should) ? 2 : 3;
 }
 
-const isOneSlip = (typed, key) => slipCost(typed, key) > 0;
-
 // The fewest letters to add, drop or change to make one the other.
 function editsBetween(one, other) {
   let above = Array.from({ length: other.length + 1 }, (_, place) => place);

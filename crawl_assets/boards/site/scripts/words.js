@@ -35,10 +35,13 @@ const button = (className, words, onclick) => Object.assign(element("button", cl
 const pageLink = (href, className, ...words) => Object.assign(element("a", className, ...words), { href });
 const joined = (separator, ...parts) => parts.filter(Boolean).join(separator);
 const counted = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
+const withSign = (number, words) => `${number > 0 ? "+" : number < 0 ? "−" : ""}${words(Math.abs(number))}`;
+const asPercent = (share) => `${share.toFixed(1)}%`;
 const daysListed = (days, atLeast) =>
   days ? `${atLeast ? "at least " : ""}${counted(days, "day")}` : !atLeast && "under a day";
 const small = (...children) => children.some(Boolean) && element("small", "", ...children);
 const badge = (words, tone = "") => element("span", `badge ${tone}`, words);
+const fact = (label, words) => element("div", "", element("dt", "", label), element("dd", "", words));
 const section = (title, ...children) => element("section", "panel part", element("h2", "", title), ...children);
 const simplified = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const plainKey = remembered((name) => simplified(name ?? "").replace(/[^\p{L}\p{N}]/gu, ""));
