@@ -98,11 +98,11 @@ def _environment(home: Path, usual: Settings, days: int) -> Iterator[None]:
 
 
 def _simulate(web: PracticeWeb, runs: list[tuple[datetime, str]]) -> None:
-    mishaps = dict(zip(web.market.yards, (Fault.NOT_FOUND, Fault.CHALLENGE, Fault.CUT_SITEMAP), strict=False))
+    faults = dict(zip(web.market.yards, (Fault.NOT_FOUND, Fault.CHALLENGE, Fault.CUT_SITEMAP), strict=False))
     with job_runner(Settings.from_env()) as run_job, progress_bar("Runs") as show:
         for done, (moment, job) in enumerate(runs):
             show(done, len(runs), job)
-            for yard, fault in mishaps.items():  # one bad spell, well before the end
+            for yard, fault in faults.items():  # one bad spell, well before the end
                 web.set_fault(yard, fault if 2 <= done <= 3 and len(runs) > 10 else None)
             _set_time(web, moment)
             say(f"{moment:%a %H:%M} {job:<8} {' '.join(run_job(job))}")

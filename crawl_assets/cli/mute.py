@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection
 
-from crawl_assets.cadence import parse_length
 from crawl_assets.cli.output import Format, FormatOption, print_rows, say
+from crawl_assets.cli.times import time_typed
 from crawl_assets.integrity.mutes import Mute, lift_mute, mutes_in_force, set_mute
 from crawl_assets.integrity.rules import RULES
 from crawl_assets.sources.queries import get_source
@@ -68,17 +68,11 @@ def _kind(connection: Connection, name: str) -> str:
 
 
 def _end(text: str, settings: Settings, now: datetime) -> datetime:
-    try:
-        if text[-1:].isalpha() and not text.endswith("Z"):
-            end = now + parse_length("--until", text)
-        else:
-            end = datetime.fromisoformat(text)
-            end = end if end.tzinfo else end.replace(tzinfo=settings.timezone)
-        end = end.astimezone(now.tzinfo).astimezone(settings.timezone)
-    except (BadInput, ValueError, OverflowError):
+    if not (end := time_typed(text, settings, ahead=True)):
         raise BadInput(
             '--until must be a date such as 2027-03-01, "2027-03-01 17:00", or a length such as 3d.'
-        ) from None
+        )
+    end = end.astimezone(settings.timezone)
     if end <= now:
         raise BadInput(f"--until must be in the future, and {end:%F %R %Z} is not.")
     return end

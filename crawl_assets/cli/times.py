@@ -1,4 +1,4 @@
-"""Options for a moment in the past, which people type as a date, a date and a time, or a length ago."""
+"""Moments as people type them: a date, a date and a time, or a length from now."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -16,12 +16,19 @@ def time_option(help: str) -> Any:
     return typer.Option(parser=_moment, metavar="TIME", help=f"{help} Such as {_FORMS}.")
 
 
-def _moment(typed: str) -> datetime:
-    settings, typed = Settings.from_env(), typed.strip()
+def time_typed(typed: str, settings: Settings, *, ahead: bool = False) -> datetime | None:
+    """In UTC, or None if it is no time. A length counts back from now, unless `ahead`."""
     try:
         if typed[-1:].isalpha() and not typed.endswith("Z"):
-            return settings.clock.now() - parse_length("TIME", typed)
+            return settings.clock.now() + parse_length("TIME", typed) * (1 if ahead else -1)
         moment = datetime.fromisoformat(typed)
-        return moment.replace(tzinfo=moment.tzinfo or settings.timezone).astimezone(UTC)
+        moment = moment.replace(tzinfo=moment.tzinfo or settings.timezone)
+        return moment.astimezone(settings.timezone).astimezone(UTC)  # it must be a time in both zones
     except (BadInput, ValueError, OverflowError):
-        raise typer.BadParameter(f"{typed!r} is not a time such as {_FORMS}.") from None
+        return None
+
+
+def _moment(typed: str) -> datetime:
+    if moment := time_typed(typed.strip(), Settings.from_env()):
+        return moment
+    raise typer.BadParameter(f"{typed!r} is not a time such as {_FORMS}.")

@@ -39,23 +39,23 @@ class Cells:
 
     def first(self, read: Callable[[str], _Value | None], *fields: str) -> list[_Value | None]:
         """What `read` makes of the first cell in each row that it makes something of."""
-        values: list[_Value | None] = []
+        values: list[_Value | None] = [None] * len(self.table.lines)
+        reading = cache(read)
         for _, cells in self.columns(*fields):
-            reading = cache(read)
-            own = [reading(cell) if cell else None for cell in cells]
-            values = [value or other for value, other in zip(values, own, strict=True)] if values else own
-        return values or [None] * len(self.table.lines)
+            values = [
+                value or (reading(cell) if cell else None) for value, cell in zip(values, cells, strict=True)
+            ]
+        return values
 
     def words(self, read: Callable[[str], str | None], *fields: str) -> list[str | None]:
         """As `first`, and a row that has words there, but none that we know, is noted."""
         values = self.first(read, *fields)
-        if not all(values):
-            has_words = cache(lambda cell: normalise.text(cell[:80]))
-            for heading, cells in self.columns(*fields):
-                for at, cell in enumerate(cells):
-                    if cell and not values[at] and has_words(cell):
-                        fault = Fault(heading, cell, "is not understood")
-                        self.unknown.setdefault(fields[0], {}).setdefault(at, fault)
+        has_words = cache(lambda cell: normalise.text(cell[:80]))
+        for heading, cells in self.columns(*fields):
+            for at, cell in enumerate(cells):
+                if cell and not values[at] and has_words(cell):
+                    fault = Fault(heading, cell, "is not understood")
+                    self.unknown.setdefault(fields[0], {}).setdefault(at, fault)
         return values
 
     def exact(

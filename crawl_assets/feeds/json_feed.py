@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
 
-from crawl_assets.feeds.records import Cells, Sheet, heading_under, sheet_of
+from crawl_assets.feeds.records import RecordCells, Sheet, heading_under, sheet_of
 from crawl_assets.pages.data.stock import ListedCar, stock_in
 from crawl_assets.tabular import Layout
 from crawl_assets.vocabulary.labels import field_of_key
@@ -27,7 +27,7 @@ def json_sheet(origin: str, text: str, layout: Layout) -> Sheet:
     found = {id(each.raw): each for each in stock.cars if each.car}
     if not found:
         raise BadInput(f"{origin} is JSON, but lists no cars with a make and a model, and an id or a link.")
-    objects = list(enumerate(_cars_and_their_like(data, found), 1))
+    objects = list(enumerate(_car_objects(data, found), 1))
     sheet = sheet_of(origin, ((at, _row(each, found.get(id(each)))) for at, each in objects), layout)
     shortfall = "The file says that more cars follow it" if stock.has_more else ""
     if stock.total and stock.total > len(objects):
@@ -45,7 +45,7 @@ def _values(text: str) -> list[Any]:
     return values
 
 
-def _cars_and_their_like(data: object, found: Container[int]) -> Iterator[dict[str, Any]]:
+def _car_objects(data: object, found: Container[int]) -> Iterator[dict[str, Any]]:
     """An object in a list of cars is a row even if the finder passed it by, so none is lost unsaid."""
     waiting = [data]
     while waiting:
@@ -60,14 +60,14 @@ def _cars_and_their_like(data: object, found: Container[int]) -> Iterator[dict[s
                 waiting += reversed(inner)
 
 
-def _row(raw: dict[str, Any], listed: ListedCar | None) -> Cells:
+def _row(raw: dict[str, Any], listed: ListedCar | None) -> RecordCells:
     cells = _cells(raw, "", {}, 0)
     if listed:
         cells |= {"page url": listed.link or "", "is sold": "yes" if listed.sold else ""}
     return cells
 
 
-def _cells(value: object, heading: str, cells: Cells, depth: int) -> Cells:
+def _cells(value: object, heading: str, cells: RecordCells, depth: int) -> RecordCells:
     """A list of photos stands for its first. Any other, such as one of prices, is left to the finder."""
     if isinstance(value, list):
         value = value[0] if value and field_of_key(heading) == "image_url" else None

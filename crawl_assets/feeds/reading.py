@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from crawl_assets.feeds.formats import sheet_in
 from crawl_assets.feeds.records import Sheet
 from crawl_assets.feeds.rows import RowReader, sold_rows
-from crawl_assets.feeds.sifting import ends_in_a_mishap, followable, summary_rows
+from crawl_assets.feeds.sifting import ends_in_an_error, followable, summary_rows
 from crawl_assets.feeds.stock import Skipped, StockRow, StockRows, on_lines
 from crawl_assets.tabular.files import read_bytes
 from resources.errors import BadInput
@@ -65,7 +65,7 @@ def _refuse_unless_whole(origin: str, sheet: Sheet) -> None:
             f"{origin} has no column named vin, stock_number or url, so its cars cannot be followed."
         )
     last = max([*table.lines[-1:], *(row.line for row in table.broken)], default=0)
-    if table.lines and ends_in_a_mishap(sheet):
+    if table.lines and ends_in_an_error(sheet):
         raise BadInput(f"{origin}, {sheet.place} {last}: the file ends in an error message. Was it cut off?")
     if table.cut_off and not (table.lines[-1:] == [last] and summary_rows(sheet)[-1]):
         raise BadInput(f"{origin}, line {last}: the file stops in mid-row. Was it cut off?")

@@ -9,7 +9,7 @@ from crawl_assets.tabular import Layout, Table
 from crawl_assets.tabular.table import table_of
 from crawl_assets.vocabulary.makes import name_key
 
-Cells = dict[str, str]  # by heading, such as "mileage.value"
+RecordCells = dict[str, str]  # by heading, such as "mileage.value"
 
 _GROUPS = {"vehicle", "car", "details", "specs", "specifications", "attributes", "pricing", "prices"}
 _MOST_UNREAD = 40
@@ -31,12 +31,12 @@ def heading_under(parent: str, name: str) -> str:
     return f"{parent}.{name}"
 
 
-def sheet_of(origin: str, records: Iterable[tuple[int, Cells]], layout: Layout) -> Sheet:
+def sheet_of(origin: str, records: Iterable[tuple[int, RecordCells]], layout: Layout) -> Sheet:
     """Only the known headings become columns, as each record may bring keys of its own."""
     known: dict[tuple[str, int], str] = {}
     meanings: dict[str, tuple[str, int] | None] = {}
 
-    def by_meaning(cells: Cells) -> Iterator[tuple[tuple[str, int], str]]:
+    def by_meaning(cells: RecordCells) -> Iterator[tuple[tuple[str, int], str]]:
         for heading, cell in cells.items():
             if heading not in meanings:
                 meanings[heading] = layout.meaning(heading)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from itertools import repeat
-from operator import itemgetter
 from typing import Any
 
 from crawl_assets.feeds import amounts, words
@@ -103,10 +102,8 @@ class RowReader:
             "stock_number": self._stock_numbers(_first(makes, models), _first(urls, simple["vin"])),
             "fuel": _first(simple["fuel"], cells.first(words.fuel_alone, "engine")),
             "engine": cells.first(words.engine, "engine"),
-            "location": list(
-                map(
-                    cache(words.place), cells.words(words.town, "location"), cells.first(words.state, "state")
-                )
+            "location": map(
+                words.place, cells.words(words.town, "location"), cells.first(words.state, "state")
             ),
             "image_url": cells.words(words.first_address, "image_url"),
             "reserved": _any(cells.exact(amounts.flag, "reserved"), cells.first(says_reserved, "status")),
@@ -172,10 +169,8 @@ class RowReader:
             ]
 
         for heading, cells in self._cells.columns("odometer"):
-            unsaid = "mil" in heading.lower() and not (
-                amounts.unit_in(heading) or any(stated) or any(currencies)
-            )
-            if unsaid and any(cell[-1:].isdigit() for cell in cells):
+            has_a_clue = amounts.unit_in(heading) or any(stated) or any(currencies)
+            if "mil" in heading.lower() and not has_a_clue and any(cell[-1:].isdigit() for cell in cells):
                 self._assumed.append(
                     f"{quoted(heading)} names no unit, and was taken as kilometres. "
                     "If it is miles, head it 'Mileage (miles)'."
@@ -232,7 +227,7 @@ def _filled_from(found: Car, row: StockRow) -> Car:
 
 
 def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[list[Any]]:
-    return [list(map(itemgetter(at), rows)) for at in range(width)]
+    return [[row[at] for row in rows] for at in range(width)]
 
 
 def _first(values: Iterable[Any], fallbacks: Iterable[Any]) -> list[Any]:

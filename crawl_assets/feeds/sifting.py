@@ -14,7 +14,7 @@ from crawl_assets.vocabulary.names import name_in
 
 _TOTAL = re.compile(r"\W*(?:(?:grand |sub.?)?totals?|sum|count|average|avg)(?![a-z\d-])", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"\S*\d\S*")  # as against "Error 500"
-_MISHAP = re.compile(r"error|exception|fatal|warning|timed? ?out|traceback|<\w+[ />]", re.IGNORECASE)
+_ERROR_MESSAGE = re.compile(r"error|exception|fatal|warning|timed? ?out|traceback|<\w+[ />]", re.IGNORECASE)
 
 
 def summary_rows(sheet: Sheet) -> list[bool]:
@@ -28,7 +28,9 @@ def summary_rows(sheet: Sheet) -> list[bool]:
         if any(_TOTAL.match(cell) and not name_in(cell) for cell in cells[:2]):
             return not any(normalise.vin(cell) or "://" in cell for cell in cells)
         if len(cells) == 1 and " " in cells[0]:
-            return not (name_in(cells[0]) or _MISHAP.search(cells[0]) or normalise.stock_number(cells[0]))
+            return not (
+                name_in(cells[0]) or _ERROR_MESSAGE.search(cells[0]) or normalise.stock_number(cells[0])
+            )
         only_figures = bool(cells) and not re.search(r"[^\W\d]", "".join(cells))
         return bool(names) and only_figures and not any(cells[at] for cells in marks)
 
@@ -38,10 +40,10 @@ def summary_rows(sheet: Sheet) -> list[bool]:
     return [not all(name) and is_summary(at) for at, name in enumerate(zip(*names, strict=True))]
 
 
-def ends_in_a_mishap(sheet: Sheet) -> bool:
+def ends_in_an_error(sheet: Sheet) -> bool:
     """A script that dies prints its error where the next car would have been."""
     filled = [cells[-1] for cells in sheet.table.columns.values() if cells[-1]]
-    return len(filled) == 1 and bool(_MISHAP.search(filled[0])) and not filled[0].startswith("http")
+    return len(filled) == 1 and bool(_ERROR_MESSAGE.search(filled[0])) and not filled[0].startswith("http")
 
 
 def followable(rows: list[StockRow], notes: list[str], place: str) -> tuple[list[StockRow], list[Skipped]]:
@@ -50,7 +52,7 @@ def followable(rows: list[StockRow], notes: list[str], place: str) -> tuple[list
         for row in rows
         if not _is_marked(row.url, row.car)
     ]
-    rows = [row for row in rows if _is_marked(row.url, row.car)] if skipped else rows
+    rows = [row for row in rows if _is_marked(row.url, row.car)]
     if len(set(map(_mark, rows))) == len(rows):
         return rows, skipped
     rows = _without_repeats(rows, notes, place)

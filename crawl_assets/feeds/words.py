@@ -84,7 +84,7 @@ def address(cell: str, base: str | None = None) -> str | None:
         cell = _PLACEHOLDER.sub("", cell).rstrip("?&")
     if base and cell.startswith("/") and not cell.startswith("//"):
         cell = base + cell
-    if not cell.startswith("https://") and (bare := _WITHOUT_SCHEME.fullmatch(cell)):
+    if bare := _WITHOUT_SCHEME.fullmatch(cell):
         cell = f"https://{bare[1]}"
     return normalise.web_address(cell)
 

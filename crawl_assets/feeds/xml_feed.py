@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element
 
-from crawl_assets.feeds.records import Cells, heading_under
+from crawl_assets.feeds.records import RecordCells, heading_under
 from crawl_assets.tabular import Layout
 from crawl_assets.tabular.xml import xml_root
 from crawl_assets.vocabulary.money import Role, role_before
@@ -23,7 +23,7 @@ _PRICE_HEADINGS = {
 }
 
 
-def xml_records(origin: str, text: str, layout: Layout) -> Iterator[tuple[int, Cells]]:
+def xml_records(origin: str, text: str, layout: Layout) -> Iterator[tuple[int, RecordCells]]:
     """Those elements whose own parts name the most of a car's fields."""
     level = [xml_root(origin, text)]
     cars: list[_Element] = []
@@ -46,7 +46,7 @@ def xml_records(origin: str, text: str, layout: Layout) -> Iterator[tuple[int, C
 
 def _columns_named(elements: list[_Element], layout: Layout) -> int:
     """None count unless they name a car."""
-    headings: Cells = {}
+    headings: RecordCells = {}
     for element in elements[:_SAMPLE]:
         if len(element) <= _MOST_PARTS:
             _cells(element, "", headings)
@@ -59,7 +59,7 @@ def _name(element: _Element) -> str:
     return element.get("name", name) if name in _NAMED_BY_ATTRIBUTE else name
 
 
-def _cells(element: _Element, heading: str, cells: Cells) -> Cells:
+def _cells(element: _Element, heading: str, cells: RecordCells) -> RecordCells:
     """The first of each name that has a value. The parser limits the depth."""
     text = (element.text or "").strip()
     for name, value in element.items():

@@ -34,7 +34,7 @@ _NO_ANSWER = re.compile(r"error|failed|blocked|timeout|timed.out|40[13]|429|5\d\
 def read_adverts(origin: str, table: Table, now: datetime, notes: list[str]) -> list[Advert | None]:
     """One for each row, and None for a request that got no answer."""
     urls = table.columns.get("url") or [""] * len(table.lines)
-    if any(url.startswith(FEED_ADDRESS) for url in urls):
+    if "url" in table.columns:
         web_only = ["" if url.startswith(FEED_ADDRESS) else url for url in urls]
         table = replace(table, columns=table.columns | {"url": web_only})
     sheet = Sheet(table)
@@ -129,7 +129,11 @@ def _event(advert: Advert, cells: dict[str, str]) -> Event:
         raise ValueError(f"previous_price {quoted(cells['previous_price'])} {error}") from None
     car = advert.car
     return Event(
-        *("", advert.url, EventKind(kind), datetime.min, cells.get("evidence", "")),  # noqa: DTZ901
+        listing_id="",
+        url=advert.url,
+        kind=EventKind(kind),
+        at=datetime.min,  # noqa: DTZ901 (each row has its own)
+        evidence=cells.get("evidence", ""),
         price=car.price,
         previous_price=previous.amount if previous else None,
         previous_url=cells.get("previous_url"),

@@ -21,21 +21,11 @@ _OTHERS = {
     "category": "category",
 }
 _OF_OUR_EXPORTS = (
-    *(
-        "listing_id",
-        "vehicle_id",
-        "opening_stock",
-        "doubt",
-        "ended_because",
-        "ended_as",
-        "slip",
-        "corrected",
-        "kind",
-    ),
-    *("evidence", "previous_price", "previous_url", "corroborated_at", "corroboration", "imported"),
+    *("listing_id", "vehicle_id", "opening_stock", "doubt", "ended_because", "ended_as", "slip", "corrected"),
+    *("kind", "evidence", "previous_price", "previous_url", "corroborated_at", "corroboration", "imported"),
 )
 # An `id` here is the row's, and not the car's stock number.
-_NOT_A_HISTORYS = ("id", "sold_on", "seller", "sale_dates")
+_ONLY_IN_STOCK_FILES = ("id", "sold_on", "seller", "sale_dates")
 
 TIME_COLUMNS = tuple(_TIMES)
 
@@ -44,7 +34,9 @@ def history_layout(pairs: str | None = None) -> Layout:
     """`pairs` gives columns the file's own headings, as in `seen_at=crawl_time,url=href`."""
     own = {name: words.split(", ") for name, words in (_TIMES | _OTHERS).items()}
     own["category"] += STOCK_FILE.columns["category"]
-    cars = {name: words for name, words in STOCK_FILE.columns.items() if name not in (*_NOT_A_HISTORYS, *own)}
+    cars = {
+        name: words for name, words in STOCK_FILE.columns.items() if name not in (*_ONLY_IN_STOCK_FILES, *own)
+    }
     columns = {**cars, **own, **{name: [name] for name in _OF_OUR_EXPORTS}}
     named = {}
     for pair in pairs.split(",") if pairs else ():

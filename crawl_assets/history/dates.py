@@ -65,7 +65,7 @@ def _parsed(cell: str, order: DateOrder | None) -> datetime:
             pass
     words = " ".join(cell[:80].lower().split())
     if _NUMBER.fullmatch(words):
-        return _counted(amounts.number(words, dot_groups=True))
+        return _from_number(amounts.number(words, dot_groups=True))
     if not (found := _WRITTEN.fullmatch(words)):
         raise ValueError(_NOT_A_TIME)
     hour, minute, second, hours, minutes = (
@@ -81,7 +81,7 @@ def _parsed(cell: str, order: DateOrder | None) -> datetime:
     return datetime.combine(_day(found["day"], order), time(hour, minute, second), zone)
 
 
-def _counted(number: float) -> datetime:
+def _from_number(number: float) -> datetime:
     """Excel's days, 20260305, or the seconds or their fractions since 1970. No two ranges overlap."""
     if number < 100_000:
         return _EXCEL_DAY_ZERO + timedelta(seconds=round(number * 86_400))

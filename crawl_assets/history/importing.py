@@ -10,12 +10,13 @@ from sqlalchemy import Connection, exists, func, literal, select
 
 from crawl_assets.history.merging import Merger, Records
 from crawl_assets.history.reading import History
-from crawl_assets.history.sources import Sorted, sort_by_source
+from crawl_assets.history.sources import EntriesBySource, sort_by_source
 from crawl_assets.listings import ledger
 from crawl_assets.listings.queries import SURVIVOR
 from crawl_assets.listings.stock import Stock
 from crawl_assets.listings.vehicles import link_vehicles
 from crawl_assets.model import Event, EventKind, Outcome, Source
+from crawl_assets.sources.editing import import_sources
 from crawl_assets.sources.health_record import record_health
 from crawl_assets.sources.queries import get_source
 from crawl_assets.store.tables import Moment, corroborations, events, listings, sources, traversals
@@ -41,7 +42,7 @@ class Report:
 def import_history(
     database: Database, history: History, dry_run: bool, on_wait: Callable[[], None]
 ) -> Report:
-    with _alone(database, on_wait):
+    with _holding_locks(database, on_wait):
         with database.write() as connection:
             found = sort_by_source(connection, history.entries)
             history.entries.clear()
@@ -55,7 +56,7 @@ def import_history(
 
 
 @contextmanager
-def _alone(database: Database, on_wait: Callable[[], None]) -> Iterator[None]:
+def _holding_locks(database: Database, on_wait: Callable[[], None]) -> Iterator[None]:
     """Every lock comes before the transaction, since a source's holder may be waiting to write."""
     with Locks(database) as locks, locks.holding(CRAWL_LOCK, on_wait=on_wait), ExitStack() as held:
         with database.read() as connection:  # a source with no stock has no holder but a crawl or a new feed
@@ -67,8 +68,8 @@ def _alone(database: Database, on_wait: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-def _store(connection: Connection, found: Sorted, now: datetime) -> Report:
-    found.add_new(connection, now)
+def _store(connection: Connection, found: EntriesBySource, now: datetime) -> Report:
+    import_sources(connection, list(found.new.values()), now)
     report = Report(len(found.by_key), sorted(found.new), sorted(found.removed))
     for key in sorted(found.by_key):
         source = get_source(connection, key)
@@ -76,7 +77,7 @@ def _store(connection: Connection, found: Sorted, now: datetime) -> Report:
         merger = Merger(stock, _records(connection, source), now)
         merger.merge(found.by_key.pop(key))
         ledger.write(connection, stock)
-        _tell_no_watch(connection, stock, merger.brought_up_to_date)
+        _hide_from_watches(connection, stock, merger.brought_up_to_date)
         report.counts += merger.counts
     _corroborate(connection, now)
     return report
@@ -106,7 +107,7 @@ class _IdsInUse:
         return bool(self._connection.scalar(select(listings.c.id).where(listings.c.id == listing_id)))
 
 
-def _tell_no_watch(connection: Connection, stock: Stock, listing_ids: list[str]) -> None:
+def _hide_from_watches(connection: Connection, stock: Stock, listing_ids: list[str]) -> None:
     """A watch has no news of a car that it remembers without a name."""
     changed = [stock.listings[each] for each in set(listing_ids)]
     wanted = [each for each in changed if not each.ended_at or stock.changes.listings[each.id]]

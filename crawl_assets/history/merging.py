@@ -21,7 +21,7 @@ FEWEST_OPENING_CARS = 5  # so many on a history's first day did not all arrive o
 OPENING_DAY = timedelta(hours=20)  # short of the next daily crawl
 
 _OUR_ID = re.compile(r"[0-9a-f]{16}")
-_THE_PRESENT = attrgetter("url", "status", "car", "last_seen", "last_read_at", "ended_at", "doubt")
+_CURRENT_STATE = attrgetter("url", "status", "car", "last_seen", "last_read_at", "ended_at", "doubt")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Merger:
         lapses = {}
         for track in tracks:
             if track.known and self._is_crawled(track.known):
-                self._lengthen(track, track.known)
+                self._extend_backwards(track, track.known)
             elif (listing := self._take(track)) and listing.status is Status.LIVE:
                 is_named = listing.url in stock.pages and not stock.pages[listing.url].listing_id
                 lapses[listing.id] = None if is_named else silences.lapse_of(track, listing)
@@ -56,7 +56,7 @@ class Merger:
         for listing_id, at in lapses.items():
             if at and stock.listings[listing_id].status is Status.LIVE:
                 self._end(stock.listings[listing_id], Status.LAPSED, at, LOST)
-        self._seat()
+        self._attach_pages()
         self._mark_opening_stock()
 
     def _is_crawled(self, listing: Listing) -> bool:
@@ -64,7 +64,7 @@ class Merger:
         has_answered = page is not None and page.listing_id == listing.id and page.verdict is not None
         return has_answered or any(not each.imported and each.kind != EventKind.LAPSED for each in events)
 
-    def _lengthen(self, track: Track, known: Listing) -> None:
+    def _extend_backwards(self, track: Track, known: Listing) -> None:
         """Adds what came before our own first reading, and whatever had changed by then."""
         recorded = self._records.events.get(known.id, [])
         own = next((each for each in recorded if not each.imported), None)
@@ -88,7 +88,7 @@ class Merger:
             self.counts["never_for_sale"] += 1
             return None
         listing = _as_it_stands(listing, track)
-        if not known or _THE_PRESENT(listing) != _THE_PRESENT(known):
+        if not known or _CURRENT_STATE(listing) != _CURRENT_STATE(known):
             self.brought_up_to_date.append(listing.id)
             self._store(track, replace(listing, imported_at=self._now), events)
         elif events or _opening_stock(track) not in (None, known.opening_stock):
@@ -135,7 +135,7 @@ class Merger:
                 else:
                     self._end(other, Status.LAPSED, other.last_seen, LOST)
 
-    def _seat(self) -> None:
+    def _attach_pages(self) -> None:
         """The next crawl reads each live one. An ended one keeps no page, or it would be read too."""
         stock = self._stock
         changed = [stock.listings[each] for each in dict.fromkeys(self.brought_up_to_date)]

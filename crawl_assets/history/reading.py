@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from functools import lru_cache, partial
 from itertools import chain
+from math import ceil
 from pathlib import Path
 
 from crawl_assets.feeds import amounts
@@ -72,7 +73,8 @@ class History:
                 raise BadInput(f"{origin}, line {line}: {error}.") from None
         self.rows += len(rows.lines)
         for lines, what in ((unanswered, "Failed requests"), (rows.summaries, "Totals and footers")):
-            self.notes += [f"{what} say nothing of a car: {on_lines(lines, 'line')}."] if lines else []
+            if lines:
+                self.notes.append(f"{what} say nothing of a car: {on_lines(lines, 'line')}.")
         self.notes += unread_notes(list(rows.unread))
 
     def _times(self, rows: "_Rows") -> Iterator[dict[str, datetime | None]]:
@@ -108,10 +110,9 @@ class _Rows:
         self.unread |= dict.fromkeys(table.unread)
         blank = [""] * len(table.lines)
         for column in self.headings.keys() & TIME_COLUMNS:
-            earlier = self.times.setdefault(
-                column, [""] * len(self.lines) if column not in self.times else []
-            )
-            earlier += table.columns.get(column, blank)
+            if column not in self.times:
+                self.times[column] = [""] * len(self.lines)
+            self.times[column] += table.columns.get(column, blank)
         others = (table.columns.get(column, blank) for column in self._other_columns())
         for line, cells in zip(table.lines, map(_BETWEEN_CELLS.join, zip(*others, strict=True)), strict=True):
             number = self._distinct.setdefault(cells, len(self._distinct))
@@ -124,7 +125,7 @@ class _Rows:
         """In even batches, since a batch that is mostly unreadable is refused."""
         waiting, columns = list(self._distinct), self._other_columns()
         self._distinct.clear()
-        size = -(-len(waiting) // -(-len(waiting) // ADVERTS_AT_ONCE))
+        size = ceil(len(waiting) / ceil(len(waiting) / ADVERTS_AT_ONCE))
         for start in range(0, len(waiting), size):
             rows = [row.split(_BETWEEN_CELLS) for row in waiting[start : start + size]]
             waiting[start : start + size] = [""] * len(rows)

@@ -31,7 +31,7 @@ GONE = "the imported history says that it had gone"
 LOST = "the imported history lost sight of it; this is not evidence of a sale"
 
 _PRICED = (Says.READ, Says.LAST_READ, Says.ASKED, Says.CORRECTED, Says.EVENT)
-_LATENESS = {Says.BEGAN: 1, Says.DELISTED: 2, Says.LAPSED: 2}
+_ORDER_IN_A_MOMENT = {Says.BEGAN: 1, Says.DELISTED: 2, Says.LAPSED: 2}
 _UNSAID_BY_A_PRICE = ("reserved", "written_off", "category")
 
 
@@ -39,10 +39,10 @@ def replay(
     new: Newcomer, entries: Iterable[Entry], recorded: list[Event]
 ) -> tuple[Listing | None, list[Event]]:
     """No listing, if it was never shown for sale."""
-    life = _Life(new, _timeline(entries, recorded))
+    replayed = _Replay(new, _timeline(entries, recorded))
     listed_at = {each.at for each in recorded if each.kind == EventKind.LISTED}
-    events = [each for each in life.events if each.kind != EventKind.LISTED or each.at not in listed_at]
-    return life.listing, events
+    events = [each for each in replayed.events if each.kind != EventKind.LISTED or each.at not in listed_at]
+    return replayed.listing, events
 
 
 def ended(listing: Listing, status: Status, at: datetime, evidence: str) -> tuple[Listing, list[Event]]:
@@ -69,10 +69,12 @@ def _timeline(entries: Iterable[Entry], recorded: list[Event]) -> list[Entry]:
             says = Says.BEGAN if event.evidence == FIRST_PRICE_ASSUMED else Says.ASKED
             timeline.append(Entry(event.at, says, advert, event, is_stored=True))
     timeline += (each for each in entries if not each.event or (each.at, each.event.kind) not in have)
-    return sorted(timeline, key=lambda each: (each.at, _LATENESS.get(each.says, 0), each.event is None))
+    return sorted(
+        timeline, key=lambda each: (each.at, _ORDER_IN_A_MOMENT.get(each.says, 0), each.event is None)
+    )
 
 
-class _Life:
+class _Replay:
     def __init__(self, new: Newcomer, timeline: list[Entry]) -> None:
         self.listing: Listing | None = None
         self.events: list[Event] = []

@@ -30,9 +30,8 @@ class Silences:
             return due
         if last.listing_id or due > self._latest:
             return None
-        if any(
-            each.says is Says.BEGAN for each in track.entries
-        ):  # a row a listing, whose last sighting it gives
+        # A row for a whole listing gives its last sighting.
+        if any(each.says is Says.BEGAN for each in track.entries):
             return None if last.status is Status.LIVE else due
         missed = sum(day > listing.last_seen.date() for day in self._last_days_read)
         return due if missed >= LEAST_DAYS_MISSED else None

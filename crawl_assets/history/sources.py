@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -12,9 +11,8 @@ from sqlalchemy import Connection
 from crawl_assets.history.adverts import FEED_ADDRESS
 from crawl_assets.history.entries import Entry
 from crawl_assets.model import SourceKind
-from crawl_assets.sources import entry as listed_as
+from crawl_assets.sources import entry as source_entry
 from crawl_assets.sources.addresses import domain_of, site_of
-from crawl_assets.sources.editing import import_sources
 from crawl_assets.sources.queries import Listed, whole_list
 from crawl_assets.sources.tombstones import Tombstones
 from crawl_assets.tabular import quoted
@@ -25,19 +23,16 @@ MOST_NAMED = 10
 
 
 @dataclass
-class Sorted:
+class EntriesBySource:
     by_key: defaultdict[str, list[Entry]] = field(default_factory=lambda: defaultdict(list))
-    new: dict[str, listed_as.Entry] = field(default_factory=dict)  # by key
+    new: dict[str, source_entry.Entry] = field(default_factory=dict)  # by key
     removed: set[str] = field(default_factory=set)  # they opted out, so their rows are left out
 
-    def add_new(self, connection: Connection, now: datetime) -> None:
-        import_sources(connection, list(self.new.values()), now)
 
-
-def sort_by_source(connection: Connection, entries: Mapping[str, list[Entry]]) -> Sorted:
+def sort_by_source(connection: Connection, entries: Mapping[str, list[Entry]]) -> EntriesBySource:
     """By key or name, else by the site of the rows' URLs. A source with a site to itself can be added."""
-    listed, found = _List(whole_list(connection)), Sorted()
-    strangers: dict[tuple[str, str], list[Entry]] = defaultdict(list)  # by name and domain
+    listed, found = _SourceList(whole_list(connection)), EntriesBySource()
+    unlisted: dict[tuple[str, str], list[Entry]] = defaultdict(list)  # by name and domain
     for name, its_own in entries.items():
         if (source := listed.named(name)) and source.removed_at:
             found.removed.add(source.key)
@@ -52,24 +47,24 @@ def sort_by_source(connection: Connection, entries: Mapping[str, list[Entry]]) -
                 if source := listed.at(entry.advert.url):
                     found.by_key[source.key].append(entry)
                 else:
-                    strangers[name, _domain(entry.advert.url)].append(entry)
-    _place_strangers(strangers, listed, found)
+                    unlisted[name, _domain(entry.advert.url)].append(entry)
+    _place_unlisted(unlisted, listed, found)
     return found
 
 
-def _place_strangers(
-    strangers: Mapping[tuple[str, str], list[Entry]], listed: "_List", found: Sorted
+def _place_unlisted(
+    unlisted: Mapping[tuple[str, str], list[Entry]], listed: "_SourceList", found: EntriesBySource
 ) -> None:
     domains: dict[str, set[str]] = defaultdict(set)
     keys: dict[str, set[str]] = defaultdict(set)
-    for (name, domain), its_own in strangers.items():
+    for (name, domain), its_own in unlisted.items():
         new, sharing = _new_source(name, domain, its_own[-1].advert.url), listed.by_domain.get(domain, [])
         if removed := listed.tombstones.meant_by(new):
             found.removed.add(removed.key)
         elif not name and len(sharing) == 1:
             found.by_key[sharing[0][1].key] += its_own
         else:
-            key = listed_as.key_of(new.name or domain, new.site)
+            key = source_entry.key_of(new.name or domain, new.site)
             domains[key].add(domain)
             keys[domain].add(key)
             found.new[key] = new
@@ -86,17 +81,17 @@ def _place_strangers(
         )
 
 
-def _new_source(name: str, domain: str, url: str) -> listed_as.Entry:
+def _new_source(name: str, domain: str, url: str) -> source_entry.Entry:
     """Rows with no URL can only be a feed's."""
     parts = urlsplit(url)
     cells = {"url": f"{parts.scheme}://{parts.netloc}/"} if domain else {"kind": SourceKind.FEED.value}
-    return listed_as.to_entry(f"The source {quoted(name or domain)}", cells | {"name": name or domain})
+    return source_entry.to_entry(f"The source {quoted(name or domain)}", cells | {"name": name or domain})
 
 
-class _List:
+class _SourceList:
     def __init__(self, sources: list[Listed]) -> None:
         self.tombstones = Tombstones(sources)
-        self._by_key = {listed_as.key_of(each.name, None): each for each in sources}
+        self._by_key = {source_entry.key_of(each.name, None): each for each in sources}
         self._by_key |= {each.key: each for each in sources}
         self.by_domain: dict[str, list[tuple[str, Listed]]] = {}
         for each in sources:
@@ -105,7 +100,7 @@ class _List:
         self.at = cache(self._at)
 
     def named(self, name: str) -> Listed | None:
-        return self._by_key.get(listed_as.key_of(name, None)) if name else None
+        return self._by_key.get(source_entry.key_of(name, None)) if name else None
 
     def _at(self, url: str) -> Listed | None:
         """The one source on that host, or the one under whose path the URL is."""

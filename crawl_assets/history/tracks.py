@@ -46,7 +46,7 @@ class Track:
 def tracks_of(entries: list[Entry], stock: Stock, recorded: Mapping[str, list[Event]]) -> list[Track]:
     """`recorded` has the stock's events, by listing."""
     tracks = list(_with_moves(_by_address(sorted(entries, key=attrgetter("at")))))
-    finder = _Finder(stock, recorded, {address for each in tracks for address in each.addresses})
+    finder = _ListingFinder(stock, recorded, {address for each in tracks for address in each.addresses})
     by_listing: dict[object, Track] = {}
     for track in tracks:
         track.known = finder.listing_of(track)
@@ -98,7 +98,7 @@ def _with_moves(tracks: list[Track]) -> Iterator[Track]:
         by_mark |= dict.fromkeys(its_marks, earlier or track)
 
 
-class _Finder:
+class _ListingFinder:
     def __init__(self, stock: Stock, recorded: Mapping[str, list[Event]], claimed: set[str]) -> None:
         """A listing at one of the `claimed` addresses is that address's car, and no twin's."""
         self._listings = stock.listings
@@ -122,15 +122,13 @@ class _Finder:
             return self._listings[same.merged_into or same.id]
         there = (each for address in track.addresses for each in self._by_address.get(address, {}).values())
         marked = (each for mark in marks(track.car).values() for each in self._by_mark.get(mark, ()))
-        return _nearest(
-            track, (each for each in there if not is_replacement(track.car, each.car))
-        ) or _nearest(track, (each for each in marked if not are_different(track.car, each.car)))
+        found = _nearest(track, (each for each in there if not is_replacement(track.car, each.car)))
+        return found or _nearest(track, (each for each in marked if not are_different(track.car, each.car)))
 
 
 def _nearest(track: Track, listings: Iterable[Listing]) -> Listing | None:
     def distance(listing: Listing) -> tuple[timedelta, str]:
-        return max(
-            listing.first_seen - track.start, track.start - listing.last_seen, timedelta(0)
-        ), listing.id
+        gap = max(listing.first_seen - track.start, track.start - listing.last_seen, timedelta(0))
+        return gap, listing.id
 
     return min(listings, key=distance, default=None)

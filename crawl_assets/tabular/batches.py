@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crawl_assets.tabular.files import JSON, MARKUP, opened, read_bytes, table_in
 from crawl_assets.tabular.objects import Object, json_objects, table_of_objects
-from crawl_assets.tabular.separated import separated_records
+from crawl_assets.tabular.separated import is_cut_off, separated_records
 from crawl_assets.tabular.table import Broken, Layout, Table, filled, header_among, table_of
 from resources.errors import BadInput
 
@@ -61,8 +61,7 @@ def _separated_batches(origin: str, text: str, layout: Layout) -> Iterator[Table
     while (more := filled(remaining, ROWS_AT_ONCE)) or broken:
         records = [records[0], *more]
         yield table_of(origin, records, layout, broken)
-    *earlier, last = (len(cells) for _, cells in records)
-    if last < min(earlier, default=0) and not text.endswith(("\n", "\r")):
+    if is_cut_off(text, records):
         raise BadInput(f"{origin}, line {records[-1][0]}: the file stops in mid-row. Was it cut off?")
 
 

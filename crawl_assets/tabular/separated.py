@@ -27,14 +27,18 @@ def separated_table(origin: str, text: str, layout: Layout) -> Table:
     broken: list[Broken] = []
     records = filled(separated_records(origin, text, layout, broken))
     table = table_of(origin, records, layout, broken)
+    records = records[header_among(records, layout) :]
     if layout.takes_all:
-        table = _without_shifted(table, records[header_among(records, layout) or 0 :])
+        table = _without_shifted(table, records)
+    return replace(table, cut_off=is_cut_off(text, records, broken))
+
+
+def is_cut_off(text: str, records: Sequence[Record], broken: Sequence[Broken] = ()) -> bool:
+    """Whether the text stops within a row that is broken, or shorter than all the others."""
     if text.endswith(("\n", "\r")):
-        return table
-    if broken and broken[-1].line > records[-1][0]:
-        return replace(table, cut_off=True)
-    *earlier, last = (len(cells) for _, cells in records[header_among(records, layout) or 0 :])
-    return replace(table, cut_off=last < min(earlier, default=0))
+        return False
+    *earlier, last = (len(cells) for _, cells in records)
+    return last < min(earlier, default=0) or any(row.line > records[-1][0] for row in broken)
 
 
 def _without_shifted(table: Table, records: Sequence[Record]) -> Table:

@@ -188,14 +188,12 @@ def _table(origin: str, header: Record, records: Sequence[Record], layout: Layou
     rows = [cells if len(cells) >= width else cells + ("",) * width for _, cells in records]
     return Table(
         lines=[line for line, _ in records],
-        columns={column: _unguarded(list(map(itemgetter(at), rows))) for column, at in positions.items()},
+        columns={column: _unguarded(map(itemgetter(at), rows)) for column, at in positions.items()},
         headings={column: headings[at] for column, at in positions.items()},
         unread=[heading for at, heading in enumerate(headings) if heading and at not in positions.values()],
         broken=broken,
     )
 
 
-def _unguarded(cells: list[str]) -> list[str]:
-    if "'" not in "".join(cells):
-        return cells
-    return [cell[1:].strip() if _FORMULA_GUARD.match(cell) else cell for cell in cells]
+def _unguarded(cells: Iterable[str]) -> list[str]:
+    return [cell[1:].strip() if "'" in cell and _FORMULA_GUARD.match(cell) else cell for cell in cells]
