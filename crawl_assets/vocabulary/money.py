@@ -173,7 +173,7 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
             role = Role.RECOMMENDED
         suffix, rest = role_after(after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
-        leads = role in BASES or after.rstrip().endswith(":")
+        leads = role in BASES or after.startswith(",") or after.rstrip().endswith(":")
         if following and after.strip() in _RANGE:
             role = Role.OTHER
         elif suffix and not (following and leads and not rest.strip(_MARKS)):

@@ -33,8 +33,8 @@ _CARS = (
 _NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
-    r"(?:requested|selected|wanted|viewed|(?:looking|searching|searched) for|(?:trying|tried) to \w+|after|"
-    r"interested in)| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
+    r"(?:requested|selected|wanted|view(?:ed|ing)|clicked on|(?:looking|searching|searched) for|"
+    r"(?:trying|tried) to \w+|after|interested in)| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"

@@ -110,6 +110,7 @@ SENTENCES = [
     "Vehicle no longer available. View similar vehicles below.",
     "Sorry, we have sold this vehicle, but have others like it",
     "Someone beat you to it!",
+    "The vehicle you were viewing has sold or is no longer in our inventory.",
     *("Sale ended", "This sale has now closed", "This offer has expired", "Expired", "Not available"),
     *("Auction complete", "This auction was cancelled", "This lot was passed in", "Listing ended 2 days ago"),
     *("Sold yesterday", "This car was sold 3 days ago", "This vehicle is not available for purchase"),
@@ -369,3 +370,11 @@ def test_an_end_is_seen_on_a_site_whose_template_is_learnt(start):
         )
     assert site.pages_judged < 30
     assert site.read(page(start + PRICE + SPECS), URL, None).verdict == "sold"
+
+
+@pytest.mark.parametrize(
+    ("folder", "price", "verdict"),
+    [("sold-cars", "", "sold"), ("sold-cars", PRICE, "vehicle"), ("unsold", "", "vehicle")],
+)
+def test_a_car_filed_under_sold_with_no_price_is_sold(folder, price, verdict):
+    assert read(H1 + price + SPECS, url=f"https://dealer.example/{folder}/4471").verdict == verdict

@@ -92,6 +92,7 @@ def test_the_data_of_a_car_at_another_address_neither_sells_nor_prices_this_one(
         "<p>$49,990</p><p>Special $45,990</p>",
         "<p>$41,809 ex GST</p><p>$45,990 inc GST</p>",
         "<p>$45,990 + GST</p>",
+        "<p>$45,990</p><p>Borrow $39,000, deposit $6,990, over five years</p>",
         "<p>$45,990</p><p>+ GST</p>",
         "<p>$57,240 RRP</p><p>$45,990</p>",
         "<p>$45,990 down from $49,990</p>",

@@ -15,6 +15,7 @@ from crawl_assets.vocabulary.notices import ENDED, Notice, notices_in_title
 _MOST_NOTICES = 40
 _BESIDE = 6
 _NOTICE_CLASS = re.compile(r"status|alert|banner|notice|badge|ribbon|ended|expired", re.IGNORECASE)
+_SOLD_ARCHIVE = re.compile(r"\w/(?:previously-|recently-)?sold(?:-(?:cars|vehicles|stock))?/\w")
 _DOUBTFUL = (Notice.FRAGMENT, Notice.OFFER_ENDED)
 _EMPHASIS = ("b", "strong", "em", "i", "u")
 _STATUSES = {"sold": Notice.SOLD_IN_DATA, "reserved": Notice.RESERVED}
@@ -44,6 +45,8 @@ def _notices_in_view(subject: Subject) -> Iterator[tuple[Notice | None, str]]:
         leads = subject.cards and at < min(card.start for card in subject.cards)
         if leads and not page.pieces[at].place.menu and speaks_of_this_car(subject, at, Notice.GONE):
             yield Notice.MAYBE_GONE, page.pieces[at].text
+    if _SOLD_ARCHIVE.search(subject.url):
+        yield Notice.FRAGMENT, "it is filed under sold cars, with no price"
     headlines = [_visible_headline(subject)] if subject.headline else []
     for title in (*headlines, *page.stated("page_title")[:1]):
         lower = title.lower()
