@@ -3,6 +3,7 @@
 import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
+from zlib import crc32
 
 LONGEST_URL = 2048
 
@@ -52,6 +53,12 @@ def site_of(url: str) -> str:
 def domain_of(url: str) -> str:
     """The site without its path."""
     return re.split("[/?]", site_of(url))[0]
+
+
+def name_of(site: str | None) -> str:
+    """For a source with no name. Names are published, so a checksum stands for a query."""
+    address, _, query = (site or "").partition("?")
+    return f"{address} ({crc32(query.encode(errors='replace')) >> 8:06x})" if query else address
 
 
 def without_secrets(url: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from slugify import slugify
 
 from crawl_assets.model import SourceKind
-from crawl_assets.sources.addresses import has_scheme, site_of, web_address, without_secrets
+from crawl_assets.sources.addresses import has_scheme, name_of, site_of, web_address, without_secrets
 from crawl_assets.tabular import quoted
 from resources.errors import BadInput
 
@@ -61,7 +61,7 @@ class Entry:
 
 def key_of(name: str, site: str | None) -> str:
     """The slug of the name, or of the site for a name with no letter or digit."""
-    return slugify(name.replace("’", "'")) or slugify(site or "")
+    return slugify(name.replace("’", "'")) or slugify(name_of(site))
 
 
 def to_entry(place: str, cells: Mapping[str, str]) -> Entry:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from crawl_assets.sources.addresses import site_of, without_secrets
+from crawl_assets.sources.addresses import name_of, site_of, without_secrets
 from crawl_assets.sources.entry import DETAILS, PLACE, Entry, key_of
 from crawl_assets.sources.queries import Listed
 from crawl_assets.tabular import quoted
@@ -43,7 +43,7 @@ def match_entries(entries: Sequence[Entry], known: Sequence[Listed]) -> list[Mat
     matches: dict[str, Match] = {}
     for entry in entries:
         source = by_site.get(entry.site or "")
-        name = entry.name or (source.name if source else entry.site or "")
+        name = entry.name or (source.name if source else name_of(entry.site))
         key = source.key if source and source.name == name else key_of(name, entry.site)
         if rival := matches.get(key):
             raise BadInput(

@@ -36,7 +36,7 @@ class Tombstones:
             return None
         if entry.site and (found := self._at(entry.site)):
             return found
-        key = key_of(entry.name or entry.site or "", entry.site)
+        key = key_of(entry.name or "", entry.site)
         return None if key in self._kept_keys else self._by_name.get(_bare(key))
 
     def _at(self, site: str) -> Listed | None:

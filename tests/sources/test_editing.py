@@ -41,6 +41,13 @@ def test_importing_again_changes_nothing_and_reports_the_absent(either_store):
     assert stored(either_store, "enabled") == {"a": True, "b": True}
 
 
+def test_a_query_stays_out_of_the_name_and_key_of_a_source_with_no_name(store):
+    rows = [(name, f"f.example/stock?token=secret{number}") for number, name in enumerate(("", "", "★"))]
+    assert len(bring(store, *rows).added) == 3
+    assert "secret" not in str(stored(store, "name"))
+    assert len(bring(store, *rows).unchanged) == 3
+
+
 def test_two_names_with_one_slug_are_refused(store):
     with pytest.raises(BadInput, match=r"line 3.*line 2.*'a-b-motors'"):
         bring(store, ("A&B Motors", "one.example"), ("A B Motors", "two.example"))
