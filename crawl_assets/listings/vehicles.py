@@ -13,6 +13,7 @@ from sqlalchemy import (
     exists,
     false,
     func,
+    literal_column,
     select,
     true,
     tuple_,
@@ -132,4 +133,7 @@ def _neighbours() -> Select[Any]:
 
 
 def _share_stock_number(one: FromClause, other: FromClause) -> ColumnElement[bool]:
-    return (func.lower(one.c.stock_number) == func.lower(other.c.stock_number)) & (one.c.year == other.c.year)
+    def number(table: FromClause) -> ColumnElement[str]:
+        return func.ltrim(func.lower(table.c.stock_number), literal_column("'0'"))  # as it is indexed
+
+    return (number(one) == number(other)) & (one.c.year == other.c.year)

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, false, or_, sel
 
 from crawl_assets.model import Source
 from crawl_assets.store.archive import EVIDENCE
-from crawl_assets.store.tables import events, listings, metadata, sources, unlinked
-from crawl_assets.store.tables.publishing import watch_cars, watch_news
+from crawl_assets.store.tables import listings, metadata, sources, unlinked
+from crawl_assets.store.tables.publishing import watch_cars
 from resources.database import Database
 from resources.errors import YardwatchError
 
@@ -25,20 +25,11 @@ def erase_rows(connection: Connection, source: Source, now: datetime) -> None:
         listings.c.vehicle_id.in_(shared), listings.c.source_id != source.id
     )
     connection.execute(unlinked.insert().from_select(["listing_id", "is_new", "taken"], others))
-    _erase_from_watches(connection, source)
+    its_cars = select(listings.c.id).where(listings.c.source_id == source.id)
+    connection.execute(delete(watch_cars).where(watch_cars.c.listing_id.in_(its_cars)))
     for table in reversed(metadata.sorted_tables):
         if (owned := _owned(table, source)) is not None:
             connection.execute(delete(table).where(owned))
-
-
-def _erase_from_watches(connection: Connection, source: Source) -> None:
-    """Watches keep their own words about a car, which name its yard as it was called then."""
-    its_cars = select(listings.c.id).where(listings.c.source_id == source.id)
-    connection.execute(delete(watch_cars).where(watch_cars.c.listing_id.in_(its_cars)))
-    words = watch_news.c.words + ":"
-    names_it = (words.contains(f" · {source.name}{after}", autoescape=True) for after in (":", ",", " · "))
-    links_to_it = watch_news.c.url.in_(select(events.c.url).where(events.c.source_id == source.id))
-    connection.execute(delete(watch_news).where(or_(links_to_it, *names_it)))
 
 
 def erase_saved_pages(home: Path, source: Source) -> None:

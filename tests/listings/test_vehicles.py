@@ -68,9 +68,10 @@ def vehicles_in(watch):
     return len({each["vehicle_id"] for each in watch.listings()})
 
 
-def test_a_stock_number_links_however_either_site_spells_it(either_watch):
-    either_watch.crawled_dealer([advert(1, vin=None, stock="Ab1234")])
-    either_watch.crawled_dealer([advert(1, vin=None, stock="AB1234")])
+@pytest.mark.parametrize("spellings", [("Ab1234", "AB1234"), ("0012345", "12345")])
+def test_a_stock_number_links_however_either_site_spells_it(either_watch, spellings):
+    for stock in spellings:
+        either_watch.crawled_dealer([advert(1, vin=None, stock=stock)])
     assert (len(either_watch.listings()), vehicles_in(either_watch)) == (2, 1)
 
 

@@ -1,5 +1,7 @@
 import io
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -9,6 +11,7 @@ from crawl_assets.listings.ledger import SOURCE_LOCK
 from crawl_assets.store.tables import metadata
 from resources.locks import Locks
 from tests.dealers import advert
+from tests.store.stored_formats import dump_of
 
 
 @pytest.fixture
@@ -58,14 +61,31 @@ def test_removal_erases_one_dealer_everywhere_and_no_other(either_watch, yardwat
 
 
 def test_removal_erases_the_news_that_has_a_dealers_former_name(either_watch, yardwatch):
-    leaving, staying = either_watch.dealer([advert(0)]), either_watch.dealer([advert(4)])
+    leaving, staying = either_watch.dealer([advert(0), advert(8)]), either_watch.dealer([advert(4)])
     either_watch.deep()
     yardwatch("watch", "add", "Corollas", "--make", "Toyota", "--feed")
     yardwatch("run", "boards")
-    assert len(either_watch.rows("watch_news")) == 2
+    leaving.remove(0)
+    either_watch.deep()
+    yardwatch("run", "boards")
+    assert [each.url is None for each in either_watch.rows("watch_news")].count(True) == 1
     assert yardwatch("sources", "add", leaving.url, "--name", "Renamed").status == 0
     assert yardwatch("sources", "remove", "renamed", "--yes").status == 0
     assert [each.url.startswith(staying.url) for each in either_watch.rows("watch_news")] == [True]
+
+
+def test_removal_erases_the_news_that_the_first_format_left_unsent(settings, yardwatch):
+    settings.home.mkdir()
+    with closing(sqlite3.connect(settings.home / "yardwatch.db")) as old:
+        old.executescript(dump_of("0001").read_text("utf-8"))
+        key, name = old.execute("SELECT key, name FROM sources ORDER BY id").fetchone()
+        lines = [(f"2019 Kia Rio · {yard}: sold",) for yard in (name, "Another Yard")]
+        old.executemany("INSERT INTO watch_news VALUES (NULL, 'cheap', 'exit', ?, '[]')", lines)
+        old.execute("INSERT INTO watches VALUES ('cheap', 'cheap', '{}', '2026-01-01 00:00:00')")
+        old.commit()
+    assert yardwatch("sources", "remove", key, "--yes").status == 0
+    with closing(sqlite3.connect(settings.home / "yardwatch.db")) as new:
+        assert new.execute("SELECT words FROM watch_news").fetchall() == lines[1:]
 
 
 @pytest.mark.parametrize(

@@ -30,4 +30,4 @@ def differences(database):
 
 
 def _bare(sql):
-    return re.sub(r'USING btree|yardwatch\.|[\s"()]', "", str(sql))
+    return re.sub(r'USING btree|::text|yardwatch\.|[\s"()]', "", str(sql))

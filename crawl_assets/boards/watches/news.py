@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from sqlalchemy import Connection, RowMapping, bindparam, func, select
@@ -28,6 +28,14 @@ _TOLD = (
     *("listing_id", "vehicle_id", "year", "make", "model", "variant", "odometer_km", "poa", "currency"),
     *("priced_in", "price_basis", "suburb", "state", "source_name", "url", "reserved", "written_off"),
 )
+_ITS_SOURCE = select(listings.c.source_id).where(listings.c.id == bindparam("listing")).scalar_subquery()
+
+
+class _Line(NamedTuple):
+    kind: News
+    words: str
+    url: str | None
+    listing: str
 
 
 def record_news(database: Database, snapshot: Snapshot, *, operator_listens: bool = True) -> None:
@@ -45,15 +53,15 @@ def record_news(database: Database, snapshot: Snapshot, *, operator_listens: boo
             before = _last_matches(connection, watch.id)
         unseen = market.out_of_sight(before, matches)
         news: list[Row] = [
-            {"watch_id": watch.id, "kind": kind, "words": words, "url": url, "at": snapshot.at, "told": []}
-            for kind, words, url in market.changes(before, matches, unseen)
+            {"watch_id": watch.id, "at": snapshot.at, "told": [], **line._asdict()}
+            for line in market.changes(before, matches, unseen)
         ]
         now = [*(car | {"name": _in_brief(car), "lost": False} for car in matches.values()), *unseen.values()]
         with database.write() as connection:
             if connection.scalar(select(watches.c.id).where(watches.c.id == watch.id).with_for_update()):
                 _remember(connection, watch.id, before, now)
                 if news:
-                    connection.execute(watch_news.insert(), news)
+                    connection.execute(watch_news.insert().values(source_id=_ITS_SOURCE), news)
 
 
 class _Market:
@@ -95,16 +103,16 @@ class _Market:
 
     def changes(
         self, before: list[RowMapping], matches: dict[str, Row], unseen: dict[str, Row]
-    ) -> Iterator[tuple[News, str, str | None]]:
+    ) -> Iterator[_Line]:
         known = {car["vehicle_now"]: car for car in before}
         for vehicle, car in matches.items():
             if (was := known.get(vehicle)) is None:
-                yield News.MATCH, self._described(car), _link(car)
+                yield self._line(News.MATCH, car)
             elif was["lost"]:
-                yield News.RETURN, self._described(car), _link(car)
+                yield self._line(News.RETURN, car)
             elif _is_cheaper(car, was) and vehicle in self._cut:
                 earlier = wording.money(was["price"], car["currency"], self._snapshot.currency)
-                yield News.DROP, self._described(car, f"was {earlier}"), _link(car)
+                yield self._line(News.DROP, car, f"was {earlier}")
         for vehicle, was in known.items():
             if vehicle in unseen:
                 has_left = unseen[vehicle]["lost"] and not was["lost"]
@@ -115,11 +123,13 @@ class _Market:
                     and (vehicle in self._fates.index or not was["lost"])
                 )
             if has_left:
-                yield News.EXIT, f"{was['name']}: {self._why_it_left(vehicle)}", None
+                yield _Line(
+                    News.EXIT, f"{was['name']}: {self._why_it_left(vehicle)}", None, was["listing_id"]
+                )
 
-    def _described(self, car: Row, remark: str | None = None) -> str:
+    def _line(self, kind: News, car: Row, remark: str | None = None) -> _Line:
         price = wording.asking_price(car, self._snapshot.currency)
-        return wording.joined(
+        words = wording.joined(
             " · ",
             wording.car_name(car),
             wording.joined(" ", price, car["price"] and wording.BASES.get(car["price_basis"])),
@@ -128,6 +138,7 @@ class _Market:
             wording.joined(", ", car["source_name"], car["suburb"], car["state"]),
             _link(car),
         )
+        return _Line(kind, words, _link(car), car["listing_id"])
 
     def _why_it_left(self, vehicle: str) -> str:
         if vehicle not in self._fates.index:

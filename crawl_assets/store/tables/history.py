@@ -57,7 +57,7 @@ listings = Table(
     Column("asks", JSON(none_as_null=True)),
     Column("imported_at", Moment),
     required("vehicle_id", Text, index=True),
-    Index("ix_listings_stock_number", text("lower(stock_number)"), "year"),
+    Index("ix_listings_stock_number", text("ltrim(lower(stock_number), '0')"), "year"),
     # Few are held or merged. These are partial on Postgres too, but saying so would load that dialect.
     Index(None, "held_since", sqlite_where=text("held_since IS NOT NULL")),
     Index(None, "merged_into", sqlite_where=text("merged_into IS NOT NULL")),

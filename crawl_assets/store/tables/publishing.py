@@ -49,4 +49,5 @@ watch_news = Table(
     required("told", JSON),  # the ids of the channels that have it
     Column("at", Moment),
     Column("url", Text),
+    Column("source_id", Integer),  # so that it is erased with the source that it names
 )
