@@ -53,8 +53,6 @@ def followable(rows: list[StockRow], notes: list[str], place: str) -> tuple[list
         if not _is_marked(row.url, row.car)
     ]
     rows = [row for row in rows if _is_marked(row.url, row.car)]
-    if len(set(map(_mark, rows))) == len(rows):
-        return rows, skipped
     rows = _without_repeats(rows, notes, place)
     rows = _without_shared(rows, "URL", notes, place)
     rows = _without_shared(rows, "VIN", notes, place)
