@@ -14,6 +14,7 @@ from sqlalchemy import Pool, event
 
 from crawl_assets.cli.main import run
 from crawl_assets.store.opening import open_store
+from resources.process import collecting_seldom
 from resources.settings import Settings
 from tests.boards.market import Market
 from tests.dealers import Watch
@@ -29,6 +30,12 @@ hypothesis_settings.load_profile("seeded")
 def allow_as_few_values_as_the_oldest_sqlite(connection, _record):
     if isinstance(connection, sqlite3.Connection):
         connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def few_collections():
+    with collecting_seldom():
+        yield
 
 
 @pytest.fixture(autouse=True)
