@@ -45,7 +45,8 @@ NOT_AN_ODOMETER = re.compile(
     r"away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
     r"\bper\b|annual|a year|average|limit|up to|under\b|less than|over\b|below|above|radius|distance|"
     r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|guarantee|"
-    r"whichever|roadside|\bmax|cover\b|location|nearest|(?:years?|yrs?|months?|\d ?l|kwh) ?/"
+    r"whichever|roadside|\bmax|cover\b|location|nearest|rebuilt|fitted at|"
+    r"(?:years?|yrs?|months?|\d ?l|kwh) ?/"
 )
 LONE_UNIT = re.compile(UNIT, re.IGNORECASE)
 HAS_UNIT = re.compile(rf"\d{_TRUE}(?:k[mli]|км|mi|mls)")

@@ -69,7 +69,8 @@ _OTHER_BEFORE = re.compile(
     r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
     r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
-    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest)"
+    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest|"
+    r"^(?:extras|accessories|options(?: fitted)?|interest|cost new|luxury car tax)$)"
 )
 _OTHER_AFTER = re.compile(
     rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
@@ -93,8 +94,8 @@ _SALE = re.compile(
     r"(?:manager|dealer|internet|online|web)\W?s? special$)"
 )
 _PRICE = re.compile(
-    r"\b(?:price[ds]?|asking|only|just|yours for|cash|preis|pris|prix|prijs|precio|prezzo|brutto|ono|"
-    r"neg\w*|(?:offered|listed) (?:at|for)$|for sale$)\b"
+    r"\b(?:price[ds]?|asking|only|just|(?:yours|own it) for|cash|preis|pris|prix|prijs|precio|prezzo|"
+    r"brutto|ono|neg\w*|(?:offered|listed) (?:at|for)$|for sale$)\b"
 )
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")
@@ -162,9 +163,10 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
     found = list(islice(_AMOUNT.finditer(text), _MOST_AMOUNTS))
     amounts: list[Amount] = []
     before = text[: found[0].start()] if found else ""
+    last_has_a_note = found and role_after(text[found[-1].end() :])[0] is Role.OTHER
     for each, following in zip(found, [*found[1:], None], strict=False):
         after = text[each.end() : following.start() if following else None]
-        value, role = whole(each[2] or each[4]), role_before(before)
+        value, role = _value(each), role_before(before)
         if amounts and before.strip() in _RANGE:  # a range, unless it is "reduced from one to the other"
             role = Role.SALE if amounts[-1].value > value and "to" in before else Role.OTHER
         if role is Role.VAGUE and before.strip(_MARKS).lower() in ("special", "sale"):
@@ -174,6 +176,8 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         suffix, rest = role_after(after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
         leads = role in BASES or after.startswith(",") or after.rstrip().endswith(":")
+        if following and suffix is Role.OTHER and not last_has_a_note:  # "$38,990 Deposit $3,899"
+            leads = leads or _value(following) < value
         if following and after.strip() in _RANGE:
             role = Role.OTHER
         elif suffix and not (following and leads and not rest.strip(_MARKS)):
@@ -183,3 +187,7 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         amounts.append(Amount(value, currency, role))
         before = after
     return tuple(amounts)
+
+
+def _value(amount: re.Match[str]) -> int:
+    return whole(amount[2] or amount[4])

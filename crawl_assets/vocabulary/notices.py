@@ -58,7 +58,8 @@ _WHEN = rf"(?:(?:on |in )?{_DATE}|in \d+ days?|(?:\d+|an?) (?:hour|day|week)s? a
 _AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
 _ENDS = (
-    rf"(?: for {_AMOUNT})?(?: {_WHEN})?(?= ?$| ?[.!,;:|)\]–—-](?! ?as.is)|"
+    rf"(?: for {_AMOUNT})?(?: {_WHEN})?(?= ?$| ?[.!,;:|)\]–—-]"
+    r"(?! ?(?:as.(?:is|traded|seen)|serviced|maintained|un(?:registered|licensed)))|"
     r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|"
     r"and (?:is )?(?:no|displayed|shown|kept|here))\b)"
 )
@@ -85,7 +86,7 @@ _UNAVAILABLE = (
 _STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|result)\W+"
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
-    rf"gone|(?<=been )purchased|snapped up|out of stock|(?:taken )?off the market|"
+    rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
     rf"left our (?:stock|inventory)){_ENDS}|flagged for removal|not found|"
     r"(?:found|gone to) (?:a|its) new (?:home|owner)|(?:could not|couldn't|cannot|can't) be found|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
@@ -101,20 +102,21 @@ _GONE = re.compile(
     rf"(?!(?<= be )(?!no longer))(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
     rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
-    rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|expired|removed|withdrawn)"
+    rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|{_TAKEN_DOWN}{_BY_OR_FROM})"
     r"(?:\W*(?:$|[|–-])| or (?:has|is|was) |[.!] (?:view|see|browse|check|please|here|but)\b)"
     rf"|{_SORRY}(?:bidding|(?:this )?{_ADVERT})(?: (?:on|for) this \w+)?{_VERB} "
     rf"(?:{_TAKEN_DOWN}|finished|over|disabled|complete|concluded|cancelled|suspended)"
     rf"(?: (?:on|for) this \w+)?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
-    rf"|{_SORRY}no longer (?:available|for sale|listed|in stock)(?:\W*$|\W+{_NAME})"
-    rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|you(?:'ve)?(?: just)? missed (?:it|this one)|"
+    rf"|{_SORRY}no longer (?:available|for sale|listed|advertised|in stock)(?:\W*$|\W+{_NAME})"
+    rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|"
+    r"you(?:'ve)?(?: just)? missed (?:out on )?(?:it|this one)|"
     r"th(?:at|is) one got away|someone (?:else )?beat you to it)\W*$"
     rf"|^{_STATUS_LABEL}(?:{_TAKEN_DOWN}|{_NO_LONGER}|{_UNAVAILABLE})\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
-    rf"|\b(?:we|seller|someone)(?:'ve| ha(?:ve|s))?{_ADVERBS} "
-    rf"(?:no longer have|sold|bought|removed|ended|withdrawn|marked) this {_CAR}"
+    rf"|\b(?:(?:we|seller)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|{TAKEN_DOWN}|marked)|"
+    rf"(?:someone|another \w+)(?: has)?{_ADVERBS} (?:bought|purchased)) this {_CAR}"
     r"(?: in stock| as sold)?(?= ?$|[.!]|, but)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
@@ -180,7 +182,8 @@ ENDED = re.compile(
     r"previously sold$|sold(?: to | ?[-–,!] (?!as))\D)"
 )
 _OFFER_ENDED = re.compile(
-    rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} (?:{_TAKEN_DOWN}|over|{_NO_LONGER})(?: {_WHEN})?\W*$"
+    rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
+    rf"(?:{_TAKEN_DOWN}|over|completed|{_NO_LONGER})(?: {_WHEN})?\W*$"
 )
 OTHER_MATTERS = re.compile(
     r"\b(?:rego|registration|warrant|financ|loan|insur|recall|servic|inspect|report|history|deliver|"
@@ -212,10 +215,10 @@ _NO_MARK = re.compile(
 _WORDS_OF_GOING = frozenset(
     re.findall(
         r"\w+",
-        f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete concluded cancelled
-        suspended disabled left beat taken found gone unavailable available exist find locate snapped
-        purchased bought missed got out market passed bid hammer listed not verkauft verfügbar disponible
-        vendu verkocht beschikbaar""",
+        f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
+        cancelled suspended disabled left beat taken found gone unavailable available exist find locate
+        snapped purchased bought missed got out market passed bid hammer listed not verkauft verfügbar
+        disponible vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat"))

@@ -109,7 +109,8 @@ SENTENCES = [
     "Your selected vehicle is no longer available",
     "Vehicle no longer available. View similar vehicles below.",
     "Sorry, we have sold this vehicle, but have others like it",
-    "Someone beat you to it!",
+    *("Someone beat you to it!", "Sorry, you just missed out on this one", "Vehicle withdrawn from sale"),
+    *("Another customer has purchased this vehicle", "Sale completed", "No longer advertised"),
     "The vehicle you were viewing has sold or is no longer in our inventory.",
     *("Sale ended", "This sale has now closed", "This offer has expired", "Expired", "Not available"),
     *("Auction complete", "This auction was cancelled", "This lot was passed in", "Listing ended 2 days ago"),
@@ -238,6 +239,8 @@ def test_the_end_of_something_else_leaves_the_car_for_sale(markup):
 
 
 LIVE_WORDS = [
+    "This car is sold, serviced and warranted by Jarrah Motors",
+    "Why so cheap? Because of how we bought this car.",
     "Bidding ends in 2 days",
     "Auction ends 3 March",
     "Once bidding has ended, the winner has two days to pay.",

@@ -92,7 +92,14 @@ def test_the_data_of_a_car_at_another_address_neither_sells_nor_prices_this_one(
         "<p>$49,990</p><p>Special $45,990</p>",
         "<p>$41,809 ex GST</p><p>$45,990 inc GST</p>",
         "<p>$45,990 + GST</p>",
-        "<p>$45,990</p><p>Borrow $39,000, deposit $6,990, over five years</p>",
+        "<p>$45,990</p><div><b>Accessories</b><b>$6,500</b></div>",
+        *(
+            "<p>Price $45,990 Deposit $6,990</p>",
+            "<p>$45,990 Savings $6,000</p>",
+            "<p>$45,990 Weekly $219</p>",
+        ),
+        *("<p>$6,000 deposit $45,990</p>", "<p>$45,990</p><p>$6,000 deposit $219 per week</p>"),
+        "<p>$45,990</p><p>Borrow $39,000, deposit $6,990, then $219 a week</p>",
         "<p>$45,990</p><p>+ GST</p>",
         "<p>$57,240 RRP</p><p>$45,990</p>",
         "<p>$45,990 down from $49,990</p>",
@@ -153,6 +160,7 @@ def test_an_odometer_is_read_however_it_is_labelled(specs):
         '<p><i class="fa fa-map-marker"></i> 12 km</p>',
         "<p>100,000 km - warranty included</p>",
         "<p>Less than 90,000 km</p>",
+        "<table><tr><td>Engine rebuilt</td><td>50,000 km</td></tr></table>",
         "<p>Warranty on the diesel 100,000 km</p>",
     ],
 )
