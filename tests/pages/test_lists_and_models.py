@@ -80,6 +80,10 @@ LISTS = {
         f"<h3>2019 Toyota HiLux SR5</h3>{PRICE}<p>84,500 km</p>",
         "Used cars",
     ),
+    "one card whose name is the only heading": (
+        f"<article><h1><a href='/v/8810'>2019 Toyota HiLux SR5</a></h1>{PRICE}{SPECS}</article>",
+        "Jarrah Motors",
+    ),
     "a count of records under one car's name": (
         f"{H1}<p>Price</p><p>30000</p><p>4 records matched your search</p>{HILUXES}",
         TITLE,
@@ -236,3 +240,9 @@ def test_a_cars_own_page_is_still_a_car(name):
 def test_a_new_car_in_stock_is_a_car():
     body = f"<h1>New 2027 Toyota HiLux SR5</h1>{PRICE}<p>Stock No: N12</p><a href='/b'>Download brochure</a>"
     assert read(body).verdict == "vehicle"
+
+
+@pytest.mark.parametrize(("link", "own"), [("/cars/hilux", "/cars/hilux"), ("/v/8810", "/hilux-8810")])
+def test_a_name_that_links_to_its_own_page_is_still_a_car(link, own):
+    body = f"<h1><a href='{link}'>2019 Toyota HiLux SR5</a></h1>{PRICE}{SPECS}"
+    assert read(body, url=f"https://dealer123.example{own}").verdict == "vehicle"

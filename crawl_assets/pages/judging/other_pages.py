@@ -7,6 +7,7 @@ from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import BARE_PAGE, FEW_PIECES, not_a_vehicle, saying
 from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.vocabulary.normalise import one_line
 
 _ABOUT_A_MODEL = re.compile(
     r"\b(?:reviews?|reviewed|road test|long.term|first drive|(?<!fully )tested|vs\.?|versus|comparison|"
@@ -42,6 +43,7 @@ _STORY = re.compile(
 _HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
 _ID = re.compile(r"\d{5}")
+_NUMBERED = re.compile(r"(?<!/)/(?!/).*\d{3}")  # after the host
 _STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
@@ -65,6 +67,8 @@ _LINKING_WORDS = {"for", "sale", "in", "at", "from", "near", "with", "and", "use
 def is_a_list(found: Description) -> bool:
     """A list's filters and featured car can look like the facts of one car."""
     subject, titled = found.subject, found.subject.titled
+    if _is_a_lone_card(subject):
+        return True
     if not subject.cards:
         above = [piece.text for piece in subject.page.pieces[: subject.anchor][-6:]]
         return _is_unannounced(found) and bool(saying(_RESULTS, above))
@@ -95,6 +99,16 @@ def is_a_list(found: Description) -> bool:
     if subject.headline and len(subject.cards) > 1 and saying(_LIST_HEADING, [subject.headline.text]):
         return True
     return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))
+
+
+def _is_a_lone_card(subject: Subject) -> bool:
+    """In a list of one, the car's name links to an address with a number, which the page's own lacks."""
+    if not (subject.url and subject.headline) or _NUMBERED.search(subject.url):
+        return False
+    name = subject.page.pieces[subject.anchor]
+    links = subject.page.tree.root.iter("a") if name.place.link and " " in name.text else ()
+    numbered = (link for link in links if _NUMBERED.search(link.get("href", "")[:300]))
+    return any(name.text in one_line("".join(map(str, link.itertext()))) for link in numbered)
 
 
 def is_editorial(found: Description) -> bool:
@@ -132,7 +146,8 @@ def other_page(found: Description) -> Reading:
     names_one_car = names_one_car and name and not all(name.fits(each.name) for each in subject.mentions)
     under = f" under “{headings[0][:120]}”" if headings else ""
     is_a_search = heading or saying(_SHOPS_FOR_CARS, headings)
-    if (cars >= 2 and not names_one_car) or (is_a_search and cars) or _shows_results(subject):
+    has_cards = (cars >= 2 and not names_one_car) or (is_a_search and cars) or _is_a_lone_card(subject)
+    if has_cards or _shows_results(subject):
         return not_a_vehicle(PageKind.STOCK_LIST, f"a list of cars{under}")
     lines = page.lines()
     links = sum(bool(page.pieces[mention.at].place.link) for mention in subject.mentions)
