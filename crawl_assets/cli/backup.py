@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from crawl_assets.cli.output import say
+from crawl_assets.sources.opt_outs import note_opt_outs
 from crawl_assets.store.archive import Manifest
 from crawl_assets.store.backup import back_up
 from crawl_assets.store.opening import open_store
@@ -34,6 +35,8 @@ def backup(
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
     with open_store(settings) as database:
         manifest = back_up(database, settings.home, path, now)
+        with database.read() as connection:
+            note_opt_outs(connection, settings.home)
     say(f"Saved {contents(manifest)} to {path} ({path.stat().st_size / 1e6:,.1f} MB).")
 
 

@@ -14,6 +14,7 @@ from crawl_assets.integrity.news import gather_news, pass_on_undelivered
 from crawl_assets.integrity.rules import RULES
 from crawl_assets.integrity.survey import Survey
 from crawl_assets.sources.health_record import record_health
+from crawl_assets.sources.opt_outs import note_opt_outs
 from resources.counts import counted, first_few
 from resources.database import Database
 from resources.locks import Locks
@@ -46,6 +47,8 @@ def run_health(database: Database, settings: Settings) -> HealthReport:
     with Locks(database) as locks, locks.holding("health"):
         report = _evaluate_and_tell(database, settings, settings.clock.now())
         record_health(database, settings.clock.now())
+        with database.read() as connection:  # those made by a sync, on another machine or before an upgrade
+            note_opt_outs(connection, settings.home)
     if settings.heartbeat_url:
         try:
             ping(settings.heartbeat_url, failed=bool(report.problems))

@@ -165,6 +165,19 @@ def test_a_dealer_who_asked_us_to_stop_stays_disabled(watch, yardwatch, tmp_path
     assert watch.deep().sources == 0
 
 
+@pytest.mark.parametrize("later", [("run", "health"), ("backup", "later.zip")])
+def test_an_opt_out_that_no_command_noted_outlasts_the_database(watch, yardwatch, file, monkeypatch, later):
+    monkeypatch.chdir(file.parent)
+    watch.crawled_dealer(1)
+    yardwatch("backup", file)
+    with watch.database.write() as connection:
+        connection.exec_driver_sql("UPDATE sources SET enabled = false")
+    assert yardwatch(*later).status == 0
+    monkeypatch.setenv("YARDWATCH_DATABASE_URL", f"sqlite:///{file.parent / 'new.db'}")
+    yardwatch("restore", file)
+    assert [row["enabled"] for row in yardwatch("sources", "list", "--format", "jsonl").rows] == [False]
+
+
 def test_opt_outs_outlast_the_database(watch, yardwatch, file, tmp_path, monkeypatch):
     removed, stopped, back = (watch.crawled_dealer(1).key for _ in range(3))
     yardwatch("backup", file)
