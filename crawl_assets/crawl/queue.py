@@ -13,7 +13,7 @@ from crawl_assets.store.tables import listings, sources, traversals, visits
 from resources.fetcher import host_of
 
 NEW_SOURCE_WEIGHT = 100
-REQUESTS_WORTH_A_PROCESS = 500  # fewer are done before another process has started
+REQUESTS_WORTH_A_PROCESS = 250  # fewer are done before another process has started
 
 _FETCHED = sources.c.enabled & sources.c.url.is_not(None)  # a feed with no URL is imported by hand
 _CRAWLED = exists().where(traversals.c.source_id == sources.c.id)
