@@ -36,6 +36,10 @@ class Market:
     def ago(self, days):
         return self.now - timedelta(days=days)
 
+    def day(self, days_ago):
+        """The local date, as a trend's periods have it."""
+        return self.ago(days_ago).astimezone(self.settings.timezone).date()
+
     def source(self, key, **fields):
         if key not in self._sources:
             row = {"key": key, "name": key.title(), "url": f"https://{key}.example/", "kind": "dealer"}

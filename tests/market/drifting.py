@@ -1,7 +1,6 @@
 """Half a year of one model's market, with a known level under a shifting mix and ageing discounts."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import pairwise
 from math import ceil, exp, floor, pi, sin
 from random import Random
@@ -136,7 +135,7 @@ def _as_read(asks, gone, first_read, every, is_blocked):
 
 def errors(market, level, rows, column):
     """In points, against each period's mean true level, with the first period that has a figure at 100."""
-    first = (market.now - timedelta(days=DAYS)).date()
+    first = market.day(DAYS)
     edges = [max((row["period"] - first).days, 0) for row in rows] + [DAYS + 1]
     truths = [mean(map(level, range(one, other))) for one, other in pairwise(edges)]
     known = [(row[column], truth) for row, truth in zip(rows, truths, strict=True) if row[column]]

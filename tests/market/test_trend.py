@@ -40,7 +40,7 @@ def test_the_weekly_index_holds_however_the_market_was_read(market, yardwatch, k
 def test_a_real_step_is_not_blurred(market, yardwatch, kind):
     drifting_market(market, 0, KINDS[kind], on_sale=200, noise=0.04)
     rows = trend(yardwatch)
-    week = sum(row["period"] <= market.ago(DAYS - STEP_DAY).date() for row in rows) - 1
+    week = sum(row["period"] <= market.day(DAYS - STEP_DAY) for row in rows) - 1
     before, after = rows[week - 1]["index"], rows[week + 1]["index"]
     assert (before, after / before) == (
         pytest.approx(100, abs=2),
@@ -54,7 +54,7 @@ def test_a_blocked_source_makes_no_lump_when_it_answers_again(either_market, yar
     assert max(map(abs, errors(either_market, level, rows, "index"))) < 1.5
     assert max(row[name] for row in rows for name in ("arrived", "gone")) < 80  # 40 a week; the lump is 113
     assert min(row["live_cars"] for row in rows) > 130
-    blocked = [either_market.ago(DAYS - day + 7 * (day == BLOCKED[0])).date() for day in BLOCKED]
+    blocked = [either_market.day(DAYS - day + 7 * (day == BLOCKED[0])) for day in BLOCKED]
     assert all(bool(row["undated"]) <= (blocked[0] <= row["period"] <= blocked[1]) for row in rows)
     assert sum(row["undated"] for row in rows) > 100
 
