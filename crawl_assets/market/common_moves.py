@@ -93,10 +93,11 @@ def _moves(rows: pd.DataFrame, markets: int, weeks: int) -> np.ndarray:
         )
 
     calm = np.ones(len(rows))
-    for _ in range(4):
+    # Ages are told apart only once the calm weeks are known, or a move could pass for its cars' usual cut.
+    for ages in (market, age, age, age):
         # An age that few cars have reached is cut as the rest of its market is.
         overall = in_market(calm * change, calm * days)[market]
-        cut, waited = (np.bincount(age, calm * values)[age] for values in (change, days))
+        cut, waited = (np.bincount(ages, calm * values)[ages] for values in (change, days))
         excess = change - days * (cut + WEEK * overall) / (waited + WEEK)
         moves = np.bincount(cell, excess, cells) / cars
         errors = excess - moves[cell] * share

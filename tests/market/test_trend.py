@@ -85,12 +85,15 @@ def test_a_source_that_joins_or_lapses_moves_nothing(either_market, yardwatch):
 
 
 @pytest.mark.parametrize("arrivals", [{"age": 60}, {"age": 100, "opening_stock": True}])
-def test_a_cut_of_every_price_moves_the_index(market, yardwatch, arrivals):
+@pytest.mark.parametrize("weekday", range(7))
+def test_a_cut_of_every_price_moves_the_index(market, yardwatch, arrivals, weekday):
     for fields in (arrivals, arrivals | {"age": 100}):
-        for car in stock(market, 16, **fields):
+        for car in stock(market, 16, **fields | {"age": fields["age"] + weekday}):
             name = market.car(**car | {"price": car["price"] * 0.9})
             market.event(name, "listed", car["age"], price=car["price"])
-            market.event(name, "price_changed", 20, price=car["price"] * 0.9, previous_price=car["price"])
+            market.event(
+                name, "price_changed", 20 + weekday, price=car["price"] * 0.9, previous_price=car["price"]
+            )
     assert trend(yardwatch)[-1]["index"] == pytest.approx(90, abs=0.5)
 
 
