@@ -102,9 +102,9 @@ def _solved(
     steps: np.ndarray,
     guess: np.ndarray,
 ) -> np.ndarray:
-    smoothness = sparse.block_diag(list(_smoothness(steps)), format="csr")
+    smoothness = sparse.block_diag([sparse.coo_array(each) for each in _smoothness(steps)], format="csr")
     smoothness.resize(len(held), len(held))
-    prior = sparse.csr_array(smoothness) + sparse.diags_array(held)
+    prior = smoothness + sparse.diags_array(held)
     weighted = sparse.diags_array(weight) @ design
     normal = aslinearoperator(design.T) @ aslinearoperator(weighted) + aslinearoperator(prior)
     scale = sparse.diags_array(1 / (design.power(2).T @ weight + prior.diagonal()).clip(1))
