@@ -25,7 +25,8 @@ _PAGE_FIELDS = tuple(each.name for each in fields(Page))
 _PLAIN_PAGE_FIELDS = tuple(name for name in _PAGE_FIELDS if name != "arrival")
 _SEEN_FIELDS = ("id", "last_seen", "last_read_at")
 _LISTING_FIELDS = tuple(each.name for each in fields(Listing) if each.name not in ("car", "asks"))
-_LOADED_FIELDS = ("asks", *_LISTING_FIELDS, *CAR_FIELDS)
+_OWN_FIELDS = ("asks", *_LISTING_FIELDS)
+_LOADED_FIELDS = (*_OWN_FIELDS, *CAR_FIELDS)
 _LISTING_COLUMNS = ("vehicle_id", *_LOADED_FIELDS)
 _SETTLED = ("vehicle_id", "source_id")  # which no later save sets
 _EVENT_FIELDS = tuple(each.name for each in fields(Event))
@@ -121,7 +122,7 @@ def _add(connection: Connection, stock: Stock, page_query: Any, listing_query: A
 
 
 def _to_page(row: Any) -> Page:
-    page = Page(**dict(zip(_PAGE_FIELDS, row, strict=True)))
+    page = Page(*row)
     page.wanted, page.verdict = (
         page.wanted and Wanted(page.wanted),
         page.verdict and PageVerdict(page.verdict),
@@ -133,8 +134,8 @@ def _to_page(row: Any) -> Page:
 
 
 def _to_listing(row: Any) -> Listing:
-    own = dict(zip(_LOADED_FIELDS, row, strict=True))
-    car = Car(**{name: own.pop(name) for name in CAR_FIELDS})
+    own = dict(zip(_OWN_FIELDS, row, strict=False))
+    car = Car(*row[len(_OWN_FIELDS) :])
     own["status"] = Status(own["status"])
     own["asks"] = tuple(Ask(datetime.fromisoformat(since), *terms) for since, *terms in own["asks"] or ())
     return Listing(car=car, **own)

@@ -57,7 +57,8 @@ def settle(stock: Stock, index: Index, inquiry: Inquiry, now: datetime) -> None:
             _judge(stock, fresh, words, mass, inquiry, now)
         _review_holds(stock, [each for each in held if each.id not in vanished], words, index, now)
     _seat_arrivals(stock, pairing, now)
-    consult(stock, index)
+    if pairing.leavers or pairing.moves or pairing.newcomers:
+        consult(stock, index)
 
 
 def release(stock: Stock, remark: str, now: datetime) -> None:
