@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import uuid
 from dataclasses import dataclass, replace
@@ -54,8 +55,18 @@ def settings(environment):
     return Settings.from_env()
 
 
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """An empty store, for tests to copy: running the migrations for each would take a tenth of their time."""
+    home = tmp_path_factory.mktemp("new")
+    open_store(Settings(home=home)).close()
+    return home
+
+
 @pytest.fixture
-def store(settings):
+def store(settings, new_home):
+    if not settings.home.exists():
+        shutil.copytree(new_home, settings.home)
     with open_store(settings) as database:
         yield database
 
@@ -66,12 +77,23 @@ def postgres_server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def new_database(postgres_server, new_home):
+    """The name of an empty store on Postgres, for tests to copy."""
+    open_store(Settings(home=new_home, database_url=postgres_server.create_database("new_store"))).close()
+    return "new_store"
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def either_settings(request, settings, monkeypatch):
     """Runs the test once on each database. Commands run by the test use the same one."""
+    use, has_store = request.getfixturevalue, "either_store" in request.fixturenames
     if request.param == "sqlite":
+        if has_store:
+            use("store")
         return settings
-    url = request.getfixturevalue("postgres_server").create_database(f"test_{uuid.uuid4().hex}")
+    template = use("new_database") if has_store else "template1"
+    url = use("postgres_server").create_database(f"test_{uuid.uuid4().hex}", template)
     monkeypatch.setenv("YARDWATCH_DATABASE_URL", url)
     return replace(settings, database_url=url)
 

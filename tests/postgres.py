@@ -18,10 +18,10 @@ from tests.webserver import free_port
 class Server:
     port: int
 
-    def create_database(self, name):
+    def create_database(self, name, template="template1"):
         with closing(psycopg2.connect(host="127.0.0.1", port=self.port, user="postgres")) as connection:
             connection.autocommit = True
-            connection.cursor().execute(f"CREATE DATABASE {name}")
+            connection.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
 
 
