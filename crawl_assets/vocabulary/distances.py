@@ -36,6 +36,7 @@ _PART_OF_THE_WAY = re.compile(
     r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
     r"(?:done|driven|travell?ed|covered)| since (?!new)"
 )
+_CLOSES_A_READING = ("", "only", "driven", "genuine", "original")
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on (?:the )?(?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
 _THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
@@ -77,7 +78,7 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         before = _CLAUSE_END.split(lower[max(0, found.start() - 50) : found.start()])[-1]
         after = _CLAUSE_END.split(lower[found.end() : found.end() + 24])[0]
         number = whole(found[1])
-        alone = not _MORE_THAN_A_BULLET.search(before) and after.strip(" .*") in ("", "only", "driven")
+        alone = not _MORE_THAN_A_BULLET.search(before) and after.strip(" .*") in _CLOSES_A_READING
         if alone and before.rstrip().endswith(("~", "≈")):  # a small one is a range, or the way there
             said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
         elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label

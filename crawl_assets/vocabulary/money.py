@@ -70,7 +70,8 @@ _OTHER_BEFORE = re.compile(
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
     r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
     r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest|"
-    r"^(?:extras|accessories|options(?: fitted)?|interest|cost new|luxury car tax)$)"
+    r"^(?:extras|accessories|options(?: fitted)?|cost new|luxury car tax|"
+    r"(?:total )?interest(?: payable| paid| charges)?)$)"
 )
 _OTHER_AFTER = re.compile(
     rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"

@@ -195,6 +195,12 @@ def test_a_home_page_is_not_the_car_in_its_slider():
     assert read(slider).verdict == "vehicle"
 
 
+def test_a_home_page_is_not_the_car_in_its_top_heading():
+    body = f"{H1}{PRICE}<p>84,500 km</p><h2>Latest arrivals</h2>{CARDS}"
+    assert read(body, url="https://dealer.example/").verdict == "not_vehicle"
+    assert read(body).verdict == "vehicle"
+
+
 NAME = "<h2>2019 Toyota HiLux SR5</h2>"
 CARS = {
     "under the list's banner": (f"<h1>Used cars</h1>{NAME}{PRICE}{SPECS}", "Used cars"),

@@ -17,6 +17,7 @@ UNDATED = "<h1>Toyota HiLux SR5</h1>"
         "<h1>2019 Toyota HiLux SR5 | Cars bought &amp; sold</h1>" + PRICE + SPECS,
         CAR + "<h3>Vehicle history</h3><table><tr><td>03/2019</td><td>Sold</td></tr></table>",
         CAR + "<h3>Accessories</h3><div><span>Floor mats</span><span>Sold out</span></div>",
+        CAR + "<div><p><b>12</b> <span>Listings</span></p><p><b>3</b> <span>Sold</span></p></div>",
         CAR + "<span>Sold out</span><button>Add to cart</button>",
         CAR + "<button>Red <span>Sold out</span></button>",
         CAR + "<p><span>Available</span><span>Reserved</span><span>Sold</span></p>",
@@ -63,6 +64,11 @@ def test_the_word_sold_is_not_always_a_sale(body):
 )
 def test_a_sale_is_read_in_many_wordings(notice):
     assert read(f'{H1}<p class="collapse show">{notice}</p>{SPECS}').verdict is Verdict.SOLD
+
+
+def test_a_ribbon_beside_a_count_of_photos_is_a_sale():
+    gallery = '<div><span>12</span><span class="ribbon">Sold</span></div>'
+    assert read(H1 + PRICE + gallery + SPECS).verdict is Verdict.SOLD
 
 
 def test_the_data_of_a_car_at_another_address_neither_sells_nor_prices_this_one():
@@ -136,6 +142,7 @@ def test_a_page_with_only_another_amount_has_no_price(words):
         "<p>Chilometri: 84.500 km</p>",
         "<p>Diesel 2.8L 84,500kms</p>",
         "<p>84,500 km Automatic</p>",
+        "<p>84,500kms genuine</p>",
         "<p>Kilometres: 84,500 highway kms</p>",
         "<p>Odometer: 84,500 km with full service history</p>",
     ],
@@ -158,6 +165,7 @@ def test_an_odometer_is_read_however_it_is_labelled(specs):
         "<p>Odometer: 999999 km</p>",
         "<p>Odometer: 0 km</p><p>Condition: Used</p>",
         '<p><i class="fa fa-map-marker"></i> 12 km</p>',
+        '<li><i class="fa fa-road"></i> 28</li>',
         "<p>100,000 km - warranty included</p>",
         "<p>Less than 90,000 km</p>",
         "<table><tr><td>Engine rebuilt</td><td>50,000 km</td></tr></table>",

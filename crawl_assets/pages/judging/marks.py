@@ -16,8 +16,8 @@ _TALLY = re.compile(
     + TRADE_WORDS.pattern,
     re.I,
 )
-_DATE = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?20\d\d")
-# Below a price, these tell of an earlier sale, or of a change to the visitor's shortlist.
+# Below a price, these tell of an earlier sale, of the seller's other sales, or of the visitor's shortlist.
+_DATE_OR_COUNT = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?20\d\d|\d\d?")
 _OF_SOMETHING_ELSE = re.compile(r".* was sold|(?:vehicle|car|item) removed\W*$")
 _CELLS = ("td", "th", "dt")
 _SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
@@ -91,7 +91,8 @@ def _tells_of_other_sales(subject: Subject, at: int) -> bool:
     beside = [page.pieces[on].text for on, depth in neighbours if on is not None and depth >= place.depth - 1]
     if any(map(_TALLY.fullmatch, beside)):
         return True
-    if any(map(_DATE.fullmatch, beside)) and _follows_the_price(subject, at):
+    is_a_ribbon = _RIBBON.search(place.selectors)
+    if not is_a_ribbon and any(map(_DATE_OR_COUNT.fullmatch, beside)) and _follows_the_price(subject, at):
         return True
     is_a_label = page.pieces[at].text.endswith(":") or (place.tag in _CELLS and after > before)
     if is_a_label and not (later is not None and _SAYS_YES.match(page.pieces[later].text)):

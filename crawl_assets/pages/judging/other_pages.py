@@ -119,7 +119,10 @@ def is_editorial(found: Description) -> bool:
     if _offers_parts(subject, heading.lower(), only_priced and not found.has("transmission", "fuel")):
         return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
-    if _is_unannounced(found) and (_HOME_PAGE.fullmatch(subject.url) or of_the_yard):
+    is_home = _HOME_PAGE.fullmatch(subject.url)
+    if _is_unannounced(found) and (is_home or of_the_yard):
+        return True
+    if is_home and subject.cards and not subject.titled:  # its top heading may be a featured car's
         return True
     if (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km")):
         return False

@@ -16,7 +16,8 @@ class Section(Enum):
 
 
 _HEADINGS = re.compile(
-    r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator)"
+    r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator|"
+    r"(?:estimate|calculate) (?:\w+ ){0,2}payments?)"
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty)"
     r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) sales|results)"
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"

@@ -15,7 +15,9 @@ from crawl_assets.vocabulary.normalise import one_line
 
 MOST_ELEMENTS = 30_000
 _PASSED_OVER = WITHOUT_TEXT | {"nav"}  # a menu says nothing of the car, and can be most of a page
-_FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")  # its mark would part a label from its value
+# A footnote's mark would part a label from its value.
+_FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")
+_RAISED_FOOTNOTE = re.compile(r"[*^#†~]*\d\d?(?:[, ]+\d\d?)*")
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
 
 
@@ -73,7 +75,8 @@ class Walk:
     def _add_text(self, text: str) -> None:
         place = self._place()
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and "+" not in text
-        if not in_menu_link and (words := _words(text)):
+        is_raised_mark = place.tag == "sup" and _RAISED_FOOTNOTE.fullmatch(text.strip()[:20])
+        if not (in_menu_link or is_raised_mark) and (words := _words(text)):
             self._add(Piece(words, place, sense_of(words)))
 
     def _add(self, piece: Piece) -> None:
