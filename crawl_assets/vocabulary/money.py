@@ -134,7 +134,7 @@ def role_before(words: str) -> Role:
     unqualified = words if _CONDITIONAL.search(words) else _QUALIFIER.sub("", words)
     if _OTHER_BEFORE.search(_EXCL_CHARGES_WORDS.sub("", unqualified)):
         return Role.OTHER
-    if basis := basis_in(words):
+    if (basis := basis_in(words)) and "rrp" not in words:
         return basis
     if _RECOMMENDED.search(words):
         return Role.RECOMMENDED

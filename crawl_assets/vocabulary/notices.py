@@ -116,7 +116,7 @@ _GONE = re.compile(
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
     rf"|\b(?:(?:we|seller)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|{TAKEN_DOWN}|marked)|"
-    rf"(?:someone|another \w+)(?: has)?{_ADVERBS} (?:bought|purchased)) this {_CAR}"
+    rf"(?:someone(?: else)?|another \w+)(?: has)?{_ADVERBS} (?:bought|purchased)) this {_CAR}"
     r"(?: in stock| as sold)?(?= ?$|[.!]|, but)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"

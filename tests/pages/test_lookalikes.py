@@ -18,6 +18,8 @@ UNDATED = "<h1>Toyota HiLux SR5</h1>"
         CAR + "<h3>Vehicle history</h3><table><tr><td>03/2019</td><td>Sold</td></tr></table>",
         CAR + "<h3>Accessories</h3><div><span>Floor mats</span><span>Sold out</span></div>",
         CAR + "<div><p><b>12</b> <span>Listings</span></p><p><b>3</b> <span>Sold</span></p></div>",
+        CAR + "<p><input type=radio><label>Sold</label></p>",
+        CAR + "<label for=s><span>Sold</span></label>",
         CAR + "<span>Sold out</span><button>Add to cart</button>",
         CAR + "<button>Red <span>Sold out</span></button>",
         CAR + "<p><span>Available</span><span>Reserved</span><span>Sold</span></p>",
@@ -60,6 +62,8 @@ def test_the_word_sold_is_not_always_a_sale(body):
         "This advert is no longer live",
         "This vehicle is no longer available for purchase",
         "Ce véhicule n'est plus disponible",
+        "Someone else bought this car",
+        "<label class=badge>Sold</label>",
     ],
 )
 def test_a_sale_is_read_in_many_wordings(notice):
@@ -143,6 +147,8 @@ def test_a_page_with_only_another_amount_has_no_price(words):
         "<p>Diesel 2.8L 84,500kms</p>",
         "<p>84,500 km Automatic</p>",
         "<p>84,500kms genuine</p>",
+        "<p>This ute shows 84,500 km.</p>",
+        "<label>84,500 km</label>",
         "<p>Kilometres: 84,500 highway kms</p>",
         "<p>Odometer: 84,500 km with full service history</p>",
     ],

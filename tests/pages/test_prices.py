@@ -44,6 +44,11 @@ from tests.pages.making import CARDS, H1, SPECS, card, hilux, json_ld, read
         "<p>$45,990</p><h2>Estimate your payments</h2><dl><dt>Vehicle price<dd>$30,000</dl>",
         "<p>$45,990</p><dl><dt>Sales tax</dt><dd>$4,100</dd><dt>Total price</dt><dd>$50,090</dd></dl>",
         "<div><span>Price drop</span><span>$45,990</span></div>",
+        "<p><label>Down</label><b>$6,500</b></p><p><label>Retail price</label><b>$45,990</b></p>",
+        "<p><label>Was</label><b>$48,990</b></p><p>$45,990</p>",
+        "<div><label><input type=checkbox>Save</label><p>$45,990</p></div>",
+        "<table><tr><td>RRP drive away<td>$49,990<tr><td>Our price<td>$45,990 drive away</table>",
+        '<div class="price-mileage"><p>Price</p><h3>$45,990</h3><p>Mileage</p><h3>84,500</h3></div>',
         "<p>RRP $58,990</p><p>Our price $45,990</p>",
         "<p>$2,000 cashback this month</p><p>$45,990</p><p>Reserve with a $1,000 deposit</p>",
         "<p>Minimum $3,000 trade-in</p><p>$45,990</p>",
@@ -84,6 +89,7 @@ def test_the_asking_price_is_told_from_other_figures(markup):
         "<p>Save $3,000 today</p><p>$1,000 deposit</p>",
         "<p>Free 5 year warranty valued at $1,995</p>",
         "<p>Current bid: $31,000</p>",
+        '<div class="price-mileage"><p>Mileage</p><h3>84,500</h3></div>',
         "<p>Total interest</p><p>$9,598</p>",
         "<div><p>Total interest</p><p>$9,598</p></div>",
         "<div><b>$48,990</b><b>$45,990</b></div>",
@@ -167,6 +173,12 @@ def test_the_price_in_view_outranks_stale_data(markup):
 def test_data_settles_which_of_two_plain_figures_is_the_price():
     reading = read(H1 + "<div><b>$48,990</b><b>$45,990</b></div>" + SPECS, head=json_ld(hilux()))
     assert (reading.car.price, reading.origins["price"]) == (45990, "text, JSON-LD")
+
+
+@pytest.mark.parametrize("data", ["", json_ld(hilux())])
+def test_the_drive_away_price_is_the_headline_whichever_the_data_gives(data):
+    car = read(f"{H1}<p>$47,880 drive away</p><dl><dt>Vehicle price<dd>$45,990</dl>{SPECS}{data}").car
+    assert (car.price, car.price_basis) == (47880, "drive_away")
 
 
 def test_a_repayment_in_the_data_is_not_the_price():

@@ -8,6 +8,7 @@ from crawl_assets.pages.judging.sections import section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
+from crawl_assets.vocabulary.distances import KM_IN
 from crawl_assets.vocabulary.money import BASES, Amount, Role
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
@@ -43,7 +44,7 @@ def figures_in(subject: Subject) -> list[Figure]:
     figures, pieces = [], subject.page.pieces
     for at in subject.own:
         piece = pieces[at]
-        amounts = piece.sense.amounts or (_unsigned(piece) if piece.place.field == "price" else ())
+        amounts = piece.sense.amounts or (_unsigned(subject, at) if piece.place.field == "price" else ())
         for value, currency, role in amounts:
             if not may_be_a_price(value) or _is_a_reference(piece, f"{currency}{value}", role):
                 continue
@@ -74,8 +75,11 @@ def _less_those_struck(subject: Subject, figures: list[Figure]) -> list[Figure]:
     return figures
 
 
-def _unsigned(piece: Piece) -> tuple[Amount, ...]:
-    """A figure whose sign is drawn by the style sheet."""
+def _unsigned(subject: Subject, at: int) -> tuple[Amount, ...]:
+    """A figure whose sign is drawn by the style sheet. The price's box may hold the odometer too."""
+    piece, earlier = subject.page.pieces[at], subject.page.before(at)[0]
+    if earlier is not None and subject.page.pieces[earlier].sense.label in ("odometer", *KM_IN):
+        return ()
     is_year = piece.sense.loose and not piece.place.microdata
     value = None if piece.field or is_year or len(piece.text) > 14 else value_of("price", piece.text)[1]
     return (Amount(value, None, Role.BARE),) if value else ()

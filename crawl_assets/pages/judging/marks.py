@@ -33,7 +33,7 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if notice not in (Notice.POA, Notice.AVAILABLE) and page.is_template(at):
         return False
-    if any(place.tag == "label" for place in piece.place.ancestry(2)):  # a choice in a form
+    if any(place.tag == "label" and place.control for place in piece.place.ancestry(2)):  # a choice in a form
         return False
     if notice is Notice.WRITTEN_OFF:
         later = page.after(at)[0]

@@ -86,7 +86,7 @@ def _is_a_loan(subject: Subject, figures: list[Figure], value: int) -> bool:
 
 
 def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Figure | None:
-    ranked = _ranked(subject, figures, stated)
+    ranked = _ranked(subject, figures, stated | _with_charges(figures, stated))
     if not ranked:
         return None
     (score, first), *rest = ranked
@@ -103,6 +103,13 @@ def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Fi
     if first.role is second.role is Role.SALE:
         return min(first, second, key=lambda figure: figure.value)
     return first if {first.role, second.role} == set(BASES) else None
+
+
+def _with_charges(figures: list[Figure], stated: set[int]) -> set[int]:
+    """Data often gives the price before government charges, and so agrees with the drive-away one too."""
+    lower = stated - {one.value for one in figures if one.role in (Role.SALE, Role.DRIVE_AWAY)}
+    higher = (one.value for one in figures if one.role is Role.DRIVE_AWAY and one.strength >= NAMED)
+    return {value for value in higher if any(_adds_charges(value, each) for each in lower)}
 
 
 def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figure | None:

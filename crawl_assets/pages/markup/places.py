@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from lxml import etree
+
 from crawl_assets.pages.markup.attributes import microdata_field
 from crawl_assets.pages.tree import HIDING_ATTRIBUTES, Element, hides
 from crawl_assets.vocabulary.labels import class_words, field_of_class
@@ -22,7 +24,7 @@ class Look(NamedTuple):
 _TAG_TRAITS = {
     **dict.fromkeys(("nav", "footer"), "menu"),
     **dict.fromkeys(("del", "s", "strike"), "struck"),
-    **dict.fromkeys(("button", "label"), "control"),
+    "button": "control",
 }
 _CARS = "vehicles|cars|stock|listings|inventory|products|ads"
 _CLASS_TRAITS = re.compile(
@@ -46,24 +48,28 @@ _TELLING_ATTRIBUTES = HIDING_ATTRIBUTES | {"class", "id", "data-testid", "itempr
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _SERIAL = re.compile(r"\d{3}")  # "post-4471" would set a card apart from its like
 _FIELD_REACH = 3
+# Any other <label> is a caption, as in <label>Was</label><b>$48,990</b>.
+_LABELS_AN_INPUT = etree.XPath(
+    "@for or .//input or (preceding-sibling::*[1] | following-sibling::*[1])[self::input]"
+)
 
 
 def look_of(element: Element) -> Look:
     tag = str(element.tag)
     href = element.get("href") if tag == "a" else None
+    leads_away = href and not _STAYS_HERE.match(href)
+    acts_as = "link" if leads_away else "control" if tag == "label" and _LABELS_AN_INPUT(element) else None
     telling = [(name, value[:400]) for name, value in element.items() if name in _TELLING_ATTRIBUTES]
-    return _look_of(tag, bool(href and not _STAYS_HERE.match(href)), *telling)
+    return _look_of(tag, acts_as, *telling)
 
 
 @lru_cache(maxsize=8192)
-def _look_of(tag: str, is_link: bool, *telling: tuple[str, str]) -> Look:
+def _look_of(tag: str, acts_as: str | None, *telling: tuple[str, str]) -> Look:
     attributes = dict(telling)
     get = attributes.get
     if tag in ("html", "body", "main"):
         return Look(tag, "".join(f".{name}" for name in get("class", "").split() if "sold" in name))
-    traits = {_TAG_TRAITS[tag]} if tag in _TAG_TRAITS else set()
-    if is_link:
-        traits.add("link")
+    traits = set(filter(None, (_TAG_TRAITS.get(tag), acts_as)))
     if hides(tag, attributes):
         traits.add("hidden")
     if "line-through" in get("style", ""):
