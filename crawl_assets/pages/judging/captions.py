@@ -32,7 +32,8 @@ def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     has_label = _is_label(page, earlier)
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
-        note = _role_from_later(page, later, after, closer=after > before, has_label=has_label)
+        own_label = role_before(page.pieces[earlier].text) if earlier is not None and has_label else None
+        note = _role_from_later(page, later, after, closer=after > before, label=own_label)
     elif later is not None and _ON_CONDITION.match(page.pieces[later].text):
         note = Role.OTHER  # the sentence gives this price's condition, and then the price without it
     if note is Role.OTHER:
@@ -67,7 +68,7 @@ def _is_label(page: Outline, at: int | None) -> bool:
     return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not names_a_car
 
 
-def _role_from_later(page: Outline, later: int, depth: int, closer: bool, has_label: bool) -> Role | None:
+def _role_from_later(page: Outline, later: int, depth: int, closer: bool, label: Role | None) -> Role | None:
     piece = page.pieces[later]
     words = piece.text.lower()
     following, onward = page.after(later)
@@ -75,13 +76,14 @@ def _role_from_later(page: Outline, later: int, depth: int, closer: bool, has_la
     if words.endswith(":") or (leads_a_figure and onward > depth):
         return None
     note = role_after(words)[0]
-    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS)):
+    labels_lead = leads_a_figure and onward == depth and label in (*_NAMES_A_PRICE, *BASES)
+    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS) and not labels_lead):
         return note
     if piece.place.control or piece.place.link:  # "Deposit now" is a button
         return None
     if note:
         heads_the_next = (leads_a_figure and onward == depth) or onward > depth
-        return None if heads_the_next or (has_label and not closer) or len(words) > _LONGEST_NOTE else note
+        return None if heads_the_next or (label and not closer) or len(words) > _LONGEST_NOTE else note
     if not closer or onward >= depth or len(words) > _LONGEST_LABEL:
         return None
     role = role_before(words)  # a caption under its figure
@@ -98,7 +100,8 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) ->
         if backward > depth or (backward == depth and trails):
             return None
     role = role_before(piece.text)
-    paired = backward < depth and closer  # the label opens an element that holds the figure
+    # The label opens an element that holds the figure, or is the term of a list.
+    paired = (backward < depth or piece.place.tag == "dt") and closer
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
         is_badge = piece.place.link or piece.place.control or is_a_status or "drop" in piece.text.lower()

@@ -24,6 +24,7 @@ SMALL_AMOUNT = 1000
 LARGEST_REPAYMENT = 5000
 _LONGEST_PRICE_LINE = 160
 _MOST_RIVALS = 8
+_STACK = 6  # pieces: three rows of a label and its figure
 _WORDIEST_PRICE = 7
 
 
@@ -57,7 +58,7 @@ def figures_in(subject: Subject) -> list[Figure]:
                 continue
             strength = 0 if role is Role.OTHER else _strength(subject, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
-    return _less_those_struck(subject, figures)
+    return _less_the_items(_less_those_struck(subject, figures))
 
 
 def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
@@ -72,6 +73,19 @@ def _less_those_struck(subject: Subject, figures: list[Figure]) -> list[Figure]:
         are_rivals = low.strength and high.strength and low.value < high.value and abs(high.at - low.at) <= 2
         if are_rivals and struck_by_style_sheet(subject.page.pieces[high.at].place, subject.page.tree):
             figures[index + pair.index(high)] = high._replace(role=Role.OTHER, strength=0)
+    return figures
+
+
+def _less_the_items(figures: list[Figure]) -> list[Figure]:
+    """Beside a retail or total price, an unnamed figure of under half its size is a tax, a fee or a cut."""
+    for total in [each for each in figures[:_MOST_RIVALS] if each.role is Role.LIST and each.is_possible]:
+        for index, figure in enumerate(figures):
+            if (
+                figure.role is Role.BARE
+                and abs(figure.at - total.at) <= _STACK
+                and 2 * figure.value < total.value
+            ):
+                figures[index] = figure._replace(strength=min(figure.strength, DOUBTFUL))
     return figures
 
 
