@@ -143,7 +143,7 @@ _SOLD_MARK = (
 )
 _RESERVED = (
     r"(?:(?:currently|now|car|vehicle)\W+)?"
-    rf"(?:{RESERVED}|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!])"
+    rf"(?:{RESERVED}|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!](?! ?(?:no|false)\W*$))"
     rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?!pending)(?:{RESERVED})"
     r"|a deposit has been (?:taken|paid|placed)"
 )

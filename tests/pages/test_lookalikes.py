@@ -19,6 +19,12 @@ UNDATED = "<h1>Toyota HiLux SR5</h1>"
         CAR + "<h3>Accessories</h3><div><span>Floor mats</span><span>Sold out</span></div>",
         CAR + "<div><p><b>12</b> <span>Listings</span></p><p><b>3</b> <span>Sold</span></p></div>",
         CAR + "<p><input type=radio><label>Sold</label></p>",
+        CAR + "<table><tr><td>Floor mats<td>Out of stock</table>",
+        CAR + "<p><b>Spare key:</b> No longer available</p>",
+        CAR + "<dl><dt>Reserved<dd>No</dl>",
+        CAR + "<p>Reserved: No</p>",
+        CAR + "<p><b>No</b><small>Sold</small></p>",
+        CAR + "<div><p><b>Sold</b></p><p><b>No</b></p></div>",
         CAR + "<label for=s><span>Sold</span></label>",
         CAR + "<span>Sold out</span><button>Add to cart</button>",
         CAR + "<button>Red <span>Sold out</span></button>",
@@ -68,6 +74,12 @@ def test_the_word_sold_is_not_always_a_sale(body):
 )
 def test_a_sale_is_read_in_many_wordings(notice):
     assert read(f'{H1}<p class="collapse show">{notice}</p>{SPECS}').verdict is Verdict.SOLD
+
+
+@pytest.mark.parametrize("label", ["Status", "Availability", "Stock", "Price", "Stock status"])
+@pytest.mark.parametrize("words", ["Out of stock", "No longer available"])
+def test_the_cars_own_row_can_say_that_it_has_gone(label, words):
+    assert read(f"{H1}<dl><dt>{label}<dd>{words}</dl>{SPECS}").verdict is Verdict.SOLD
 
 
 def test_a_ribbon_beside_a_count_of_photos_is_a_sale():
@@ -198,6 +210,8 @@ def test_an_odometer_with_no_unit_is_in_miles_on_a_page_that_speaks_in_miles():
         ("<h1>Toyota HiLux 2000 GT</h1><p>Year: 2019</p>", 2019),
         ("<h1>Toyota HiLux 2019/69</h1>", 2019),
         ("<h1>2019.5 Toyota HiLux</h1>", 2019),
+        (UNDATED + "<p>Auto</p><p><b>ANCAP tested</b><b>2015</b></p>", None),
+        (UNDATED + "<p>Auto</p><p><b>Listed</b><b>2026</b></p>", None),
         (UNDATED + "<p>Posted March 3, 2026</p>", None),
         (UNDATED + "<p>Auto</p><p><b>Engine</b><b>1998</b></p>", None),
         (UNDATED + "<div><h4>Dealer of the Year</h4><p>2024</p></div>", None),

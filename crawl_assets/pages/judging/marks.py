@@ -5,20 +5,21 @@ import re
 from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
+from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 _RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
-# "2,400 Sold" and "Bought, Sold" are boasts and "Sold: No" an answer.
+# "2,400 Sold" and "Bought, Sold" are boasts.
 # A year, or a count of photos, may stand beside a ribbon.
 _TALLY = re.compile(
-    r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|0|no|false|cars|vehicles|by|with .*|as.is.*|"
-    + TRADE_WORDS.pattern,
+    r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|0|cars|vehicles|by|with .*|as.is.*|" + TRADE_WORDS.pattern,
     re.I,
 )
 # Below a price, these tell of an earlier sale, of the seller's other sales, or of the visitor's shortlist.
 _DATE_OR_COUNT = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?20\d\d|\d\d?")
 _OF_SOMETHING_ELSE = re.compile(r".* was sold|(?:vehicle|car|item) removed\W*$")
+_SAID_OF_ANYTHING = re.compile(r"out of stock|no longer available", re.IGNORECASE)
 _CELLS = ("td", "th", "dt")
 _SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
 _OF_OTHER_TIMES = (Section.REVIEWS, Section.HISTORY)
@@ -34,6 +35,8 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
     if notice not in (Notice.POA, Notice.AVAILABLE) and page.is_template(at):
         return False
     if any(place.tag == "label" and place.control for place in piece.place.ancestry(2)):  # a choice in a form
+        return False
+    if _answers_another_label(subject, at):
         return False
     if notice is Notice.WRITTEN_OFF:
         later = page.after(at)[0]
@@ -60,6 +63,15 @@ def is_of_another_matter(subject: Subject, at: int) -> bool:
     return OTHER_MATTERS.search(" | ".join(context).lower()) is not None
 
 
+def _answers_another_label(subject: Subject, at: int) -> bool:
+    """As in "Floor mats: Out of stock"."""
+    page, (earlier, before) = subject.page, subject.page.before(at)
+    if earlier is None or before < page.after(at)[1] or not _SAID_OF_ANYTHING.match(page.pieces[at].text):
+        return False
+    label = page.pieces[earlier]
+    return label.sense is NO_SENSE and (label.text.endswith(":") or label.place.tag in _CELLS)
+
+
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
     """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges."""
     piece = subject.page.pieces[at]
@@ -73,7 +85,7 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
     page, place = subject.page, subject.page.pieces[at].place
     earlier = page.before(at)[0]
     is_a_sale = notice in (Notice.SOLD_MARK, Notice.FRAGMENT)
-    if (is_a_sale or notice is Notice.RESERVED) and _is_in_a_key(subject, at):
+    if (is_a_sale or notice is Notice.RESERVED) and (_is_in_a_key(subject, at) or _is_denied(subject, at)):
         return False
     if is_a_sale and _tells_of_other_sales(subject, at):
         return False
@@ -103,6 +115,13 @@ def _tells_of_other_sales(subject: Subject, at: int) -> bool:
 
 def _follows_the_price(subject: Subject, at: int) -> bool:
     return bool(subject.page.amounts(range(subject.anchor, at - 1)))
+
+
+def _is_denied(subject: Subject, at: int) -> bool:
+    """By the closer of its neighbours, as in "Reserved: No"."""
+    page = subject.page
+    other, _ = max(page.after(at), page.before(at), key=lambda neighbour: neighbour[1])
+    return other is not None and page.pieces[other].text.lower() in ("no", "false")
 
 
 def _is_in_a_key(subject: Subject, at: int) -> bool:

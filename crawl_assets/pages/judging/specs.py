@@ -15,7 +15,7 @@ from crawl_assets.vocabulary.values import value_of
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
 _NOT_THE_CARS_YEAR = re.compile(
     r"compl|expir|rego|since|establ|award|winner|of the year|warrant|servic|until|due|©|"
-    r"weight|mass|tow|postcode"
+    r"weight|mass|tow|postcode|listed|posted|updated|tested|licen[cs]e\b"
 )
 _SUMMARIES = {"page_title": "title", "summary": "description"}
 _YEAR_LABELS = (None, "year", "built", "registered")
