@@ -36,7 +36,7 @@ _PART_OF_THE_WAY = re.compile(
     r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
     r"(?:done|driven|travell?ed|covered)| since (?!new)"
 )
-_CLOSES_A_READING = ("", "only", "driven", "genuine", "original")
+_CLOSES_A_READING = ("", "only", "driven", "genuine", "original", "verified")
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on (?:the )?(?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
 _THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")

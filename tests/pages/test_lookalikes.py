@@ -159,6 +159,7 @@ def test_a_page_with_only_another_amount_has_no_price(words):
         "<p>Diesel 2.8L 84,500kms</p>",
         "<p>84,500 km Automatic</p>",
         "<p>84,500kms genuine</p>",
+        "<li>84,500kms verified</li>",
         "<p>This ute shows 84,500 km.</p>",
         "<label>84,500 km</label>",
         "<p>Kilometres: 84,500 highway kms</p>",
