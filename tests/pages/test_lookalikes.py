@@ -238,6 +238,18 @@ def test_the_car_is_named_among_other_words(top):
     assert five(read(top + PRICE + SPECS)) == HILUX
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<label>Colour</label><select></select><label>Your name</label><textarea></textarea>",
+        "<p><label>Colour</label><span><input></span></p><p><label>Your name</label><span><input></span></p>",
+        "<form><p><label>Colour</label></p><p><input></p><p><label>Your name</label></p></form>",
+    ],
+)
+def test_a_forms_next_label_is_no_value(form):
+    assert read(CAR + form).car.colour is None
+
+
 def test_labels_that_run_on_in_one_text_are_read():
     assert (
         five(read("<pre>Year: 2019\nMake: Toyota\nModel: HiLux\nPrice: $45,990\nKms: 84500</pre>")) == HILUX

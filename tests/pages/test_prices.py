@@ -94,6 +94,7 @@ def test_the_asking_price_is_told_from_other_figures(markup):
         "<p>Save $3,000 today</p><p>$1,000 deposit</p>",
         "<p>Free 5 year warranty valued at $1,995</p>",
         "<p>Current bid: $31,000</p>",
+        "<p>Price</p><p>$1,215</p><p>per month</p><p>$999 deposit</p>",
         '<div class="price-mileage"><p>Mileage</p><h3>84,500</h3></div>',
         "<p>Total interest</p><p>$9,598</p>",
         "<div><p>Total interest</p><p>$9,598</p></div>",

@@ -9,7 +9,7 @@ import re
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import BASES, Role, role_after, role_before
+from crawl_assets.vocabulary.money import BASES, PERIOD, Role, role_after, role_before
 from crawl_assets.vocabulary.notices import Notice
 
 _LONGEST_LABEL = 48
@@ -21,8 +21,8 @@ _IS_ONLY_A_LABEL = re.compile(r"(?i)\S+|\w+ bid|down payment|you save|total \w+"
 _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
 
-def role_in_context(subject: Subject, at: int, role: Role) -> Role:
-    """`role` is what the amount's own text makes of it."""
+def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Role:
+    """`role` is what the amount's own text makes of it. A large amount is more than a likely repayment."""
     page = subject.page
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
@@ -32,8 +32,7 @@ def role_in_context(subject: Subject, at: int, role: Role) -> Role:
     has_label = _is_label(page, earlier)
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
-        own_label = role_before(page.pieces[earlier].text) if earlier is not None and has_label else None
-        note = _role_from_later(page, later, after, closer=after > before, label=own_label)
+        note = _role_from_later(page, later, after, after > before, has_label, is_large)
     elif later is not None and _ON_CONDITION.match(page.pieces[later].text):
         note = Role.OTHER  # the sentence gives this price's condition, and then the price without it
     if note is Role.OTHER:
@@ -68,22 +67,25 @@ def _is_label(page: Outline, at: int | None) -> bool:
     return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not names_a_car
 
 
-def _role_from_later(page: Outline, later: int, depth: int, closer: bool, label: Role | None) -> Role | None:
+def _role_from_later(
+    page: Outline, later: int, depth: int, closer: bool, has_label: bool, is_large: bool
+) -> Role | None:
     piece = page.pieces[later]
     words = piece.text.lower()
     following, onward = page.after(later)
     leads_a_figure = following is not None and bool(page.pieces[following].sense.amounts)
     if words.endswith(":") or (leads_a_figure and onward > depth):
         return None
+    if leads_a_figure and onward == depth and is_large and PERIOD.match(words):  # $45,990, Per month, $1,050
+        return None
     note = role_after(words)[0]
-    labels_lead = leads_a_figure and onward == depth and label in (*_NAMES_A_PRICE, *BASES)
-    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS) and not labels_lead):
+    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS)):
         return note
     if piece.place.control or piece.place.link:  # "Deposit now" is a button
         return None
     if note:
         heads_the_next = (leads_a_figure and onward == depth) or onward > depth
-        return None if heads_the_next or (label and not closer) or len(words) > _LONGEST_NOTE else note
+        return None if heads_the_next or (has_label and not closer) or len(words) > _LONGEST_NOTE else note
     if not closer or onward >= depth or len(words) > _LONGEST_LABEL:
         return None
     role = role_before(words)  # a caption under its figure

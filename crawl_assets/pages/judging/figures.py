@@ -52,7 +52,7 @@ def figures_in(subject: Subject) -> list[Figure]:
             if piece.place.struck > subject.shared[at] and not piece.place.current:
                 role = Role.OTHER
             elif len(amounts) == 1 and role is not Role.OTHER:
-                role = role_in_context(subject, at, role)
+                role = role_in_context(subject, at, role, is_large=value > LARGEST_REPAYMENT)
             is_labelled = role in (Role.PRICE, Role.SALE, *BASES) or piece.place.field == "price"
             if not is_labelled and subject.page.is_template(at):
                 continue
@@ -80,11 +80,8 @@ def _less_the_items(figures: list[Figure]) -> list[Figure]:
     """Beside a retail or total price, an unnamed figure of under half its size is a tax, a fee or a cut."""
     for total in [each for each in figures[:_MOST_RIVALS] if each.role is Role.LIST and each.is_possible]:
         for index, figure in enumerate(figures):
-            if (
-                figure.role is Role.BARE
-                and abs(figure.at - total.at) <= _STACK
-                and 2 * figure.value < total.value
-            ):
+            is_beside = abs(figure.at - total.at) <= _STACK
+            if is_beside and figure.role is Role.BARE and 2 * figure.value < total.value:
                 figures[index] = figure._replace(strength=min(figure.strength, DOUBTFUL))
     return figures
 

@@ -50,7 +50,8 @@ _SERIAL = re.compile(r"\d{3}")  # "post-4471" would set a card apart from its li
 _FIELD_REACH = 3
 # Any other <label> is a caption, as in <label>Was</label><b>$48,990</b>.
 _LABELS_AN_INPUT = etree.XPath(
-    "@for or .//input or (preceding-sibling::*[1] | following-sibling::*[1])[self::input]"
+    "@for or ancestor::form or (. | preceding-sibling::*[1] | following-sibling::*[1])"
+    "[(. | *)[self::input or self::select or self::textarea]]"
 )
 
 
