@@ -42,7 +42,7 @@ def _index(asks: pd.DataFrame, offers: Offers, starts: pd.DatetimeIndex) -> pd.D
     daily = common_moves(asks, offers, starts[0], edges[-1])
     days = np.arange(daily.shape[1])
     weekly, covariance = weekly_levels(
-        asks, daily[asks["market"], asks["day"].astype(int)], days[-1] // WEEK + 1
+        asks, daily[asks["market"], asks["day"].astype(int)], int(days[-1]) // WEEK + 1
     )
     # Each period's share of each day and of each week.
     first_days = edges[:-1].round().clip(max=days[-1])  # daylight saving moves an edge by an hour

@@ -85,4 +85,5 @@ def _distances_km(pairs: pd.DataFrame, live: pd.DataFrame) -> Floats:
     spots = live[["latitude", "longitude"]].to_numpy()
     codes, distinct = distinct_rows(pd.DataFrame(np.hstack([spots[pairs["listing"]], spots[pairs["rival"]]])))
     km = [None if None in ends else Place("", "", "", *ends[:2]).km_to(*ends[2:]) for ends in distinct]
-    return np.array(km, float).take(codes)
+    of_pairs: Floats = np.array(km, float).take(codes)
+    return of_pairs

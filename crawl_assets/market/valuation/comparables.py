@@ -72,7 +72,8 @@ def in_words(differs: Indices) -> NDArray[np.object_]:
         ", ".join(name for bit, name in enumerate(_MATCHED_ON) if flags >> bit & 1)
         for flags in range(2 ** len(_MATCHED_ON))
     ]
-    return np.array(words, dtype=object)[differs]
+    each: NDArray[np.object_] = np.array(words, dtype=object)[differs]
+    return each
 
 
 def lack_its_badge(appraisals: pd.DataFrame) -> "pd.Series[bool]":

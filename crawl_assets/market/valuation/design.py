@@ -32,7 +32,8 @@ class Design:
 
     def parts_of(self, columns: Indices) -> Indices:
         """Which part of an estimate each column adds to."""
-        return self._parts[columns]
+        parts: Indices = self._parts[columns]
+        return parts
 
     def lay_out(self, terms: Sequence[Term], models: Indices) -> tuple[dict[int, Block], Floats]:
         """A block for each model, and for each car the variance of its features that have no column."""
