@@ -64,9 +64,13 @@ def new_home(tmp_path_factory):
 
 
 @pytest.fixture
-def store(settings, new_home):
+def copied_store(settings, new_home):
     if not settings.home.exists():
         shutil.copytree(new_home, settings.home)
+
+
+@pytest.fixture
+def store(settings, copied_store):
     with open_store(settings) as database:
         yield database
 
@@ -90,7 +94,7 @@ def either_settings(request, settings, monkeypatch):
     use, has_store = request.getfixturevalue, "either_store" in request.fixturenames
     if request.param == "sqlite":
         if has_store:
-            use("store")
+            use("copied_store")
         return settings
     template = use("new_database") if has_store else "template1"
     url = use("postgres_server").create_database(f"test_{uuid.uuid4().hex}", template)
