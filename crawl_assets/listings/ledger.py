@@ -134,7 +134,7 @@ def _to_page(row: Any) -> Page:
 
 
 def _to_listing(row: Any) -> Listing:
-    own = dict(zip(_OWN_FIELDS, row, strict=False))
+    own = dict(zip(_OWN_FIELDS, row[: len(_OWN_FIELDS)], strict=True))
     car = Car(*row[len(_OWN_FIELDS) :])
     own["status"] = Status(own["status"])
     own["asks"] = tuple(Ask(datetime.fromisoformat(since), *terms) for since, *terms in own["asks"] or ())
