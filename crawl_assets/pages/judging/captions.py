@@ -32,7 +32,9 @@ def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Ro
     has_label = _is_label(page, earlier)
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
-        note = _role_from_later(page, later, after, after > before, has_label, is_large)
+        note = _role_from_later(
+            page, later, after, closer=after > before, has_label=has_label, is_large=is_large
+        )
     elif later is not None and _ON_CONDITION.match(page.pieces[later].text):
         note = Role.OTHER  # the sentence gives this price's condition, and then the price without it
     if note is Role.OTHER:

@@ -57,20 +57,22 @@ _LABELS_AN_INPUT = etree.XPath(
 
 def look_of(element: Element) -> Look:
     tag = str(element.tag)
-    href = element.get("href") if tag == "a" else None
-    leads_away = href and not _STAYS_HERE.match(href)
-    acts_as = "link" if leads_away else "control" if tag == "label" and _LABELS_AN_INPUT(element) else None
+    trait = _TAG_TRAITS.get(tag)
+    if tag == "a" and (href := element.get("href")) and not _STAYS_HERE.match(href):
+        trait = "link"
+    elif tag == "label" and _LABELS_AN_INPUT(element):
+        trait = "control"
     telling = [(name, value[:400]) for name, value in element.items() if name in _TELLING_ATTRIBUTES]
-    return _look_of(tag, acts_as, *telling)
+    return _look_of(tag, trait, *telling)
 
 
 @lru_cache(maxsize=8192)
-def _look_of(tag: str, acts_as: str | None, *telling: tuple[str, str]) -> Look:
+def _look_of(tag: str, trait: str | None, *telling: tuple[str, str]) -> Look:
     attributes = dict(telling)
     get = attributes.get
     if tag in ("html", "body", "main"):
         return Look(tag, "".join(f".{name}" for name in get("class", "").split() if "sold" in name))
-    traits = set(filter(None, (_TAG_TRAITS.get(tag), acts_as)))
+    traits = {trait} if trait else set()
     if hides(tag, attributes):
         traits.add("hidden")
     if "line-through" in get("style", ""):
