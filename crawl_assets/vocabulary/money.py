@@ -78,7 +78,7 @@ _OTHER_AFTER = re.compile(
     r"down\b(?! from)|up.?front|x ?\d\d (?:month|week|pay)|"
     r"cash.?back|(?:factory )?bonus|bid\b|min(?:imum)? trade|"
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
-    r"spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
+    r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"

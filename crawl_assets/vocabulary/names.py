@@ -40,6 +40,7 @@ WORDS_OF_MAKES = frozenset(re.split(r"[ -]", name.lower())[0] for name in (*MAKE
 }
 _WORDS = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)(?:/\d\d|\.5)?\)?[,:]?")
+_COPYRIGHT = re.compile(r"©|[Cc]opyright")  # its year and its owner read like a car: "© 2027 Midland Kia"
 _END = re.compile(
     r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|sold|für|для)\b|"
     r" ?[$£€#]| \d[\d,. ]{2,9} ?(?:kms?|miles)\b| \(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{3,4}| 0\d{9}|"
@@ -72,7 +73,7 @@ def lower_words(lower: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def name_in(text: str) -> Name | None:
     """The first car that the text names with a model, else the first that it names by make alone."""
-    words = text[:240].replace("_", " ").split()
+    words = _COPYRIGHT.split(text[:240])[0].replace("_", " ").split()
     first = None
     for at, word in enumerate(words):
         lead = _WORDS.search(word.lower())

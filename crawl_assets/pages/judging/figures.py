@@ -6,10 +6,11 @@ from typing import NamedTuple
 from crawl_assets.pages.judging.captions import role_in_context
 from crawl_assets.pages.judging.sections import section_of
 from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
 from crawl_assets.vocabulary.distances import KM_IN
-from crawl_assets.vocabulary.money import BASES, Amount, Role
+from crawl_assets.vocabulary.money import BASES, Amount, Role, role_before
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 # How plainly a figure is shown as the asking price.
@@ -58,7 +59,7 @@ def figures_in(subject: Subject) -> list[Figure]:
                 continue
             strength = 0 if role is Role.OTHER else _strength(subject, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
-    return _less_the_items(_less_those_struck(subject, figures))
+    return _less_the_items(subject.page, _less_those_struck(subject, figures))
 
 
 def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
@@ -76,14 +77,23 @@ def _less_those_struck(subject: Subject, figures: list[Figure]) -> list[Figure]:
     return figures
 
 
-def _less_the_items(figures: list[Figure]) -> list[Figure]:
-    """Beside a retail or total price, an unnamed figure of under half its size is a tax, a fee or a cut."""
+def _less_the_items(page: Outline, figures: list[Figure]) -> list[Figure]:
+    """Beside a retail or total price, an unnamed figure of under half its size is a tax, a fee or a cut.
+
+    That price also shows on which side the captions stand, where a figure's own markup left it in doubt.
+    """
     for total in [each for each in figures[:_MOST_RIVALS] if each.role is Role.LIST and each.is_possible]:
+        sides = [side for side in (page.before, page.after) if _caption(page, side(total.at)[0]) is Role.LIST]
         for index, figure in enumerate(figures):
-            is_beside = abs(figure.at - total.at) <= _STACK
-            if is_beside and figure.role is Role.BARE and 2 * figure.value < total.value:
-                figures[index] = figure._replace(strength=min(figure.strength, DOUBTFUL))
+            if abs(figure.at - total.at) <= _STACK and figure.role is Role.BARE:
+                captions = [_caption(page, side(figure.at)[0]) for side in sides]
+                if 2 * figure.value < total.value or Role.OTHER in captions:
+                    figures[index] = figure._replace(strength=min(figure.strength, DOUBTFUL))
     return figures
+
+
+def _caption(page: Outline, at: int | None) -> Role | None:
+    return None if at is None or page.pieces[at].sense.amounts else role_before(page.pieces[at].text)
 
 
 def _unsigned(subject: Subject, at: int) -> tuple[Amount, ...]:

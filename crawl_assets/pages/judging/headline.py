@@ -47,7 +47,7 @@ def mentions_in(page: Outline) -> list[Mention]:
             span = page.block(at, place.heading_depth, 12) if place.heading else range(at, at + 1)
             text, read_to = page.text(span), span.stop
             name = name_in(text)
-            if name and not (name.year and name.model):
+            if name and name.leads and not (name.year and name.model):  # "Midland Kia" is a dealer
                 text = _with_neighbours(page, span, text, name)
                 name = name_in(text)
         if name and name.model and (name.leads or place.heading):

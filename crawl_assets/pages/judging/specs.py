@@ -28,6 +28,7 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
+_END_OF_A_SLIDER = re.compile(r"(?:0|\d[\d,]{3,})(?: ?kms?)?\+?")
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
 
@@ -138,7 +139,7 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     if later is None or pieces[later].sense.pairs:
         return None
     following, onward = page.after(later)
-    if following is not None and onward > after and pieces[following].text.lower() in _OTHER_UNITS:
+    if following is not None and onward > after and _go_together(pieces[later].text, pieces[following].text):
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
@@ -147,6 +148,11 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     if heads_a_list and following is not None and pieces[following].place is place:
         return None  # "Trim", over the car's equipment
     return None if pieces[later].sense.label and not pieces[later].sense.loose else later
+
+
+def _go_together(value: str, following: str) -> bool:
+    """As a figure and another field's unit, or as the two ends of a search's slider."""
+    return following.lower() in _OTHER_UNITS or all(map(_END_OF_A_SLIDER.fullmatch, (value, following)))
 
 
 def _value_in_next_row(page: Outline, at: int) -> int | None:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from crawl_assets.pages.data.scripts import Script
 from crawl_assets.pages.markup.attributes import PLAIN_ATTRIBUTES, TAGS_WITH_FACTS, facts_in, words_of_picture
-from crawl_assets.pages.markup.places import TOP, Place, look_of, place_inside
+from crawl_assets.pages.markup.places import TOP, Look, Place, look_of, place_inside
 from crawl_assets.pages.sense import LONGEST_TEXT, NO_SENSE, Sense, sense_of, tidied
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element
 from crawl_assets.vocabulary.normalise import one_line
@@ -18,6 +18,8 @@ _PASSED_OVER = WITHOUT_TEXT | {"nav"}  # a menu says nothing of the car, and can
 # A footnote's mark would part a label from its value.
 _FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")
 _RAISED_FOOTNOTE = re.compile(r"[*^#†~]*\d\d?(?:[, ]+\d\d?)*")
+# As in {{#sold}} or {% if sold %}: a script that we do not run decides whether what follows shows.
+_OPENS_A_CONDITION = re.compile(r"\{\{ ?[#^]|\{%-? ?if |\{\{if ")
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
 
 
@@ -74,6 +76,10 @@ class Walk:
 
     def _add_text(self, text: str) -> None:
         place = self._place()
+        if "{" in text and place.parent and _OPENS_A_CONDITION.search(text):
+            place = self._places[-1] = place_inside(
+                place.parent, Look(place.tag, traits=frozenset(["hidden"]))
+            )
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and "+" not in text
         is_raised_mark = place.tag == "sup" and _RAISED_FOOTNOTE.fullmatch(text.strip()[:20])
         if not (in_menu_link or is_raised_mark) and (words := _words(text)):
