@@ -42,6 +42,7 @@ NO_SENSE = Sense()
 
 THOUSANDS = re.compile(r"[,.]\d{3}\W?")
 _PART_OF_A_FIGURE = re.compile(f"{LONE_SIGN.pattern}|(?i:{LONE_UNIT.pattern})|{THOUSANDS.pattern}")
+_BULLETS = ":•|·▪●►➤✓✔✅\ufe0f "
 _DIGIT = re.compile(r"\d")
 _CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
 _LABEL_THEN_NUMBER = re.compile(
@@ -65,8 +66,8 @@ _LOOSE = {
 
 
 def tidied(text: str) -> str:
-    """One line, without the bullet or colon that leads to it."""
-    return normalise.one_line(text).lstrip(":•|· ")
+    """One line, without the bullet, dash or colon that leads to it."""
+    return normalise.one_line(text).lstrip(_BULLETS).removeprefix("– ").removeprefix("- ")
 
 
 @lru_cache(maxsize=16384)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from crawl_assets.vocabulary.numbers import NUMBER, machine_number, whole
 
 KM_IN = {"km": 1, "miles": 1.609344, "mil": 10}  # a Scandinavian mil is 10 km
+ODOMETER_FIELDS = ("odometer", *KM_IN)
 MOST = 2_000_000
 _MOST_DISTANCES = 6
 
@@ -46,7 +47,7 @@ NOT_AN_ODOMETER = re.compile(
     r"away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
     r"\bper\b|annual|a year|average|limit|up to|under\b|less than|over\b|below|above|radius|distance|"
     r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|guarantee|"
-    r"whichever|roadside|\bmax|cover\b|location|nearest|rebuilt|fitted at|"
+    r"whichever|roadside|protection|\bmax|cover\b|location|nearest|rebuilt|fitted at|"
     r"(?:years?|yrs?|months?|\d ?l|kwh) ?/"
 )
 LONE_UNIT = re.compile(UNIT, re.IGNORECASE)

@@ -85,9 +85,9 @@ FIELDS = (
         "km",
         "odometer km, odometer kms, km, kms, klms, kilometres, kilometers, mileage km, mileage in km, "
         "odometer reading km, odometer reading kms, kilometres on clock, kms driven, km driven, "
-        "kms travelled, genuine kms, kilometres travelled, kilometres driven, kilometerstand, laufleistung, "
-        "kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg, chilometri, kilómetros, "
-        "quilómetros, km reading, current kms, kilometres approx",
+        "kms travelled, km travelled, genuine kms, kilometres travelled, kilometres driven, kilometerstand, "
+        "laufleistung, kilométrage, kilometraje, chilometraggio, tellerstand, km stand, przebieg, "
+        "chilometri, kilómetros, quilómetros, km reading, current kms, kilometres approx",
         "mileage in km raw, odometer in km",
     ),
     Field(
@@ -97,7 +97,7 @@ FIELDS = (
         "odometer showing, odometer showing on, odometer approx, speedo, speedo reading, пробег",
         "mileage from odometer, odometer value, mileage value",
     ),
-    Field("miles", "odometer miles, odometer mi, mileage miles, mileage mi, miles"),
+    Field("miles", "odometer miles, odometer mi, mileage miles, mileage mi, miles, miles driven"),
     Field("mil", "miltal"),
     Field(
         "unit", in_data="odometer unit, odometer units, mileage unit, mileage units, km units, distance unit"

@@ -28,6 +28,7 @@ _SPELLINGS = {
     "Chrysler": "Grand Voyager, PT Cruiser, Town & Country, Town and Country=Town & Country",
     "Citroen": "C3 Aircross, C3 Picasso, C4 Cactus, C4 Picasso, C5 Aircross, C5 X, Grand C4 Picasso",
     "Dodge": "Grand Caravan, Ram 1500, Ram 2500, Ram 3500",
+    "DS": "DS 3, DS 4, DS 5, DS 7, DS 9, 3=DS 3, 4=DS 4, 5=DS 5, 7=DS 7, 9=DS 9",
     "Fiat": "Grande Punto, 500e",
     "Ford": "B-Max, Bronco Sport, C-Max, Crown Victoria, EcoSport, F-100, F-150, F-150 Lightning, F-250, "
     "F-350, F-450, Five Hundred, Grand C-Max, Ka, Mustang Mach-E, S-Max, Tourneo Custom, Transit Connect, "
@@ -71,7 +72,7 @@ _SPELLINGS = {
     "Toyota": "4Runner, Aygo X, bZ4X, C-HR, Corolla Cross, FJ Cruiser, GR86, GR Corolla, GR Supra, GR Yaris, "
     "Grand Highlander, HiAce, HiLux, iQ, LandCruiser, LandCruiser Prado, Prado=LandCruiser Prado, Mark II, "
     "Mark X, Prius C, Prius V, RAV4, Yaris Cross",
-    "Volkswagen": "e-Golf, Eos, Fox, ID.3, ID.4, ID.5, ID. Buzz, New Beetle, T-Cross, T-Roc, "
+    "Volkswagen": "e-Golf, Eos, Fox, ID.3, ID.4, ID.5, ID. Buzz, New Beetle, Polo Vivo, T-Cross, T-Roc, "
     "Tiguan Allspace, Up",
     "Volvo": "XC40, XC60, XC70, XC90",
 }

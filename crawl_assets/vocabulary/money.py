@@ -78,7 +78,8 @@ _OTHER_AFTER = re.compile(
     r"down\b(?! from)|up.?front|x ?\d\d (?:month|week|pay)|"
     r"cash.?back|(?:factory )?bonus|bid\b|min(?:imum)? trade|"
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
-    r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
+    r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|"
+    r"(?:cash )?(?:giveaway|prize)|spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"
@@ -104,8 +105,9 @@ BASIS_PHRASE = re.compile(
     rf"(?<![a-z])(?:{_DRIVE_AWAY}|{_EXCL_CHARGES})[a-z]*\.?(?: (?:charges?|costs?|duty|price))*"
 )
 _BASIS_AFTER = re.compile(rf"(?:price )?(?:({_DRIVE_AWAY})|{_EXCL_CHARGES})[^$£€|,•]{{0,24}}")
+_OPEN_TO_OFFERS = re.compile(r" ?(?:o\.?[nb]\.?o|neg|negotiable|firm)\b", re.IGNORECASE)
 _BEFORE_TAX = re.compile(r"(?:ex|excl|excluding|plus|\+)\.? ?gst\b")
-_CLAUSE_END = re.compile(r"[|•·!;]| [-–—] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
+_CLAUSE_END = re.compile(r"[|•·!;]| [-–—/] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _MARKS = " *^#†~()[],.:¹²³"
 _MOST_AMOUNTS = 8
 _LEAD_TO_A_PRICE = ("yours for", "priced at", "asking", "price")
@@ -170,7 +172,9 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         value, role = _value(each), role_before(before)
         if amounts and before.strip() in _RANGE:  # a range, unless it is "reduced from one to the other"
             role = Role.SALE if amounts[-1].value > value and "to" in before else Role.OTHER
-        if role is Role.VAGUE and before.strip(_MARKS).lower() in ("special", "sale"):
+        if role in (Role.BARE, Role.VAGUE) and _OPEN_TO_OFFERS.match(after):
+            role = Role.PRICE
+        elif role is Role.VAGUE and before.strip(_MARKS).lower() in ("special", "sale"):
             role = Role.SALE
         elif role is Role.BARE and not following and _RECOMMENDED.fullmatch(after.strip(_MARKS).lower()):
             role = Role.RECOMMENDED

@@ -66,8 +66,8 @@ _ENDS = (
 _TO_A_BUYER = r"to (?:another|the highest|a lucky|a happy) \w+"
 _SOLD = rf"(?:marked (?:as )?)?sold(?: out| {_TO_A_BUYER}| by the seller)?{_ENDS}"
 _OFFERED = (
-    r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory|showroom)|active|live|"
-    r"online|exists?|(?:being )?(?:advertised|offered)|accepting \w+|with us|"
+    r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory|showroom|database|system)|"
+    r"active|live|online|exists?|(?:being )?(?:advertised|offered)|accepting \w+|with us|"
     r"on (?:sale|offer|the market|our))"
 )
 _NO_LONGER = (
@@ -128,7 +128,7 @@ _GONE = re.compile(
 )
 _MAYBE_GONE = re.compile(
     rf"{_CAR}{_SOUGHT} (?:may|might|has probably|has likely|is either)\b[^.]{{0,40}}"
-    rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already )?been sold"
+    rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already |\w+ly )?been sold"
 )
 _SUPPOSING = re.compile(
     r"\b(?:if|when|once|should|unless|until|before|after|whether|event|cases?|will|report)\b[^.!?]*$"
@@ -157,7 +157,7 @@ _POA = (
     r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
 )
 _OTHER_CARS = (
-    r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?) )*"
+    r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?|(?:this )?\w+er's) )*"
     r"(?:(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested"
     rf"|alternative|newest|nearby)\b[\w '&-]{{0,30}}?\b{_CARS}\b"
     r"|(?:you|people|others|customers|shoppers)\b[\w ']{0,24}"

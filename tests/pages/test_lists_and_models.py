@@ -88,6 +88,15 @@ LISTS = {
         f"{H1}<p>Price</p><p>30000</p><p>4 records matched your search</p>{HILUXES}",
         TITLE,
     ),
+    "one result under a count of a model": (
+        f"<h1>230 Used Toyota HiLuxes for Sale</h1>{OWN_CARD}<div><p>84,500 km</p></div>",
+        "Used Toyota HiLux for Sale",
+    ),
+    "one result after a column of filters": (
+        f"<p>1 Car Found</p>{PROSE * 20}<h3>2019 Toyota HiLux SR5</h3>{PRICE}{SPECS}<p>VIN: {VIN}</p>",
+        "Jarrah Motors",
+    ),
+    "one record": (f"<p>Records 1 to 1 of 1</p><b>2019 Toyota HiLux SR5</b>{PRICE}{SPECS}", "Toyota HiLux"),
     "a list that scripts fill": (
         f"<h1>New Toyota HiLux for Sale in Perth</h1><div id=hits></div>{PROSE}"
         '<link rel=canonical href="https://dealer.example/new-vehicles/hilux/">',
@@ -186,6 +195,19 @@ OTHERS = {
 @pytest.mark.parametrize("name", OTHERS)
 def test_a_page_that_only_shows_a_car_offers_none(name):
     assert read(*OTHERS[name], url="https://dealer.example/page").verdict == "not_vehicle"
+
+
+def test_a_list_of_one_at_a_cars_address_is_known_by_its_sorting():
+    car = f"<h3>2019 Toyota HiLux SR5</h3>{PRICE}{SPECS}"
+    assert read(SORTING + car).verdict == "not_vehicle"
+    assert read(f"<p>3 of 42 results</p>{car}").verdict == "vehicle"
+
+
+@pytest.mark.parametrize("heading", ["Your saved cars (4)", "Compare vehicles"])
+def test_a_shortlist_is_not_sold_with_one_of_its_cars(heading):
+    body = f"<h3>2019 Toyota HiLux SR5</h3><p>This advert is no longer available</p>{CARDS}"
+    assert read(f"<h1>{heading}</h1>{body}").verdict == "not_vehicle"
+    assert read(body).verdict == "sold"
 
 
 def test_a_home_page_is_not_the_car_in_its_slider():

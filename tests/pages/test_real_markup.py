@@ -30,6 +30,9 @@ ENDED = {
     "a labelled answer": f"{CAR}<table><tr><td>Sold</td><td>Yes</td></tr></table>",
     "an archive": f"<p>This car has been sold and is shown for reference.</p>{CAR}",
     "a shop's meta tag": f"{CAR}<meta property='product:availability' content='oos'>",
+    "a car gone from a database": "<b>The vehicle you requested is no longer in our database.</b>",
+    "a likely sale": f"<p>We could not locate stock number 7714. It has probably been sold.</p>{CARDS}",
+    "a notice after a script's condition": f"<p>{{{{#new}}}}<b>New</b>{{{{/new}}}}</p>{GONE}{CAR}",
     "a lot's status": CAR + state(status="ENDED"),
     "a date of sale": CAR + state(sold_date="2026-03-01"),
 }
@@ -42,6 +45,9 @@ LIVE = {
     "a reported sale": "<p>Drove two hours to be told the car has been sold.</p>",
     "a disclaimer": "<p>In some cases, the vehicle has been sold.</p>",
     "a script's condition": "<div data-ng-show='car.sold'>SOLD</div>",
+    "a template's condition": "<div>{{#flags.sold}}<p class='banner'>SOLD</p>{{/flags.sold}}</div>",
+    "a server's condition": "<div>{% if car.sold %}<p class='banner'>SOLD</p>{% endif %}</div>",
+    "a seller's other adverts": "<h3>Seller’s other ads</h3><p><a href='/a'>Rack $250</a> Sold</p>",
     "an offer that has ended": state(offers=[{"title": "Winter sale", "status": "ended"}]),
     "terms of sale": "<table><tr><td>Sold</td><td>Unregistered</td></tr></table>",
     "customers' pictures": "<div><h3>Happy customers</h3><p>SOLD! Congratulations Sam</p></div>",
@@ -49,6 +55,7 @@ LIVE = {
     "a lightbox": f"<div class='mfp-hide'>{GONE}</div>",
     "a clear overlay": "<div class='sold-overlay opacity-0'>Sold</div>",
     "a selling point": "<div><h4>Sold</h4><p>with a warranty</p></div>",
+    "a filter": "<div><span>Status</span><ul><li>All</li><li>New arrival</li><li>Sold</li></ul></div>",
     "tabs": "<ul><li class='active'>Current stock</li><li>Sold</li></ul>",
 }
 
@@ -86,6 +93,22 @@ WHOLE = {
     "a footnote's mark": f"{H1}<p>Drive away<sup>[P1]</sup></p><p>$45,990</p><p>$24,100</p>{SPECS}",
     "a conditional price": f"{H1}<p>Sale price: $45,990</p><p>Conditional final price: $44,990</p>{SPECS}",
     "a slider's far end": f"{CAR}<div>$400,000</div>",
+    "a retail price beside a linked caption": (
+        f"{H1}<p><a href='/t'>Market value</a><b>$48,200</b></p>"
+        f"<p><a href='/t'>Retail price</a><b>$45,990</b></p>{SPECS}"
+    ),
+    "a retail price over its caption": (
+        f"{H1}<p><b>$45,990</b><i>Retail price</i></p><p><b>$39,490</b><i>Amount financed</i></p>{SPECS}"
+    ),
+    "a retail price and a lower one": f"{H1}<p><i>Retail price</i><b>$49,990</b></p><h2>$45,990</h2>{SPECS}",
+    "values after dashes": f"<h1>Toyota HiLux</h1>{PRICE}<p><b>Year</b> – 2019<br><b>Kms</b> - 84,500</p>",
+    "values after ticks": f"<h1>Toyota HiLux</h1>{PRICE}<p>✔ Diesel</p><p>✔ 2019</p><p>✔ 84,500 km</p>",
+    "values between strokes": "<h1>Toyota HiLux</h1><h4>2019 / 84,500 km / $45,990</h4>",
+    "a year labelled as the model": f"<h1>Toyota HiLux</h1>{PRICE}{SPECS}<p><b>Model</b><i>2019</i></p>",
+    "a price in prose": f"{H1}{SPECS}<p>{'A tidy ute. ' * 14}Reluctant sale. $45,990 ono.</p>",
+    "a drawn odometer": f"{H1}{PRICE}<div><svg><use href='#i-odometer'/></svg><p>84,500</p></div>",
+    "a drawn dial": f"{H1}{PRICE}<div><svg class='lucide lucide-gauge'></svg>84,500</div>",
+    "a road for an odometer": f"{H1}{PRICE}<div><i class='fa fa-road'></i>84,500</div>",
     "a search's range of years": f"<p>Year: 2001 - 2025</p><h1>Toyota HiLux</h1><p>2019</p>{PRICE}{SPECS}",
     "another car's offer": f"<p>New MG ZS $22,990 drive away</p>{H1}<b>$45,990</b>{SPECS}",
     "a checkout's total": f"{H1}<b>$45,990</b>{SPECS}<p><i>Total</i><i>$46,340</i></p>",
@@ -106,6 +129,7 @@ def test_a_car_is_read_whole(name):
     [
         "<div class='x-bid-price'><b class='price'>$9,100</b></div>",
         "<p>$9,100 bid placed by Sam</p>",
+        "<a href='/stock?from=50001'>$50,001 - & Above</a>",
         "<span class='price'>$</span><div>84,500 km</div>",
         f"<p class='finance'>{'Terms apply. ' * 12}The cash price is $46,900.</p>",
         "<div><h4>Protection pack</h4><p>$1,995</p></div>",
@@ -117,6 +141,32 @@ def test_a_bid_an_extra_or_an_unfilled_sign_is_no_price(markup):
 
 def test_an_empty_cell_does_not_take_the_year_for_an_odometer():
     assert read(f"{H1}{PRICE}<p>Odometer</p><p></p><p>2019</p>").car.odometer_km is None
+
+
+def test_a_road_beside_a_short_distance_is_no_odometer():
+    assert read(f"{H1}{PRICE}<div><i class='fa fa-road'></i>450 km</div>").car.odometer_km is None
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "<div>© 2025 Midland Kia. <a href='/map'>Sitemap</a></div>",
+        "<div>Copyright 2025 Kia Midland</div>",
+        "<div><span>Midland Kia</span><span>1975 Rose Avenue,</span><span>Midland</span></div>",
+    ],
+)
+def test_a_dealers_name_in_a_footer_is_not_the_car(footer):
+    assert five(read(f"<div>Toyota HiLux SR5</div>{PRICE}{SPECS}<p>Year: 2019</p>{footer}")) == HILUX
+
+
+def test_a_car_just_arrived_is_the_pages_own_where_the_title_has_its_badge():
+    body = f"<h2>Just arrived</h2><h3>2019 Toyota HiLux SR5 Dual Cab</h3>{PRICE}<p>84,500 km</p>"
+    assert five(read(body, "Toyota HiLux SR5")) == HILUX
+    assert read(body, "Toyota HiLux").verdict == "not_vehicle"
+
+
+def test_a_make_that_begins_its_models_names_is_read_with_no_year_before_it():
+    assert read(f"<h1>DS DS 7 Crossback</h1>{PRICE}{SPECS}").car.model == "DS 7"
 
 
 def test_an_auctions_bid_gives_its_mileage_a_unit():

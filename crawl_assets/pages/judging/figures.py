@@ -9,7 +9,7 @@ from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
-from crawl_assets.vocabulary.distances import KM_IN
+from crawl_assets.vocabulary.distances import ODOMETER_FIELDS
 from crawl_assets.vocabulary.money import BASES, Amount, Role, role_before
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
@@ -99,7 +99,7 @@ def _caption(page: Outline, at: int | None) -> Role | None:
 def _unsigned(subject: Subject, at: int) -> tuple[Amount, ...]:
     """A figure whose sign is drawn by the style sheet. The price's box may hold the odometer too."""
     piece, earlier = subject.page.pieces[at], subject.page.before(at)[0]
-    if earlier is not None and subject.page.pieces[earlier].sense.label in ("odometer", *KM_IN):
+    if earlier is not None and subject.page.pieces[earlier].sense.label in ODOMETER_FIELDS:
         return ()
     is_year = piece.sense.loose and not piece.place.microdata
     value = None if piece.field or is_year or len(piece.text) > 14 else value_of("price", piece.text)[1]

@@ -116,7 +116,7 @@ def choose_headline(
     for mention, following in zip_longest(mentions, mentions[1:]):
         place, name, group = page.pieces[mention.at].place, mention.name, group_of.get(mention.at)
         in_title = expected is not None and expected.fits(name)
-        is_expected = in_title and expected and expected.year
+        is_expected = in_title and expected and (expected.year or _has_badge(mention, expected))
         if group and (not is_expected or _is_one_of_the_cards(page, mention, group)):
             continue
         # A link that leaves out the year leads to a search for the model, and not to another car.
@@ -135,6 +135,12 @@ def choose_headline(
         if score > best_score:
             best, best_score = mention, score
     return best
+
+
+def _has_badge(mention: Mention, name: Name) -> bool:
+    return bool(name.variant) and name_key(mention.name.variant or "").startswith(
+        name_key(name.variant or "")
+    )
 
 
 def _follows_its_year(page: Outline, mention: Mention) -> bool:

@@ -128,7 +128,9 @@ def _is_in_a_key(subject: Subject, at: int) -> bool:
     """A key or a filter shows every status alike: "Available", "Reserved", "Sold"."""
     pieces = subject.page.pieces
     place, near = pieces[at].place, pieces[max(0, at - 2) : at + 3]
-    others = (each.place for each in near if each.sense.notice is Notice.AVAILABLE)
+    others = (
+        each.place for each in near if each.sense.notice is Notice.AVAILABLE or each.text in ("All", "Any")
+    )
     return any(each is place or (each.tag == "li" and each.shape == place.shape) for each in others)
 
 

@@ -53,25 +53,27 @@ _LIST_HEADING = re.compile(
 _SHOPS_FOR_CARS = re.compile(r"^(?:shop|browse) (?:new|used)\b|^(?:new|used) (?!\d{4}).* for sale")
 _LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
 _MODELS_ADDRESS = re.compile(rf"{_STOCK}(?:/\d?[a-z-]+\d?)?/?$")
+_SORTING = re.compile(r"^sort(?:ed)?[ _]by\b")
 _RESULTS = re.compile(
-    r"^sort(?:ed)? by\b|^showing (?:all )?\d|^\d[\d,]* (?:\w+ ){0,3}(?:results?|match(?:e[sd])?|found)\b|"
-    r"^\d[\d,]* (?:cars|vehicles) available"
+    rf"{_SORTING.pattern}|^(?:showing|displaying|records|results) (?:all )?\d|"
+    r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)"
 )
+_SHORTLIST = re.compile(rf"^(?:your |my )?(?:saved {_STOCK}|shortlist|watchlist|favou?rites|compare)\b")
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|requires?|turn on|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must)"
 )
+_FILTERS = 200  # pieces that may stand before a list's first car
 _LINKING_WORDS = {"for", "sale", "in", "at", "from", "near", "with", "and", "used", "auto", "manual", "door"}
 
 
 def is_a_list(found: Description) -> bool:
     """A list's filters and featured car can look like the facts of one car."""
     subject, titled = found.subject, found.subject.titled
-    if _is_a_lone_card(subject):
+    if _is_a_lone_card(subject) or _calls_itself_a_list(subject):
         return True
     if not subject.cards:
-        above = [piece.text for piece in subject.page.pieces[: subject.anchor][-6:]]
-        return _is_unannounced(found) and bool(saying(_RESULTS, above))
+        return False
     is_dated = subject.headline and subject.headline.name.year
     shows_facts = found.shows("price", "odometer_km", "vin", "stock_number")
     if not is_dated and not shows_facts:
@@ -101,6 +103,23 @@ def is_a_list(found: Description) -> bool:
     return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))
 
 
+def _calls_itself_a_list(subject: Subject) -> bool:
+    """Even with only one car, if its title and top heading give no car's year."""
+    names = (subject.titled, subject.name if subject.top_heading else None)
+    if any(name and name.year for name in names):
+        return False
+    above = (
+        []
+        if subject.top_heading
+        else _lines(subject, range(subject.anchor if subject.headline else _FILTERS))
+    )
+    if _NUMBERED.search(subject.url):  # a car's own page may count results too, as in "3 of 42 results"
+        return bool(saying(_SORTING, above))
+    is_undated = not (subject.name and subject.name.year)
+    is_headed = is_undated and subject.main_cards() and saying(_LIST_HEADING, subject.page.headings(1))
+    return bool(is_headed or saying(_RESULTS, above))
+
+
 def _is_a_lone_card(subject: Subject) -> bool:
     """In a list of one, the car's name links to an address with a number, which the page's own lacks."""
     if not (subject.url and subject.headline) or _NUMBERED.search(subject.url):
@@ -109,6 +128,11 @@ def _is_a_lone_card(subject: Subject) -> bool:
     links = subject.page.tree.root.iter("a") if name.place.link and " " in name.text else ()
     numbered = (link for link in links if _NUMBERED.search(link.get("href", "")[:300]))
     return any(name.text in one_line("".join(map(str, link.itertext()))) for link in numbered)
+
+
+def is_a_shortlist(subject: Subject) -> bool:
+    """Cars that a visitor has saved or is comparing, any of which may have gone."""
+    return not subject.titled and bool(saying(_SHORTLIST, subject.page.headings(1)))
 
 
 def is_editorial(found: Description) -> bool:
@@ -150,7 +174,7 @@ def other_page(found: Description) -> Reading:
     under = f" under “{headings[0][:120]}”" if headings else ""
     is_a_search = heading or saying(_SHOPS_FOR_CARS, headings)
     has_cards = (cars >= 2 and not names_one_car) or (is_a_search and cars) or _is_a_lone_card(subject)
-    if has_cards or _shows_results(subject):
+    if has_cards or _shows_results(subject) or (found.facts and _calls_itself_a_list(subject)):
         return not_a_vehicle(PageKind.STOCK_LIST, f"a list of cars{under}")
     lines = page.lines()
     links = sum(bool(page.pieces[mention.at].place.link) for mention in subject.mentions)
@@ -169,8 +193,13 @@ def _shows_results(subject: Subject) -> bool:
     """Whether a count of results or a choice of order stands between the page's heading and its cards."""
     cards = subject.main_cards()
     above = range(subject.anchor if subject.headline else 0, min((card.start for card in cards), default=0))
-    lines = [subject.page.pieces[at].text for at in above if subject.in_view(at) and not subject.in_link(at)]
-    return bool(saying(_RESULTS, lines))
+    return bool(saying(_RESULTS, _lines(subject, above)))
+
+
+def _lines(subject: Subject, span: range) -> list[str]:
+    """In view, and outside links."""
+    pieces = enumerate(subject.page.pieces[span.start : span.stop], span.start)
+    return [piece.text for at, piece in pieces if subject.in_view(at) and not subject.in_link(at)]
 
 
 def _heads_an_unfilled_list(subject: Subject, headings: list[str]) -> str | None:

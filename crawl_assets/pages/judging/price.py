@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
 from crawl_assets.pages.judging.figures import LABELLED, LARGEST_REPAYMENT, NAMED, PLAIN, SMALL_AMOUNT, Figure
+from crawl_assets.pages.judging.sections import heading_over
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
+from crawl_assets.vocabulary.names import name_in
+from crawl_assets.vocabulary.notices import Notice
 from crawl_assets.vocabulary.values import MOST_PRICE
 
 _LISTED = (Role.LIST, Role.RECOMMENDED)
@@ -33,10 +36,9 @@ def asking_price(
 ) -> AskingPrice | None:
     """`says_poa` outranks a figure in the data, and any that is not plainly shown as the price."""
     stated = _stated_prices(subject, figures, claims)
-    shown = _best_shown(subject, figures, {claim.value for claim in stated})
-    # "Call for price" may be only a button, beside a price in plain view.
-    is_plain = shown and shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT
-    if says_poa and not (is_plain or (shown and shown.strength >= LABELLED)):
+    values = {claim.value for claim in stated}
+    shown = _best_shown(subject, figures, values)
+    if says_poa and not (shown and _outranks_poa(subject, shown, values)):
         return None
     if shown:
         agreeing = dict.fromkeys(claim.origin for claim in stated if claim.value == shown.value)
@@ -48,6 +50,17 @@ def asking_price(
     else:
         return None
     return _with_basis(subject, value, origin, figures, claims)
+
+
+def _outranks_poa(subject: Subject, shown: Figure, stated: set[int]) -> bool:
+    """A price in plain view does, unless a "POA" that is no button is closer to the car's name."""
+    is_plain = shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT
+    boxed = (
+        at for at in subject.own if subject.shared[at] > subject.shared[shown.at] and subject.in_view(at)
+    )
+    places = (piece.place for at in boxed if (piece := subject.page.pieces[at]).sense.notice is Notice.POA)
+    is_closer = shown.value not in stated and any(not (each.control or each.tag == "a") for each in places)
+    return (is_plain or shown.strength >= LABELLED) and not is_closer
 
 
 def _stated_prices(subject: Subject, figures: list[Figure], claims: FieldClaims) -> list[Claim]:
@@ -113,25 +126,32 @@ def _with_charges(figures: list[Figure], stated: set[int]) -> set[int]:
 
 
 def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figure | None:
-    """The price alone beside the name, where a better worded one comes later as an advert or in comments."""
-    pieces = subject.page.pieces
-    headline = min(rivals, key=lambda figure: figure.at, default=None)
-    if headline is None or headline.at >= best.at or headline.role in (Role.EXCL_CHARGES, *_LISTED):
+    """The price alone beside the name, where a better worded one is in an advert or in comments."""
+    pieces, shared = subject.page.pieces, subject.shared
+    headline = min(rivals, key=lambda figure: (-shared[figure.at], figure.at), default=None)
+    if headline is None or headline.role in (Role.EXCL_CHARGES, *_LISTED):
         return None
     is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_REPAYMENT
-    is_apart = headline.at < subject.anchor and subject.shared[headline.at] < subject.shared[best.at]
-    if not is_alone or is_apart or not subject.is_near(headline.at):
+    comes_first = (-shared[headline.at], headline.at) < (-shared[best.at], best.at)
+    if not (is_alone and comes_first and subject.is_near(headline.at)):
         return None
     text = pieces[best.at].text
     in_prose = len(text.split()) > _WORDIEST_LABEL or (
         best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
     )
-    under_a_heading = any(
-        piece.place.heading and not piece.sense.amounts and role_before(piece.text) is Role.VAGUE
-        for piece in pieces[max(headline.at, subject.anchor + 2) : best.at]
-        if not piece.sense.name and "pric" not in piece.text.lower()
+    return (
+        headline
+        if in_prose or _is_under_another_heading(subject, best) or 2 * best.value < headline.value
+        else None
     )
-    return headline if in_prose or under_a_heading or 2 * best.value < headline.value else None
+
+
+def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:
+    """One that names neither this car nor its price."""
+    heading = heading_over(subject, figure.at)[0]
+    if name := name_in(heading):
+        return bool(name.model and subject.name and not subject.name.fits(name))
+    return role_before(heading) is Role.VAGUE and "pric" not in heading.lower()
 
 
 def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[tuple[float, Figure]]:

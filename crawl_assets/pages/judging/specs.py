@@ -9,7 +9,7 @@ from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE, sense_of
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER
+from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, ODOMETER_FIELDS
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
@@ -18,7 +18,7 @@ _NOT_THE_CARS_YEAR = re.compile(
     r"weight|mass|tow|postcode|listed|posted|updated|tested|licen[cs]e\b"
 )
 _SUMMARIES = {"page_title": "title", "summary": "description"}
-_YEAR_LABELS = (None, "year", "built", "registered")
+_YEAR_LABELS = (None, "year", "built", "registered", "model")  # as in "Model: 2015"
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
 _BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
 _LEADING_YEAR = re.compile(
@@ -28,7 +28,6 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
-_END_OF_A_SLIDER = re.compile(r"(?:0|\d[\d,]{3,})(?: ?kms?)?\+?")
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
 
@@ -47,11 +46,16 @@ def claims_in_text(subject: Subject) -> FieldClaims:
         # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
         weight = 1.0 if place.finance > shared else 3.0 if place.hidden <= shared else 2.5
         if sense.label:
-            if place.tag == "i" and ODOMETER_ICON.search(place.selectors):
-                weight = 0.9  # a dial stands for an engine too
+            # A dial stands for an engine too, and a road for a range.
+            is_icon = place.tag == "svg" or (place.tag == "i" and ODOMETER_ICON.search(place.selectors))
             value = _value_for_label(page, at)
             if value is not None and not subject.in_card(value) and not _under_other_figures(page, at):
-                _add(claims, sense.label, page.pieces[value].text, weight, LABEL)
+                _add(
+                    claims,
+                    sense.label,
+                    page.pieces[value].text,
+                    *((0.9, TEXT) if is_icon else (weight, LABEL)),
+                )
             continue
         for field, raw in sense.pairs:
             _add(claims, field, raw, weight, LABEL)
@@ -139,7 +143,7 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     if later is None or pieces[later].sense.pairs:
         return None
     following, onward = page.after(later)
-    if following is not None and onward > after and _go_together(pieces[later].text, pieces[following].text):
+    if following is not None and onward > after and pieces[following].text.lower() in _OTHER_UNITS:
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
@@ -148,11 +152,6 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     if heads_a_list and following is not None and pieces[following].place is place:
         return None  # "Trim", over the car's equipment
     return None if pieces[later].sense.label and not pieces[later].sense.loose else later
-
-
-def _go_together(value: str, following: str) -> bool:
-    """As a figure and another field's unit, or as the two ends of a search's slider."""
-    return following.lower() in _OTHER_UNITS or all(map(_END_OF_A_SLIDER.fullmatch, (value, following)))
 
 
 def _value_in_next_row(page: Outline, at: int) -> int | None:
@@ -176,7 +175,7 @@ def _value_in_next_run(page: Outline, at: int) -> int | None:
 
 def _under_other_figures(page: Outline, at: int) -> bool:
     """Under the heading "Warranty", the label "Kilometres" is the warranty's."""
-    if page.pieces[at].sense.label not in ("odometer", "km", "miles"):
+    if page.pieces[at].sense.label not in ODOMETER_FIELDS:
         return False
     for piece in reversed(page.pieces[max(0, at - 6) : at]):
         if piece.place.heading or piece.place.tag in ("caption", "legend"):

@@ -13,7 +13,7 @@ class Fact(NamedTuple):
     origin: str
 
 
-ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter")
+ODOMETER_ICON = re.compile(r"(?:tacho|speedo)meter|[-#](?:gauge|road)\b")
 _MAP_PIN = re.compile(r"map-(?:marker|pin)|location-(?:dot|pin|arrow)|geo-alt")
 _RIBBON = "(?:banner|ribbon|overlay|badge|sticker|sign|stamp)"
 _SOLD_PICTURE = re.compile(
@@ -59,7 +59,7 @@ def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
     """A "Sold" ribbon may be an image, and an odometer's label an icon or a tooltip."""
     get = attributes.get
     if tag == "i":
-        return _words_of_icon(get("class", "")[:200])
+        return words_of_icon(get("class", "")[:200])
     words = (get("alt") or get("title") or get("aria-label") or get("data-label") or "").lower()
     is_a_stamp = _SOLD_PICTURE.search(get("src", "")) and not _OF_A_HANDOVER.search(words)
     if tag == "img" and (is_a_stamp or _SOLD_WORDS.fullmatch(words)):
@@ -68,11 +68,14 @@ def words_of_picture(tag: str, attributes: dict[str, str]) -> str | None:
     return words if may_label and field_of_label(words) in ("odometer", "km") else None
 
 
-def _words_of_icon(classes: str) -> str | None:
-    fields = (field_of_class(class_words(name)) for name in classes.split() if "icon" in classes)
-    if ODOMETER_ICON.search(classes) or any(field in ("odometer", "km") for field in fields):
+@lru_cache(maxsize=1024)
+def words_of_icon(names: str) -> str | None:
+    """By its classes, or by the "#id" of the drawing that it uses."""
+    is_icon = "icon" in names or "#" in names
+    fields = (field_of_class(class_words(name)) for name in names.split() if is_icon)
+    if ODOMETER_ICON.search(names) or any(field in ("odometer", "km") for field in fields):
         return "odometer"
-    return "distance" if _MAP_PIN.search(classes) else None
+    return "distance" if _MAP_PIN.search(names) else None
 
 
 def _itemprop_field(itemprop: str | None) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Set
 from itertools import accumulate
 
 from crawl_assets.pages.data.scripts import scripts_in
+from crawl_assets.pages.markup.choices import choices_in
 from crawl_assets.pages.markup.pieces import Piece, Walk
 from crawl_assets.pages.sense import NO_SENSE, THOUSANDS, sense_of
 from crawl_assets.pages.tree import Tree
@@ -25,6 +26,8 @@ class Outline:
         self.tree, self.template_text = tree, template_text
         self.scripts = [*scripts_in(tree), *walk.data]
         self.pieces = pieces = walk.pieces
+        for choice in list(choices_in(pieces)):
+            choice.text, choice.sense = "", NO_SENSE
         self.common_ancestor_depths = [*walk.common_ancestor_depths, -1]  # nothing follows the last piece
         # Only these can tell us anything by themselves; the rest matter only as their neighbours.
         self.notable = [

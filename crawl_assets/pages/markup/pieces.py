@@ -7,7 +7,13 @@ from itertools import islice
 from lxml import etree
 
 from crawl_assets.pages.data.scripts import Script
-from crawl_assets.pages.markup.attributes import PLAIN_ATTRIBUTES, TAGS_WITH_FACTS, facts_in, words_of_picture
+from crawl_assets.pages.markup.attributes import (
+    PLAIN_ATTRIBUTES,
+    TAGS_WITH_FACTS,
+    facts_in,
+    words_of_icon,
+    words_of_picture,
+)
 from crawl_assets.pages.markup.places import TOP, Look, Place, look_of, place_inside
 from crawl_assets.pages.sense import LONGEST_TEXT, NO_SENSE, Sense, sense_of, tidied
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element
@@ -63,6 +69,9 @@ class Walk:
     def _enters(self, tag: str, element: Element) -> bool:
         if tag == "title" and (title := _words(element.text or "")):
             self._add(Piece(title, self._place(), NO_SENSE, "page_title", "title"))
+        if tag == "svg":
+            uses = (value for use in element.iterchildren("use") for value in use.values())
+            self._add_text(words_of_icon(" ".join([element.get("class", ""), *uses])[:200]) or "")
         return tag == "nav" and next(element.iter("h1", "main"), None) is not None
 
     def _add_attributes(self, tag: str, attributes: dict[str, str]) -> None:
