@@ -79,7 +79,7 @@ def sense_of(text: str) -> Sense:
     if len(text) <= LONGEST_NAME and (text[:2] in ("19", "20") or not WORDS_OF_MAKES.isdisjoint(words)):
         sense.name = name_in(text)
     if sense.name and sense.name.year:
-        sense.distances = sense.distances or distances_in_name(lower)
+        sense.distances = sense.distances or (distances_in_name(lower) if sense.name.leads else ())
     elif len(text) <= 2 * LONGEST_NAME:
         sense.country = country_in(text, words, has_digits)
     sense.fragment = _PART_OF_A_FIGURE.fullmatch(text) is not None

@@ -35,7 +35,7 @@ _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one
 _MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
 _PART_OF_THE_WAY = re.compile(
     r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
-    r"(?:done|driven|travell?ed|covered)| since (?!new)"
+    r"(?:done|driven|travell?ed|covered)| since (?!new)|\b(?:bought|purchased)\b"
 )
 _CLOSES_A_READING = ("", "only", "driven", "genuine", "original", "verified")
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
@@ -93,7 +93,9 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
             said = number >= 1000 and "warrant" not in after
         else:
             hinted = number >= 1000 and _HINTS_BEFORE.search(before) and not _LEADS_ON.match(after)
-            said = bool(hinted) and not NOT_AN_ODOMETER.search(before + after)
+            said = bool(hinted) and not (
+                NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(before)
+            )
         if said and number <= MOST:
             distances.append((Distance(number, unit_named(found[2])), alone))
     return tuple(distances)

@@ -56,6 +56,7 @@ LIVE = {
     "a clear overlay": "<div class='sold-overlay opacity-0'>Sold</div>",
     "a selling point": "<div><h4>Sold</h4><p>with a warranty</p></div>",
     "a filter": "<div><span>Status</span><ul><li>All</li><li>New arrival</li><li>Sold</li></ul></div>",
+    "an accessory": "<div><div>Floor mats</div><div>$120</div><div>Out of stock</div></div>",
     "tabs": "<ul><li class='active'>Current stock</li><li>Sold</li></ul>",
 }
 
@@ -129,6 +130,8 @@ def test_a_car_is_read_whole(name):
     [
         "<div class='x-bid-price'><b class='price'>$9,100</b></div>",
         "<p>$9,100 bid placed by Sam</p>",
+        "<p>$1,290 Shipping</p>",
+        "<h2>$</h2><ul><li><span>2019</span></li></ul>",
         "<a href='/stock?from=50001'>$50,001 - & Above</a>",
         "<span class='price'>$</span><div>84,500 km</div>",
         f"<p class='finance'>{'Terms apply. ' * 12}The cash price is $46,900.</p>",
@@ -139,8 +142,24 @@ def test_a_bid_an_extra_or_an_unfilled_sign_is_no_price(markup):
     assert five(read(H1 + SPECS + markup)) == (2019, "Toyota", "HiLux", None, 84500)
 
 
-def test_an_empty_cell_does_not_take_the_year_for_an_odometer():
-    assert read(f"{H1}{PRICE}<p>Odometer</p><p></p><p>2019</p>").car.odometer_km is None
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>Odometer</p><p></p><p>2019</p>",
+        "<div><p><b>2019</b></p><p><b> km</b></p>" + "<p><b>Diesel</b></p>" * 4 + "</div>",
+        "<dl><dt>Model</dt><dd>1500</dd><dt>Kilometres</dt><dd></dd></dl>",
+        "<div><p>Mileage</p><p> miles</p></div><div><p>Registration</p><p>2019</p></div>",
+        "<p>We have moved up to a 2023 BMW X3. New tyres at 72,000km.</p>",
+        "<p>Bought mine with 20,000 miles and had no trouble.</p>",
+    ],
+)
+def test_a_missing_odometer_is_not_taken_from_elsewhere(markup):
+    assert read(H1 + PRICE + markup).car.odometer_km is None
+
+
+def test_a_sellers_tally_above_the_car_does_not_sell_it():
+    assert read(f"<div><p><span>Sold</span><b>8</b></p></div>{CAR}").verdict == "vehicle"
+    assert read(f"<div><p><span>SOLD</span><b>8</b></p></div>{CAR}").verdict == "sold"
 
 
 def test_a_road_beside_a_short_distance_is_no_odometer():

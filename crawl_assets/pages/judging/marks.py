@@ -2,10 +2,12 @@
 
 import re
 
+from crawl_assets.pages.judging.figures import SMALL_AMOUNT
 from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE
+from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
@@ -64,12 +66,13 @@ def is_of_another_matter(subject: Subject, at: int) -> bool:
 
 
 def _answers_another_label(subject: Subject, at: int) -> bool:
-    """As in "Floor mats: Out of stock"."""
+    """As in "Floor mats: Out of stock", or "$120 Out of stock"."""
     page, (earlier, before) = subject.page, subject.page.before(at)
     if earlier is None or before < page.after(at)[1] or not _SAID_OF_ANYTHING.match(page.pieces[at].text):
         return False
     label = page.pieces[earlier]
-    return label.sense is NO_SENSE and (label.text.endswith(":") or label.place.tag in _CELLS)
+    is_cheap = any(each.role is Role.BARE and each.value < SMALL_AMOUNT for each in label.sense.amounts)
+    return is_cheap or (label.sense is NO_SENSE and (label.text.endswith(":") or label.place.tag in _CELLS))
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
@@ -103,8 +106,9 @@ def _tells_of_other_sales(subject: Subject, at: int) -> bool:
     beside = [page.pieces[on].text for on, depth in neighbours if on is not None and depth >= place.depth - 1]
     if any(map(_TALLY.fullmatch, beside)):
         return True
-    is_a_ribbon = _RIBBON.search(place.selectors)
-    if not is_a_ribbon and any(map(_DATE_OR_COUNT.fullmatch, beside)) and _follows_the_price(subject, at):
+    is_styled = page.pieces[at].text.isupper() or _STATUS_CLASS.search(place.selectors)
+    is_a_record = _follows_the_price(subject, at) or (not is_styled and any(map(str.isdigit, beside)))
+    if is_a_record and any(map(_DATE_OR_COUNT.fullmatch, beside)) and not _RIBBON.search(place.selectors):
         return True
     is_a_label = page.pieces[at].text.endswith(":") or (place.tag in _CELLS and after > before)
     if is_a_label and not (later is not None and _SAYS_YES.match(page.pieces[later].text)):

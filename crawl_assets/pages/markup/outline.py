@@ -18,6 +18,7 @@ OF_THE_PAGE = ("meta", "title")  # origins of facts that stand nowhere on it
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
 _SPLIT = re.compile(r"\D+(?:\d\d?,?|\d{3},) \d{3}")  # <b>45</b><b>,</b><b>990</b>
 _WIDEST_TABLE = 12
+_PARTS_OF_A_PRICE = 5  # a label, a sign, thousands, hundreds and a note
 
 
 class Outline:
@@ -131,14 +132,19 @@ class Outline:
         """Joins the parts of a figure, as in <sup>$</sup>27<sup>,990</sup>, and gives where it now stands."""
         pieces, part = self.pieces, self.pieces[at].text
         (earlier, before), (later, after) = self.before(at), self.after(at)
-        follows = earlier is not None and _FIGURE.fullmatch(pieces[earlier].text)
-        leads = later is not None and pieces[later].text[0].isdigit()
+        follows = (
+            earlier is not None and _FIGURE.fullmatch(pieces[earlier].text) and self._adjoin(earlier, at)
+        )
+        leads = later is not None and pieces[later].text[0].isdigit() and self._adjoin(at, later)
         if THOUSANDS.fullmatch(part):
             if earlier is not None and pieces[earlier].text[-1].isdigit():
                 return self._join(earlier, pieces[earlier].text + part, at)
         elif LONE_UNIT.fullmatch(part):
-            is_label = pieces[at].sense.label and leads and after >= before
-            if earlier is not None and follows and before >= after and not is_label:
+            is_label = pieces[at].place.tag in ("dt", "th") or (
+                pieces[at].sense.label and leads and after >= before
+            )
+            is_unfilled = earlier is not None and pieces[earlier].sense.label == "odometer" and before > after
+            if earlier is not None and (is_unfilled or (follows and before >= after and not is_label)):
                 return self._join(earlier, f"{pieces[earlier].text} {part}", at)
         elif later is not None and leads and not (follows and before > after):
             if pieces[later].sense.distances:  # the sign's own figure is left for a script to fill in
@@ -151,6 +157,14 @@ class Outline:
         elif earlier is not None and follows:
             return self._join(earlier, f"{pieces[earlier].text} {part}", at)
         return None
+
+    def _adjoin(self, first: int, last: int) -> bool:
+        """A sign or a unit whose own figure is missing must not take one from another part of the page."""
+        depth = self.depth_holding(first, last)
+        are_siblings = depth >= max(self.pieces[first].place.depth, self.pieces[last].place.depth) - 1
+        if self.pieces[first].sense.loose and self.pieces[first].place is self.pieces[last].place:
+            return False  # a year, in a row of facts
+        return are_siblings or len(self.block(first, depth, _PARTS_OF_A_PRICE)) <= _PARTS_OF_A_PRICE
 
     def _join(self, at: int, text: str, emptied: int) -> int:
         for piece, words in ((self.pieces[at], text), (self.pieces[emptied], "")):
