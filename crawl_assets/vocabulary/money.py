@@ -80,7 +80,7 @@ _OTHER_AFTER = re.compile(
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
     r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|"
     r"(?:cash )?(?:giveaway|prize)|(?:shipping|delivery)\W*$|"
-    r"spent|due (?:at|on|today)|of (?:extras|accessories|options)|"
+    r"spent|due (?:at|on|today)|of (?:\w+ )?(?:extras|accessories|options)|"
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"

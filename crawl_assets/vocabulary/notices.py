@@ -26,21 +26,24 @@ OF_A_SALE = (Notice.SOLD_MARK, Notice.GONE, Notice.MAYBE_GONE, Notice.FRAGMENT, 
 
 # A notice is a subject ("this car"), a verb ("has now been") and a fate ("sold") that ends its clause.
 _ADVERT = r"(?:listing|ad|advert|advertisement|posting|classified(?: ad| listing)?|auction|lot)"
-_CAR = rf"(?:vehicle|car|item|one|unit|ute|truck|van|suv|stock item|product|{_ADVERT})"
+_VEHICLE = r"(?:vehicle|car|ute|truck|van|suv)"
+_CAR = rf"(?:{_VEHICLE}|item|one|unit|stock item|product|{_ADVERT})"
 _CARS = (
     r"(?:vehicles|cars|stock|listings|inventory|models|ads|adverts|lots|utes|suvs|trucks|arrivals|products)"
 )
 _NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
-    r"(?:requested|selected|wanted|view(?:ed|ing)|clicked on|(?:looking|searching|searched) for|"
-    r"(?:trying|tried) to \w+|after|interested in)| requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
+    r"(?:requested|selected|wanted|view(?:ed|ing)|clicked on|followed|"
+    r"(?:looking|searching|searched) for|(?:trying|tried) to \w+|after|interested in)|"
+    r" requested| with (?:\w+ ){1,2}#?\w*\d\w*| details)"
 )
 _THIS_CAR = (
     rf"(?:(?:this|that|the)(?: requested| particular| selected| used| vehicle| car)? {_CAR}{_SOUGHT}|"
     rf"(?:this|that|your(?= requested| selected)|"
     rf"the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
+    rf"this (?:(?!loan|courtesy|hire)[\w-]+ ){{1,2}}{_VEHICLE}{_SOUGHT}?|"
     rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
@@ -61,7 +64,8 @@ _ENDS = (
     rf"(?: for {_AMOUNT})?(?: {_WHEN})?(?= ?$| ?[.!,;:|)\]–—-]"
     r"(?! ?(?:as.(?:is|traded|seen)|serviced|maintained|un(?:registered|licensed)))|"
     r" ?(?<= )(?:but|however|please|or|already|recently|because|through sale|"
-    r"and (?:is )?(?:no|displayed|shown|kept|here))\b)"
+    r"and (?:is )?(?:no|displayed|shown|kept|here)|"
+    r"(?<=been sold )and(?! (?:serviced|maintained|\w+ed (?:for|after))))\b)"
 )
 _TO_A_BUYER = r"to (?:another|the highest|a lucky|a happy) \w+"
 _SOLD = rf"(?:marked (?:as )?)?sold(?: out| {_TO_A_BUYER}| by the seller)?{_ENDS}"
@@ -88,10 +92,11 @@ _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
     rf"left our (?:stock|inventory)){_ENDS}|flagged for removal|not found|"
-    r"(?:found|gone to) (?:a|its) new (?:home|owner)|(?:could not|couldn't|cannot|can't) be found|"
+    r"(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
+    r"(?:could not|couldn't|cannot|can't) be found|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
 )
-_SORRY = r"^\W*(?:(?:sorry|oops|404|error|oh no|too late|(?:it )?looks like)\W+)?"
+_SORRY = r"^\W*(?:(?:sorry|w?h?oops|404|error|oh no|too late|(?:it )?looks like|\w+(?=!))\W+)?"
 # A notice opens its clause. "I was told the car has been sold" only reports one.
 _OPENING = (
     r"(?:^\W*|[^\w\s] ?|\b(?:sorry|oops|but|however|unfortunately|sadly|afraid|like|appears|seems|note|"
@@ -115,9 +120,10 @@ _GONE = re.compile(
     rf"|^{_STATUS_LABEL}(?:{_TAKEN_DOWN}|{_NO_LONGER}|{_UNAVAILABLE})\W*$"
     r"|(?:could not|couldn't|can't|cannot|unable to) (?:find|locate) (?:this|that|the) "
     rf"{_CAR}\b(?! you(?:'re| are)? (?:want|looking for|after)\?)"
-    rf"|\b(?:(?:we|seller)(?:'ve| ha(?:ve|s))?{_ADVERBS} (?:no longer have|sold|{TAKEN_DOWN}|marked)|"
+    rf"|\b(?:(?:we|seller|the (?:owner|dealer|advertiser|vendor))(?:'ve| ha(?:ve|s))?{_ADVERBS} "
+    rf"(?:no longer have|sold|{TAKEN_DOWN}|marked|taken(?= this \w+ down)|taken down)|"
     rf"(?:someone(?: else)?|another \w+)(?: has)?{_ADVERBS} (?:bought|purchased)) this {_CAR}"
-    r"(?: in stock| as sold)?(?= ?$|[.!]|, but)"
+    r"(?: in stock| as sold| down)?(?= ?$|[.!]|, but)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
     r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
@@ -179,7 +185,7 @@ _FRAGMENT = re.compile(
 ENDED = re.compile(
     rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
     rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on)?\W*$|"
-    r"previously sold$|sold(?: to | ?[-–,!] (?!as))\D)"
+    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D)"
 )
 _OFFER_ENDED = re.compile(
     rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
@@ -216,7 +222,7 @@ _WORDS_OF_GOING = frozenset(
     re.findall(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
-        cancelled suspended disabled left beat taken found gone unavailable available exist find locate
+        cancelled suspended disabled left moved beat taken found gone unavailable available exist find locate
         snapped purchased bought missed got out market passed bid hammer listed not verkauft verfügbar
         disponible vendu verkocht beschikbaar""",
     )

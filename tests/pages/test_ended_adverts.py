@@ -14,6 +14,14 @@ TITLE = "2019 Toyota HiLux SR5 | Jarrah Motors"
 FILLER = "".join(f"<li>Feature number {number}</li>" for number in range(40))
 
 SENTENCES = [
+    "This certified pre-owned vehicle is no longer available.",
+    "This beautiful car has found a new home.",
+    "This vehicle has moved on to a new owner",
+    "The listing you followed has been sold or taken down.",
+    "Bummer! You just missed it.",
+    "The seller has taken this ad down.",
+    "The owner has removed this listing.",
+    "Please note that this motor car has now been sold and the page is kept for reference.",
     "Bidding has ended",
     "Bidding has ended on this item.",
     "Bidding ended on 3 March at 7:15 PM.",
@@ -239,6 +247,12 @@ def test_the_end_of_something_else_leaves_the_car_for_sale(markup):
 
 
 LIVE_WORDS = [
+    "This car has been sold and serviced by us since new.",
+    "This demo vehicle is sold with the balance of its warranty.",
+    "This vehicle is not in stock. It is on its way.",
+    "This courtesy car is no longer available.",
+    "This optional item is no longer available.",
+    "The seller has taken this car on two long trips.",
     "This car is sold, serviced and warranted by Jarrah Motors",
     "Why so cheap? Because of how we bought this car.",
     "Bidding ends in 2 days",
@@ -336,6 +350,12 @@ def test_a_live_advert_is_not_sold(name):
 def test_a_bare_word_beside_the_name_ends_only_an_advert_with_no_price(word):
     assert read(f"{H1}<p>{word}</p>{SPECS}").verdict == "sold"
     assert read(f"{H1}<p>{word}</p>{PRICE}{SPECS}").verdict == "vehicle"
+
+
+@pytest.mark.parametrize("words", ["Now sold and off to Tasmania", "Previously sold by Jarrah Motors"])
+def test_a_remark_on_a_sale_ends_only_an_advert_with_no_price(words):
+    assert read(f"{H1}<p>{words}</p>{SPECS}").verdict == "sold"
+    assert read(f"{H1}<p>{words}</p>{PRICE}{SPECS}").verdict == "vehicle"
 
 
 def test_template_text_is_no_sale_no_price_and_no_odometer():

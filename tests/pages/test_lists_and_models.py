@@ -96,6 +96,10 @@ LISTS = {
         f"<p>1 Car Found</p>{PROSE * 20}<h3>2019 Toyota HiLux SR5</h3>{PRICE}{SPECS}<p>VIN: {VIN}</p>",
         "Jarrah Motors",
     ),
+    "one result with no link, under its own name": (
+        f"{H1}<p>$5,000 - $90,000</p><p>1 car</p>{SORTING}<b>2019 Toyota HiLux SR5 4x4</b>{PRICE}{SPECS}",
+        TITLE,
+    ),
     "one record": (f"<p>Records 1 to 1 of 1</p><b>2019 Toyota HiLux SR5</b>{PRICE}{SPECS}", "Toyota HiLux"),
     "a list that scripts fill": (
         f"<h1>New Toyota HiLux for Sale in Perth</h1><div id=hits></div>{PROSE}"
@@ -197,6 +201,11 @@ def test_a_page_that_only_shows_a_car_offers_none(name):
     assert read(*OTHERS[name], url="https://dealer.example/page").verdict == "not_vehicle"
 
 
+def test_a_count_of_the_yards_cars_does_not_make_a_list_of_a_car_that_the_title_names():
+    body = f"<p>85 vehicles available</p><h2>Toyota HiLux SR5</h2>{PRICE}{SPECS}"
+    assert read(body, "Toyota HiLux SR5", url="https://dealer.example/hilux-sr5").verdict == "vehicle"
+
+
 def test_a_list_of_one_at_a_cars_address_is_known_by_its_sorting():
     car = f"<h3>2019 Toyota HiLux SR5</h3>{PRICE}{SPECS}"
     assert read(SORTING + car).verdict == "not_vehicle"
@@ -239,6 +248,7 @@ CARS = {
     ),
     "with a count of other cars": (f"{CAR}<p>42 vehicles in stock</p>{CARDS}", TITLE),
     "with a way back to the results": (f"<p>1 of 42 results</p>{CAR}", TITLE),
+    "with reviews to sort": (f"{CAR}<h2>Reviews</h2>{SORTING}<b>2019 Toyota HiLux</b>{PROSE}", TITLE),
     "with others of its model": (f"{CAR}{HILUXES}", TITLE),
     "for sale in a town": (
         f"<h1>Used 2019 Toyota HiLux for sale in Perth</h1>{PRICE}{SPECS}{HILUXES}",

@@ -106,6 +106,8 @@ WHOLE = {
     "values after ticks": f"<h1>Toyota HiLux</h1>{PRICE}<p>✔ Diesel</p><p>✔ 2019</p><p>✔ 84,500 km</p>",
     "values between strokes": "<h1>Toyota HiLux</h1><h4>2019 / 84,500 km / $45,990</h4>",
     "a year labelled as the model": f"<h1>Toyota HiLux</h1>{PRICE}{SPECS}<p><b>Model</b><i>2019</i></p>",
+    "a price before an unfilled repayment": f"{H1}<p>$45,990</p><div><p>$</p><p>per month</p></div>{SPECS}",
+    "a price before its options": f"{H1}<h3>$45,990</h3><p>$8,150 of factory options.</p>{SPECS}",
     "a price in prose": f"{H1}{SPECS}<p>{'A tidy ute. ' * 14}Reluctant sale. $45,990 ono.</p>",
     "a drawn odometer": f"{H1}{PRICE}<div><svg><use href='#i-odometer'/></svg><p>84,500</p></div>",
     "a drawn dial": f"{H1}{PRICE}<div><svg class='lucide lucide-gauge'></svg>84,500</div>",
@@ -236,6 +238,11 @@ def test_a_car_with_no_year_is_no_list_where_its_address_has_an_id():
     body = f"<h1>Toyota HiLux</h1>{PRICE}<p>84,500 km</p>{CARDS}"
     assert read(body, url="https://dealer.example/view/55123").verdict == "vehicle"
     assert read(body, url="https://dealer.example/toyota/hilux").kind == "stock_list"
+
+
+def test_a_name_that_ends_in_a_heading_takes_no_badge_from_below_it():
+    car = read(f"<div><p>2019 Toyota</p><h1>HiLux SR5</h1><span>1 / 24</span></div>{PRICE}{SPECS}").car
+    assert (car.model, car.variant) == ("HiLux", "SR5")
 
 
 def test_a_series_before_the_model_is_part_of_the_badge():

@@ -27,7 +27,9 @@ def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Ro
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
         return headed
-    if later is not None and len(page.pieces[later].text) == 1:  # a footnote's number
+    if (
+        later is not None and page.pieces[later].text.isalnum() and len(page.pieces[later].text) == 1
+    ):  # a footnote
         later, after = page.after(later)
     has_label = _is_label(page, earlier)
     label = note = None

@@ -64,9 +64,13 @@ def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
     if earlier is not None and common_depth >= near and not name.year and pieces[earlier].text.isdigit():
         text = f"{pieces[earlier].text} {text}"
     at = span.stop - 1
-    for _ in range(0 if name.model else 2):
+    for is_badge in () if name.model else (False, True):
         later, common_depth = page.after(at)
-        if later is None or common_depth < near:
+        if (
+            later is None
+            or common_depth < near
+            or (is_badge and pieces[at].place.heading > pieces[later].place.heading)
+        ):
             break
         sense = pieces[later].sense
         if sense.label or sense.name or sense.amounts or sense.pairs or sense.distances or sense.notice:

@@ -6,7 +6,8 @@ from typing import Any
 from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.judging.description import Description, describe
 from crawl_assets.pages.judging.faults import fault, not_a_vehicle
-from crawl_assets.pages.judging.other_pages import is_a_list, is_a_shortlist, is_editorial, other_page
+from crawl_assets.pages.judging.lists import is_a_list, is_a_shortlist
+from crawl_assets.pages.judging.other_pages import is_editorial, other_page
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.notices import Notice
 

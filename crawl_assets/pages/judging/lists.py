@@ -1,0 +1,158 @@
+"""Whether a page is a list of cars, even of one."""
+
+import re
+
+from crawl_assets.pages.judging.description import Description
+from crawl_assets.pages.judging.faults import saying
+from crawl_assets.pages.judging.matching import distinct_cars
+from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.vocabulary.money import Role
+from crawl_assets.vocabulary.normalise import one_line
+
+HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
+_OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
+_ID = re.compile(r"\d{5}")
+_NUMBERED = re.compile(r"(?<!/)/(?!/).*\d{3}")  # after the host
+_STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
+_LIST_HEADING = re.compile(
+    rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
+    rf"\b{_STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
+    r"^(?!(?:19|20)\d\d )\d[\d,]* .*for sale"
+)
+_SHOPS_FOR_CARS = re.compile(r"^(?:shop|browse) (?:new|used)\b|^(?:new|used) (?!\d{4}).* for sale")
+_LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
+_MODELS_ADDRESS = re.compile(rf"{_STOCK}(?:/\d?[a-z-]+\d?)?/?$")
+_SORTING = re.compile(r"^sort(?:ed)?[ _]by\b")
+_RESULTS = re.compile(
+    rf"{_SORTING.pattern}|^(?:showing|displaying|records|results) (?:all )?\d|"
+    r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"
+    r"^your search (?:returned|found)"
+)
+_SHORTLIST = re.compile(rf"^(?:your |my )?(?:saved {_STOCK}|shortlist|watchlist|favou?rites|compare)\b")
+_COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
+_FILTERS = 200  # pieces that may stand before a list's first car
+
+
+def is_a_list(found: Description) -> bool:
+    """A list's filters and featured car can look like the facts of one car."""
+    subject, titled = found.subject, found.subject.titled
+    if _is_a_list_of_one(subject):
+        return True
+    if not subject.cards:
+        return False
+    is_dated = subject.headline and subject.headline.name.year
+    shows_facts = found.shows("price", "odometer_km", "vin", "stock_number")
+    if not is_dated and not shows_facts:
+        # What we read is a card's, given again in the title or in the data.
+        names = [record.name for record in found.own_records if not (titled and titled.year)]
+        if any(map(subject.has_a_card_for, names if found.own_records else [titled])):
+            return True
+    cards = subject.main_cards()
+    if (
+        len(cards) > 1
+        and not shows_facts
+        and not found.notices
+        and subject.is_near(min(one.start for one in cards))
+    ):
+        return True  # every car has its figures in view but the one in the heading, whose data is stale
+    is_one_of_several = len(subject.cards) > 1 and not found.has("vin", "stock_number")
+    if (is_one_of_several or not shows_facts) and _shows_results(subject):
+        return True
+    is_headed = bool(saying(_LIST_HEADING, subject.page.headings(1)))
+    if (is_headed or subject.url) and len(cards) > 1 and is_unannounced(found):
+        return True
+    if found.shows("vin", "stock_number", "odometer_km"):
+        is_one_car = found.own_records or found.facts == 3 or found.has("year") or _ID.search(subject.url)
+        return len(subject.cards) > 1 and not is_one_car
+    if subject.headline and len(subject.cards) > 1 and saying(_LIST_HEADING, [subject.headline.text]):
+        return True
+    return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))
+
+
+def _is_a_list_of_one(subject: Subject) -> bool:
+    return _is_a_lone_card(subject) or _calls_itself_a_list(subject) or _sorts_its_namesakes(subject)
+
+
+def _calls_itself_a_list(subject: Subject) -> bool:
+    """By its heading or its count of results, unless its title or top heading is that of one car."""
+    titled, top = subject.titled, subject.name if subject.top_heading else None
+    if (titled and (titled.year or titled.variant)) or (top and top.year):
+        return False
+    first_car = subject.anchor if subject.headline else _FILTERS
+    above = [] if top else _lines(subject, range(first_car))
+    if _NUMBERED.search(subject.url):  # a car's own page may count results too, as in "3 of 42 results"
+        return bool(saying(_SORTING, above))
+    is_undated = not (subject.name and subject.name.year)
+    is_headed = is_undated and subject.main_cards() and saying(_LIST_HEADING, subject.page.headings(1))
+    return bool(is_headed or saying(_RESULTS, above))
+
+
+def _sorts_its_namesakes(subject: Subject) -> bool:
+    """Whether a choice of order, and no price, stands between the heading and the next car of that name."""
+    name, start = subject.name, subject.anchor
+    namesakes = (each.at for each in subject.mentions if each.at > start and name and name.fits(each.name))
+    span = range(start, next(namesakes, start))
+    is_priced = any(amount.role is not Role.OTHER for amount in subject.page.amounts(span))
+    return not is_priced and bool(saying(_SORTING, _lines(subject, span)))
+
+
+def _is_a_lone_card(subject: Subject) -> bool:
+    """In a list of one, the car's name links to an address with a number, which the page's own lacks."""
+    if not (subject.url and subject.headline) or _NUMBERED.search(subject.url):
+        return False
+    name = subject.page.pieces[subject.anchor]
+    links = subject.page.tree.root.iter("a") if name.place.link and " " in name.text else ()
+    numbered = (link for link in links if _NUMBERED.search(link.get("href", "")[:300]))
+    return any(name.text in one_line("".join(map(str, link.itertext()))) for link in numbered)
+
+
+def is_a_shortlist(subject: Subject) -> bool:
+    """Cars that a visitor has saved or is comparing, any of which may have gone."""
+    return not subject.titled and bool(saying(_SHORTLIST, subject.page.headings(1)))
+
+
+def lists_cars(found: Description, headings: list[str]) -> bool:
+    """For a page that offers no one car."""
+    subject, name = found.subject, found.subject.name
+    heading = saying(_LIST_HEADING, headings)
+    cards = subject.cards if heading else subject.main_cards()
+    cars = max(len(cards), len(distinct_cars([record for record in found.records if not record.reviewed])))
+    # A page that names one car and then shows others is more likely a car's page that we failed to read.
+    names_one_car = name and name.year and not heading and not subject.has_a_card_for(name)
+    names_one_car = names_one_car and name and not all(name.fits(each.name) for each in subject.mentions)
+    is_a_search = heading or saying(_SHOPS_FOR_CARS, headings)
+    has_cards = (cars >= 2 and not names_one_car) or (is_a_search and cars) or _is_a_lone_card(subject)
+    return bool(has_cards or _shows_results(subject) or (found.facts and _is_a_list_of_one(subject)))
+
+
+def heads_a_list(subject: Subject, headings: list[str]) -> str | None:
+    """Of a list with no cards in view. A site's slogan in its title does not make every page one."""
+    page, heading = subject.page, saying(_LIST_HEADING, headings)
+    links = sum(bool(page.pieces[mention.at].place.link) for mention in subject.mentions)
+    if heading and (links >= 2 or saying(_COUNT_OF_CARS, page.lines()[:200])):
+        return heading
+    if any(map(_MODELS_ADDRESS.search, page.addresses)) and (search := saying(_SHOPS_FOR_CARS, headings)):
+        return search
+    leads = heading and _LIST_HEADING.match(heading.lower())
+    return heading if leads and any(map(_LIST_ADDRESS.search, page.addresses)) else None
+
+
+def _shows_results(subject: Subject) -> bool:
+    """Whether a count of results or a choice of order stands between the page's heading and its cards."""
+    cards = subject.main_cards()
+    above = range(subject.anchor if subject.headline else 0, min((card.start for card in cards), default=0))
+    return bool(saying(_RESULTS, _lines(subject, above)))
+
+
+def _lines(subject: Subject, span: range) -> list[str]:
+    """In view, and outside links."""
+    pieces = enumerate(subject.page.pieces[span.start : span.stop], span.start)
+    return [piece.text for at, piece in pieces if subject.in_view(at) and not subject.in_link(at)]
+
+
+def is_unannounced(found: Description) -> bool:
+    """Whether nothing says that the page is this car's: not its title, address, top heading or an id."""
+    subject = found.subject
+    is_named = subject.titled or subject.addressed or subject.top_heading
+    is_identified = found.has("vin", "stock_number") or _OF_ONE_CAR.search(subject.url)
+    return not is_named and (not is_identified or HOME_PAGE.fullmatch(subject.url) is not None)
