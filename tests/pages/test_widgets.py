@@ -22,6 +22,7 @@ CARS = {
     f"{H1}{PRICE}<p>84,500 km</p>": HILUX,
     f"<h1>Toyota HiLux SR5</h1><p>Price: $45,990</p><p>Year: 2019</p>{SPECS}": HILUX,
     f"{H1}<b>POA</b><p>84,500 km</p>": (2019, "Toyota", "HiLux", None, 84500),
+    f"<h1><span>2019</span> <span>Toyota HiLux</span></h1>{PRICE}{SPECS}": HILUX,
     H1 + PRICE: (2019, "Toyota", "HiLux", 45990, None),
 }
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.vocabulary.distances import ODOMETER_FIELDS, UNIT
@@ -18,13 +17,21 @@ _NARROWEST = 3  # a slider's far end over its near one: a price and the one it r
 def choices_in(pieces: list[Piece]) -> Iterator[Piece]:
     """Each label that has a run of like figures after it, and those figures."""
     for at, label in enumerate(pieces):
-        if (field := label.sense.label) in _FIELDS and not pieces[at - 1].sense.label:
-            texts = (piece.text for piece in pieces[at + 1 : at + _MOST_CHOICES])
-            run = list(takewhile(lambda text: text == "to" or _CHOICE.fullmatch(text), texts))
-            found = list(filter(None, map(_CHOICE.fullmatch, run)))
-            is_alike = len(found) > 1 and len({each.group(1, 3) for each in found}) == 1
-            if is_alike and _spans_a_range(field, [whole(each[2]) for each in found]):
-                yield from pieces[at : at + 1 + len(run)]
+        if label.sense.label in _FIELDS and not pieces[at - 1].sense.label:
+            run = list(_like_figures(pieces[at + 1 : at + _MOST_CHOICES]))
+            if len(run) > 1 and _spans_a_range(label.sense.label, [number for _, number in run]):
+                yield from (label, *(piece for piece, _ in run))
+
+
+def _like_figures(pieces: list[Piece]) -> Iterator[tuple[Piece, int]]:
+    """The first ones, with one sign, one unit and the same kind of element."""
+    forms = set()
+    for piece in (each for each in pieces if each.text != "to"):
+        found = _CHOICE.fullmatch(piece.text)
+        forms.add(found and (found[1], found[3], piece.place.shape))
+        if found is None or len(forms) > 1:
+            return
+        yield piece, whole(found[2])
 
 
 def _spans_a_range(field: str | None, numbers: list[int]) -> bool:
