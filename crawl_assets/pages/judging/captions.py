@@ -18,6 +18,7 @@ _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off"
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 _IS_ONLY_A_LABEL = re.compile(r"(?i)\S+|\w+ bid|down payment|you save|total \w+")  # as against a slogan
+_FOOTNOTE_MARK = re.compile(r"\w")
 _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
 
@@ -27,9 +28,7 @@ def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Ro
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
         return headed
-    if (
-        later is not None and page.pieces[later].text.isalnum() and len(page.pieces[later].text) == 1
-    ):  # a footnote
+    if later is not None and _FOOTNOTE_MARK.fullmatch(page.pieces[later].text):
         later, after = page.after(later)
     has_label = _is_label(page, earlier)
     label = note = None

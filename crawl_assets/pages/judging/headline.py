@@ -66,11 +66,9 @@ def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
     at = span.stop - 1
     for is_badge in () if name.model else (False, True):
         later, common_depth = page.after(at)
-        if (
-            later is None
-            or common_depth < near
-            or (is_badge and pieces[at].place.heading > pieces[later].place.heading)
-        ):
+        if later is None or common_depth < near:
+            break
+        if is_badge and pieces[at].place.heading and not pieces[later].place.heading:
             break
         sense = pieces[later].sense
         if sense.label or sense.name or sense.amounts or sense.pairs or sense.distances or sense.notice:
@@ -142,9 +140,8 @@ def choose_headline(
 
 
 def _has_badge(mention: Mention, name: Name) -> bool:
-    return bool(name.variant) and name_key(mention.name.variant or "").startswith(
-        name_key(name.variant or "")
-    )
+    badge = name_key(name.variant or "")
+    return bool(badge) and name_key(mention.name.variant or "").startswith(badge)
 
 
 def _follows_its_year(page: Outline, mention: Mention) -> bool:

@@ -22,6 +22,7 @@ _TALLY = re.compile(
 _DATE_OR_COUNT = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?20\d\d|\d\d?")
 _OF_SOMETHING_ELSE = re.compile(r".* was sold|(?:vehicle|car|item) removed\W*$")
 _SAID_OF_ANYTHING = re.compile(r"out of stock|no longer available", re.IGNORECASE)
+_NO_FILTER = ("All", "Any")
 _CELLS = ("td", "th", "dt")
 _SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
 _OF_OTHER_TIMES = (Section.REVIEWS, Section.HISTORY)
@@ -132,9 +133,7 @@ def _is_in_a_key(subject: Subject, at: int) -> bool:
     """A key or a filter shows every status alike: "Available", "Reserved", "Sold"."""
     pieces = subject.page.pieces
     place, near = pieces[at].place, pieces[max(0, at - 2) : at + 3]
-    others = (
-        each.place for each in near if each.sense.notice is Notice.AVAILABLE or each.text in ("All", "Any")
-    )
+    others = (each.place for each in near if each.sense.notice is Notice.AVAILABLE or each.text in _NO_FILTER)
     return any(each is place or (each.tag == "li" and each.shape == place.shape) for each in others)
 
 

@@ -55,9 +55,8 @@ def asking_price(
 def _outranks_poa(subject: Subject, shown: Figure, stated: set[int]) -> bool:
     """A price in plain view does, unless a "POA" that is no button is closer to the car's name."""
     is_plain = shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT
-    boxed = (
-        at for at in subject.own if subject.shared[at] > subject.shared[shown.at] and subject.in_view(at)
-    )
+    depth = subject.shared[shown.at]
+    boxed = (at for at in subject.own if subject.shared[at] > depth and subject.in_view(at))
     places = (piece.place for at in boxed if (piece := subject.page.pieces[at]).sense.notice is Notice.POA)
     is_closer = shown.value not in stated and any(not (each.control or each.tag == "a") for each in places)
     return (is_plain or shown.strength >= LABELLED) and not is_closer
@@ -139,11 +138,8 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
     in_prose = len(text.split()) > _WORDIEST_LABEL or (
         best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
     )
-    return (
-        headline
-        if in_prose or _is_under_another_heading(subject, best) or 2 * best.value < headline.value
-        else None
-    )
+    is_an_advert = in_prose or _is_under_another_heading(subject, best)
+    return headline if is_an_advert or 2 * best.value < headline.value else None
 
 
 def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:

@@ -48,14 +48,10 @@ def claims_in_text(subject: Subject) -> FieldClaims:
         if sense.label:
             # A dial stands for an engine too, and a road for a range.
             is_icon = place.tag == "svg" or (place.tag == "i" and ODOMETER_ICON.search(place.selectors))
+            weight, origin = (0.9, TEXT) if is_icon else (weight, LABEL)
             value = _value_for_label(page, at)
             if value is not None and not subject.in_card(value) and not _under_other_figures(page, at):
-                _add(
-                    claims,
-                    sense.label,
-                    page.pieces[value].text,
-                    *((0.9, TEXT) if is_icon else (weight, LABEL)),
-                )
+                _add(claims, sense.label, page.pieces[value].text, weight, origin)
             continue
         for field, raw in sense.pairs:
             _add(claims, field, raw, weight, LABEL)

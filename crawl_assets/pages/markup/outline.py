@@ -140,9 +140,8 @@ class Outline:
             if earlier is not None and pieces[earlier].text[-1].isdigit():
                 return self._join(earlier, pieces[earlier].text + part, at)
         elif LONE_UNIT.fullmatch(part):
-            is_label = pieces[at].place.tag in ("dt", "th") or (
-                pieces[at].sense.label and leads and after >= before
-            )
+            is_term = pieces[at].place.tag in ("dt", "th")
+            is_label = is_term or (pieces[at].sense.label and leads and after >= before)
             is_unfilled = earlier is not None and pieces[earlier].sense.label == "odometer" and before > after
             if earlier is not None and (is_unfilled or (follows and before >= after and not is_label)):
                 return self._join(earlier, f"{pieces[earlier].text} {part}", at)
@@ -160,10 +159,10 @@ class Outline:
 
     def _adjoin(self, first: int, last: int) -> bool:
         """A sign or a unit whose own figure is missing must not take one from another part of the page."""
-        depth = self.depth_holding(first, last)
-        are_siblings = depth >= max(self.pieces[first].place.depth, self.pieces[last].place.depth) - 1
-        if self.pieces[first].sense.loose and self.pieces[first].place is self.pieces[last].place:
-            return False  # a year, in a row of facts
+        one, other, depth = self.pieces[first], self.pieces[last], self.depth_holding(first, last)
+        if one.sense.loose and one.place is other.place:  # a year, in a row of facts
+            return False
+        are_siblings = depth >= max(one.place.depth, other.place.depth) - 1
         return are_siblings or len(self.block(first, depth, _PARTS_OF_A_PRICE)) <= _PARTS_OF_A_PRICE
 
     def _join(self, at: int, text: str, emptied: int) -> int:

@@ -26,6 +26,7 @@ _FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")
 _RAISED_FOOTNOTE = re.compile(r"[*^#†~]*\d\d?(?:[, ]+\d\d?)*")
 # As in {{#sold}} or {% if sold %}: a script that we do not run decides whether what follows shows.
 _OPENS_A_CONDITION = re.compile(r"\{\{ ?[#^]|\{%-? ?if |\{\{if ")
+_HIDDEN = frozenset(["hidden"])
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
 
 
@@ -71,7 +72,8 @@ class Walk:
             self._add(Piece(title, self._place(), NO_SENSE, "page_title", "title"))
         if tag == "svg":
             uses = (value for use in element.iterchildren("use") for value in use.values())
-            self._add_text(words_of_icon(" ".join([element.get("class", ""), *uses])[:200]) or "")
+            if words := words_of_icon(" ".join([element.get("class", ""), *uses])[:200]):
+                self._add_text(words)
         return tag == "nav" and next(element.iter("h1", "main"), None) is not None
 
     def _add_attributes(self, tag: str, attributes: dict[str, str]) -> None:
@@ -86,9 +88,7 @@ class Walk:
     def _add_text(self, text: str) -> None:
         place = self._place()
         if "{" in text and place.parent and _OPENS_A_CONDITION.search(text):
-            place = self._places[-1] = place_inside(
-                place.parent, Look(place.tag, traits=frozenset(["hidden"]))
-            )
+            place = self._places[-1] = place_inside(place.parent, Look(place.tag, traits=_HIDDEN))
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and "+" not in text
         is_raised_mark = place.tag == "sup" and _RAISED_FOOTNOTE.fullmatch(text.strip()[:20])
         if not (in_menu_link or is_raised_mark) and (words := _words(text)):
