@@ -95,7 +95,7 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
     if has_digits and HAS_UNIT.search(lower):
         sense.distances = distances_in(lower)
     if not sense.label and len(text) <= 2 * LONGEST_NAME:
-        label, dash, value = text.partition(" - ")
+        label, dash, value = text.replace(" – ", " - ").partition(" - ")
         labelled = dash and label.lower() not in _KINDS_OF_EQUIPMENT and field_of_label(label)
         for clause in _CLAUSES.split(f"{label}: {value}" if labelled else text):
             if len(clause) <= LONGEST_LABEL and (loose := _loose_value(clause)):

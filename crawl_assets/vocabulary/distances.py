@@ -30,7 +30,7 @@ _SAYS_ODOMETER_BEFORE = re.compile(
     r"(?:travell?ed|driven|done|covered|odometer|odo|mileage|showing)"
     r"(?: (?:of|is|reads|shows|indicates|only|just|a|low|genuine|about|approx))*:? [~≈]?$"
 )
-_HINTS_BEFORE = re.compile(r"\b(?:with|has|shows|only|just|low|genuine) [~≈]?$")
+_HINTS_BEFORE = re.compile(r"\b(?:with|has|shows|only|just|low|genuine|verified) [~≈]?$")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
 _MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
 _PART_OF_THE_WAY = re.compile(

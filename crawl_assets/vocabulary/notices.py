@@ -44,7 +44,8 @@ _THIS_CAR = (
     rf"the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this (?:(?!loan|courtesy|hire)[\w-]+ ){{1,2}}{_VEHICLE}{_SOUGHT}?|"
-    rf"this {_NAME}[^!?]{{1,60}}?|^(?:sorry\W+)?(?:the )?(?:19|20)\d\d [^!?]{{1,70}}?(?= is | has )|"
+    rf"this {_NAME}[^!?]{{1,60}}?|"
+    r"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d [^!?]{1,70}?(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
 _ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
@@ -91,9 +92,9 @@ _STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
-    rf"left our (?:stock|inventory)){_ENDS}|flagged for removal|not found|"
+    rf"left (?:our|the) (?:stock|inventory|lot|yard|showroom)){_ENDS}|flagged for removal|not found|"
     r"(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
-    r"(?:could not|couldn't|cannot|can't) be found|"
+    r"(?:could not|couldn't|cannot|can't) be (?:found|located)|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
 )
 _SORRY = r"^\W*(?:(?:sorry|w?h?oops|404|error|oh no|too late|(?:it )?looks like|\w+(?=!))\W+)?"
@@ -123,7 +124,7 @@ _GONE = re.compile(
     rf"|\b(?:(?:we|seller|the (?:owner|dealer|advertiser|vendor))(?:'ve| ha(?:ve|s))?{_ADVERBS} "
     rf"(?:no longer have|sold|{TAKEN_DOWN}|marked|taken(?= this \w+ down)|taken down)|"
     rf"(?:someone(?: else)?|another \w+)(?: has)?{_ADVERBS} (?:bought|purchased)) this {_CAR}"
-    r"(?: in stock| as sold| down)?(?= ?$|[.!]|, but)"
+    rf"(?: in stock| as sold| down| {_WHEN})?(?= ?$|[.!]|, but)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
     r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
@@ -135,6 +136,7 @@ _GONE = re.compile(
 _MAYBE_GONE = re.compile(
     rf"{_CAR}{_SOUGHT} (?:may|might|has probably|has likely|is either)\b[^.]{{0,40}}"
     rf"(?:sold|removed|{_NO_LONGER})|\bit(?:'s| has| may have| might have) (?:already |\w+ly )?been sold"
+    r"|\bit(?:'s| is| has) already (?:gone|sold)\W*$"
 )
 _SUPPOSING = re.compile(
     r"\b(?:if|when|once|should|unless|until|before|after|whether|event|cases?|will|report)\b[^.!?]*$"
@@ -223,7 +225,7 @@ _WORDS_OF_GOING = frozenset(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left moved beat taken found gone unavailable available exist find locate
-        snapped purchased bought missed got out market passed bid hammer listed not verkauft verfügbar
+        located snapped purchased bought missed got out market passed bid hammer listed not verkauft verfügbar
         disponible vendu verkocht beschikbaar""",
     )
 )

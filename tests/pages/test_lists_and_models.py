@@ -100,6 +100,7 @@ LISTS = {
         f"{H1}<p>$5,000 - $90,000</p><p>1 car</p>{SORTING}<b>2019 Toyota HiLux SR5 4x4</b>{PRICE}{SPECS}",
         TITLE,
     ),
+    "a search to save": (f"{H1}<p>Kms: 0</p><button>Save search</button>{HILUXES}", TITLE),
     "one record": (f"<p>Records 1 to 1 of 1</p><b>2019 Toyota HiLux SR5</b>{PRICE}{SPECS}", "Toyota HiLux"),
     "a list that scripts fill": (
         f"<h1>New Toyota HiLux for Sale in Perth</h1><div id=hits></div>{PROSE}"

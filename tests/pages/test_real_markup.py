@@ -31,6 +31,12 @@ ENDED = {
     "an archive": f"<p>This car has been sold and is shown for reference.</p>{CAR}",
     "a shop's meta tag": f"{CAR}<meta property='product:availability' content='oos'>",
     "a car gone from a database": "<b>The vehicle you requested is no longer in our database.</b>",
+    "an advert already gone": f"<h3>This ad was so good it's already gone!</h3>{CARDS}",
+    "a notice after a row of links": (
+        "<p>Call us</p><div><a href='/w'>Warranty</a><p>It may have been sold.</p></div>"
+    ),
+    "a post's tag": f"{H1}<span class='wp-block-post-terms'>SOLD</span>{PRICE}{SPECS}",
+    "a mark for a price, with no heading": "<b>2019 Toyota HiLux</b><p>84,500 km</p><p>Price: SOLD</p>",
     "a likely sale": f"<p>We could not locate stock number 7714. It has probably been sold.</p>{CARDS}",
     "a notice after a script's condition": f"<p>{{{{#new}}}}<b>New</b>{{{{/new}}}}</p>{GONE}{CAR}",
     "a lot's status": CAR + state(status="ENDED"),
@@ -103,6 +109,8 @@ WHOLE = {
     ),
     "a retail price and a lower one": f"{H1}<p><i>Retail price</i><b>$49,990</b></p><h2>$45,990</h2>{SPECS}",
     "values after dashes": f"<h1>Toyota HiLux</h1>{PRICE}<p><b>Year</b> – 2019<br><b>Kms</b> - 84,500</p>",
+    "a value after a long dash": f"{H1}{PRICE}<p>KMs – 84,500</p>",
+    "a verified odometer": f"{H1}{PRICE}<p>Ready to go. Verified 84,500km, grade 4.</p>",
     "values after ticks": f"<h1>Toyota HiLux</h1>{PRICE}<p>✔ Diesel</p><p>✔ 2019</p><p>✔ 84,500 km</p>",
     "values between strokes": "<h1>Toyota HiLux</h1><h4>2019 / 84,500 km / $45,990</h4>",
     "a year labelled as the model": f"<h1>Toyota HiLux</h1>{PRICE}{SPECS}<p><b>Model</b><i>2019</i></p>",

@@ -10,6 +10,7 @@ WIDGETS = {
     "a slider's named ends": "<i>Price</i><b class='min-price'>$0</b><b class='max-price'>$150,000</b>",
     "a range": "<span>Price:</span><span>$5,000</span> to <span>$90,000</span>",
     "a slider of distances": "<p>Odometer</p><div><b>0 km</b><b>200,000 km</b></div>",
+    "a form's slider": "<form><label>Price</label><label>Kms</label><p><b>0</b><b>200,000</b></p></form>",
     "a slider of years": "<p>Year</p><div><span>2005</span><span>2026</span></div>",
     "a list of prices": "<span>Price</span><ul><li>$5,000<li>$10,000<li>$15,000</ul>",
     "a list of years": "<span>Year</span><ul><li>2026<li>2025<li>2024</ul>",

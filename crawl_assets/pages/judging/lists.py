@@ -22,7 +22,7 @@ _LIST_HEADING = re.compile(
 _SHOPS_FOR_CARS = re.compile(r"^(?:shop|browse) (?:new|used)\b|^(?:new|used) (?!\d{4}).* for sale")
 _LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
 _MODELS_ADDRESS = re.compile(rf"{_STOCK}(?:/\d?[a-z-]+\d?)?/?$")
-_SORTING = re.compile(r"^sort(?:ed)?[ _]by\b")
+_SORTING = re.compile(r"^sort(?:ed)?(?:[ _]by\b|:)|^save (?:this )?search$")
 _RESULTS = re.compile(
     rf"{_SORTING.pattern}|^(?:showing|displaying|records|results) (?:all )?\d|"
     r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"

@@ -43,7 +43,9 @@ def _has_enough_for_a_car(found: Description) -> bool:
         return "vin" in fields and facts == 3 and not subject.cards
     in_heading = subject.headline and subject.page.pieces[subject.anchor].place.heading
     is_named = (in_heading or subject.titled) and "year" in fields and subject.name and subject.name.leads
-    return bool(facts >= 2 or (facts and found.own_records) or (is_named and (facts or is_marked)))
+    return bool(
+        facts + is_marked >= 2 or (facts and found.own_records) or (is_named and (facts or is_marked))
+    )
 
 
 def _evidence_of_sale(found: Description, is_a_car: bool, shows_facts: bool) -> str:

@@ -17,7 +17,8 @@ _NARROWEST = 3  # a slider's far end over its near one: a price and the one it r
 def choices_in(pieces: list[Piece]) -> Iterator[Piece]:
     """Each label that has a run of like figures after it, and those figures."""
     for at, label in enumerate(pieces):
-        if label.sense.label in _FIELDS and not pieces[at - 1].sense.label:
+        # Outside a form, a run of labels may be followed by the run of their values.
+        if label.sense.label in _FIELDS and (label.place.control or not pieces[at - 1].sense.label):
             run = list(_like_figures(pieces[at + 1 : at + _MOST_CHOICES]))
             if len(run) > 1 and _spans_a_range(label.sense.label, [number for _, number in run]):
                 yield from (label, *(piece for piece, _ in run))

@@ -34,7 +34,8 @@ _CLASS_TRAITS = re.compile(
     rf"(?:other|more|featured|recent|latest|sold) (?:{_CARS})\b)"
     r"|(?P<finance>financ|repay|payment|loan|lease|weekly|monthly|calc(?:ulator)?\b|deposit|saving|save\b|"
     r"warranty|discount|drop\b|msrp|rrp|retail|fee\b|original(?= price)|(?<=price )original)"
-    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|terms\b|fine print|reviews?\b|thread\b|^comment\b)"
+    r"|(?P<fine_print>disclaimer|testimonial|faq|legal|fine print|reviews?\b|thread\b|^comment\b|"
+    r"(?<!post )(?<!dynamic )terms\b)"  # WordPress calls a post's tags its terms
     r"|(?P<struck>strike|struck|slashed|compare at|line through|crossed|was\b(?! now)|wasprice|oldprice|"
     r"bid(?= price| value| amount)|"
     r"(?:old|previous|prev|before|former)(?= price)|(?<=price )(?:old|previous|before)|^old$)"
