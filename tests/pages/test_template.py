@@ -100,6 +100,12 @@ def test_a_learnt_site_is_read_whole_without_the_judge(design):
     assert site.pages_judged == 0
 
 
+def test_a_text_between_a_value_and_its_label_is_a_surprise():
+    site = learnt(in_pieces)
+    assert not needs_the_judge(site, in_pieces(50))
+    assert needs_the_judge(site, in_pieces(50).replace(b"<small>Stock", b"<i>Spring sale</i><small>Stock"))
+
+
 def test_one_page_read_many_times_makes_no_template():
     site = SiteReader()
     assert all(needs_the_judge(site, labelled(1), address(1)) for _ in range(6))

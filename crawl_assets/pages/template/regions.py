@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from operator import ne
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -22,7 +23,7 @@ DATA = "data"  # JSON in an attribute
 ASIDE = "menus or other cars"
 STYLES = "styles"  # which may be all that hides a "Sold" ribbon
 _BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 16  # texts that can be its captions
-_MOST_SCRIPTS = 500
+_MOST_SCRIPTS, _MOST_SHOWINGS = 500, 16
 _NOT_DATA = '[type*="ld+json" i], [type*="template" i], [type*="html" i]'
 _ON_EVERY_PAGE = {
     "texts": "*:not(script, style, option)::text",
@@ -99,7 +100,8 @@ class Selectors:
                 said = _kinds(clues.kinds_in, _masked(_filled(own)))
                 kinds.subtract(clue for clue in said if clue.topic != STATUS)
             priced = len(glance.values[PRICE])
-            glance.add(at, region.clues_in(own))
+            is_paired = region.holds in (LABELS, LABELS_AFTER)
+            glance.add((at, _displaced(_filled(own), texts)) if is_paired else at, region.clues_in(own))
             if region.holds == STATUS:
                 glance.kinds[STATUS] += at, len(own)
             elif region.holds in (PRICE, LABELS) and len(glance.values[PRICE]) > priced:
@@ -150,6 +152,18 @@ def _labelled(texts: list[str]) -> Iterator[Clue]:
                 yield from clues_in(texts[at + 1], label)
 
 
+def _displaced(own: list[str], texts: list[str]) -> int:
+    """How many of a region's texts are moved along by others, which may part a label from its value."""
+    runs = (texts[at : at + len(own)] for first in own[:1] for at in _showings(first, texts))
+    return min((sum(map(ne, run, own)) for run in runs), default=0)
+
+
+def _showings(text: str, texts: list[str]) -> Iterator[int]:
+    at = -1
+    for _ in range(min(texts.count(text), _MOST_SHOWINGS)):
+        yield (at := texts.index(text, at + 1))
+
+
 def _clues_in_data(scripts: Iterable[Script]) -> Iterator[Clue]:
     return clues.clues_in_records(list(islice(records_of(scripts), MOST_RECORDS)))
 
@@ -159,9 +173,7 @@ def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator
     masks = dict(zip(own, _masked(own), strict=False))
     prices = (text for text, mask in masks.items() if clues_in(mask.decode(), PRICE))
     for text in islice(prices, _MOST_PRICES):
-        at = -1
-        for _ in range(min(texts.count(text), _MOST_PRICES)):
-            at = texts.index(text, at + 1)
+        for at in _showings(text, texts):
             for near in range(max(0, at - _BEFORE_A_PRICE), min(len(masked), at + 1 + _AFTER_A_PRICE)):
                 if caption := clues.as_caption(masked[near]):
                     yield near - at, caption
