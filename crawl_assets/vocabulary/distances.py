@@ -40,7 +40,9 @@ _PART_OF_THE_WAY = re.compile(
 _CLOSES_A_READING = ("", "only", "driven", "genuine", "original", "verified")
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
 _SAYS_ODOMETER_AFTER = re.compile(r" (?:on (?:the )?(?:clock|odo|dash)|from new|odo(?:meter)?\b(?!:| ?\d))")
-_THEN_A_WARRANTY = re.compile(r" [-–—] (?:\w+ )?warranty")
+_TERM = r"\d[ -]?(?:year|yr|month)s?\W+"
+_AFTER_A_TERM = re.compile(rf"{_TERM}$")
+_THEN_A_WARRANTY = re.compile(rf"(?: [-–—] |\W+\d?{_TERM})(?:\w+ ){{0,2}}(?:warranty|protection|guarantee)")
 _CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—/] |\b(?:auto(?:matic)?|manual|diesel|petrol|\d\.\dl)\b")
 NOT_AN_ODOMETER = re.compile(
     r"warrant|(?<!long )(?<!standard )(?<!extended )range(?! rover)|servic|interval|"
@@ -83,9 +85,11 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         if alone and before.rstrip().endswith(("~", "≈")):  # a small one is a range, or the way there
             said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
         elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
-            label = _ITEM_END.split(lower[max(0, found.start() - 30) : found.start()])[-1]
-            is_cover = number % 10_000 == 0 and _THEN_A_WARRANTY.match(lower, found.end())
-            said = not NOT_AN_ODOMETER.search(label) and not is_cover
+            lead = lower[max(0, found.start() - 30) : found.start()]
+            is_cover = _AFTER_A_TERM.search(lead) or _THEN_A_WARRANTY.match(lower, found.end())
+            said = not (
+                NOT_AN_ODOMETER.search(_ITEM_END.split(lead)[-1]) or (is_cover and number % 5000 == 0)
+            )
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
             clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
             said = not NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)

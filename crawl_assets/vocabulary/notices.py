@@ -191,7 +191,7 @@ ENDED = re.compile(
 )
 _OFFER_ENDED = re.compile(
     rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
-    rf"(?:{_TAKEN_DOWN}|over|completed|{_NO_LONGER})(?: {_WHEN})?\W*$"
+    rf"(?:{_TAKEN_DOWN}|over|completed|concluded|finished|{_NO_LONGER})(?: {_WHEN})?(?:\W*$|[.!] thank)"
 )
 OTHER_MATTERS = re.compile(
     r"\b(?:rego|registration|warrant|financ|loan|insur|recall|servic|inspect|report|history|deliver|"

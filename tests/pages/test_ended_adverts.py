@@ -57,6 +57,7 @@ SENTENCES = [
     "This vehicle has been sold, but we have others like it",
     "This vehicle has recently sold – see similar cars below",
     "This listing has been archived.",
+    "This sale has now concluded. Thank you for your interest.",
     "This is an archived listing",
     "You are viewing an expired listing.",
     "This vehicle is out of stock",
@@ -182,6 +183,8 @@ ENDED = {
     "a status beside the name": f"<span class='listing-status'>Unavailable</span>{CAR}",
     "a mark between emoji": f"<h1>❌SOLD❌ 2019 Toyota HiLux</h1>{PRICE}{SPECS}",
     "sold, far down a page with no price": f"{H1}<ul>{FILLER}</ul><h3>SOLD</h3>{SPECS}",
+    "an alert in two parts": f"{CAR}<div class='alert'><b>Sorry!</b><span>No longer available</span></div>",
+    "an auction's end over other lots": f"<h1>Jarrah Auctions</h1><p>This auction has ended</p>{CARDS}",
     "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
     "data by reference": (
         CAR + json_ld(hilux(offers={"price": 45990, "availability": {"@id": "https://schema.org/SoldOut"}}))
@@ -331,6 +334,7 @@ LIVE = {
         f"{H1}<div class='price'><span>$45,990</span><span class='badge badge-sale'>Sale</span>"
         f"<span class='badge badge-sold-out'>Sold out</span></div>{SPECS}"
     ),
+    "an accessory's row": f"{CAR}<div><div>Floor mats</div><div>Out of stock</div></div>",
     "a customer's review": f"{CAR}<h2>What our customers say</h2><p>This one is gone, thanks guys</p>",
     "a bidder's comment": f"{CAR}<div class='comment'>This car was sold on March 3, 2021.</div>",
     "sold cars that we cannot name": CAR

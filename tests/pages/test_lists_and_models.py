@@ -107,6 +107,8 @@ LISTS = {
         '<link rel=canonical href="https://dealer.example/new-vehicles/hilux/">',
         "New Toyota HiLux for Sale in Perth",
     ),
+    "an auction's results": (f"<h1>Auction results</h1><p>This auction has ended</p>{CARDS}",),
+    "an ended auction's lots": (f"<h1>March Classic Car Auction</h1><p>Bidding has ended</p>{CARDS}",),
 }
 
 

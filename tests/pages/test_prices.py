@@ -220,3 +220,12 @@ def test_a_cheap_car_keeps_its_price():
 def test_a_reference_that_begins_with_a_currencys_code_is_no_price(lines, price):
     page = f"<h1>2022 Toyota RAV4 Cruiser</h1>{lines}<p>Odometer: 48,933 km</p>"
     assert read_page(page.encode()).car.price == price
+
+
+@pytest.mark.parametrize(
+    ("own", "loans", "price"),
+    [("<h2>$45,990</h2>", 30000, 45990), ("<p>$45,990</p>", 30000, None), ("", 45990, 45990)],
+)
+def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, loans, price):
+    rows = f"<tr><th>Monthly payment<td>$520<tr><th>Deposit<td>$3,000<tr><th>Cash price<td>${loans:,}"
+    assert read(f"{H1}{own}{SPECS}<table>{rows}<tr><th>APR<td>9.9%</table>").car.price == price

@@ -29,6 +29,7 @@ _RESULTS = re.compile(
     r"^your search (?:returned|found)"
 )
 _SHORTLIST = re.compile(rf"^(?:your |my )?(?:saved {_STOCK}|shortlist|watchlist|favou?rites|compare)\b")
+_CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
 _FILTERS = 200  # pieces that may stand before a list's first car
 
@@ -106,9 +107,11 @@ def _is_a_lone_card(subject: Subject) -> bool:
     return any(name.text in one_line("".join(map(str, link.itertext()))) for link in numbered)
 
 
-def is_a_shortlist(subject: Subject) -> bool:
-    """Cars that a visitor has saved or is comparing, any of which may have gone."""
-    return not subject.titled and bool(saying(_SHORTLIST, subject.page.headings(1)))
+def lists_ended_cars(subject: Subject) -> bool:
+    """An auction's lots, or cars that a visitor has saved or is comparing. No notice there is of one car."""
+    headings = subject.page.headings(1)
+    is_a_catalogue = not subject.name and len(subject.main_cards()) > 1 and saying(_CATALOGUE, headings)
+    return not subject.titled and bool(is_a_catalogue or saying(_SHORTLIST, headings))
 
 
 def lists_cars(found: Description, headings: list[str]) -> bool:

@@ -68,13 +68,15 @@ def is_of_another_matter(subject: Subject, at: int) -> bool:
 
 
 def _answers_another_label(subject: Subject, at: int) -> bool:
-    """As in "Floor mats: Out of stock", or "$120 Out of stock"."""
+    """As in "Floor mats: Out of stock" or "$120 Out of stock", or in a pair that is styled alike."""
     page, (earlier, before) = subject.page, subject.page.before(at)
     if earlier is None or before < page.after(at)[1] or not _SAID_OF_ANYTHING.match(page.pieces[at].text):
         return False
     label = page.pieces[earlier]
     is_cheap = any(each.role is Role.BARE and each.value < SMALL_AMOUNT for each in label.sense.amounts)
-    return is_cheap or (label.sense is NO_SENSE and (label.text.endswith(":") or label.place.tag in _CELLS))
+    is_a_row = label.place is page.pieces[at].place and len(page.block(at, before, 2)) == 2
+    is_a_label = is_a_row or label.text.endswith(":") or label.place.tag in _CELLS
+    return is_cheap or (is_a_label and label.sense is NO_SENSE)
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:

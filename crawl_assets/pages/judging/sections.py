@@ -1,4 +1,4 @@
-"""Parts of a car's page whose headings say that their figures and marks are not the car's own."""
+"""Parts of a car's page whose headings or rows say that their figures and marks are not the car's own."""
 
 import re
 from bisect import bisect_left
@@ -25,6 +25,11 @@ _HEADINGS = re.compile(
     r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))\W*"
 )
 _REACH = 14  # pieces, but other people's words run on to the next heading
+_TERM_OF_A_LOAN = re.compile(
+    r"(?:[\w%-]+ ){0,2}(deposit|apr|(?:interest|comparison) rate|rate of interest|term|(?:re)?payments?|"
+    r"balloon|amount (?:payable|financed|of credit))\b[^\d$£€]{0,12}"
+)
+_FEWEST_TERMS = 3
 
 
 def heading_over(subject: Subject, at: int) -> tuple[str, int]:
@@ -43,3 +48,11 @@ def section_of(subject: Subject, at: int) -> Section | None:
     found = _HEADINGS.fullmatch(heading[:60].lower())
     section = Section[found.lastgroup or ""] if found else None
     return section if distance < _REACH or section is Section.REVIEWS else None
+
+
+def is_in_a_loan(subject: Subject, at: int) -> bool:
+    """A finance example with no heading is known by its other rows."""
+    page = subject.page
+    depth = max(page.row_of(at)[1] - 1, subject.shared[at] + 1)
+    rows = (page.pieces[on].text[:60].lower() for on in page.block(at, depth, _REACH))
+    return len({term[1] for term in map(_TERM_OF_A_LOAN.fullmatch, rows) if term}) >= _FEWEST_TERMS
