@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, VIN, card, five, hilux, json_ld, read
+from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, URL, VIN, card, five, hilux, json_ld, read
 
 TITLE = "2019 Toyota HiLux SR5 | Jarrah Motors"
 OWN_CARD = card("2019 Toyota HiLux SR5", "$45,990", "84,500 km")
@@ -209,10 +209,22 @@ def test_a_count_of_the_yards_cars_does_not_make_a_list_of_a_car_that_the_title_
     assert read(body, "Toyota HiLux SR5", url="https://dealer.example/hilux-sr5").verdict == "vehicle"
 
 
-def test_a_list_of_one_at_a_cars_address_is_known_by_its_sorting():
-    car = f"<h3>2019 Toyota HiLux SR5</h3>{PRICE}{SPECS}"
-    assert read(SORTING + car).verdict == "not_vehicle"
-    assert read(f"<p>3 of 42 results</p>{car}").verdict == "vehicle"
+@pytest.mark.parametrize("car", [UNLINKED_CARD, OWN_CARD])
+def test_a_list_of_one_at_a_cars_address_is_known_by_its_sorting(car):
+    url = "https://dealer.example/stock/2019-toyota-hilux-4471"
+    assert read(SORTING + car, url=url).verdict == "not_vehicle"
+    assert read(f"<p>3 of 42 results</p>{car}", url=url).verdict == "vehicle"
+
+
+@pytest.mark.parametrize("search", [SORTING, "<p>141 vehicles found</p>", "<button>Save search</button>"])
+@pytest.mark.parametrize("url", [URL, "https://dealer.example/cars/hilux"])
+def test_a_search_above_a_car_whose_name_leads_nowhere_makes_no_list(search, url):
+    assert five(read(f"<div>{search}</div><h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}", url=url)) == HILUX
+
+
+def test_a_count_of_one_makes_a_list_of_a_car_whose_name_leads_nowhere():
+    body = f"<p>1 vehicle found</p><h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}"
+    assert read(body, url="https://dealer.example/search").verdict == "not_vehicle"
 
 
 @pytest.mark.parametrize("heading", ["Your saved cars (4)", "Compare vehicles"])

@@ -127,7 +127,7 @@ def choose_headline(
             place.aside
             or (mention.at in ambiguous and (place.link or len(ambiguous) > 3))
             or (titled and titled.year and not in_title)
-            or (not is_expected and (is_linked or _is_a_teaser(page, mention.at)))
+            or (not is_expected and (is_linked or is_a_teaser(page, mention.at)))
             or not (name.year or in_title or place.heading or place.is_title or name.variant)
         ):
             continue
@@ -167,7 +167,7 @@ def _names_a_dealer(page: Outline, mention: Mention, following: Mention | None) 
     return is_strange and not page.amounts(range(mention.at, following.at))
 
 
-def _is_a_teaser(page: Outline, at: int) -> bool:
+def is_a_teaser(page: Outline, at: int) -> bool:
     """Whether a name follows "Featured vehicle" or the like, or is followed by a link to its own page."""
     before, after = page.pieces[max(0, at - 5) : at], page.pieces[at + 1 : at + 9]
     above = (piece for piece in before if not piece.place.link)

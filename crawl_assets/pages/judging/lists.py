@@ -4,6 +4,7 @@ import re
 
 from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import saying
+from crawl_assets.pages.judging.headline import is_a_teaser
 from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import Role
@@ -28,6 +29,7 @@ _RESULTS = re.compile(
     r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"
     r"^your search (?:returned|found)"
 )
+_COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
 _SHORTLIST = re.compile(rf"^(?:your |my )?(?:saved {_STOCK}|shortlist|watchlist|favou?rites|compare)\b")
 _CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
@@ -81,11 +83,17 @@ def _calls_itself_a_list(subject: Subject) -> bool:
         return False
     first_car = subject.anchor if subject.headline else _FILTERS
     above = [] if top else _lines(subject, range(first_car))
+    if subject.headline and not _leads_to_a_page(subject):
+        above = [line for line in above if _COUNTS_ONE.search(line)]  # any other is a search beside the car
     if _NUMBERED.search(subject.url):  # a car's own page may count results too, as in "3 of 42 results"
         return bool(saying(_SORTING, above))
     is_undated = not (subject.name and subject.name.year)
     is_headed = is_undated and subject.main_cards() and saying(_LIST_HEADING, subject.page.headings(1))
     return bool(is_headed or saying(_RESULTS, above))
+
+
+def _leads_to_a_page(subject: Subject) -> bool:
+    return bool(subject.page.pieces[subject.anchor].place.link) or is_a_teaser(subject.page, subject.anchor)
 
 
 def _sorts_its_namesakes(subject: Subject) -> bool:
