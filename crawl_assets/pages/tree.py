@@ -19,17 +19,21 @@ WITHOUT_TEXT = frozenset(("script", "style", "title", "textarea", "select", "opt
 _HIDDEN_TAGS = frozenset(("template", "noscript"))
 # Whether these show is decided by a script that we do not run.
 _CONDITIONS = frozenset(
-    ("v-if", "v-else", "v-else-if", "v-show", "v-cloak", "x-show", "x-cloak", "*ngif")
-) | {f"{prefix}ng-{name}" for prefix in ("", "data-") for name in ("if", "show", "hide")}
+    [f"{prefix}-{name}" for prefix in ("v", "x") for name in ("if", "else", "else-if", "show", "cloak")]
+    + [f"{prefix}ng-{name}" for prefix in ("", "data-") for name in ("if", "show", "hide", "switch-when")]
+    + ["*ngif", "[hidden]", "popover", "uk-modal"]
+)
 HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open", "aria-hidden"}
 _BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _CLEAR_STYLE = re.compile(r"opacity(?:\s*:\s*|-)0(?![.\d])")
+_FRAMEWORKS = ("", "is-", "js-", "u-", "ng-", "tw-", "uk-", "w3-", "slds-", "mfp-", "lity-", "fancybox-")
 _HIDING_CLASSES = {
-    *("hidden", "hide", "d-none", "invisible", "is-hidden", "ng-hide", "uk-hidden", "popup", "tooltip"),
-    *("template", "w-form-fail", "w-condition-invisible", "elementor-hidden-desktop"),
-    *("mfp-hide", "lity-hide", "w3-hide", "remodal", "pum", "elementor-location-popup"),
+    *(prefix + word for prefix in _FRAMEWORKS for word in ("hidden", "hide", "invisible")),
+    *("d-none", "display-none", "popup", "tooltip", "template", "w-form-fail", "w-condition-invisible"),
+    *("remodal", "pum", "elementor-hidden-desktop", "elementor-location-popup"),
 }
+_SHUT_CLASSES = {"modal", "uk-modal", "reveal-modal", "offcanvas", "toast", "snackbar"}  # until opened
 _OPEN_CLASSES = {"show", "in", "open", "is-open", "active", "is-active"}
 _SHOWN_WHEN_WIDE = re.compile(
     r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)"
@@ -84,8 +88,8 @@ def hides(tag: str, attributes: Mapping[str, str]) -> bool:
         # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
         or (get("hidden") is not None and not get("id", "").startswith("S:"))
         or (tag == "dialog" and get("open") is None)
-        or (get("role") == "dialog" and get("aria-hidden") == "true")
-        or ("modal" in names and _OPEN_CLASSES.isdisjoint(names))
+        or (get("aria-hidden") == "true" and ("dialog" in get("role", "") or "modal" in classes))
+        or (not _SHUT_CLASSES.isdisjoint(names) and _OPEN_CLASSES.isdisjoint(names))
         or not (_HIDING_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes))
         or _HIDING_STYLE.search(style)
         or ("sold" in classes and _CLEAR_STYLE.search(style + classes))  # any other is about to fade in

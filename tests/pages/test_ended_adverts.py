@@ -183,6 +183,8 @@ ENDED = {
     "a status beside the name": f"<span class='listing-status'>Unavailable</span>{CAR}",
     "a mark between emoji": f"<h1>❌SOLD❌ 2019 Toyota HiLux</h1>{PRICE}{SPECS}",
     "sold, far down a page with no price": f"{H1}<ul>{FILLER}</ul><h3>SOLD</h3>{SPECS}",
+    "a toast that is showing": f"<div class='toast show'>This vehicle is no longer available</div>{CAR}",
+    "a notice after the visitor's saved cars": f"<div><h2>Saved cars</h2></div><p>This car has sold</p>{CAR}",
     "an alert in two parts": f"{CAR}<div class='alert'><b>Sorry!</b><span>No longer available</span></div>",
     "an auction's end over other lots": f"<h1>Jarrah Auctions</h1><p>This auction has ended</p>{CARDS}",
     "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
@@ -334,6 +336,9 @@ LIVE = {
         f"{H1}<div class='price'><span>$45,990</span><span class='badge badge-sale'>Sale</span>"
         f"<span class='badge badge-sold-out'>Sold out</span></div>{SPECS}"
     ),
+    "a toast that is not showing": f"<div class='toast'>This vehicle is no longer available</div>{CAR}",
+    "a visitor's saved cars": f"{CAR}<div><h2>Your saved cars (1)</h2><p>This car has been sold</p></div>",
+    "a comparison's tray": f"<div><h2>Compare vehicles</h2><p>Vehicle removed</p></div>{CAR}",
     "an accessory's row": f"{CAR}<div><div>Floor mats</div><div>Out of stock</div></div>",
     "a customer's review": f"{CAR}<h2>What our customers say</h2><p>This one is gone, thanks guys</p>",
     "a bidder's comment": f"{CAR}<div class='comment'>This car was sold on March 3, 2021.</div>",

@@ -6,6 +6,7 @@ from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import saying
 from crawl_assets.pages.judging.headline import is_a_teaser
 from crawl_assets.pages.judging.matching import distinct_cars
+from crawl_assets.pages.judging.sections import SHORTLIST
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.normalise import one_line
@@ -30,7 +31,7 @@ _RESULTS = re.compile(
     r"^your search (?:returned|found)"
 )
 _COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
-_SHORTLIST = re.compile(rf"^(?:your |my )?(?:saved {_STOCK}|shortlist|watchlist|favou?rites|compare)\b")
+_SHORTLIST = re.compile(rf"^(?:your |my )?{SHORTLIST}")
 _CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
 _COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
 _FILTERS = 200  # pieces that may stand before a list's first car

@@ -25,7 +25,7 @@ _SAID_OF_ANYTHING = re.compile(r"out of stock|no longer available", re.IGNORECAS
 _NO_FILTER = ("All", "Any")
 _CELLS = ("td", "th", "dt")
 _SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
-_OF_OTHER_TIMES = (Section.REVIEWS, Section.HISTORY)
+_OF_OTHER_SALES = (Section.REVIEWS, Section.HISTORY, Section.SHORTLIST)
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
 
@@ -49,7 +49,7 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         is_near = notice is Notice.GONE or subject.is_near(at)
         is_other = _OF_SOMETHING_ELSE.match(piece.text.lower()) and _follows_the_price(subject, at)
         is_other = is_other or is_of_another_matter(subject, at)
-        stands_out = is_near and not is_other and section_of(subject, at) not in _OF_OTHER_TIMES
+        stands_out = is_near and not is_other and section_of(subject, at) not in _OF_OTHER_SALES
     else:
         stands_out = _marks_the_car(subject, at, notice)
     return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
@@ -104,7 +104,7 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:
     """A "Sold" in the car's history, on an accessory, in a tally, as a label, or over other cars."""
     page, place = subject.page, subject.page.pieces[at].place
-    if section_of(subject, at) in (*_OF_OTHER_TIMES, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
+    if section_of(subject, at) in (*_OF_OTHER_SALES, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
         return True
     (_, before), (later, after) = neighbours = page.before(at), page.after(at)
     beside = [page.pieces[on].text for on, depth in neighbours if on is not None and depth >= place.depth - 1]

@@ -13,8 +13,10 @@ class Section(Enum):
     EXTRAS = auto()
     REVIEWS = auto()
     UPKEEP = auto()  # services and warranties
+    SHORTLIST = auto()  # cars that the visitor has saved or is comparing
 
 
+SHORTLIST = r"(?:saved (?:cars|vehicles|stock|listings)|shortlist|watchlist|favou?rites|compare)\b"
 _HEADINGS = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator|"
     r"(?:estimate|calculate) (?:\w+ ){0,2}payments?)"
@@ -22,6 +24,7 @@ _HEADINGS = re.compile(
     r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) sales|results)"
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"
     r"recent deliveries|how it works|sell your \w+)"
+    rf"|(?P<SHORTLIST>{SHORTLIST}(?: cars| vehicles)?(?: \(\d+\))?)"
     r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))\W*"
 )
 _REACH = 14  # pieces, but other people's words run on to the next heading
