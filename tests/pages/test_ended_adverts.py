@@ -414,3 +414,20 @@ def test_an_end_is_seen_on_a_site_whose_template_is_learnt(start):
 )
 def test_a_car_filed_under_sold_with_no_price_is_sold(folder, price, verdict):
     assert read(H1 + price + SPECS, url=f"https://dealer.example/{folder}/4471").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "box", ["<div v-if='gone'>{}</div>", "<div class='modal'>{}</div>", "<template>{}</template>"]
+)
+def test_a_hidden_notice_sells_nothing_though_it_has_the_top_heading(box):
+    shell = box.format("<h1>This vehicle has been sold</h1>") + "<script src='/app.js'></script>"
+    assert read(shell).kind == "needs_browser"
+    dialog = box.format(f"{H1}<p>This vehicle has been sold</p>")
+    for car in (f"<div v-else>{CAR}</div>", CAR.replace("h1", "h2")):
+        reading = read(dialog + car)
+        assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+@pytest.mark.parametrize("rest", [CAR, SIMILAR])
+def test_a_notice_counts_in_a_wrapper_that_hides_the_whole_page_until_it_loads(rest):
+    assert read(f"<div v-cloak><h1>This vehicle has been sold</h1>{rest}</div>").verdict == "sold"

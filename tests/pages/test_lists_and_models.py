@@ -299,3 +299,13 @@ def test_a_new_car_in_stock_is_a_car():
 def test_a_name_that_links_to_its_own_page_is_still_a_car(link, own):
     body = f"<h1><a href='{link}'>2019 Toyota HiLux SR5</a></h1>{PRICE}{SPECS}"
     assert read(body, url=f"https://dealer123.example{own}").verdict == "vehicle"
+
+
+def test_a_car_in_a_closed_dialog_is_not_the_pages_own():
+    dialog = "<div class='modal'><h1>2011 Kia Rio S</h1><p class='price'>$5,990</p><p>150,000 km</p></div>"
+    assert read(f"<h2>Our story</h2>{PROSE * 4}{dialog}").verdict == "not_vehicle"
+    assert five(read(f"{dialog}<h2>Toyota HiLux SR5</h2>{PRICE}<p>Year: 2019</p>{SPECS}")) == HILUX
+
+
+def test_a_heading_that_is_hidden_by_itself_still_names_the_car():
+    assert five(read(CAR.replace("<h1>", "<h1 hidden>"))) == HILUX

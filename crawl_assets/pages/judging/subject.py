@@ -10,6 +10,7 @@ from crawl_assets.vocabulary.names import Name
 from crawl_assets.vocabulary.notices import Notice
 
 _LARGEST_CARD = 30
+_LARGEST_NOTICE = 8
 _NEAR = 25
 _ON_CARDS = (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED, "vin", "stock_number")
 
@@ -28,6 +29,7 @@ class Subject:
         self.name = self.headline.name if self.headline else self.titled
         self.anchor = self.headline.at if self.headline else self._first_content()
         self.shared = page.depths_shared_with(self.anchor) if page.pieces else []
+        self._wrapper_depth = self._deepest_wrapper()
         self.cards: list[range] = []
         self._foreign = bytearray(len(page.pieces))
         self._find_cards(groups)
@@ -47,7 +49,7 @@ class Subject:
         return self.headline is not None and self.page.pieces[self.anchor].place.heading == 1
 
     def in_view(self, at: int) -> bool:
-        return self.page.pieces[at].place.hidden <= self.shared[at]
+        return self.page.pieces[at].place.hidden <= min(self.shared[at], self._wrapper_depth)
 
     def in_fine_print(self, at: int) -> bool:
         return self.page.pieces[at].place.fine_print > self.shared[at]
@@ -79,6 +81,13 @@ class Subject:
         h1 = next((at for at in said if pieces[at].place.heading == 1), None)
         plain = (at for at in said if not pieces[at].place.aside and not pieces[at].place.hidden)
         return next(plain, 0) if h1 is None else h1
+
+    def _deepest_wrapper(self) -> int:
+        """What hides the anchor with most of the page is shown on loading. A smaller box is a dialog."""
+        if not (self.page.pieces and (box := self.page.hidden_with(self.anchor))):
+            return 0
+        is_a_wrapper = self.page.is_most_of_the_text(box) and (self.headline or len(box) > _LARGEST_NOTICE)
+        return self.page.pieces[self.anchor].place.hidden - (not is_a_wrapper)
 
     def _find_cards(self, groups: list[list[Mention]]) -> None:
         for group in groups:

@@ -1,7 +1,9 @@
 """A page's pieces in order, and which of them stand together."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Set
+from functools import cached_property
 from itertools import accumulate
 
 from crawl_assets.pages.data.scripts import scripts_in
@@ -71,6 +73,20 @@ class Outline:
         while common_ancestor_depths[stop] >= depth and stop - at < most:
             stop += 1
         return range(start, stop)
+
+    def hidden_with(self, at: int, most: int = MOST_NOTABLE) -> range:
+        """The pieces in the element that hides this one, if any does."""
+        depth = self.pieces[at].place.hidden
+        return self.block(at, depth, most) if depth else range(0)
+
+    def is_most_of_the_text(self, span: range) -> bool:
+        return 2 * (bisect_left(self._texts, span.stop) - bisect_left(self._texts, span.start)) > len(
+            self._texts
+        )
+
+    @cached_property
+    def _texts(self) -> list[int]:
+        return [at for at, piece in enumerate(self.pieces) if not (piece.field or piece.place.menu)]
 
     def text(self, span: range) -> str:
         return " ".join([piece.text for piece in self.pieces[span.start : span.stop] if not piece.field])
