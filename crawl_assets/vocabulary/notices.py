@@ -59,7 +59,7 @@ _DATE = (
     rf"(?:(?:{_DAY_OR_MONTH}|\d[\d/:.-]{{0,9}}+(?:st|nd|rd|th| ?[ap]m)?|at\b),? ?){{1,7}}"
 )
 _WHEN = rf"(?:(?:on |in )?{_DATE}|in \d+ days?|(?:\d+|an?) (?:hour|day|week)s? ago|yesterday|last week)"
-_AMOUNT = r"(?:[a-z]{2,3} ?)?[$£€] ?\d[\d,.]*+"
+_AMOUNT = r"(?:[a-z]{2,3} ?|[ac])?[$£€] ?\d[\d,.]*+"
 # "Sold as is", "sold with a warranty" and "was sold new in Perth" are said of cars for sale.
 _ENDS = (
     rf"(?: for {_AMOUNT})?(?: {_WHEN})?(?= ?$| ?[.!,;:|)\]–—-]"

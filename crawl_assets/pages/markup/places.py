@@ -78,7 +78,8 @@ def _look_of(tag: str, trait: str | None, *telling: tuple[str, str]) -> Look:
         traits.add("hidden")
     if "line-through" in get("style", ""):
         traits.add("struck")
-    if get("role") in ("navigation", "menu", "contentinfo"):
+    is_a_message = "message" in get("class", "")  # Drupal gives its messages a footer's role
+    if get("role") in ("navigation", "menu") or (get("role") == "contentinfo" and not is_a_message):
         traits.add("menu")
     field = itemprop = microdata_field(attributes)
     names = get("class", "").split()
