@@ -86,10 +86,9 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
             said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
         elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
             lead = lower[max(0, found.start() - 30) : found.start()]
-            is_cover = _AFTER_A_TERM.search(lead) or _THEN_A_WARRANTY.match(lower, found.end())
-            said = not (
-                NOT_AN_ODOMETER.search(_ITEM_END.split(lead)[-1]) or (is_cover and number % 5000 == 0)
-            )
+            has_a_term = _AFTER_A_TERM.search(lead) or _THEN_A_WARRANTY.match(lower, found.end())
+            is_cover = has_a_term and number % 5000 == 0
+            said = not is_cover and not NOT_AN_ODOMETER.search(_ITEM_END.split(lead)[-1])
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
             clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
             said = not NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)

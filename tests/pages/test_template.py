@@ -106,6 +106,17 @@ def test_a_text_between_a_value_and_its_label_is_a_surprise():
     assert needs_the_judge(site, in_pieces(50).replace(b"<small>Stock", b"<i>Spring sale</i><small>Stock"))
 
 
+def test_a_notice_that_was_harmless_a_few_times_is_still_the_judges():
+    site, filler = learnt(), "<p>Cruise control</p>" * 40
+
+    def verdict(car, rows):
+        body = labelled(car).replace(b"</table>", f"</table><div>{rows}</div>".encode())
+        return site.read(body, address(car)).verdict
+
+    assert {verdict(car, f"{filler}<p>Sold</p>") for car in range(50, 55)} == {"vehicle"}
+    assert verdict(55, f"<p>Sold</p>{filler}") == "sold"
+
+
 def test_one_page_read_many_times_makes_no_template():
     site = SiteReader()
     assert all(needs_the_judge(site, labelled(1), address(1)) for _ in range(6))

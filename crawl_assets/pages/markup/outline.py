@@ -80,9 +80,8 @@ class Outline:
         return self.block(at, depth, most) if depth else range(0)
 
     def is_most_of_the_text(self, span: range) -> bool:
-        return 2 * (bisect_left(self._texts, span.stop) - bisect_left(self._texts, span.start)) > len(
-            self._texts
-        )
+        inside = bisect_left(self._texts, span.stop) - bisect_left(self._texts, span.start)
+        return 2 * inside > len(self._texts)
 
     @cached_property
     def _texts(self) -> list[int]:

@@ -91,6 +91,9 @@ class Template:
             if is_whole:
                 look, is_whole = self._extend(look, tree, url, car)
             answers = answers_of(car, look.cases)
+        status = look.cases[STATUS]
+        if is_whole and status.name not in self.precedents and len(self.pages) >= PAGES_TO_LEARN:
+            self._record(status, None)  # a new notice must prove harmless, as it may count in another row
         for topic, case in look.cases.items():
             if is_whole or case.name in self.precedents:  # else its case would not tell this page from others
                 self._record(case, answers[topic])
