@@ -118,9 +118,11 @@ def _is_a_lone_card(subject: Subject) -> bool:
 
 def lists_ended_cars(subject: Subject) -> bool:
     """An auction's lots, or cars that a visitor has saved or is comparing. No notice there is of one car."""
+    if subject.titled:
+        return False
     headings = subject.page.headings(1)
     is_a_catalogue = not subject.name and len(subject.main_cards()) > 1 and saying(_CATALOGUE, headings)
-    return not subject.titled and bool(is_a_catalogue or saying(_SHORTLIST, headings))
+    return bool(is_a_catalogue or saying(_SHORTLIST, headings))
 
 
 def lists_cars(found: Description, headings: list[str]) -> bool:

@@ -87,7 +87,8 @@ class Subject:
         if not (self.page.pieces and (box := self.page.hidden_with(self.anchor))):
             return 0
         is_a_wrapper = self.page.is_most_of_the_text(box) and (self.headline or len(box) > _LARGEST_NOTICE)
-        return self.page.pieces[self.anchor].place.hidden - (not is_a_wrapper)
+        depth = self.page.pieces[self.anchor].place.hidden
+        return depth if is_a_wrapper else depth - 1
 
     def _find_cards(self, groups: list[list[Mention]]) -> None:
         for group in groups:

@@ -72,7 +72,7 @@ class Template:
                 values[name] = case.values[answer] if type(answer) is int else answer
         car = finished(Car(**values))
         has_figures = (car.price or car.poa) and (car.odometer_km or car.condition == "new")
-        if not (has_figures and car.year and car.make and car.model and len(self.pages) >= PAGES_TO_LEARN):
+        if not (has_figures and car.year and car.make and car.model) or self._is_young:
             return None
         return Reading(Verdict.VEHICLE, car, canonical_url=look.canonical_url)
 
@@ -92,13 +92,17 @@ class Template:
                 look, is_whole = self._extend(look, tree, url, car)
             answers = answers_of(car, look.cases)
         status = look.cases[STATUS]
-        if is_whole and status.name not in self.precedents and len(self.pages) >= PAGES_TO_LEARN:
+        if is_whole and status.name not in self.precedents and not self._is_young:
             self._record(status, None)  # a new notice must prove harmless, as it may count in another row
         for topic, case in look.cases.items():
             if is_whole or case.name in self.precedents:  # else its case would not tell this page from others
                 self._record(case, answers[topic])
-        if len(self.pages) < PAGES_TO_LEARN and (page := digest((url, car))) not in self.pages:
+        if self._is_young and (page := digest((url, car))) not in self.pages:
             self.pages.append(page)
+
+    @property
+    def _is_young(self) -> bool:
+        return len(self.pages) < PAGES_TO_LEARN
 
     def _record(self, case: Case, answer: Answer | None) -> None:
         if known := self.precedents.get(case.name):
@@ -148,8 +152,7 @@ class Template:
 
     def _add(self, regions: list[Region]) -> list[Region]:
         """Each costs time on every page, so after the first pages it waits until a second page needs it."""
-        is_young = len(self.pages) < PAGES_TO_LEARN
-        added = [region for region in regions if is_young or digest(region) in self.waiting]
+        added = [region for region in regions if self._is_young or digest(region) in self.waiting]
         self.waiting += [digest(region) for region in regions if region not in added]
         del self.waiting[:-_MOST_WAITING]
         if added := added[: MOST_REGIONS - len(self.regions)]:
