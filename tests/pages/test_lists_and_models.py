@@ -227,7 +227,7 @@ def test_a_count_of_one_makes_a_list_of_a_car_whose_name_leads_nowhere():
     assert read(body, url="https://dealer.example/search").verdict == "not_vehicle"
 
 
-@pytest.mark.parametrize("heading", ["Your saved cars (4)", "Compare vehicles"])
+@pytest.mark.parametrize("heading", ["Your saved cars (4)", "Saved inventory", "Compare vehicles"])
 def test_a_shortlist_is_not_sold_with_one_of_its_cars(heading):
     body = f"<h3>2019 Toyota HiLux SR5</h3><p>This advert is no longer available</p>{CARDS}"
     assert read(f"<h1>{heading}</h1>{body}").verdict == "not_vehicle"

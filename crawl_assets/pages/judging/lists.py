@@ -6,7 +6,7 @@ from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import saying
 from crawl_assets.pages.judging.headline import is_a_teaser
 from crawl_assets.pages.judging.matching import distinct_cars
-from crawl_assets.pages.judging.sections import SHORTLIST
+from crawl_assets.pages.judging.sections import SHORTLIST, STOCK
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.normalise import one_line
@@ -15,15 +15,14 @@ HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
 _ID = re.compile(r"\d{5}")
 _NUMBERED = re.compile(r"(?<!/)/(?!/).*\d{3}")  # after the host
-_STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 _LIST_HEADING = re.compile(
-    rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{_STOCK}\b|"
-    rf"\b{_STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
+    rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{STOCK}\b|"
+    rf"\b{STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
     r"^(?!(?:19|20)\d\d )\d[\d,]* .*for sale"
 )
 _SHOPS_FOR_CARS = re.compile(r"^(?:shop|browse) (?:new|used)\b|^(?:new|used) (?!\d{4}).* for sale")
-_LIST_ADDRESS = re.compile(rf"{_STOCK}(?:/|/index\.\w+)?$")
-_MODELS_ADDRESS = re.compile(rf"{_STOCK}(?:/\d?[a-z-]+\d?)?/?$")
+_LIST_ADDRESS = re.compile(rf"{STOCK}(?:/|/index\.\w+)?$")
+_MODELS_ADDRESS = re.compile(rf"{STOCK}(?:/\d?[a-z-]+\d?)?/?$")
 _SORTING = re.compile(r"^sort(?:ed)?(?:[ _]by\b|:)|^save (?:this )?search$")
 _RESULTS = re.compile(
     rf"{_SORTING.pattern}|^(?:showing|displaying|records|results) (?:all )?\d|"
@@ -33,7 +32,7 @@ _RESULTS = re.compile(
 _COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
 _SHORTLIST = re.compile(rf"^(?:your |my )?{SHORTLIST}")
 _CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
-_COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{_STOCK}|matches)\b|showing \d")
+_COUNT_OF_CARS = re.compile(rf"\b(?:\d[\d,]*|no) (?:\w+ ){{0,2}}(?:{STOCK}|matches)\b|showing \d")
 _FILTERS = 200  # pieces that may stand before a list's first car
 
 

@@ -16,7 +16,8 @@ class Section(Enum):
     SHORTLIST = auto()  # cars that the visitor has saved or is comparing
 
 
-SHORTLIST = r"(?:saved (?:cars|vehicles|stock|listings)|shortlist|watchlist|favou?rites|compare)\b"
+STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
+SHORTLIST = rf"(?:saved {STOCK}|shortlist|watchlist|favou?rites|compare)\b"
 _HEADINGS = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator|"
     r"(?:estimate|calculate) (?:\w+ ){0,2}payments?)"
