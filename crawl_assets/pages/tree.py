@@ -30,9 +30,10 @@ _CLEAR_STYLE = re.compile(r"opacity(?:\s*:\s*|-)0(?![.\d])")
 _FRAMEWORKS = ("", "is-", "js-", "u-", "ng-", "tw-", "uk-", "w3-", "slds-", "mfp-", "lity-", "fancybox-")
 _HIDING_CLASSES = {
     *(prefix + word for prefix in _FRAMEWORKS for word in ("hidden", "hide", "invisible")),
-    *("d-none", "display-none", "popup", "tooltip", "template", "w-form-fail", "w-condition-invisible"),
-    *("remodal", "pum", "elementor-hidden-desktop", "elementor-location-popup"),
+    *("d-none", "display-none", "template", "w-form-fail", "w-condition-invisible"),
+    "elementor-hidden-desktop",
 }
+_POP_UP_CLASSES = {"popup", "tooltip", "remodal", "pum", "elementor-location-popup"}
 _SHUT_CLASSES = {"modal", "uk-modal", "reveal-modal", "offcanvas", "toast", "snackbar"}  # until opened
 _OPEN_CLASSES = {"show", "in", "open", "is-open", "active", "is-active"}
 _SHOWN_WHEN_WIDE = re.compile(
@@ -81,19 +82,27 @@ def hides(tag: str, attributes: Mapping[str, str]) -> bool:
     if tag in ("html", "body"):  # hidden only until the page has loaded
         return False
     classes, style = get("class", ""), get("style", "")
-    names = classes.split()
     return bool(
         tag in _HIDDEN_TAGS
         or not _CONDITIONS.isdisjoint(attributes)
         # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
         or (get("hidden") is not None and not get("id", "").startswith("S:"))
-        or (tag == "dialog" and get("open") is None)
-        or (get("aria-hidden") == "true" and ("dialog" in get("role", "") or "modal" in classes))
-        or (not _SHUT_CLASSES.isdisjoint(names) and _OPEN_CLASSES.isdisjoint(names))
-        or not (_HIDING_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes))
+        or is_a_closed_dialog(tag, attributes)
+        or not (_HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWN_WHEN_WIDE.search(classes))
         or _HIDING_STYLE.search(style)
         or ("sold" in classes and _CLEAR_STYLE.search(style + classes))  # any other is about to fade in
         or _BOUND_CONDITION.search(get("data-bind", ""))
+    )
+
+
+def is_a_closed_dialog(tag: str, attributes: Mapping[str, str]) -> bool:
+    get = attributes.get
+    names = (classes := get("class", "")).split()
+    return (
+        (tag == "dialog" and get("open") is None)
+        or (get("aria-hidden") == "true" and ("dialog" in get("role", "") or "modal" in classes))
+        or (not _SHUT_CLASSES.isdisjoint(names) and _OPEN_CLASSES.isdisjoint(names))
+        or not (_POP_UP_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes))
     )
 
 

@@ -86,8 +86,7 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
             said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
         elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
             lead = lower[max(0, found.start() - 30) : found.start()]
-            has_a_term = _AFTER_A_TERM.search(lead) or _THEN_A_WARRANTY.match(lower, found.end())
-            is_cover = has_a_term and number % 5000 == 0
+            is_cover = is_a_warrantys(lead, number, lower[found.end() :])
             said = not is_cover and not NOT_AN_ODOMETER.search(_ITEM_END.split(lead)[-1])
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
             clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
@@ -101,6 +100,11 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         if said and number <= MOST:
             distances.append((Distance(number, unit_named(found[2])), alone))
     return tuple(distances)
+
+
+def is_a_warrantys(before: str, number: int, after: str = "") -> bool:
+    """A round distance beside a term, as in "3 years, 175,000 km"."""
+    return number % 5000 == 0 and bool(_AFTER_A_TERM.search(before) or _THEN_A_WARRANTY.match(after))
 
 
 def distances_in_name(lower: str) -> tuple[tuple[Distance, bool], ...]:

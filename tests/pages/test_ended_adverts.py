@@ -426,6 +426,7 @@ def test_a_hidden_notice_sells_nothing_though_it_has_the_top_heading(box):
     shell = box.format("<h1>This vehicle has been sold</h1>") + "<script src='/app.js'></script>"
     assert read(shell).kind == "needs_browser"
     dialog = box.format(f"{H1}<p>This vehicle has been sold</p>")
+    assert read(dialog + "<div v-else>{{ car.price }}</div>").verdict == "not_vehicle"
     for car in (f"<div v-else>{CAR}</div>", CAR.replace("h1", "h2")):
         reading = read(dialog + car)
         assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
@@ -434,3 +435,20 @@ def test_a_hidden_notice_sells_nothing_though_it_has_the_top_heading(box):
 @pytest.mark.parametrize("rest", [CAR, SIMILAR])
 def test_a_notice_counts_in_a_wrapper_that_hides_the_whole_page_until_it_loads(rest):
     assert read(f"<div v-cloak><h1>This vehicle has been sold</h1>{rest}</div>").verdict == "sold"
+
+
+@pytest.mark.parametrize("subtitle", ["Premium Pack", "5 Year Warranty"])
+@pytest.mark.parametrize("mark", ["SOLD", "Out of stock"])
+def test_a_cars_subtitle_heads_no_section_of_extras(subtitle, mark):
+    assert read(f"{H1}<h2>{subtitle}</h2><b>{mark}</b>{PRICE}{SPECS}").verdict == "sold"
+
+
+@pytest.mark.parametrize("box", ["<div class='modal'>{}</div>", "<dialog>{}</dialog>"])
+@pytest.mark.parametrize("inside", [CAR, f"{H1}<p>This vehicle has been sold</p>"])
+def test_a_closed_dialog_on_an_empty_shell_is_not_the_page(box, inside):
+    assert read(box.format(inside) + "<script src='/app.js'></script>").kind == "needs_browser"
+
+
+def test_a_shortlist_at_the_top_of_a_page_with_no_car_sells_nothing():
+    shortlist = "<div><h2>Your saved cars</h2><p>This vehicle is no longer available</p></div>"
+    assert read(f"{shortlist}<p>Open six days</p>").verdict == "not_vehicle"

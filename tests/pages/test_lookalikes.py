@@ -261,6 +261,8 @@ def test_labels_that_run_on_in_one_text_are_read():
     [
         '<h1>2019 Toyota HiLux Bull Bar</h1><p class="price">$2,450</p>',
         f"<h1>2015 Ford Ranger Engine</h1><p>$6,500</p><p>Part number: P5AT</p>{SPECS}",
+        f"<h1>2019 Toyota HiLux Left Front Door</h1><p class='price'>$450</p><p>Part No: 67002</p>{SPECS}",
+        f"<h1>2019 Toyota HiLux SR5 history report</h1><p>$29.95</p><p>VIN: {VIN}</p>{SPECS}",
         f"<h1>2019 Toyota HiLux recall notice</h1><p>VIN: {VIN}</p>",
         f"<h1>Wrecking 2012 Holden Commodore</h1>{SPECS}",
         '<h1>2026 Mazda BT-50 XT</h1><h2>$52,990 Drive Away</h2><a href="/b">Download brochure</a>',
@@ -268,6 +270,11 @@ def test_labels_that_run_on_in_one_text_are_read():
 )
 def test_a_part_a_wreck_or_a_new_models_offer_is_no_car(body):
     assert read(body).verdict is Verdict.NOT_VEHICLE
+
+
+def test_a_priced_car_may_have_a_part_number_or_a_report():
+    assert five(read(f"{CAR}<p>Manufacturer part number: Does not apply</p>")) == HILUX
+    assert five(read(f"<h1>2019 Toyota HiLux SR5 - clear PPSR check</h1>{PRICE}{SPECS}")) == HILUX
 
 
 @pytest.mark.parametrize(

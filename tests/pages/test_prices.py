@@ -229,3 +229,19 @@ def test_a_reference_that_begins_with_a_currencys_code_is_no_price(lines, price)
 def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, loans, price):
     rows = f"<tr><th>Monthly payment<td>$520<tr><th>Deposit<td>$3,000<tr><th>Cash price<td>${loans:,}"
     assert read(f"{H1}{own}{SPECS}<table>{rows}<tr><th>APR<td>9.9%</table>").car.price == price
+
+
+@pytest.mark.parametrize(
+    ("markup", "price"),
+    [
+        ("<div><h3>Accessories</h3><p>Tow bar</p><p>POA</p></div>", 45990),
+        ("<div><h3>Extended warranty</h3><p>Call for price</p></div>", 45990),
+        ("<table><tr><td>Interstate freight<td>POA</table>", 45990),
+        ("<table><tr><td>Drive away<td>POA</table>", None),
+        ("<div><p>Dual cab</p><p>POA</p></div>", None),
+        ("<h2>Premium Pack</h2><p>POA</p>", None),
+    ],
+)
+def test_an_extra_whose_price_is_withheld_leaves_the_cars(markup, price):
+    car = read(H1 + markup + SPECS, head=json_ld(hilux())).car
+    assert (car.price, car.poa) == (price, price is None)

@@ -146,6 +146,7 @@ def test_a_car_is_read_whole(name):
         "<span class='price'>$</span><div>84,500 km</div>",
         f"<p class='finance'>{'Terms apply. ' * 12}The cash price is $46,900.</p>",
         "<div><h4>Protection pack</h4><p>$1,995</p></div>",
+        "<div class='modal'><p>Tint and mats</p><p class='price'>$1,995</p></div>",
     ],
 )
 def test_a_bid_an_extra_or_an_unfilled_sign_is_no_price(markup):

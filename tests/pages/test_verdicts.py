@@ -140,6 +140,15 @@ def test_a_reserved_car_is_for_sale_and_flagged(words):
         (CAR + "<p>WOVR: Yes</p>", True),
         (CAR + "<dl><dt>WOVR</dt><dd>No</dd></dl>", False),
         (CAR + "<p>Not listed on the WOVR</p>", False),
+        (CAR + "<dl><dt>Insurance write-off</dt><dd>Not detected</dd></dl>", False),
+        *(
+            (f"{CAR}<ul><li>Repairable write-off<li>{words}</ul>", True)
+            for words in ("No reserve", "Passenger airbag", "North Perth", "Clearance", "Not running")
+        ),
+        *(
+            (f"{CAR}<ul><li>Repairable write-off<li>{words}</ul>", False)
+            for words in ("No", "None", "Passed", "Not recorded", "No record found", "Clear - 3 March")
+        ),
     ],
 )
 def test_a_write_off_is_flagged(markup, written_off):

@@ -1,7 +1,11 @@
 """Searches, calculators and promotions stand on cars' pages, with figures that are not the car's."""
 
+import re
+
 import pytest
 
+from crawl_assets.pages.reader import read_page
+from tests.pages.labelled import labelled_pages
 from tests.pages.making import H1, HILUX, PRICE, SPECS, five, hilux, json_ld, read
 
 WIDGETS = {
@@ -42,3 +46,30 @@ def test_a_price_in_a_column_of_its_own_outranks_a_button_or_stale_words_that_as
     body = f"<div>{H1}{{}}</div><div>{PRICE}</div>{SPECS}"
     assert five(read(body.format("<button>Call for price</button>"))) == HILUX
     assert five(read(body.format("<b>Call for price</b>") + json_ld(hilux()))) == HILUX
+
+
+def test_a_footers_top_heading_is_the_cars_only_if_the_title_says_so():
+    promotion = "<footer><h1>2011 Kia Rio S</h1><p>$5,990</p></footer>"
+    assert five(read(f"<h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}{promotion}")) == HILUX
+    assert read(f"<h1>Contact us</h1>{promotion}").verdict == "not_vehicle"
+    assert five(read(f"<div><footer>{H1}{PRICE}</footer></div>{SPECS}", "2019 Toyota HiLux")) == HILUX
+
+
+@pytest.mark.parametrize(
+    "widget",
+    [
+        "<div><h2>Your saved cars</h2><p>This vehicle is no longer available</p></div>",
+        "<div><h3>Peace of mind</h3><ul><li>3 years<li>175,000km<li>Roadside assistance</ul></div>",
+        "<div class='modal'><h1>2011 Kia Rio S</h1><p>This vehicle has been sold</p><p>$5,990</p></div>",
+        "<footer><h1>2011 Kia Rio S</h1><p>$5,990</p></footer>",
+    ],
+)
+def test_a_widget_at_the_top_of_a_real_page_changes_nothing(shared_data, widget):
+    def readings(added):
+        for page in labelled_pages(shared_data / "pages"):
+            body = re.sub(rb"<body[^>]*>", lambda tag: tag[0] + added, page.file.read_bytes(), count=1)
+            if page.kind != "blocked":  # a challenge may be known by its having no text
+                reading = read_page(body, page.url)
+                yield page.file.name, reading.verdict, five(reading)
+
+    assert list(readings(widget.encode())) == list(readings(b""))

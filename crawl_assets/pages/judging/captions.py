@@ -113,6 +113,5 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) ->
         is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= depth
         return role if not is_badge and (paired or is_plain) else None
     if role is Role.VAGUE:
-        in_cell = has_colon or piece.place.tag in ("td", "th", "dt")
-        return role if paired and in_cell and piece.sense is NO_SENSE else None
+        return role if paired and piece.is_set_as_a_label and piece.sense is NO_SENSE else None
     return None if role is Role.BARE else role

@@ -109,7 +109,7 @@ def _unsigned(subject: Subject, at: int) -> tuple[Amount, ...]:
 def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     piece = subject.page.pieces[at]
     place, near = piece.place, subject.is_near(at)
-    if subject.in_fine_print(at) or _is_a_promotion(subject, at):
+    if subject.in_fine_print(at) or place.dialog > subject.shared[at] or _is_a_promotion(subject, at):
         return DOUBTFUL
     if len(piece.text) > _LONGEST_PRICE_LINE:
         return POSSIBLE if role is Role.PRICE and place.finance <= subject.shared[at] else DOUBTFUL

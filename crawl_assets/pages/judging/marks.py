@@ -7,7 +7,7 @@ from crawl_assets.pages.judging.sections import Section, heading_over, section_o
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import Role
+from crawl_assets.vocabulary.money import Role, role_before
 from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
@@ -25,6 +25,10 @@ _SAID_OF_ANYTHING = re.compile(r"out of stock|no longer available", re.IGNORECAS
 _NO_FILTER = ("All", "Any")
 _CELLS = ("td", "th", "dt")
 _SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
+_FINDS_NONE = re.compile(
+    r"(?:no|not|none|nothing|nil|clear|pass(?:ed)?|n/a)\b(?: ?[-–,.(].*)?", re.IGNORECASE
+)
+_OF_A_CHECK = re.compile(r"\b(?:record|report|list|found|register|writ|histor|issue|known)", re.IGNORECASE)
 _OF_OTHER_SALES = (Section.REVIEWS, Section.HISTORY, Section.SHORTLIST)
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
@@ -39,12 +43,10 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if any(place.tag == "label" and place.control for place in piece.place.ancestry(2)):  # a choice in a form
         return False
-    if _answers_another_label(subject, at):
+    if _is_said_of_an_extra(subject, at, notice):
         return False
     if notice is Notice.WRITTEN_OFF:
-        later = page.after(at)[0]
-        answer = page.pieces[later].text.lower() if later is not None else ""
-        return not piece.sense.label and not answer.startswith(("no", "clear", "pass", "n/a"))
+        return not piece.sense.label and not _is_a_check_passed(subject, at)
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
         is_near = notice is Notice.GONE or subject.is_near(at)
         is_other = _OF_SOMETHING_ELSE.match(piece.text.lower()) and _follows_the_price(subject, at)
@@ -67,16 +69,22 @@ def is_of_another_matter(subject: Subject, at: int) -> bool:
     return OTHER_MATTERS.search(" | ".join(context).lower()) is not None
 
 
-def _answers_another_label(subject: Subject, at: int) -> bool:
-    """As in "Floor mats: Out of stock" or "$120 Out of stock", or in a pair that is styled alike."""
+def _is_said_of_an_extra(subject: Subject, at: int, notice: Notice) -> bool:
+    """Anything that a yard offers can be out of stock or POA, as in "Floor mats: Out of stock"."""
     page, (earlier, before) = subject.page, subject.page.before(at)
-    if earlier is None or before < page.after(at)[1] or not _SAID_OF_ANYTHING.match(page.pieces[at].text):
+    if notice is not Notice.POA and not _SAID_OF_ANYTHING.match(page.pieces[at].text):
+        return False
+    if section_of(subject, at) in (Section.EXTRAS, Section.UPKEEP):
+        return True
+    if earlier is None or before < page.after(at)[1]:
         return False
     label = page.pieces[earlier]
+    is_unknown = label.sense is NO_SENSE and role_before(label.text) in (Role.VAGUE, Role.OTHER)
+    if notice is Notice.POA:
+        return is_unknown and label.is_set_as_a_label
     is_cheap = any(each.role is Role.BARE and each.value < SMALL_AMOUNT for each in label.sense.amounts)
     is_a_row = label.place is page.pieces[at].place and len(page.block(at, before, 2)) == 2
-    is_a_label = is_a_row or label.text.endswith(":") or label.place.tag in _CELLS
-    return is_cheap or (is_a_label and label.sense is NO_SENSE)
+    return is_cheap or (is_unknown and (is_a_row or label.is_set_as_a_label))
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
@@ -130,6 +138,15 @@ def _is_denied(subject: Subject, at: int) -> bool:
     page = subject.page
     other, _ = max(page.after(at), page.before(at), key=lambda neighbour: neighbour[1])
     return other is not None and page.pieces[other].text.lower() in ("no", "false")
+
+
+def _is_a_check_passed(subject: Subject, at: int) -> bool:
+    """By "No record found" after it, as against the next feature's "No reserve"."""
+    page, later = subject.page, subject.page.after(at)[0]
+    answer = "" if later is None else page.pieces[later].text
+    if not (found := _FINDS_NONE.match(answer)):
+        return False
+    return found[0] == answer or page.pieces[at].is_set_as_a_label or bool(_OF_A_CHECK.search(answer))
 
 
 def _is_in_a_key(subject: Subject, at: int) -> bool:

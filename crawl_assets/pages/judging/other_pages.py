@@ -5,6 +5,7 @@ import re
 from crawl_assets.model import PageKind, Reading
 from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import BARE_PAGE, FEW_PIECES, not_a_vehicle, saying
+from crawl_assets.pages.judging.figures import SMALL_AMOUNT
 from crawl_assets.pages.judging.lists import HOME_PAGE, heads_a_list, is_unannounced, lists_cars
 from crawl_assets.pages.judging.subject import Subject
 
@@ -23,6 +24,7 @@ _A_PART = re.compile(
 )
 _FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|[,+]| - ")
 _PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#)", re.IGNORECASE)
+_A_REPORT = re.compile(r"\b(?:history|vin|ppsr|car|vehicle) (?:check|report)\b")
 _HEADS_A_MODEL = re.compile(r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|range|line.?up|overview)\W*$")
 _OF_A_NEW_MODEL = re.compile(
     r"^(?:(?:download|request|view) (?:a |the )?(?:e-?)?brochure|build (?:and |& )(?:price|buy)|build your|"
@@ -50,7 +52,9 @@ def is_editorial(found: Description) -> bool:
     subject = found.subject
     heading = subject.headline.text if subject.headline else ""
     only_priced = found.has("price") and not found.has("odometer_km", "vin")
-    if _offers_parts(subject, heading.lower(), only_priced and not found.has("transmission", "fuel")):
+    if _offers_parts(found, heading.lower(), only_priced and not found.has("transmission", "fuel")):
+        return True
+    if not found.is_priced and _A_REPORT.search(heading.lower()):
         return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)
@@ -93,13 +97,14 @@ def _about_a_model(subject: Subject) -> str | None:
     return saying(_ABOUT_A_MODEL, [subject.headline.text, *titles] if subject.headline else titles)
 
 
-def _offers_parts(subject: Subject, heading: str, only_priced: bool) -> bool:
+def _offers_parts(found: Description, heading: str, only_priced: bool) -> bool:
     """A wreck or a part is named after a car, and may have the odometer of the car that it came from."""
-    if _BROKEN_UP.match(heading) or "/parts/" in subject.url:
+    if _BROKEN_UP.match(heading) or "/parts/" in found.subject.url:
         return True
-    if not _A_PART.search(heading) or _FITTED.search(heading):
-        return False
-    return only_priced or any(_PART_NUMBER.match(piece.text) for piece in subject.page.pieces)
+    names_a_part = bool(_A_PART.search(heading)) and not _FITTED.search(heading)
+    is_cheap = found.has("price") and found.fields["price"].value < SMALL_AMOUNT
+    numbers = (_PART_NUMBER.match(piece.text) for piece in found.subject.page.pieces)
+    return (names_a_part and only_priced) or ((names_a_part or is_cheap) and any(numbers))
 
 
 def _promotes_a_model(subject: Subject, heading: str) -> bool:

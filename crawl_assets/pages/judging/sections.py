@@ -40,9 +40,11 @@ def heading_over(subject: Subject, at: int) -> tuple[str, int]:
     """The nearest heading that stands over a piece, on its side of the car's name, and how far back it is."""
     page = subject.page
     nearest = bisect_left(page.headed, at) - 1
-    if nearest < 0 or (above := page.headed[nearest]) <= subject.anchor <= at:
+    if nearest < 0:
         return "", 0
-    heading = page.pieces[above]
+    heading = page.pieces[above := page.headed[nearest]]
+    if above <= subject.anchor <= at and (subject.headline or heading.place.heading == 1):
+        return "", 0
     stands_over = page.depth_holding(above, at) >= heading.place.heading_depth - 1
     return heading.text if stands_over else "", at - above
 
@@ -51,7 +53,18 @@ def section_of(subject: Subject, at: int) -> Section | None:
     heading, distance = heading_over(subject, at)
     found = _HEADINGS.fullmatch(heading[:60].lower())
     section = Section[found.lastgroup or ""] if found else None
+    if section in (Section.EXTRAS, Section.UPKEEP) and _is_a_subtitle(subject, at - distance):
+        return None
     return section if distance < _REACH or section is Section.REVIEWS else None
+
+
+def _is_a_subtitle(subject: Subject, at: int) -> bool:
+    """As "M Sport Package" is, straight after the car's name and beside it."""
+    page = subject.page
+    earlier, depth = page.before(at)
+    name, own = page.pieces[subject.anchor].place, page.pieces[at].place
+    follows = earlier is not None and subject.shared[earlier] >= (name.heading_depth or name.depth)
+    return follows and depth == own.heading_depth - 1
 
 
 def is_in_a_loan(subject: Subject, at: int) -> bool:

@@ -9,7 +9,7 @@ from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE, sense_of
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, ODOMETER_FIELDS
+from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, ODOMETER_FIELDS, is_a_warrantys
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
@@ -20,7 +20,8 @@ _NOT_THE_CARS_YEAR = re.compile(
 _SUMMARIES = {"page_title": "title", "summary": "description"}
 _YEAR_LABELS = (None, "year", "built", "registered", "model")  # as in "Model: 2015"
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
-_BEFORE_A_SHORT_WAY = re.compile(r"kWh|, [A-Z]{2,3}\b")  # a battery's range, or the way to a town
+_TOWN_OR_BATTERY = re.compile(r"kWh|, [A-Z]{2,3}\b")
+_LONGEST_WAY = 5000  # across the country
 _LEADING_YEAR = re.compile(
     r"(?:(?:used|new|demo) |.{0,80}\((?=\d{4}(?:/\d\d)?\)))?"
     r"(19\d\d|20[0-4]\d)(?:$|[/)]| (?!k[mi]|mi|cc)[a-z|•(/])",
@@ -43,8 +44,8 @@ def claims_in_text(subject: Subject) -> FieldClaims:
         shared = subject.shared[at]
         if place.fine_print > shared:
             continue
-        # Finance quotes have a mileage and a price of their own, and a hidden tab counts for a little less.
-        weight = 1.0 if place.finance > shared else 3.0 if place.hidden <= shared else 2.5
+        # A finance quote or a dialog may have figures of its own, and a hidden tab counts for a little less.
+        weight = 1.0 if max(place.finance, place.dialog) > shared else 3.0 if place.hidden <= shared else 2.5
         if sense.label:
             # A dial stands for an engine too, and a road for a range.
             is_icon = place.tag == "svg" or (place.tag == "i" and ODOMETER_ICON.search(place.selectors))
@@ -74,7 +75,9 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
         is_whole_text = subject.page.pieces[at].text.count(" ") < 2
         closeness = 0.2 * near + (subject.shared[at] + is_whole_text / 2) / 1000
         for distance, alone in sense.distances:
-            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
+            may_be_a_way = distance.number < _LONGEST_WAY and _follows_a_town_or_battery(subject.page, at)
+            weight = 0.2 if may_be_a_way else 1.0 if alone else 0.5
+            claims.add("odometer", distance, weight + closeness, TEXT)
 
 
 def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) -> None:
@@ -185,12 +188,18 @@ def _is_another_distance(subject: Subject, at: int) -> bool:
     pieces = subject.page.pieces
     piece, earlier = pieces[at], pieces[max(0, at - 1)]
     (distance, alone), *_ = piece.sense.distances
-    if distance.number < SHORT_WAY and _BEFORE_A_SHORT_WAY.search(f"{earlier.text[-20:]} {piece.text}"):
+    if distance.number < SHORT_WAY and _follows_a_town_or_battery(subject.page, at):
+        return True
+    if alone and earlier.place is piece.place and is_a_warrantys(f"{earlier.text.lower()} ", distance.number):
         return True
     in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
     if in_dated_row and _FULL_DATE.fullmatch(earlier.text):
         return True
     return alone and section_of(subject, at) is Section.UPKEEP
+
+
+def _follows_a_town_or_battery(page: Outline, at: int) -> bool:
+    return bool(_TOWN_OR_BATTERY.search(f"{page.pieces[max(0, at - 1)].text[-20:]} {page.pieces[at].text}"))
 
 
 def _is_another_figure(page: Outline, at: int) -> bool:

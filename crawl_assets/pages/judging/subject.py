@@ -10,7 +10,6 @@ from crawl_assets.vocabulary.names import Name
 from crawl_assets.vocabulary.notices import Notice
 
 _LARGEST_CARD = 30
-_LARGEST_NOTICE = 8
 _NEAR = 25
 _ON_CARDS = (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED, "vin", "stock_number")
 
@@ -83,12 +82,11 @@ class Subject:
         return next(plain, 0) if h1 is None else h1
 
     def _deepest_wrapper(self) -> int:
-        """What hides the anchor with most of the page is shown on loading. A smaller box is a dialog."""
+        """The depth down to which what hides the anchor is taken to show."""
         if not (self.page.pieces and (box := self.page.hidden_with(self.anchor))):
             return 0
-        is_a_wrapper = self.page.is_most_of_the_text(box) and (self.headline or len(box) > _LARGEST_NOTICE)
         depth = self.page.pieces[self.anchor].place.hidden
-        return depth if is_a_wrapper else depth - 1
+        return depth if self.page.shows_on_loading(box) else depth - 1
 
     def _find_cards(self, groups: list[list[Mention]]) -> None:
         for group in groups:

@@ -8,7 +8,7 @@ from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, Field
 from crawl_assets.pages.judging.price import AskingPrice
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES, country_in
-from crawl_assets.vocabulary.distances import KM_IN, MOST
+from crawl_assets.vocabulary.distances import KM_IN, MOST, Distance
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 
 Known = dict[str, Any]  # the car's year, name and condition
@@ -73,7 +73,7 @@ def _shows_dollars(page: Outline) -> bool:
 
 
 def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None, car: Known) -> Claim | None:
-    readings = [claim for claim in claims.of("odometer") if _is_credible(claim, claims, car)]
+    readings = _in_one_unit([claim for claim in claims.of("odometer") if _is_credible(claim, claims, car)])
     # Data often holds 0 for "not given", where a page that shows 0 km means it.
     if any(claim.value.number for claim in readings) or "new" not in claims.values("condition"):
         readings = [one for one in readings if one.value.number or (one.value.unit and one.origin == LABEL)]
@@ -93,6 +93,13 @@ def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None, car:
     uses_miles = currency and currency.value in CURRENCIES_OF_MILES and currency.origin != ABROAD
     km = round(best.value * KM_IN[unit.value if unit else "miles" if uses_miles else "km"])
     return best._replace(value=km) if km <= MOST else None
+
+
+def _in_one_unit(readings: list[Claim]) -> list[Claim]:
+    """A reading in miles backs the same one in kilometres, as in "68,500 km / 42,564 mi"."""
+    in_km = (claim.value for claim in readings if claim.value.unit == "km" and claim.value.number > SHORT_WAY)
+    twins = {Distance(round(each.number / KM_IN["miles"]), "miles"): each for each in in_km}
+    return [claim._replace(value=twins.get(claim.value, claim.value)) for claim in readings]
 
 
 def _is_credible(reading: Claim, claims: FieldClaims, car: Known) -> bool:

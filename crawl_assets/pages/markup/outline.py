@@ -20,6 +20,7 @@ OF_THE_PAGE = ("meta", "title")  # origins of facts that stand nowhere on it
 _FIGURE = re.compile(r"\d[\d,.'’ ]{0,12}")
 _SPLIT = re.compile(r"\D+(?:\d\d?,?|\d{3},) \d{3}")  # <b>45</b><b>,</b><b>990</b>
 _WIDEST_TABLE = 12
+_LARGEST_NOTICE = 8
 _PARTS_OF_A_PRICE = 5  # a label, a sign, thousands, hundreds and a note
 
 
@@ -79,9 +80,12 @@ class Outline:
         depth = self.pieces[at].place.hidden
         return self.block(at, depth, most) if depth else range(0)
 
-    def is_most_of_the_text(self, span: range) -> bool:
-        inside = bisect_left(self._texts, span.stop) - bisect_left(self._texts, span.start)
-        return 2 * inside > len(self._texts)
+    def shows_on_loading(self, box: range) -> bool:
+        """A hidden element does if it holds most of the page's text, and is no dialog or mere notice."""
+        pieces = self.pieces[box.start : box.stop]
+        is_a_notice = len(box) <= _LARGEST_NOTICE and not any(each.sense.label for each in pieces)
+        inside = bisect_left(self._texts, box.stop) - bisect_left(self._texts, box.start)
+        return 2 * inside > len(self._texts) and not (is_a_notice or all(one.place.dialog for one in pieces))
 
     @cached_property
     def _texts(self) -> list[int]:

@@ -40,6 +40,11 @@ class Piece:
     field: str | None = None  # for a fact
     origin: str | None = None  # for a fact
 
+    @property
+    def is_set_as_a_label(self) -> bool:
+        """By a colon or a cell, whether or not we know its words."""
+        return self.text.endswith(":") or self.place.tag in ("td", "th", "dt")
+
 
 class Walk:
     def __init__(self, root: Element) -> None:

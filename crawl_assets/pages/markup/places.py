@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from crawl_assets.pages.markup.attributes import microdata_field
-from crawl_assets.pages.tree import HIDING_ATTRIBUTES, Element, hides
+from crawl_assets.pages.tree import HIDING_ATTRIBUTES, Element, hides, is_a_closed_dialog
 from crawl_assets.vocabulary.labels import class_words, field_of_class
 
 
@@ -76,6 +76,8 @@ def _look_of(tag: str, trait: str | None, *telling: tuple[str, str]) -> Look:
     traits = {trait} if trait else set()
     if hides(tag, attributes):
         traits.add("hidden")
+    if is_a_closed_dialog(tag, attributes):
+        traits.add("dialog")
     if "line-through" in get("style", ""):
         traits.add("struck")
     is_a_message = "message" in get("class", "")  # Drupal gives its messages a footer's role
@@ -116,6 +118,7 @@ class Place:
     """
 
     menu = aside = hidden = finance = link = struck = control = 0  # a menu is an aside, as other cars are
+    dialog = 0  # a closed one, which is hidden too
     fine_print = 0  # disclaimers, customers' reviews and questions
     current = 0  # marks the price that replaces a struck one
     title = heading = heading_depth = depth = field_depth = 0
@@ -149,6 +152,10 @@ class Place:
     @property
     def is_title(self) -> bool:
         return self.title == self.depth
+
+    @property
+    def in_footer(self) -> bool:
+        return any(each.tag == "footer" and each.menu == each.depth for each in self.ancestry())
 
     def ancestry(self, most: int = 100) -> list["Place"]:
         """Itself first."""
