@@ -199,5 +199,9 @@ FIELDS = (
     Field("sold_on", in_data="date sold, sold date, sold on, sold at"),
     Field("is_active", keys="listing active"),
     Field("reserved", in_data="reserved, is reserved, on hold, is on hold, deposit taken"),
-    Field("written_off", "written off, write off, wovr, wovr status, write off status, written off status"),
+    Field(
+        "written_off",
+        "written off, write off, wovr, wovr status, write off status, written off status",
+        labels="title status, insurance category",
+    ),
 )

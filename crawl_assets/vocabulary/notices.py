@@ -153,7 +153,7 @@ _RESERVED = (
     r"(?:(?:currently|now|car|vehicle)\W+)?"
     rf"(?:{RESERVED}|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!](?! ?(?:no|false)\W*$))"
     rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?!pending)(?:{RESERVED})"
-    r"|a deposit has been (?:taken|paid|placed)"
+    rf"|a deposit has been (?:taken|paid|placed)|(?:someone(?: else)?|another \w+) has reserved this {_CAR}"
 )
 _AVAILABLE = (
     r"(?:in stock|available|for sale|current stock)(?: now)?\W*$"
@@ -186,7 +186,7 @@ _FRAGMENT = re.compile(
 # With no subject these could be said of a warranty or a report, so they count only beside the name.
 ENDED = re.compile(
     rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
-    rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on)?\W*$|"
+    rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
     r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D)"
 )
 _OFFER_ENDED = re.compile(
@@ -199,8 +199,8 @@ OTHER_MATTERS = re.compile(
 )
 NAMES_THE_CAR = re.compile(rf"\b(?:vehicle|car|{_ADVERT}|bidding)\b|{_NAME}")
 _WRITTEN_OFF = re.compile(
-    r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off|(?:salvage|rebuilt) title|"
-    r"\bcat [cdns]\b"
+    r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off\b|(?:salvage|rebuilt) title|"
+    r"title\W+(?:salvage|rebuilt)\W*$|\bcat [cdns]\b|\bcategory [ns]\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
 _SETS_OFF = r"[^\w\s,.&'’+?]"  # a bracket, a bar, a star or an emoji
@@ -229,7 +229,7 @@ _WORDS_OF_GOING = frozenset(
         disponible vendu verkocht beschikbaar""",
     )
 )
-_WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat"))
+_WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat", "category"))
 _LONGEST_MARK = 90
 _LONGEST_NOTICE = 320
 

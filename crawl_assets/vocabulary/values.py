@@ -21,7 +21,7 @@ _DATE = re.compile(
     r"(?!\d| ?(?:km|cc|(?:-|–|to) ?\d{4})).*"
 )
 _UPHOLSTERY = re.compile(r"(?i)cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|gr[ae]y|beige)$")
-_WRITE_OFF = re.compile(r"(?i)repairable|statutory|listed|yes")
+_WRITE_OFF = re.compile(r"(?i)repairable|statutory|listed|yes|salvage|rebuilt|cat(?:egory)? [cdns]$")
 _STREET = re.compile(r"^[^,]*\d[^,]*,|\b\d{4,5}(?:-\d{4})?$")
 _BEFORE_THE_TOWN = re.compile(r"^.*, (?=[^,]*[a-z],? [A-Z]{2,3}$)")
 

@@ -222,6 +222,14 @@ def test_a_search_above_a_car_whose_name_leads_nowhere_makes_no_list(search, url
     assert five(read(f"<div>{search}</div><h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}", url=url)) == HILUX
 
 
+@pytest.mark.parametrize("title", ["Jarrah Motors", "Used Toyota HiLux cars | Jarrah Motors"])
+def test_a_lists_heading_makes_a_list_of_a_car_that_leads_to_its_own_page(title):
+    body = f"<h1>Used Toyota HiLux cars for sale</h1><div><h2>2019 Toyota HiLux SR5</h2>{PRICE}{{}}</div>"
+    url = "https://dealer.example/used/toyota/hilux"
+    assert read(body.format("<a href='/stock/4471'>View details</a>"), title, url=url).kind == "stock_list"
+    assert five(read(body.format(SPECS), title, url=url)) == HILUX
+
+
 def test_a_count_of_one_makes_a_list_of_a_car_whose_name_leads_nowhere():
     body = f"<p>1 vehicle found</p><h2>2019 Toyota HiLux SR5</h2>{PRICE}{SPECS}"
     assert read(body, url="https://dealer.example/search").verdict == "not_vehicle"

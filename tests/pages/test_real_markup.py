@@ -24,6 +24,7 @@ ENDED = {
     "a dated sale above the price": f"{H1}<p>This car was sold on 3/3/26.</p>{PRICE}{SPECS}",
     "a description that opens with it": f"{CAR}<p>NOW SOLD - more coming. {'A tidy ute. ' * 12}</p>",
     "an overlay": f"<img src='/i/sold-overlay-red.png'>{CAR}",
+    "a hammer price": f"{H1}<p>Hammer price: $31,200</p>{SPECS}",
     "a winning bid": f"{H1}<p><span>Winning bid</span><span>$31,200</span></p>{SPECS}",
     "a closed lot": f"{H1}<p>Bidding on this lot has closed</p>{PRICE}{SPECS}",
     "a lot's result": f"{CAR}<table><tr><td>Result</td><td>Passed in</td></tr></table>",

@@ -125,7 +125,11 @@ def test_data_says_sold_only_where_the_page_does_not_say_otherwise():
 
 
 @pytest.mark.parametrize(
-    "words", ["Reserved", "DEPOSIT TAKEN", "On hold", "Under offer", "Sale pending", "Sold - pending finance"]
+    "words",
+    [
+        *("Reserved", "DEPOSIT TAKEN", "On hold", "Under offer", "Sale pending", "Sold - pending finance"),
+        "Another customer has reserved this car.",
+    ],
 )
 def test_a_reserved_car_is_for_sale_and_flagged(words):
     reading = read(f"<span>{words}</span>{CAR}")
@@ -140,6 +144,13 @@ def test_a_reserved_car_is_for_sale_and_flagged(words):
         (CAR + "<p>WOVR: Yes</p>", True),
         (CAR + "<dl><dt>WOVR</dt><dd>No</dd></dl>", False),
         (CAR + "<p>Not listed on the WOVR</p>", False),
+        (CAR + "<p>Statutory write-offs may be bought by licensed dismantlers only.</p>", False),
+        (CAR + "<p>Title: Rebuilt</p>", True),
+        (CAR + "<p>Category N</p>", True),
+        (CAR + "<dl><dt>Title status</dt><dd>Salvage</dd></dl>", True),
+        (CAR + "<dl><dt>Title status</dt><dd>Clean</dd></dl>", False),
+        (CAR + "<dl><dt>Insurance category</dt><dd>Category D</dd></dl>", True),
+        (CAR + "<dl><dt>Insurance category</dt><dd>14E</dd></dl>", False),
         (CAR + "<dl><dt>Insurance write-off</dt><dd>Not detected</dd></dl>", False),
         *(
             (f"{CAR}<ul><li>Repairable write-off<li>{words}</ul>", True)

@@ -83,12 +83,14 @@ def _calls_itself_a_list(subject: Subject) -> bool:
         return False
     first_car = subject.anchor if subject.headline else _FILTERS
     above = [] if top else _lines(subject, range(first_car))
-    if subject.headline and not _leads_to_a_page(subject):
+    is_a_card = subject.headline and _leads_to_a_page(subject)
+    if subject.headline and not is_a_card:
         above = [line for line in above if _COUNTS_ONE.search(line)]  # any other is a search beside the car
     if _NUMBERED.search(subject.url):  # a car's own page may count results too, as in "3 of 42 results"
         return bool(saying(_SORTING, above))
     is_undated = not (subject.name and subject.name.year)
-    is_headed = is_undated and subject.main_cards() and saying(_LIST_HEADING, subject.page.headings(1))
+    has_cards = is_a_card or (is_undated and subject.main_cards())
+    is_headed = has_cards and saying(_LIST_HEADING, subject.page.headings(1))
     return bool(is_headed or saying(_RESULTS, above))
 
 
