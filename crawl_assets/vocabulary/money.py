@@ -65,11 +65,12 @@ _OTHER_BEFORE = re.compile(
     rf"\b(?:{_PERIODIC}|was\b|sav(?:e|ing)|discount|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
     r"fees?\b|bonus|cash.?back|trade|previous|original|old price|before\b(?! (?:on|gov))|reduced (?:by|from)|"
     r"drop(?:ped)?(?! to)\b|from\b|start|under\b|over\b|up to|below|above|average|estimat|est\b(?!\.? gov)|"
-    r"valu|worth|when new|new price|price new|as tested|bid\b|hammer|total (?:amount|cost|payable|charge)|"
+    r"valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|payable|charge)|"
     r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
     r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
     r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest|"
+    r"hammer price|"
     r"^(?:extras|accessories|options(?: fitted)?|cost new|luxury car tax|"
     r"(?:total )?interest(?: payable| paid| charges)?)$)"
 )

@@ -245,3 +245,8 @@ def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, 
 def test_an_extra_whose_price_is_withheld_leaves_the_cars(markup, price):
     car = read(H1 + markup + SPECS, head=json_ld(hilux())).car
     assert (car.price, car.poa) == (price, price is None)
+
+
+@pytest.mark.parametrize("seller", ["Hammersmith", "Hammer Motors"])
+def test_a_sellers_name_makes_no_hammer_price(seller):
+    assert read(f"{H1}<p>{seller} price: $45,990</p>{SPECS}").car.price == 45990
