@@ -17,7 +17,7 @@ _FEATURED = re.compile(r"(?:this \w+.s |today.s |our )?(?:featured|spotlight|top
 # A blog dates its posts, and a number at the end is as likely an id as a year.
 _HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)|/\d+/?$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-/+?&=.]+")
-_LARGEST_DIALOG = 20  # pieces
+_SMALL_BOX = 20  # pieces
 
 
 class Mention(NamedTuple):
@@ -122,7 +122,7 @@ def choose_headline(
         is_expected = in_title and expected and (expected.year or _has_badge(mention, expected))
         if group and (not is_expected or _is_one_of_the_cards(page, mention, group)):
             continue
-        if not in_title and (place.in_footer or _is_in_a_dialog(page, mention.at)):
+        if not in_title and (place.in_footer or _is_in_a_small_hidden_box(page, mention.at)):
             continue
         # A link that leaves out the year leads to a search for the model, and not to another car.
         is_linked = place.link and not (len(mentions) == 1 and _follows_its_year(page, mention))
@@ -142,11 +142,11 @@ def choose_headline(
     return best
 
 
-def _is_in_a_dialog(page: Outline, at: int) -> bool:
+def _is_in_a_small_hidden_box(page: Outline, at: int) -> bool:
     """As a "car of the week" that pops up. A heading may also be hidden by itself, for search engines."""
-    box = page.hidden_with(at, _LARGEST_DIALOG)
+    box = page.hidden_with(at, _SMALL_BOX)
     is_alone = page.pieces[at].place.heading and all(page.pieces[on].place.heading for on in box)
-    return 0 < len(box) <= _LARGEST_DIALOG and not is_alone and not page.shows_on_loading(box)
+    return 0 < len(box) <= _SMALL_BOX and not is_alone and not page.shows_on_loading(box)
 
 
 def _has_badge(mention: Mention, name: Name) -> bool:

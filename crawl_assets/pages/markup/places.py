@@ -155,7 +155,8 @@ class Place:
 
     @property
     def in_footer(self) -> bool:
-        return any(each.tag == "footer" and each.menu == each.depth for each in self.ancestry())
+        holders = self.ancestry() if self.menu else ()
+        return any(each.tag == "footer" and each.menu == each.depth for each in holders)
 
     def ancestry(self, most: int = 100) -> list["Place"]:
         """Itself first."""
