@@ -64,7 +64,7 @@ def is_of_another_matter(subject: Subject, at: int) -> bool:
         return False
     box = page.block(at, subject.shared[at] + 1, 3)
     context = [page.pieces[on].text for on in range(box.start, at) if not subject.in_link(on)]
-    context.append(heading_over(subject, at)[0])
+    context.append(heading_over(subject, at).text)
     context += [each.selectors for each in piece.place.ancestry(3) if each.depth > subject.shared[at]]
     return OTHER_MATTERS.search(" | ".join(context).lower()) is not None
 

@@ -144,7 +144,7 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
 
 def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:
     """One that names neither this car nor its price."""
-    heading = heading_over(subject, figure.at)[0]
+    heading = heading_over(subject, figure.at).text
     if name := name_in(heading):
         return bool(name.model and subject.name and not subject.name.fits(name))
     return role_before(heading) is Role.VAGUE and "pric" not in heading.lower()

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from enum import Enum, auto
+from typing import NamedTuple
 
 from crawl_assets.pages.judging.subject import Subject
 
@@ -14,6 +15,13 @@ class Section(Enum):
     REVIEWS = auto()
     UPKEEP = auto()  # services and warranties
     SHORTLIST = auto()  # cars that the visitor has saved or is comparing
+    VALUATION = auto()  # of the visitor's car, or of others like this one
+
+
+class Heading(NamedTuple):
+    text: str = ""
+    at: int = 0
+    has_a_box: bool = False  # it opens an element that leaves out the car's name
 
 
 STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
@@ -22,13 +30,16 @@ _HEADINGS = re.compile(
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance) example|repayments|calculator|estimator|"
     r"(?:estimate|calculate) (?:\w+ ){0,2}payments?)"
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty)"
-    r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) sales|results)"
+    r"|(?P<HISTORY>(?<!service )history|price changes|(?:previous|recent|past) (?:sales|listings)|results|"
+    r"mot(?: tests?)?)"
+    r"|(?P<VALUATION>trade.?in|market (?:comparison|average)|(?:car|price|it) compares|average for this \w+)"
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"
     r"recent deliveries|how it works|sell your \w+)"
     rf"|(?P<SHORTLIST>{SHORTLIST}(?: cars| vehicles)?(?: \(\d+\))?)"
-    r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))\W*"
+    r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))"
+    r"(?: (?:details|information|summary|report|check|cover|plan))?\W*"
 )
-_REACH = 14  # pieces, but other people's words run on to the next heading
+_REACH = 14  # pieces, for a heading with no box of its own. Other people's words run on to the next heading.
 _TERM_OF_A_LOAN = re.compile(
     r"(?:[\w%-]+ ){0,2}(deposit|apr|(?:interest|comparison) rate|rate of interest|term|(?:re)?payments?|"
     r"balloon|amount (?:payable|financed|of credit))\b[^\d$£€]{0,12}"
@@ -36,26 +47,29 @@ _TERM_OF_A_LOAN = re.compile(
 _FEWEST_TERMS = 3
 
 
-def heading_over(subject: Subject, at: int) -> tuple[str, int]:
-    """The nearest heading that stands over a piece, on its side of the car's name, and how far back it is."""
+def heading_over(subject: Subject, at: int) -> Heading:
+    """The nearest heading that stands over a piece, on its side of the car's name."""
     page = subject.page
     nearest = bisect_left(page.headed, at) - 1
     if nearest < 0:
-        return "", 0
+        return Heading()
     heading = page.pieces[above := page.headed[nearest]]
     if above <= subject.anchor <= at and (subject.headline or heading.place.heading == 1):
-        return "", 0
-    stands_over = page.depth_holding(above, at) >= heading.place.heading_depth - 1
-    return heading.text if stands_over else "", at - above
+        return Heading()
+    span = page.block(above, heading.place.heading_depth, 12)
+    before, after = page.common_ancestor_depths[span.start], page.common_ancestor_depths[span.stop]
+    has_a_box = after > max(before, subject.shared[at])  # however many elements wrap the heading alone
+    stands_over = page.depth_holding(above, at) >= (after if has_a_box else heading.place.heading_depth - 1)
+    return Heading(heading.text, above, has_a_box) if stands_over else Heading()
 
 
 def section_of(subject: Subject, at: int) -> Section | None:
-    heading, distance = heading_over(subject, at)
-    found = _HEADINGS.fullmatch(heading[:60].lower())
+    heading = heading_over(subject, at)
+    found = _HEADINGS.fullmatch(heading.text[:60].lower())
     section = Section[found.lastgroup or ""] if found else None
-    if section in (Section.EXTRAS, Section.UPKEEP) and _is_a_subtitle(subject, at - distance):
+    if section in (Section.EXTRAS, Section.UPKEEP) and _is_a_subtitle(subject, heading.at):
         return None
-    return section if distance < _REACH or section is Section.REVIEWS else None
+    return section if at - heading.at < _REACH or heading.has_a_box or section is Section.REVIEWS else None
 
 
 def _is_a_subtitle(subject: Subject, at: int) -> bool:

@@ -3,11 +3,12 @@
 import re
 
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
-from crawl_assets.pages.judging.sections import Section, section_of
+from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE, sense_of
 from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, ODOMETER_FIELDS, is_a_warrantys
 from crawl_assets.vocabulary.values import value_of
@@ -29,6 +30,9 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
+_OF_OTHER_READINGS = (Section.UPKEEP, Section.HISTORY, Section.REVIEWS, Section.VALUATION)
+_SPECS = ("stock_number", "vin", "transmission", "fuel", "body", "engine", "drivetrain", "colour")
+_TWO_ROWS = 4  # pieces
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
 
@@ -42,7 +46,7 @@ def claims_in_text(subject: Subject) -> FieldClaims:
             _add_fact(claims, page, at)
             continue
         shared = subject.shared[at]
-        if place.fine_print > shared:
+        if place.fine_print > shared or _is_another_reading(subject, at):
             continue
         # A finance quote or a dialog may have figures of its own, and a hidden tab counts for a little less.
         weight = 1.0 if max(place.finance, place.dialog) > shared else 3.0 if place.hidden <= shared else 2.5
@@ -51,7 +55,7 @@ def claims_in_text(subject: Subject) -> FieldClaims:
             is_icon = place.tag == "svg" or (place.tag == "i" and ODOMETER_ICON.search(place.selectors))
             weight, origin = (0.9, TEXT) if is_icon else (weight, LABEL)
             value = _value_for_label(page, at)
-            if value is not None and not subject.in_card(value) and not _under_other_figures(page, at):
+            if value is not None and not subject.in_card(value):
                 _add(claims, sense.label, page.pieces[value].text, weight, origin)
             continue
         for field, raw in sense.pairs:
@@ -172,15 +176,22 @@ def _value_in_next_run(page: Outline, at: int) -> int | None:
     return at + len(pairs) if len(pairs) == stop - start >= 3 and all(fit) else None
 
 
-def _under_other_figures(page: Outline, at: int) -> bool:
-    """Under the heading "Warranty", the label "Kilometres" is the warranty's."""
-    if page.pieces[at].sense.label not in ODOMETER_FIELDS:
+def _is_another_reading(subject: Subject, at: int) -> bool:
+    """Under "Warranty" or "MOT history", a distance is a limit or a past reading, however it is labelled."""
+    pieces = subject.page.pieces
+    stands_alone = any(alone for _, alone in pieces[at].sense.distances)
+    is_a_reading = stands_alone or not _fields_in(pieces[at]).isdisjoint(ODOMETER_FIELDS)
+    if not (is_a_reading and section_of(subject, at) in _OF_OTHER_READINGS):
         return False
-    for piece in reversed(page.pieces[max(0, at - 6) : at]):
-        if piece.place.heading or piece.place.tag in ("caption", "legend"):
-            lower = piece.text.lower()
-            return not piece.sense.name and any(word in lower for word in ("warranty", "servic", "trade"))
-    return False
+    # The car's own specs may follow with no heading of their own.
+    beside = pieces[max(heading_over(subject, at).at, at - _TWO_ROWS) : at + 1 + _TWO_ROWS]
+    alike = (each for each in beside if each.place.shape == pieces[at].place.shape)
+    return all(_fields_in(each).isdisjoint(_SPECS) for each in alike)
+
+
+def _fields_in(piece: Piece) -> set[str | None]:
+    sense = piece.sense
+    return {sense.label, piece.place.field, *(field for field, _ in (*sense.pairs, *sense.loose))}
 
 
 def _is_another_distance(subject: Subject, at: int) -> bool:
@@ -193,9 +204,7 @@ def _is_another_distance(subject: Subject, at: int) -> bool:
     if alone and earlier.place is piece.place and is_a_warrantys(f"{earlier.text.lower()} ", distance.number):
         return True
     in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
-    if in_dated_row and _FULL_DATE.fullmatch(earlier.text):
-        return True
-    return alone and section_of(subject, at) is Section.UPKEEP
+    return in_dated_row and _FULL_DATE.fullmatch(earlier.text) is not None
 
 
 def _follows_a_town_or_battery(page: Outline, at: int) -> bool:

@@ -46,7 +46,7 @@ _CLASS_TRAITS = re.compile(
 _STATES = {"has", "with", "no", "not", "without"}  # "has-was-price" describes a wrapper, not a price
 _STAYS_HERE = re.compile(r"#|javascript:|tel:|mailto:|sms:|.*\.(?:jpe?g|png|webp)(?:\?|$)", re.IGNORECASE)
 _TELLING_ATTRIBUTES = HIDING_ATTRIBUTES | {"class", "id", "data-testid", "itemprop", "content"}
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"caption": 6, "legend": 6, "summary": 6}
 _SERIAL = re.compile(r"\d{3}")  # "post-4471" would set a card apart from its like
 _FIELD_REACH = 3
 # Any other <label> is a caption, as in <label>Was</label><b>$48,990</b>.
