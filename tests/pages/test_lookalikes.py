@@ -195,41 +195,6 @@ def test_another_distance_is_no_odometer(specs):
     assert five(read(H1 + PRICE + specs + STOCK)) == (*HILUX[:4], None)
 
 
-TESTS = [("3 March 2025", "71,230 km"), *((f"1 March {2024 - n}", f"6{9 - n},111 km") for n in range(5))]
-LOGS = {
-    "one line": "<p>Odometer: 71,230 km</p>",
-    "a class": "<p class='mileage'>71,230</p>",
-    "rows": "".join(f"<dl><dt>Date<dd>{day}<dt>Mileage<dd>{km}</dl>" for day, km in TESTS),
-}
-
-
-@pytest.mark.parametrize("log", LOGS)
-@pytest.mark.parametrize(
-    "section",
-    [
-        "<section><h2>MOT history</h2>{}</section>",
-        "<section><div><div><h2>Service history</h2></div></div><div>{}</div></section>",
-        "<details><summary>Vehicle history report</summary>{}</details>",
-        "<section><h2>Owner reviews</h2>{}</section>",
-        "<fieldset><legend>Your trade-in</legend>{}</fieldset>",
-        "<section><h2>How this car compares</h2>{}</section>",
-    ],
-)
-def test_a_past_reading_or_another_cars_is_no_odometer_even_with_a_label(section, log):
-    other = section.format(LOGS[log])
-    assert five(read(H1 + PRICE + other)) == (*HILUX[:4], None)
-    assert five(read(f"{H1}<p>84,500 km</p>{PRICE}{other}")) == HILUX
-    assert five(read(H1 + PRICE + other + SPECS)) == HILUX
-    assert five(read(H1 + PRICE + other + json_ld(hilux()))) == HILUX
-
-
-@pytest.mark.parametrize(
-    "specs", [SPECS, "<ul><li>84,500 km<li>Diesel</ul>", "<p>Fuel: Diesel</p><p>Odometer: 84,500 km</p>"]
-)
-def test_the_cars_specs_may_follow_a_warranty_with_no_heading_of_their_own(specs):
-    assert five(read(f"{H1}{PRICE}<div><h3>3 year warranty</h3><p>Ask us.</p>{specs}</div>")) == HILUX
-
-
 def test_an_odometer_with_no_unit_is_in_miles_on_a_page_that_speaks_in_miles():
     body = H1 + PRICE + "<p>Odometer: 50,000</p>"
     assert read(body + "<p>23 MPG</p>").car.odometer_km == 80467

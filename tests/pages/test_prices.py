@@ -224,7 +224,12 @@ def test_a_reference_that_begins_with_a_currencys_code_is_no_price(lines, price)
 
 @pytest.mark.parametrize(
     ("own", "loans", "price"),
-    [("<h2>$45,990</h2>", 30000, 45990), ("<p>$45,990</p>", 30000, None), ("", 45990, 45990)],
+    [
+        ("<h2>$45,990</h2>", 30000, 45990),
+        ("<p>$45,990</p>", 30000, 45990),
+        ("<p>POA</p>", 30000, None),
+        ("", 45990, 45990),
+    ],
 )
 def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, loans, price):
     rows = f"<tr><th>Monthly payment<td>$520<tr><th>Deposit<td>$3,000<tr><th>Cash price<td>${loans:,}"

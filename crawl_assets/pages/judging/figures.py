@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.captions import role_in_context
-from crawl_assets.pages.judging.sections import section_of
+from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
@@ -115,8 +115,11 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
         return POSSIBLE if role is Role.PRICE and place.finance <= subject.shared[at] else DOUBTFUL
     classed = place.field == "price"
     strength = _strength_of_wording(subject, piece, role, near)
-    if strength < NAMED and section_of(subject, at):
-        return min(strength, POSSIBLE if value >= LARGEST_REPAYMENT else DOUBTFUL)
+    if section := section_of(subject, at):
+        is_boxed = heading_over(subject, at).has_a_box  # else the car's own price may follow the section
+        may_be_the_cars = value >= LARGEST_REPAYMENT and (section is Section.FINANCE or not is_boxed)
+        if is_boxed or strength < NAMED:
+            return min(strength, POSSIBLE if may_be_the_cars else DOUBTFUL)
     if place.finance > subject.shared[at]:
         # The headline price often shares a box with the finance offer.
         follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_REPAYMENT

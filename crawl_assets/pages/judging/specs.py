@@ -10,7 +10,7 @@ from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE, sense_of
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, ODOMETER_FIELDS, is_a_warrantys
+from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
@@ -30,8 +30,9 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
-_OF_OTHER_READINGS = (Section.UPKEEP, Section.HISTORY, Section.REVIEWS, Section.VALUATION)
-_SPECS = ("stock_number", "vin", "transmission", "fuel", "body", "engine", "drivetrain", "colour")
+_OF_OTHER_CARS = (Section.REVIEWS, Section.VALUATION, Section.SHORTLIST)
+_IN_ANY_SECTION = {None, "price", "written_off", "built", "registered"}  # prices are weighed as figures
+_SPECS = ("stock_number", "vin", "transmission", "fuel", "body", "engine", "drivetrain")
 _TWO_ROWS = 4  # pieces
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
@@ -46,7 +47,7 @@ def claims_in_text(subject: Subject) -> FieldClaims:
             _add_fact(claims, page, at)
             continue
         shared = subject.shared[at]
-        if place.fine_print > shared or _is_another_reading(subject, at):
+        if place.fine_print > shared or _is_not_the_cars(subject, at):
             continue
         # A finance quote or a dialog may have figures of its own, and a hidden tab counts for a little less.
         weight = 1.0 if max(place.finance, place.dialog) > shared else 3.0 if place.hidden <= shared else 2.5
@@ -176,22 +177,24 @@ def _value_in_next_run(page: Outline, at: int) -> int | None:
     return at + len(pairs) if len(pairs) == stop - start >= 3 and all(fit) else None
 
 
-def _is_another_reading(subject: Subject, at: int) -> bool:
-    """Under "Warranty" or "MOT history", a distance is a limit or a past reading, however it is labelled."""
+def _is_not_the_cars(subject: Subject, at: int) -> bool:
+    """Under "MOT history" or "PCP quote", even a labelled mileage, year or place is something else's."""
     pieces = subject.page.pieces
-    stands_alone = any(alone for _, alone in pieces[at].sense.distances)
-    is_a_reading = stands_alone or not _fields_in(pieces[at]).isdisjoint(ODOMETER_FIELDS)
-    if not (is_a_reading and section_of(subject, at) in _OF_OTHER_READINGS):
+    if not (_fields_in(pieces[at]) - _IN_ANY_SECTION and (section := section_of(subject, at))):
         return False
+    heading = heading_over(subject, at)
+    if section in _OF_OTHER_CARS and heading.has_a_box:
+        return True
     # The car's own specs may follow with no heading of their own.
-    beside = pieces[max(heading_over(subject, at).at, at - _TWO_ROWS) : at + 1 + _TWO_ROWS]
+    beside = pieces[max(heading.at, at - _TWO_ROWS) : at + 1 + _TWO_ROWS]
     alike = (each for each in beside if each.place.shape == pieces[at].place.shape)
     return all(_fields_in(each).isdisjoint(_SPECS) for each in alike)
 
 
 def _fields_in(piece: Piece) -> set[str | None]:
     sense = piece.sense
-    return {sense.label, piece.place.field, *(field for field, _ in (*sense.pairs, *sense.loose))}
+    fields = {sense.label, piece.place.field, *(field for field, _ in (*sense.pairs, *sense.loose))}
+    return fields | {"odometer" for _, alone in sense.distances if alone}
 
 
 def _is_another_distance(subject: Subject, at: int) -> bool:

@@ -1,0 +1,97 @@
+"""A car's page has histories, reviews and quotes, whose labelled values are not the car's."""
+
+import pytest
+
+from tests.pages.making import H1, HILUX, OTHER_VIN, PRICE, SPECS, five, hilux, json_ld, read
+
+
+def rows(*pairs):
+    return "".join(f"<div><span>{label}</span><span>{value}</span></div>" for label, value in pairs)
+
+
+TESTS = [("3 March 2025", "71,230 km"), *((f"1 March {2024 - n}", f"6{9 - n},111 km") for n in range(5))]
+LOGS = {
+    "one line": "<p>Odometer: 71,230 km</p>",
+    "a class": "<p class='mileage'>71,230</p>",
+    "rows": "".join(f"<dl><dt>Date<dd>{day}<dt>Mileage<dd>{km}</dl>" for day, km in TESTS),
+}
+
+
+@pytest.mark.parametrize("log", LOGS)
+@pytest.mark.parametrize(
+    "section",
+    [
+        "<section><h2>MOT history</h2>{}</section>",
+        "<section><div><div><h2>Service history</h2></div></div><div>{}</div></section>",
+        "<details><summary>Vehicle history report</summary>{}</details>",
+        "<section><h2>Owner reviews</h2>{}</section>",
+        "<fieldset><legend>Your trade-in</legend>{}</fieldset>",
+        "<section><h2>How this car compares</h2>{}</section>",
+    ],
+)
+def test_a_past_reading_or_another_cars_is_no_odometer_even_with_a_label(section, log):
+    other = section.format(LOGS[log])
+    assert five(read(H1 + PRICE + other)) == (*HILUX[:4], None)
+    assert five(read(f"{H1}<p>84,500 km</p>{PRICE}{other}")) == HILUX
+    assert five(read(H1 + PRICE + other + SPECS)) == HILUX
+    assert five(read(H1 + PRICE + other + json_ld(hilux()))) == HILUX
+
+
+@pytest.mark.parametrize(
+    "specs", [SPECS, "<ul><li>84,500 km<li>Diesel</ul>", "<p>Fuel: Diesel</p><p>Odometer: 84,500 km</p>"]
+)
+def test_the_cars_specs_may_follow_a_warranty_with_no_heading_of_their_own(specs):
+    assert five(read(f"{H1}{PRICE}<div><h3>3 year warranty</h3><p>Ask us.</p>{specs}</div>")) == HILUX
+
+
+SECTIONS = {
+    "Price history": rows(("Listed at", "$49,990"), ("Reduced to", "$47,990")),
+    "Sales history": rows(("Sale price", "$52,000"), ("Year", "2021"), ("Location", "Sydney, NSW")),
+    "Extended warranty": rows(("Our price", "$2,495")),
+    "Owner reviews": rows(("Year", "2016"), ("Trim", "Workmate"), ("Transmission", "Manual")),
+    "Your trade-in": rows(("Year", "2012"), ("VIN", OTHER_VIN), ("Price", "$6,000")),
+    "Price analysis": "<p>$39,000</p><p>$48,000</p><p>$58,000</p>",
+    "When new": rows(("Price", "$56,990"), ("Year", "2018")),
+    "Accessories": rows(("Canopy", "Now $5,990"), ("Colour", "Black")),
+    "PCP quote": rows(("Mileage", "10,000"), ("Deposit", "$5,000")),
+    "Ways to pay": rows(("Mileage", "10,000"), ("Deposit", "$5,000"), ("Term", "48"), ("APR", "9%")),
+    "Delivery": rows(("Location", "Sydney, NSW"), ("Price", "$1,895")),
+    "Tyres": rows(("Year", "2024"), ("Condition", "New")),
+    "Interior": rows(("Colour", "Black")),
+}
+CARS = (
+    f"{H1}<p>$45,990</p><ul><li>84,500 km<li>Automatic<li>Used</ul>",
+    f"{H1}<p>POA</p>{SPECS}",
+    H1 + SPECS,
+    H1 + SPECS + json_ld(hilux()),
+    f"<h1>Toyota HiLux SR5</h1>{PRICE}{json_ld(hilux())}",
+)
+
+
+@pytest.mark.parametrize("heading", SECTIONS)
+def test_a_section_on_another_matter_changes_nothing(heading):
+    section = f"<section><div><h2>{heading}</h2></div><div>{SECTIONS[heading]}</div></section>"
+    url = "https://dealer.example.au/stock/4471"
+    assert [read(car + section, url=url).car for car in CARS] == [read(car, url=url).car for car in CARS]
+
+
+def test_a_history_may_give_the_cars_vin_and_its_write_off():
+    history = rows(("VIN", OTHER_VIN)) + "<p>Written off: Yes</p>"
+    car = read(f"{H1}{PRICE}{SPECS}<section><h2>Vehicle history</h2>{history}</section>").car
+    assert (car.vin, car.written_off) == (OTHER_VIN, True)
+
+
+@pytest.mark.parametrize("button", ["Add to watchlist", "Back to results"])
+def test_a_button_set_as_a_heading_opens_no_section(button):
+    assert five(read(f"{H1}<div><h5>{button}</h5>{PRICE}{SPECS}</div>")) == HILUX
+
+
+@pytest.mark.parametrize("subtitle", ["12 Months MOT", "Red Leather Interior", "Free Delivery"])
+def test_a_feature_under_the_cars_name_opens_no_section(subtitle):
+    reading = read(f"{H1}<h2>{subtitle}</h2><b>SOLD</b>{PRICE}<p>84,500 km</p>")
+    assert (reading.verdict, five(reading)) == ("sold", HILUX)
+
+
+def test_a_price_and_an_odometer_beside_a_loan_are_no_part_of_it():
+    loan = rows(("Deposit", "$5,000"), ("Term", "48"), ("APR", "9%"), ("Total", "$52,000"))
+    assert five(read(f"{H1}<aside>{PRICE}<p>84,500 km</p><form>{loan}</form></aside>")) == HILUX
