@@ -15,8 +15,10 @@ _US_STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|"
     "W[AIVY]"
 )
+_AU_STATES = "NSW|VIC|QLD|WA|SA|TAS|ACT|NT|Vic|Qld"
+AFTER_A_TOWN = re.compile(rf", (?:{_AU_STATES}|{_US_STATES}|[AM]B|BC|ON|QC|SK|N[BLS])\b")  # its state
 _ADDRESS = re.compile(
-    r"\b(?:(?P<AU>(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT|Vic|Qld),? \d{4}\b|ABN\b|LMCT|0[2378]\) ?\d{4} ?\d{4}|"
+    rf"\b(?:(?P<AU>(?:{_AU_STATES}),? \d{{4}}\b|ABN\b|LMCT|0[2378]\) ?\d{{4}} ?\d{{4}}|"
     rf"1300 \d{{3}} \d{{3}})|(?P<US>(?:{_US_STATES}),? \d{{5}}\b)|(?P<CA>[A-Z]\d[A-Z] \d[A-Z]\d\b))"
 )
 _NORTH_AMERICAN_PHONE = re.compile(r"\b[2-9]\d\d(?:\) ?|[-.])[2-9]\d\d[-.]\d{4}\b")

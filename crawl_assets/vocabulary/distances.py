@@ -43,7 +43,10 @@ _SAYS_ODOMETER_AFTER = re.compile(r" (?:on (?:the )?(?:clock|odo|dash)|from new|
 _TERM = r"\d[ -]?(?:year|yr|month)s?\W+"
 _AFTER_A_TERM = re.compile(rf"{_TERM}$")
 _THEN_A_WARRANTY = re.compile(rf"(?: [-–—] |\W+\d?{_TERM})(?:\w+ ){{0,2}}(?:warranty|protection|guarantee)")
-_CLAUSE_END = re.compile(r"[|•·!;]|[.,] | [-–—/] |\b(?:auto(?:matic)?|manual|diesel|petrol|\d\.\dl)\b")
+_CLAUSE_END = re.compile(
+    r"[|•·!;]|[.,] | [-–—/] |\b(?:auto(?:matic)?|manual|diesel|petrol|\d\.\dl)\b|"
+    rf"^ \(~?{NUMBER} ?{UNIT}\)"  # the same distance in the other unit
+)
 NOT_AN_ODOMETER = re.compile(
     r"warrant|(?<!long )(?<!standard )(?<!extended )range(?! rover)|servic|interval|"
     r"away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
@@ -104,7 +107,11 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
 
 def is_a_warrantys(before: str, number: int, after: str = "") -> bool:
     """A round distance beside a term, as in "3 years, 175,000 km"."""
-    return number % 5000 == 0 and bool(_AFTER_A_TERM.search(before) or _THEN_A_WARRANTY.match(after))
+    return is_round(number) and bool(_AFTER_A_TERM.search(before) or _THEN_A_WARRANTY.match(after))
+
+
+def is_round(number: int) -> bool:
+    return number % 5000 == 0
 
 
 def distances_in_name(lower: str) -> tuple[tuple[Distance, bool], ...]:

@@ -198,8 +198,9 @@ OTHER_MATTERS = re.compile(
     r"test drive|hours|store|chat|promo|countdown|timer|announce|bonus|cash.?back)|(?<!for) sale\b"
 )
 NAMES_THE_CAR = re.compile(rf"\b(?:vehicle|car|{_ADVERT}|bidding)\b|{_NAME}")
+KINDS_OF_WRITE_OFF = "repairable|statutory|economic|inspected|repaired"
 _WRITTEN_OFF = re.compile(
-    r"\bwovr\b|(?:repairable|statutory|economic|insurance) write.?off\b|(?:salvage|rebuilt) title|"
+    rf"\bwovr\b|(?:{KINDS_OF_WRITE_OFF}|insurance) write.?off\b|(?:salvage|rebuilt) title|"
     r"title\W+(?:salvage|rebuilt)\W*$|\bcat [cdns]\b|\bcategory [ns]\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")

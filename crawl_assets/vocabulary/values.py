@@ -10,6 +10,7 @@ from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.categories import category_named
 from crawl_assets.vocabulary.entities import unescaped
 from crawl_assets.vocabulary.money import CODES, amounts_in, basis_in
+from crawl_assets.vocabulary.notices import KINDS_OF_WRITE_OFF
 from crawl_assets.vocabulary.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
 
 LEAST_PRICE, MOST_PRICE = 200, 10**9
@@ -21,7 +22,7 @@ _DATE = re.compile(
     r"(?!\d| ?(?:km|cc|(?:-|–|to) ?\d{4})).*"
 )
 _UPHOLSTERY = re.compile(r"(?i)cloth|leather|vinyl|fabric|velour|interior|fas?cia|^(?:black|gr[ae]y|beige)$")
-_WRITE_OFF = re.compile(r"(?i)repairable|statutory|listed|yes|salvage|rebuilt|cat(?:egory)? [cdns]$")
+_WRITE_OFF = re.compile(rf"(?i){KINDS_OF_WRITE_OFF}|listed|yes|salvage|rebuilt|cat(?:egory)? [cdns]$")
 _STREET = re.compile(r"^[^,]*\d[^,]*,|\b\d{4,5}(?:-\d{4})?$")
 _BEFORE_THE_TOWN = re.compile(r"^.*, (?=[^,]*[a-z],? [A-Z]{2,3}$)")
 

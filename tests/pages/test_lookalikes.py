@@ -179,6 +179,7 @@ def test_an_odometer_is_read_however_it_is_labelled(specs):
         "<p>Reconditioned engine has done 20,000 km</p>",
         "<p>Has done 3,000 km since rebuild</p>",
         "<p>Cannington, WA · 12 km</p>",
+        "<div><p>Sydney, NSW</p><p>3,290 km</p></div>",
         "<ul><li>64 kWh</li><li>484 km</li></ul>",
         "<p><b>Odometer</b></p><p><b>2755</b><b>cc</b></p>",
         "<p>Odometer: 999999 km</p>",
@@ -193,6 +194,10 @@ def test_an_odometer_is_read_however_it_is_labelled(specs):
 )
 def test_another_distance_is_no_odometer(specs):
     assert five(read(H1 + PRICE + specs + STOCK)) == (*HILUX[:4], None)
+
+
+def test_a_low_odometer_after_capitals_that_are_no_state_is_kept():
+    assert read(f"{H1}{PRICE}<p>Demo, AWD, 2,740 km</p>").car.odometer_km == 2740
 
 
 def test_an_odometer_with_no_unit_is_in_miles_on_a_page_that_speaks_in_miles():

@@ -142,6 +142,8 @@ def test_a_reserved_car_is_for_sale_and_flagged(words):
         (f"<h1>2019 Toyota HiLux SR5 (WOVR)</h1>{PRICE}{SPECS}", True),
         (CAR + "<p>This vehicle is a repairable write-off.</p>", True),
         (CAR + "<p>WOVR: Yes</p>", True),
+        (CAR + "<dl><dt>WOVR status</dt><dd>Inspected</dd></dl>", True),
+        (CAR + "<p>Repaired write-off</p>", True),
         (CAR + "<dl><dt>WOVR</dt><dd>No</dd></dl>", False),
         (CAR + "<p>Not listed on the WOVR</p>", False),
         (CAR + "<p>Statutory write-offs may be bought by licensed dismantlers only.</p>", False),

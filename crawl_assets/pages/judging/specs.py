@@ -5,11 +5,12 @@ import re
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
 from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.pages.judging.units import SHORT_WAY
+from crawl_assets.pages.judging.units import ALONE, NEAR, SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE, sense_of
+from crawl_assets.vocabulary.countries import AFTER_A_TOWN
 from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys
 from crawl_assets.vocabulary.values import value_of
 
@@ -21,7 +22,6 @@ _NOT_THE_CARS_YEAR = re.compile(
 _SUMMARIES = {"page_title": "title", "summary": "description"}
 _YEAR_LABELS = (None, "year", "built", "registered", "model")  # as in "Model: 2015"
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
-_TOWN_OR_BATTERY = re.compile(r"kWh|, [A-Z]{2,3}\b")
 _LONGEST_WAY = 5000  # across the country
 _LEADING_YEAR = re.compile(
     r"(?:(?:used|new|demo) |.{0,80}\((?=\d{4}(?:/\d\d)?\)))?"
@@ -78,11 +78,9 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
         _add(claims, field, raw, 0.6 if near else 0.5, TEXT)
     if sense.distances and not subject.page.is_template(at) and not _is_another_distance(subject, at):
         is_whole_text = subject.page.pieces[at].text.count(" ") < 2
-        closeness = 0.2 * near + (subject.shared[at] + is_whole_text / 2) / 1000
+        closeness = NEAR * near + (subject.shared[at] + is_whole_text / 2) / 1000
         for distance, alone in sense.distances:
-            may_be_a_way = distance.number < _LONGEST_WAY and _follows_a_town_or_battery(subject.page, at)
-            weight = 0.2 if may_be_a_way else 1.0 if alone else 0.5
-            claims.add("odometer", distance, weight + closeness, TEXT)
+            claims.add("odometer", distance, (ALONE if alone else 0.5) + closeness, TEXT)
 
 
 def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) -> None:
@@ -202,16 +200,15 @@ def _is_another_distance(subject: Subject, at: int) -> bool:
     pieces = subject.page.pieces
     piece, earlier = pieces[at], pieces[max(0, at - 1)]
     (distance, alone), *_ = piece.sense.distances
-    if distance.number < SHORT_WAY and _follows_a_town_or_battery(subject.page, at):
+    lead = f"{earlier.text[-20:]} {piece.text}"
+    if distance.number < SHORT_WAY and "kWh" in lead:
+        return True
+    if alone and distance.number < _LONGEST_WAY and AFTER_A_TOWN.search(lead):
         return True
     if alone and earlier.place is piece.place and is_a_warrantys(f"{earlier.text.lower()} ", distance.number):
         return True
     in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
     return in_dated_row and _FULL_DATE.fullmatch(earlier.text) is not None
-
-
-def _follows_a_town_or_battery(page: Outline, at: int) -> bool:
-    return bool(_TOWN_OR_BATTERY.search(f"{page.pieces[max(0, at - 1)].text[-20:]} {page.pieces[at].text}"))
 
 
 def _is_another_figure(page: Outline, at: int) -> bool:
