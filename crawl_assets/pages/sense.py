@@ -51,6 +51,7 @@ _LABEL_THEN_NUMBER = re.compile(
 _YEAR_ALONE = re.compile(r"\d{4}(?: ?\(\d\d(?: reg| plate)?\)|/[0-7]\d reg)?", re.I)  # or with its plate
 _ENDS_A_DATE_OR_ADDRESS = re.compile(r"(?:[A-Z][a-z]{2,8} \d\d?|NSW|ACT), 20\d\d$")
 _KINDS_OF_EQUIPMENT = ("body colour", "trim", "engine")  # as in "Body Colour - Door Handles"
+_HOW_A_PART_WORKS = re.compile(r"\D+(?:[;,]| [-–]) (?:electric|manual|auto(?:matic)?)")  # "Seats - Manual"
 _NUMBERED_FIELDS = {"stock_number", "vin", "odometer", "km", "miles", "year", "built"}
 _LOOSE = {
     word: field
@@ -103,6 +104,8 @@ def _figures_and_values(text: str, lower: str, has_digits: bool) -> Sense:
                     sense.loose += (loose,)
             elif ":" in clause or (has_digits and len(clause) <= 2 * LONGEST_LABEL):
                 sense.pairs += tuple(_pairs_in(clause))
+    if len(sense.loose) == 1 and not sense.pairs and _HOW_A_PART_WORKS.fullmatch(lower):
+        sense.loose = ()
     return sense
 
 

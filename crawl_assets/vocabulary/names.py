@@ -49,6 +49,7 @@ _END = re.compile(
     r" \(?(?:\d[a-z]{3}[ -]?\d{3}|\d[a-z]{2}\d[a-z]{2})\b",  # plates, in shapes that no badge has
     re.IGNORECASE,
 )
+_CUT_OFF = re.compile(r"[(\[][^)\]]*$")  # a bracket that the name ended inside
 _NOT_A_MODEL = re.compile(
     r"(?:dealer\w*|servic\w*|parts|cars?|vehicles?|models?|range|used|new|demo|certified|approved|pre-owned|"
     r"financ\w*|of|and|or|is|the|has|to|warranty|genuine|offers?|specials?|stock|inventory|suvs?|utes|trucks|"
@@ -115,7 +116,8 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
         return None, None
     else:
         model, taken = spell(make, words[0].rstrip(".,:;)")), 1
-    return normalise.text(model, 40), normalise.text(" ".join(words[taken:]).strip(" ,.-"), 100)
+    badge = _CUT_OFF.sub("", " ".join(words[taken:]))
+    return normalise.text(model, 40), normalise.text(badge.strip(" ,.-"), 100)
 
 
 def _name_at(words: list[str], at: int) -> Name | None:

@@ -24,6 +24,7 @@ _PLACEHOLDERS = frozenset(
 )
 _YEAR = re.compile(r"(?<![\d$£€])(?:19\d\d|20[0-4]\d)(?!\d)")
 _VIN = re.compile(r"[A-HJ-NPR-Z0-9]{17}")
+_ONLY_A_FINISH = re.compile(r"(?:premium|special|standard|solid|metallic)(?: paint)?", re.IGNORECASE)
 _STOCK_PREFIX = re.compile(r"^(?:stock|stk)\b\.? ?(?:number|no\b\.?|id\b)?[ #:]*", re.IGNORECASE)
 _STOCK_NUMBER = re.compile(r"[A-Za-z0-9][\w./-]{0,29}(?: \d{1,10})?")
 
@@ -158,6 +159,8 @@ def stock_number(raw: object) -> str | None:
 def colour(raw: object) -> str | None:
     name = text(raw, 50)
     if name is None or not name[0].isalpha() or sum(map(str.isdigit, name)) > 7:  # a telephone number
+        return None
+    if _ONLY_A_FINISH.fullmatch(name):
         return None
     return " ".join(word.capitalize() for word in name.split()).replace("Gray", "Grey")
 

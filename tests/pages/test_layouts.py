@@ -181,6 +181,38 @@ def test_a_heading_over_equipment_is_not_a_variant():
     )
 
 
+def test_one_item_under_trim_is_equipment_too():
+    assert (
+        read(f"{CAR}<div><h3>Trim</h3><ul><li><span>Mesh inlays</span></li></ul></div>").car.variant == "SR5"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "read_as"),
+    [
+        ("Defogger; rear-window; electric", (None, None)),
+        ("Air Conditioning - Manual", (None, None)),
+        ("Automatic, Electric", ("Electric", "Automatic")),
+        ("6 speed, manual", (None, "Manual")),
+    ],
+)
+def test_how_a_part_works_is_not_the_cars_fuel_or_transmission(line, read_as):
+    car = read(f"{CAR}<p>{line}</p>").car
+    assert (car.fuel, car.transmission) == read_as
+
+
+@pytest.mark.parametrize(
+    "line", ["<p class='colour'>The shade: 725</p>", "<p>Colour: Premium Paint - Red</p>"]
+)
+def test_a_caption_or_a_finish_is_no_colour(line):
+    assert read(CAR + line + json_ld(hilux(color="Red"))).car.colour == "Red"
+    assert read(CAR + line).car.colour is None
+
+
+def test_a_badge_does_not_end_inside_a_bracket():
+    assert read(f"<h1>2019 Toyota HiLux SR5 (4x4) [Tow bar, Canopy]</h1>{PRICE}").car.variant == "SR5 (4x4)"
+
+
 def test_a_line_of_equipment_is_not_a_colour_or_a_variant():
     car = read(f"{CAR}<p>Body Colour - Bumpers</p><p>Trim - Carbon Look</p><p>Colour - White</p>").car
     assert (car.colour, car.variant) == ("White", "SR5")

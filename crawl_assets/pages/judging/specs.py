@@ -61,7 +61,8 @@ def claims_in_text(subject: Subject) -> FieldClaims:
             continue
         for field, raw in sense.pairs:
             _add(claims, field, raw, weight, LABEL)
-        if place.field and place.field != "price" and not sense.pairs and not _is_another_figure(page, at):
+        has_a_label = sense.pairs or ": " in piece.text
+        if place.field and place.field != "price" and not has_a_label and not _is_another_figure(page, at):
             origin = "microdata" if place.microdata else CLASS_NAME
             _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
         is_plain = weight == 3.0 and not place.control and not subject.in_link(at)
@@ -149,9 +150,8 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
-    place = pieces[later].place
-    heads_a_list = pieces[at].sense.label == "variant" and place.tag == "li" != pieces[at].place.tag
-    if heads_a_list and following is not None and pieces[following].place is place:
+    opens_a_list = any(each.tag == "li" and each.depth > after for each in pieces[later].place.ancestry(3))
+    if pieces[at].sense.label == "variant" and opens_a_list and pieces[at].place.heading:
         return None  # "Trim", over the car's equipment
     return None if pieces[later].sense.label and not pieces[later].sense.loose else later
 
