@@ -1,17 +1,18 @@
 """Claims from the page's own text and attributes: labelled specs, class names and values that stand alone."""
 
 import re
+from itertools import takewhile
 
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
 from crawl_assets.pages.judging.sections import Section, heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.pages.judging.units import ALONE, NEAR, SHORT_WAY
+from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE, sense_of
 from crawl_assets.vocabulary.countries import AFTER_A_TOWN
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys
+from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys, is_round
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
@@ -79,9 +80,13 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
         _add(claims, field, raw, 0.6 if near else 0.5, TEXT)
     if sense.distances and not subject.page.is_template(at) and not _is_another_distance(subject, at):
         is_whole_text = subject.page.pieces[at].text.count(" ") < 2
-        closeness = NEAR * near + (subject.shared[at] + is_whole_text / 2) / 1000
+        closeness = 0.2 * near + (subject.shared[at] + is_whole_text / 2) / 1000
         for distance, alone in sense.distances:
-            claims.add("odometer", distance, (ALONE if alone else 0.5) + closeness, TEXT)
+            claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
+            # A row of key facts needs no labels. A warranty's figure in one would be round.
+            is_exact = distance.number > SHORT_WAY and not is_round(distance.number)
+            if alone and near and is_exact and _is_among_specs(subject.page, at):
+                _add(claims, "odometer", f"{distance.number} {distance.unit}", 3.0, LABEL)
 
 
 def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) -> None:
@@ -177,16 +182,18 @@ def _value_in_next_run(page: Outline, at: int) -> int | None:
 
 def _is_not_the_cars(subject: Subject, at: int) -> bool:
     """Under "MOT history" or "PCP quote", even a labelled mileage, year or place is something else's."""
-    pieces = subject.page.pieces
-    if not (_fields_in(pieces[at]) - _IN_ANY_SECTION and (section := section_of(subject, at))):
+    if not (_fields_in(subject.page.pieces[at]) - _IN_ANY_SECTION and (section := section_of(subject, at))):
         return False
-    heading = heading_over(subject, at)
-    if section in _OF_OTHER_CARS and heading.has_a_box:
+    if section in _OF_OTHER_CARS and heading_over(subject, at).has_a_box:
         return True
-    # The car's own specs may follow with no heading of their own.
-    beside = pieces[max(heading.at, at - _TWO_ROWS) : at + 1 + _TWO_ROWS]
-    alike = (each for each in beside if each.place.shape == pieces[at].place.shape)
-    return all(_fields_in(each).isdisjoint(_SPECS) for each in alike)
+    return not _is_among_specs(subject.page, at)  # which may follow with no heading of their own
+
+
+def _is_among_specs(page: Outline, at: int) -> bool:
+    before = takewhile(lambda piece: not piece.place.heading, page.pieces[max(0, at - _TWO_ROWS) : at][::-1])
+    beside = (*before, *page.pieces[at : at + 1 + _TWO_ROWS])
+    alike = (each for each in beside if each.place.shape == page.pieces[at].place.shape)
+    return any(not _fields_in(each).isdisjoint(_SPECS) for each in alike)
 
 
 def _fields_in(piece: Piece) -> set[str | None]:

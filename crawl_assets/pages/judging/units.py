@@ -8,7 +8,7 @@ from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, Field
 from crawl_assets.pages.judging.price import AskingPrice
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES, country_in
-from crawl_assets.vocabulary.distances import KM_IN, MOST, Distance, is_round
+from crawl_assets.vocabulary.distances import KM_IN, MOST, Distance
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 
 Known = dict[str, Any]  # the car's year, name and condition
@@ -18,7 +18,6 @@ _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
 _METRIC = re.compile(r"km|kilomet")
 # With no label, a short distance is the way to the yard or a battery's range, unless the car is hardly used.
 SHORT_WAY = 1000
-ALONE, NEAR = 1.0, 0.2  # the weight of an unlabelled distance, and what standing near the name adds
 _DELIVERED: dict[object, int] = {"new": 200, "demo": SHORT_WAY}
 
 
@@ -81,9 +80,8 @@ def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None, car:
     shown = [claim.value for claim in readings if claim.origin == LABEL and claim.weight > 2.6]
     if len({each.number for each in shown}) == 1:
         readings = [claim for claim in readings if claim.value.number == shown[0].number]
-    elif not shown and (exact := {each.value.number for each in readings if _is_exact_and_near(each)}):
-        # A tab that is out of view may be a history's, where a warranty's figure in view would be round.
-        readings = [claim for claim in readings if claim.origin != LABEL or claim.value.number in exact]
+    elif shown:  # a value in a cell of its own is also claimed as text, and must not count twice
+        readings = [claim for claim in readings if claim.origin != TEXT]
     best = vote(parts(readings, lambda distance: distance.number), tie_is_unknown=True)
     if best is None:
         return None
@@ -97,10 +95,6 @@ def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None, car:
     uses_miles = currency and currency.value in CURRENCIES_OF_MILES and currency.origin != ABROAD
     km = round(best.value * KM_IN[unit.value if unit else "miles" if uses_miles else "km"])
     return best._replace(value=km) if km <= MOST else None
-
-
-def _is_exact_and_near(reading: Claim) -> bool:
-    return reading.origin == TEXT and reading.weight >= ALONE + NEAR and not is_round(reading.value.number)
 
 
 def _in_one_unit(readings: list[Claim]) -> list[Claim]:
