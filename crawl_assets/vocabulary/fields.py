@@ -114,6 +114,7 @@ FIELDS = (
         "stock_number",
         "stock number, stock no, stock num, stock, stock id, stock code, stock ref, stk, stk no, "
         "dealer stock no, dealer ref, ref no, ref nr, angebotsnummer, fahrzeugnummer",
+        labels="ref, inventory no, inventory number",
         headings="reference, ref",
     ),
     Field("id", in_data="id, offer id, listing id, advert id, ad id", keys="appointment id"),

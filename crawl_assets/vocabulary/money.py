@@ -113,6 +113,7 @@ _CLAUSE_END = re.compile(r"[|•·!;]| [-–—/] |(?<=[a-z]{4})(?<!excl|incl|go
 _MARKS = " *^#†~()[],.:¹²³"
 _MOST_AMOUNTS = 8
 _LEAD_TO_A_PRICE = ("yours for", "priced at", "asking", "price")
+_MINUS = ("-", "−", "–")  # straight before its sign, as a discount is shown
 _RANGE = ("-", "–", "—", "to")
 
 
@@ -174,6 +175,8 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         value, role = _value(each), role_before(before)
         if amounts and before.strip() in _RANGE:  # a range, unless it is "reduced from one to the other"
             role = Role.SALE if amounts[-1].value > value and "to" in before else Role.OTHER
+        elif not amounts and before in _MINUS:
+            role = Role.OTHER
         if role in (Role.BARE, Role.VAGUE) and _OPEN_TO_OFFERS.match(after):
             role = Role.PRICE
         elif role is Role.VAGUE and before.strip(_MARKS).lower() in ("special", "sale"):

@@ -15,6 +15,9 @@ PRICES = [
     "<div><span>Finance price</span><b>$43,990</b></div><div><span>Cash price</span><b>$45,990</b></div>",
     "<div><b>$42,990</b><small>with trade-in</small></div><div><b>$45,990</b><small>no trade</small></div>",
     "<dl><dt>Retail price<dd>$48,990<dt>Dealer discount<dd>-$3,000<dt>Jarrah price<dd>$45,990</dl>",
+    "<dl class='price'><dt><b>Retail value</b><dd>$52,990<dt><b>Dealer discount</b><dd>$7,000"
+    "<dt><b>Jarrah price</b><dd>$45,990</dl>",
+    "<p class='price'>$45,990</p><p class='price'>-$7,000</p>",
     "<dl><dt>MSRP<dd>$48,990<dt>Sale price<dd>$45,990<dt>Military rebate<dd>$500<dt>Conditional "
     "price<dd>$45,490</dl>",
     '<p class="price"><del><bdi><span>$</span>48,990</bdi></del> <ins><bdi><span>$</span>45,990</bdi>'

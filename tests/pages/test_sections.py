@@ -53,6 +53,8 @@ SECTIONS = {
     "Price analysis": "<p>$39,000</p><p>$48,000</p><p>$58,000</p>",
     "When new": rows(("Price", "$56,990"), ("Year", "2018")),
     "Accessories": rows(("Canopy", "Now $5,990"), ("Colour", "Black")),
+    "Included Packages & Options": "<p class='price'>$7,345</p>",
+    "Vehicle history (2)": rows(("Year", "2021"), ("Location", "Sydney, NSW")),
     "PCP quote": rows(("Mileage", "10,000"), ("Deposit", "$5,000")),
     "Ways to pay": rows(("Mileage", "10,000"), ("Deposit", "$5,000"), ("Term", "48"), ("APR", "9%")),
     "Delivery": rows(("Location", "Sydney, NSW"), ("Price", "$1,895")),
@@ -95,3 +97,11 @@ def test_a_feature_under_the_cars_name_opens_no_section(subtitle):
 def test_a_price_and_an_odometer_beside_a_loan_are_no_part_of_it():
     loan = rows(("Deposit", "$5,000"), ("Term", "48"), ("APR", "9%"), ("Total", "$52,000"))
     assert five(read(f"{H1}<aside>{PRICE}<p>84,500 km</p><form>{loan}</form></aside>")) == HILUX
+
+
+@pytest.mark.parametrize(("mark", "verdict"), [("", "vehicle"), ("<b>Sold out</b>", "sold")])
+def test_a_shops_other_goods_have_their_own_prices_and_marks(mark, verdict):
+    goods = (("Rooftop tent", "$7,299", "Sold out"), ("Awning", "$1,149", "New"))
+    item = "<div><h3><a href='/goods'>{}</a></h3><b class='price'>{}</b><i class='badge'>{}</i></div>"
+    reading = read(f"{H1}{mark}{PRICE}{SPECS}<div>{''.join(item.format(*each) for each in goods)}</div>")
+    assert (reading.verdict, five(reading), reading.car.condition) == (verdict, HILUX, None)

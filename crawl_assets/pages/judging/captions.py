@@ -106,7 +106,7 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) ->
             return None
     role = role_before(piece.text)
     # The label opens an element that holds the figure, or is the term of a list.
-    paired = (backward < depth or piece.place.tag == "dt") and closer
+    paired = (backward < depth or piece.place.is_a_term) and closer
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
         is_badge = piece.place.link or piece.place.control or is_a_status or "drop" in piece.text.lower()

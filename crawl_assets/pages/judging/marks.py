@@ -23,7 +23,6 @@ _DATE_OR_COUNT = re.compile(r"(?:\d\d?\W)?(?:[A-Za-z]{3,9}|\d\d?)\W(?:\d\d?,? )?
 _OF_SOMETHING_ELSE = re.compile(r".* was sold|(?:vehicle|car|item) removed\W*$")
 _SAID_OF_ANYTHING = re.compile(r"out of stock|no longer available", re.IGNORECASE)
 _NO_FILTER = ("All", "Any")
-_CELLS = ("td", "th", "dt")
 _SAYS_YES = re.compile(r"yes|true|\D{0,10}\d", re.IGNORECASE)  # or gives the date or the price
 _FINDS_NONE = re.compile(
     r"(?:no|not|none|nothing|nil|clear|pass(?:ed)?|n/a)\b(?: ?[-–,.(].*)?", re.IGNORECASE
@@ -122,7 +121,7 @@ def _tells_of_other_sales(subject: Subject, at: int) -> bool:
     is_a_record = _follows_the_price(subject, at) or (not is_styled and any(map(str.isdigit, beside)))
     if is_a_record and any(map(_DATE_OR_COUNT.fullmatch, beside)) and not _RIBBON.search(place.selectors):
         return True
-    is_a_label = page.pieces[at].text.endswith(":") or (place.tag in _CELLS and after > before)
+    is_a_label = page.pieces[at].text.endswith(":") or (page.pieces[at].is_set_as_a_label and after > before)
     if is_a_label and not (later is not None and _SAYS_YES.match(page.pieces[later].text)):
         return True
     heads_cards = place.heading and later is not None and subject.in_card(later) and after >= before

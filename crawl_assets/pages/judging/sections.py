@@ -40,9 +40,9 @@ _HEADINGS = re.compile(
     r"(?:car|price|it) compares)"
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"
     r"recent deliveries|how it works|sell your \w+)"
-    rf"|(?P<SHORTLIST>{SHORTLIST}(?: cars| vehicles)?(?: \(\d+\))?)"
+    rf"|(?P<SHORTLIST>{SHORTLIST}(?: cars| vehicles)?)"
     r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))"
-    r"(?: (?:details|information|summary|report|check|cover|plan))?\W*"
+    r"(?: (?:details|information|summary|report|check|cover|plan|(?:&|and) options|for this \w+|\(\d+\)))?\W*"
 )
 _MAY_BE_A_FEATURE = (Section.EXTRAS, Section.UPKEEP, Section.SUNDRY)
 _REACH = 14  # pieces, for a heading with no box of its own. Other people's words run on to the next heading.

@@ -230,13 +230,12 @@ def _is_another_figure(page: Outline, at: int) -> bool:
         if other is None or common_depth < rival:
             continue
         beside = page.pieces[other]
-        tag = beside.place.tag
-        is_unknown_label = beside.sense is NO_SENSE and (tag in ("th", "dt") or beside.text.endswith(":"))
+        is_unknown_label = beside.sense is NO_SENSE and (beside.place.is_a_term or beside.text.endswith(":"))
         if other == earlier and (is_unknown_label or (is_year and beside.sense.label not in _YEAR_LABELS)):
             return True
         # In a run of features, "5 year warranty" is a neighbour and not a label.
         is_short = not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
-        may_label = len(page.block(at, common_depth, 3)) == 2 or (tag != "li" and is_short)
+        may_label = len(page.block(at, common_depth, 3)) == 2 or (beside.place.tag != "li" and is_short)
         words = beside.text.lower()
         has_its_own_figure = HAS_UNIT.search(words) or beside.sense.amounts
         if may_label and not has_its_own_figure and "history" not in words and labels.search(words[:60]):

@@ -1,6 +1,7 @@
 """Tells the part of a page that is about its own car from menus and from other cars' cards."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from crawl_assets.pages.judging import headline
@@ -101,23 +102,37 @@ class Subject:
             if smallest and self._heads_a_card(mention, card := self._around(mention.at, smallest)):
                 self._add_card(mention, card)
         self._find_unnamed_cards()
+        if self.headline:
+            self._find_other_goods()
 
     def _find_unnamed_cards(self) -> None:
-        """Like blocks, each with a price and an odometer. Beside a headline, each must have a link too."""
+        """Like blocks, each with an odometer. Beside a headline, each must have a link too."""
+        for cards in self._like_blocks(
+            at for at in self.page.notable if self.page.pieces[at].sense.distances
+        ):
+            are_apart = (self.anchor not in card and any(map(self.in_link, card)) for card in cards)
+            if not self.headline or all(are_apart):
+                self.cards += cards
+                self._set_aside(*cards)
+
+    def _find_other_goods(self) -> None:
+        """Like blocks, each with a heading that links to its own page, as a shop's are."""
+        for cards in self._like_blocks(filter(self.in_link, self.page.headed)):
+            if not any(self.anchor in card for card in cards):
+                self._set_aside(*cards)
+
+    def _like_blocks(self, marked: Iterable[int]) -> Iterator[list[range]]:
+        """The priced blocks around those of these pieces that differ, and are laid out alike."""
         page, alike = self.page, defaultdict(list)
-        for at in page.notable:
-            if page.pieces[at].sense.distances and not self._foreign[at]:
+        for at in marked:
+            if not self._foreign[at]:
                 alike[page.pieces[at].place].append(at)
         for group in alike.values():
-            if len({page.pieces[at].text for at in group}) < 2:
-                continue
-            depth = depth_of_cards(page, group)
-            cards = [page.block(at, depth, _LARGEST_CARD) for at in group]
-            are_apart = (self.anchor not in card and any(map(self.in_link, card)) for card in cards)
-            if all(map(page.amounts, cards)) and (not self.headline or all(are_apart)):
-                self.cards += cards
-                for card in cards:
-                    self._set_aside(card)
+            if len({page.pieces[at].text for at in group}) > 1:
+                depth = depth_of_cards(page, group)
+                cards = [page.block(at, depth, _LARGEST_CARD) for at in group]
+                if all(map(page.amounts, cards)):
+                    yield cards
 
     def _around(self, at: int, depth: int) -> range:
         """The element at that depth, or the largest below it that leaves out the headline."""
@@ -188,5 +203,6 @@ class Subject:
                 return range(at, other)
         return range(at, stop)
 
-    def _set_aside(self, span: range) -> None:
-        self._foreign[span.start : span.stop] = b"\1" * len(span)
+    def _set_aside(self, *spans: range) -> None:
+        for span in spans:
+            self._foreign[span.start : span.stop] = b"\1" * len(span)

@@ -159,8 +159,7 @@ class Outline:
             if earlier is not None and pieces[earlier].text[-1].isdigit():
                 return self._join(earlier, pieces[earlier].text + part, at)
         elif LONE_UNIT.fullmatch(part):
-            is_term = pieces[at].place.tag in ("dt", "th")
-            is_label = is_term or (pieces[at].sense.label and leads and after >= before)
+            is_label = pieces[at].place.is_a_term or (pieces[at].sense.label and leads and after >= before)
             is_unfilled = earlier is not None and pieces[earlier].sense.label == "odometer" and before > after
             if earlier is not None and (is_unfilled or (follows and before >= after and not is_label)):
                 return self._join(earlier, f"{pieces[earlier].text} {part}", at)

@@ -43,7 +43,7 @@ class Piece:
     @property
     def is_set_as_a_label(self) -> bool:
         """By a colon or a cell, whether or not we know its words."""
-        return self.text.endswith(":") or self.place.tag in ("td", "th", "dt")
+        return self.text.endswith(":") or self.place.tag == "td" or self.place.is_a_term
 
 
 class Walk:

@@ -154,6 +154,11 @@ class Place:
         return self.title == self.depth
 
     @property
+    def is_a_term(self) -> bool:
+        """A list's term or a table's heading, whose words may have an element of their own."""
+        return any(each.tag in ("dt", "th") for each in self.ancestry(2))
+
+    @property
     def in_footer(self) -> bool:
         holders = self.ancestry() if self.menu else ()
         return any(each.tag == "footer" and each.menu == each.depth for each in holders)
