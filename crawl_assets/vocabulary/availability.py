@@ -2,7 +2,8 @@
 
 import re
 
-# A page's notices use these two as well.
+# A page's notices use these three as well.
+KINDS_OF_WRITE_OFF = "repairable|statutory|economic|inspected|repaired"
 TAKEN_DOWN = "removed|withdrawn|expired|ended|deleted|deactivated|archived|inactive|delisted|unpublished"
 RESERVED = (
     r"reserved|reserviert|on ?hold|under ?(?:offer|contract|deposit)|deposit ?(?:taken|paid|received)|"

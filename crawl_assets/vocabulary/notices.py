@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
-from crawl_assets.vocabulary.availability import RESERVED, TAKEN_DOWN
+from crawl_assets.vocabulary.availability import KINDS_OF_WRITE_OFF, RESERVED, TAKEN_DOWN
 from crawl_assets.vocabulary.makes import MAKES
 
 
@@ -198,7 +198,6 @@ OTHER_MATTERS = re.compile(
     r"test drive|hours|store|chat|promo|countdown|timer|announce|bonus|cash.?back)|(?<!for) sale\b"
 )
 NAMES_THE_CAR = re.compile(rf"\b(?:vehicle|car|{_ADVERT}|bidding)\b|{_NAME}")
-KINDS_OF_WRITE_OFF = "repairable|statutory|economic|inspected|repaired"
 _WRITTEN_OFF = re.compile(
     rf"\bwovr\b|(?:{KINDS_OF_WRITE_OFF}|insurance) write.?off\b|(?:salvage|rebuilt) title|"
     r"title\W+(?:salvage|rebuilt)\W*$|\bcat [cdns]\b|\bcategory [ns]\b"

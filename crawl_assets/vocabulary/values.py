@@ -6,11 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from crawl_assets.vocabulary import distances, normalise
-from crawl_assets.vocabulary.availability import status_named, yes_or_no
+from crawl_assets.vocabulary.availability import KINDS_OF_WRITE_OFF, status_named, yes_or_no
 from crawl_assets.vocabulary.categories import category_named
 from crawl_assets.vocabulary.entities import unescaped
 from crawl_assets.vocabulary.money import CODES, amounts_in, basis_in
-from crawl_assets.vocabulary.notices import KINDS_OF_WRITE_OFF
 from crawl_assets.vocabulary.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
 
 LEAST_PRICE, MOST_PRICE = 200, 10**9

@@ -1,29 +1,24 @@
 """Claims from the page's own text and attributes: labelled specs, class names and values that stand alone."""
 
 import re
-from itertools import takewhile
 
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
-from crawl_assets.pages.judging.sections import Section, heading_over, section_of
+from crawl_assets.pages.judging.other_values import (
+    is_among_specs,
+    is_another_distance,
+    is_another_figure,
+    is_in_another_section,
+)
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
-from crawl_assets.pages.markup.pieces import Piece
-from crawl_assets.pages.sense import NO_SENSE, sense_of
-from crawl_assets.vocabulary.countries import AFTER_A_TOWN
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys, is_round
+from crawl_assets.pages.sense import sense_of
+from crawl_assets.vocabulary.distances import is_round
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
-_NOT_THE_CARS_YEAR = re.compile(
-    r"compl|expir|rego|since|establ|award|winner|of the year|warrant|servic|until|due|©|"
-    r"weight|mass|tow|postcode|listed|posted|updated|tested|licen[cs]e\b"
-)
 _SUMMARIES = {"page_title": "title", "summary": "description"}
-_YEAR_LABELS = (None, "year", "built", "registered", "model")  # as in "Model: 2015"
-_FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
-_LONGEST_WAY = 5000  # across the country
 _LEADING_YEAR = re.compile(
     r"(?:(?:used|new|demo) |.{0,80}\((?=\d{4}(?:/\d\d)?\)))?"
     r"(19\d\d|20[0-4]\d)(?:$|[/)]| (?!k[mi]|mi|cc)[a-z|•(/])",
@@ -31,10 +26,6 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
-_OF_OTHER_CARS = (Section.REVIEWS, Section.VALUATION, Section.SHORTLIST)
-_IN_ANY_SECTION = {None, "price", "written_off", "built", "registered"}  # prices are weighed as figures
-_SPECS = ("stock_number", "vin", "transmission", "fuel", "body", "engine", "drivetrain")
-_TWO_ROWS = 4  # pieces
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
 
@@ -48,7 +39,7 @@ def claims_in_text(subject: Subject) -> FieldClaims:
             _add_fact(claims, page, at)
             continue
         shared = subject.shared[at]
-        if place.fine_print > shared or _is_not_the_cars(subject, at):
+        if place.fine_print > shared or is_in_another_section(subject, at):
             continue
         # A finance quote or a dialog may have figures of its own, and a hidden tab counts for a little less.
         weight = 1.0 if max(place.finance, place.dialog) > shared else 3.0 if place.hidden <= shared else 2.5
@@ -63,11 +54,11 @@ def claims_in_text(subject: Subject) -> FieldClaims:
         for field, raw in sense.pairs:
             _add(claims, field, raw, weight, LABEL)
         has_a_label = sense.pairs or ": " in piece.text
-        if place.field and place.field != "price" and not has_a_label and not _is_another_figure(page, at):
+        if place.field and place.field != "price" and not has_a_label and not is_another_figure(page, at):
             origin = "microdata" if place.microdata else CLASS_NAME
             _add(claims, place.field, piece.text, min(weight, _WEIGHTS.get(origin, 1.5)), origin)
         is_plain = weight == 3.0 and not place.control and not subject.in_link(at)
-        if (sense.loose or sense.distances) and is_plain and not _is_another_figure(page, at):
+        if (sense.loose or sense.distances) and is_plain and not is_another_figure(page, at):
             _add_unlabelled(claims, subject, at)
     _add_year_beside_name(claims, subject)
     _add_page_facts(claims, page)
@@ -78,14 +69,14 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
     sense, near = subject.page.pieces[at].sense, subject.is_near(at)
     for field, raw in sense.loose:
         _add(claims, field, raw, 0.6 if near else 0.5, TEXT)
-    if sense.distances and not subject.page.is_template(at) and not _is_another_distance(subject, at):
+    if sense.distances and not subject.page.is_template(at) and not is_another_distance(subject, at):
         is_whole_text = subject.page.pieces[at].text.count(" ") < 2
         closeness = 0.2 * near + (subject.shared[at] + is_whole_text / 2) / 1000
         for distance, alone in sense.distances:
             claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
             # A row of key facts needs no labels. A warranty's figure in one would be round.
             is_exact = distance.number > SHORT_WAY and not is_round(distance.number)
-            if alone and near and is_exact and _is_among_specs(subject.page, at):
+            if alone and near and is_exact and is_among_specs(subject.page, at):
                 _add(claims, "odometer", f"{distance.number} {distance.unit}", 3.0, LABEL)
 
 
@@ -178,66 +169,3 @@ def _value_in_next_run(page: Outline, at: int) -> int | None:
     pairs = list(zip(pieces[start:stop], pieces[stop : 2 * stop - start], strict=False))
     fit = (value_of(label.sense.label or "", value.text)[1] for label, value in pairs)
     return at + len(pairs) if len(pairs) == stop - start >= 3 and all(fit) else None
-
-
-def _is_not_the_cars(subject: Subject, at: int) -> bool:
-    """Under "MOT history" or "PCP quote", even a labelled mileage, year or place is something else's."""
-    if not (_fields_in(subject.page.pieces[at]) - _IN_ANY_SECTION and (section := section_of(subject, at))):
-        return False
-    if section in _OF_OTHER_CARS and heading_over(subject, at).has_a_box:
-        return True
-    return not _is_among_specs(subject.page, at)  # which may follow with no heading of their own
-
-
-def _is_among_specs(page: Outline, at: int) -> bool:
-    before = takewhile(lambda piece: not piece.place.heading, page.pieces[max(0, at - _TWO_ROWS) : at][::-1])
-    beside = (*before, *page.pieces[at : at + 1 + _TWO_ROWS])
-    alike = (each for each in beside if each.place.shape == page.pieces[at].place.shape)
-    return any(not _fields_in(each).isdisjoint(_SPECS) for each in alike)
-
-
-def _fields_in(piece: Piece) -> set[str | None]:
-    sense = piece.sense
-    fields = {sense.label, piece.place.field, *(field for field, _ in (*sense.pairs, *sense.loose))}
-    return fields | {"odometer" for _, alone in sense.distances if alone}
-
-
-def _is_another_distance(subject: Subject, at: int) -> bool:
-    """One in a service record or a warranty's terms, or a short one after a battery or a town."""
-    pieces = subject.page.pieces
-    piece, earlier = pieces[at], pieces[max(0, at - 1)]
-    (distance, alone), *_ = piece.sense.distances
-    lead = f"{earlier.text[-20:]} {piece.text}"
-    if distance.number < SHORT_WAY and "kWh" in lead:
-        return True
-    if alone and distance.number < _LONGEST_WAY and AFTER_A_TOWN.search(lead):
-        return True
-    if alone and earlier.place is piece.place and is_a_warrantys(f"{earlier.text.lower()} ", distance.number):
-        return True
-    in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
-    return in_dated_row and _FULL_DATE.fullmatch(earlier.text) is not None
-
-
-def _is_another_figure(page: Outline, at: int) -> bool:
-    """Whether the words beside an unlabelled distance or year make it a range, a warranty or an expiry."""
-    piece = page.pieces[at]
-    is_year = bool(piece.sense.loose) and piece.sense.loose[0][0] == "loose_year"
-    if piece.sense.name or not (piece.sense.distances or is_year):
-        return False
-    labels = NOT_AN_ODOMETER if piece.sense.distances else _NOT_THE_CARS_YEAR
-    (earlier, before), (later, after) = page.before(at), page.after(at)
-    for other, common_depth, rival in ((earlier, before, after), (later, after, before + 1)):
-        if other is None or common_depth < rival:
-            continue
-        beside = page.pieces[other]
-        is_unknown_label = beside.sense is NO_SENSE and (beside.place.is_a_term or beside.text.endswith(":"))
-        if other == earlier and (is_unknown_label or (is_year and beside.sense.label not in _YEAR_LABELS)):
-            return True
-        # In a run of features, "5 year warranty" is a neighbour and not a label.
-        is_short = not beside.text[0].isdigit() and len(beside.text.split()) <= 3 + 2 * is_year
-        may_label = len(page.block(at, common_depth, 3)) == 2 or (beside.place.tag != "li" and is_short)
-        words = beside.text.lower()
-        has_its_own_figure = HAS_UNIT.search(words) or beside.sense.amounts
-        if may_label and not has_its_own_figure and "history" not in words and labels.search(words[:60]):
-            return True
-    return False
