@@ -10,7 +10,7 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.countries import AFTER_A_TOWN
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys
+from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys, is_round
 
 _NOT_THE_CARS_YEAR = re.compile(
     r"compl|expir|rego|since|establ|award|winner|of the year|warrant|servic|until|due|©|"
@@ -31,10 +31,18 @@ def is_in_another_section(subject: Subject, at: int) -> bool:
         return False
     if section in _OF_OTHER_CARS and heading_over(subject, at).has_a_box:
         return True
-    return not is_among_specs(subject.page, at)  # which may follow with no heading of their own
+    return not _is_among_specs(subject.page, at)  # which may follow with no heading of their own
 
 
-def is_among_specs(page: Outline, at: int) -> bool:
+def is_a_key_fact(page: Outline, at: int, distance: int) -> bool:
+    """Among the specs with no caption, a distance too long for a way and too exact for a warranty."""
+    beside = page.pieces[max(0, at - _TWO_ROWS) : at + 1 + _TWO_ROWS]
+    in_a_table = any(each.sense.label in _SPECS for each in beside)
+    has_a_caption = in_a_table and page.before(at)[1] >= page.after(at)[1]
+    return distance > _LONGEST_WAY and not (is_round(distance) or has_a_caption) and _is_among_specs(page, at)
+
+
+def _is_among_specs(page: Outline, at: int) -> bool:
     before = takewhile(lambda piece: not piece.place.heading, page.pieces[max(0, at - _TWO_ROWS) : at][::-1])
     beside = (*before, *page.pieces[at : at + 1 + _TWO_ROWS])
     alike = (each for each in beside if each.place.shape == page.pieces[at].place.shape)

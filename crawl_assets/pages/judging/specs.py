@@ -4,17 +4,15 @@ import re
 
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
 from crawl_assets.pages.judging.other_values import (
-    is_among_specs,
+    is_a_key_fact,
     is_another_distance,
     is_another_figure,
     is_in_another_section,
 )
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import sense_of
-from crawl_assets.vocabulary.distances import is_round
 from crawl_assets.vocabulary.values import value_of
 
 _WEIGHTS = {"microdata": 2.5, "data attribute": 1.5, "form field": 1.0, "meta": 2.0}
@@ -74,9 +72,7 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
         closeness = 0.2 * near + (subject.shared[at] + is_whole_text / 2) / 1000
         for distance, alone in sense.distances:
             claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
-            # A row of key facts needs no labels. A warranty's figure in one would be round.
-            is_exact = distance.number > SHORT_WAY and not is_round(distance.number)
-            if alone and near and is_exact and is_among_specs(subject.page, at):
+            if alone and near and is_a_key_fact(subject.page, at, distance.number):
                 _add(claims, "odometer", f"{distance.number} {distance.unit}", 3.0, LABEL)
 
 
