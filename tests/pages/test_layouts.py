@@ -184,6 +184,10 @@ def test_a_heading_over_equipment_is_not_a_variant():
     )
 
 
+def test_a_list_under_trim_is_equipment_without_a_heading_too():
+    assert read(f"{CAR}<div><b>Trim</b><ul><li>Mesh inlays<li>Sports pedals</ul></div>").car.variant == "SR5"
+
+
 def test_one_item_under_trim_is_equipment_too():
     assert (
         read(f"{CAR}<div><h3>Trim</h3><ul><li><span>Mesh inlays</span></li></ul></div>").car.variant == "SR5"

@@ -105,3 +105,11 @@ def test_a_shops_other_goods_have_their_own_prices_and_marks(mark, verdict):
     item = "<div><h3><a href='/goods'>{}</a></h3><b class='price'>{}</b><i class='badge'>{}</i></div>"
     reading = read(f"{H1}{mark}{PRICE}{SPECS}<div>{''.join(item.format(*each) for each in goods)}</div>")
     assert (reading.verdict, five(reading), reading.car.condition) == (verdict, HILUX, None)
+
+
+@pytest.mark.parametrize("heading", ["Our 5 year dealer warranty", "Next service due", "Value your trade"])
+def test_kilometres_under_any_heading_on_a_warranty_a_service_or_a_trade_are_theirs(heading):
+    other = f"<div><h3>{heading}</h3><dl><dt>Kilometres<dd>100,000</dl></div>"
+    assert five(read(H1 + PRICE + other)) == (*HILUX[:4], None)
+    assert five(read(f"{H1}{PRICE}<p>84,500 km</p>{other}")) == HILUX
+    assert five(read(f"{H1}{PRICE}<h3>{heading}</h3><dl><dt>Kms<dd>84,500<dt>Fuel<dd>Diesel</dl>")) == HILUX

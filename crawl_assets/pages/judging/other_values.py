@@ -10,7 +10,13 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.countries import AFTER_A_TOWN
-from crawl_assets.vocabulary.distances import HAS_UNIT, NOT_AN_ODOMETER, is_a_warrantys, is_round
+from crawl_assets.vocabulary.distances import (
+    HAS_UNIT,
+    NOT_AN_ODOMETER,
+    ODOMETER_FIELDS,
+    is_a_warrantys,
+    is_round,
+)
 
 _NOT_THE_CARS_YEAR = re.compile(
     r"compl|expir|rego|since|establ|award|winner|of the year|warrant|servic|until|due|©|"
@@ -32,6 +38,17 @@ def is_in_another_section(subject: Subject, at: int) -> bool:
     if section in _OF_OTHER_CARS and heading_over(subject, at).has_a_box:
         return True
     return not _is_among_specs(subject.page, at)  # which may follow with no heading of their own
+
+
+def labels_another_distance(page: Outline, at: int) -> bool:
+    """Just under any heading that mentions a warranty, a service or a trade, "Kilometres" is theirs."""
+    if page.pieces[at].sense.label not in ODOMETER_FIELDS:
+        return False
+    heading = next((each for each in reversed(page.pieces[max(0, at - 6) : at]) if each.place.heading), None)
+    if heading is None or heading.sense.name:
+        return False
+    is_theirs = any(word in heading.text.lower() for word in ("warranty", "servic", "trade"))
+    return is_theirs and not _is_among_specs(page, at)
 
 
 def is_a_key_fact(page: Outline, at: int, distance: int) -> bool:

@@ -8,6 +8,7 @@ from crawl_assets.pages.judging.other_values import (
     is_another_distance,
     is_another_figure,
     is_in_another_section,
+    labels_another_distance,
 )
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
@@ -46,7 +47,7 @@ def claims_in_text(subject: Subject) -> FieldClaims:
             is_icon = place.tag == "svg" or (place.tag == "i" and ODOMETER_ICON.search(place.selectors))
             weight, origin = (0.9, TEXT) if is_icon else (weight, LABEL)
             value = _value_for_label(page, at)
-            if value is not None and not subject.in_card(value):
+            if value is not None and not subject.in_card(value) and not labels_another_distance(page, at):
                 _add(claims, sense.label, page.pieces[value].text, weight, origin)
             continue
         for field, raw in sense.pairs:
@@ -142,10 +143,19 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         return None
     if pieces[at].place.control and pieces[later].place.control:  # a form's labels, with inputs between
         return None
-    opens_a_list = any(each.tag == "li" and each.depth > after for each in pieces[later].place.ancestry(3))
-    if pieces[at].sense.label == "variant" and opens_a_list and pieces[at].place.heading:
+    if pieces[at].sense.label == "variant" and _heads_a_list(page, at, later):
         return None  # "Trim", over the car's equipment
     return None if pieces[later].sense.label and not pieces[later].sense.loose else later
+
+
+def _heads_a_list(page: Outline, at: int, first: int) -> bool:
+    """A heading does even over one item. Any other label needs two."""
+    place, depth, second = page.pieces[first].place, page.depth_holding(at, first), page.after(first)[0]
+    is_an_item = any(each.tag == "li" and each.depth > depth for each in place.ancestry(3))
+    if page.pieces[at].place.heading:
+        return is_an_item
+    are_alike = second is not None and page.pieces[second].place is place
+    return are_alike and place.tag == "li" != page.pieces[at].place.tag
 
 
 def _value_in_next_row(page: Outline, at: int) -> int | None:
