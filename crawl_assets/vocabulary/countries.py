@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from crawl_assets.vocabulary.places import STATES
+
 CURRENCIES = {
     **{"AU": "AUD", "NZ": "NZD", "US": "USD", "CA": "CAD", "GB": "GBP", "ZA": "ZAR", "SG": "SGD"},
     **{"SE": "SEK", "NO": "NOK", "DK": "DKK", "CH": "CHF", "PL": "PLN"},
@@ -15,7 +17,7 @@ _US_STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|"
     "W[AIVY]"
 )
-_AU_STATES = "NSW|VIC|QLD|WA|SA|TAS|ACT|NT|Vic|Qld"
+_AU_STATES = "|".join([*STATES, "Vic", "Qld"])
 AFTER_A_TOWN = re.compile(rf", (?:{_AU_STATES}|{_US_STATES}|[AM]B|BC|ON|QC|SK|N[BLS])\b")  # its state
 _ADDRESS = re.compile(
     rf"\b(?:(?P<AU>(?:{_AU_STATES}),? \d{{4}}\b|ABN\b|LMCT|0[2378]\) ?\d{{4}} ?\d{{4}}|"

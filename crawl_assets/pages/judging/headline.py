@@ -45,7 +45,7 @@ def mentions_in(page: Outline) -> list[Mention]:
             continue
         text = piece.text
         if place.heading or not (name and name.year and name.model):
-            span = page.block(at, place.heading_depth, 12) if place.heading else range(at, at + 1)
+            span = page.whole_heading(at)
             text, read_to = page.text(span), span.stop
             name = name_in(text)
             if name and name.leads and not (name.year and name.model):  # "Midland Kia" is a dealer

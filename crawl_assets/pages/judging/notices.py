@@ -94,8 +94,7 @@ def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
 
 
 def _visible_headline(subject: Subject) -> str:
-    page, place = subject.page, subject.page.pieces[subject.anchor].place
-    span = page.block(subject.anchor, place.heading_depth, 12) if place.heading else [subject.anchor]
+    page, span = subject.page, subject.page.whole_heading(subject.anchor)
     marks = {at: mark for at in span if (mark := page.pieces[at].sense.notice) and at != subject.anchor}
     unseen = [at for at, mark in marks.items() if not speaks_of_this_car(subject, at, mark)]
     return " ".join(page.pieces[at].text for at in span if subject.in_view(at) and at not in unseen)

@@ -62,7 +62,7 @@ def heading_over(subject: Subject, at: int) -> Heading:
     heading = page.pieces[above := page.headed[nearest]]
     if above <= subject.anchor <= at and (subject.headline or heading.place.heading == 1):
         return Heading()
-    span = page.block(above, heading.place.heading_depth, 12)
+    span = page.whole_heading(above)
     before, after = page.common_ancestor_depths[span.start], page.common_ancestor_depths[span.stop]
     has_a_box = after > max(before, subject.shared[at])  # however many elements wrap the heading alone
     stands_over = page.depth_holding(above, at) >= (after if has_a_box else heading.place.heading_depth - 1)

@@ -74,7 +74,7 @@ def _add_unlabelled(claims: FieldClaims, subject: Subject, at: int) -> None:
         for distance, alone in sense.distances:
             claims.add("odometer", distance, (1.0 if alone else 0.5) + closeness, TEXT)
             if alone and near and is_a_key_fact(subject.page, at, distance.number):
-                _add(claims, "odometer", f"{distance.number} {distance.unit}", 3.0, LABEL)
+                _add_value(claims, "odometer", distance, 3.0, LABEL)
 
 
 def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) -> None:
@@ -84,9 +84,13 @@ def _add(claims: FieldClaims, field: str, raw: str, weight: float, origin: str) 
         claims.add(field, raw, weight, origin)
     elif len(raw) <= _LONGEST_VALUE:
         field, value = value_of(field, raw)
-        # Where a label comes twice, the later is a history's or a form's.
-        later = origin == LABEL and any(each.origin == LABEL for each in claims.of(field))
-        claims.add(field, value, weight - 0.1 * later, origin)
+        _add_value(claims, field, value, weight, origin)
+
+
+def _add_value(claims: FieldClaims, field: str, value: object, weight: float, origin: str) -> None:
+    # Where a label comes twice, the later is a history's or a form's.
+    later = origin == LABEL and any(each.origin == LABEL for each in claims.of(field))
+    claims.add(field, value, weight - 0.1 * later, origin)
 
 
 def _add_fact(claims: FieldClaims, page: Outline, at: int) -> None:

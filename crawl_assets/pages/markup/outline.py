@@ -75,6 +75,11 @@ class Outline:
             stop += 1
         return range(start, stop)
 
+    def whole_heading(self, at: int) -> range:
+        """The pieces of the heading that this one is in, or else itself alone."""
+        place = self.pieces[at].place
+        return self.block(at, place.heading_depth, 12) if place.heading else range(at, at + 1)
+
     def hidden_with(self, at: int, most: int = MOST_NOTABLE) -> range:
         """The pieces in the element that hides this one, if any does."""
         depth = self.pieces[at].place.hidden
@@ -141,7 +146,7 @@ class Outline:
     def headings(self, deepest: int) -> list[str]:
         """Those in view, down to a level."""
         spans = {
-            self.block(at, place.heading_depth, 12): None
+            self.whole_heading(at): None
             for at in self.notable
             if 0 < (place := self.pieces[at].place).heading <= deepest and not place.hidden
         }
