@@ -62,7 +62,7 @@ _PERIODIC = (
 )
 PERIOD = re.compile(rf"(?<![a-z])(?:{_PERIODIC})")
 _OTHER_BEFORE = re.compile(
-    rf"\b(?:{_PERIODIC}|was\b|sav(?:e|ing)|discount|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
+    rf"\b(?:{_PERIODIC}|was\b|sav(?:e|ing)|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
     r"fees?\b|bonus|cash.?back|trade|previous|original|old price|before\b(?! (?:on|gov))|reduced (?:by|from)|"
     r"drop(?:ped)?(?! to)\b|from\b|start|under\b|over\b|up to|below|above|average|estimat|est\b(?!\.? gov)|"
     r"valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|payable|charge)|"
@@ -70,23 +70,31 @@ _OTHER_BEFORE = re.compile(
     r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
     r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
     r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest|"
-    r"hammer price|"
+    r"hammer price|discount(?!ed(?: to| price|$)| price)|"
     r"^(?:extras|accessories|options(?: fitted)?|cost new|luxury car tax|"
     r"(?:total )?interest(?: payable| paid| charges)?)$)"
 )
 _OTHER_AFTER = re.compile(
-    rf"{_PERIODIC}|off\b|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
-    r"down\b(?! from)|up.?front|x ?\d\d (?:month|week|pay)|"
+    rf"{_PERIODIC}|(?:fully |refundable |holding )*deposit(?! taken| paid| received)|"
+    r"off\b(?!.?road)|down\b(?! from)|up.?front|x ?\d\d (?:month|week|pay)|"
     r"cash.?back|(?:factory )?bonus|bid\b|min(?:imum)? trade|"
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
     r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|"
     r"(?:cash )?(?:giveaway|prize)|(?:shipping|delivery)\W*$|"
     r"spent|due (?:at|on|today)|of (?:\w+ )?(?:extras|accessories|options)|"
-    r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
+    r"savings?\b|discounts?\b|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"
     r"(?:price |only )?(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+"
     r"(?!(?:.ins?)? (?:available|welcome|option))"
+)
+_PRAISE = re.compile(r"\b(?:great|best|good|top|excellent|outstanding|exceptional|amazing|unbeatable) value")
+# These may name a saving or a charge. Beside a figure that is too large for one, they only advertise the car.
+BADGE = re.compile(
+    r"\W*(?:(?:[\w-]+ ){1,2}(?:available|welcome|included)|(?:free|no|bonus|incl\w*\.?)(?: \w+){1,2}|"
+    r"(?:[\w.-]+ ){1,3}(?:warranty|rego|mot)|(?:weekly|monthly) special|(?:extended|long|top of the) range|"
+    r"(?:\w+ )?price (?:drop(?:ped)?|cut|reduction)|(?:below|under) market(?: \w+)?|"
+    r"(?:get|value|save|finance|reserve) (?:this \w+|my \w+|online|finance))\W*"
 )
 _RECOMMENDED = re.compile(r"\b(?:m?rrp|[mt]srp|sticker|suggested|recommended)")
 _LIST = re.compile(r"\b(?:retail|list price|regular|total price|total$)")
@@ -95,7 +103,7 @@ _CONDITIONAL = re.compile(r"new|per |trade|(?:with|after) (?:\w+ )?financ")
 _UNCONDITIONAL = re.compile(r"\b(?:otherwise|(?:without|no) (?:a )?(?:financ\w+|trade(?:.in)?))$")
 _SALE = re.compile(
     r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to|"
-    r"(?:manager|dealer|internet|online|web)\W?s? special$)"
+    r"discount(?:ed)? (?:to|price)|(?:manager|dealer|internet|online|web)\W?s? special$)"
 )
 _PRICE = re.compile(
     r"\b(?:price[ds]?|asking|only|just|(?:yours|own it) for|cash|preis|pris|prix|prijs|precio|prezzo|"
@@ -127,7 +135,7 @@ def basis_in(words: str) -> Role | None:
 @lru_cache(maxsize=4096)
 def role_before(words: str) -> Role:
     """What a label, or the words leading up to an amount, make of it."""
-    words = _CLAUSE_END.split(words[-60:].lower())[-1].strip(_MARKS)
+    words = _PRAISE.sub("", _CLAUSE_END.split(words[-60:].lower())[-1]).strip(_MARKS)
     if not any(letter.isalpha() for letter in words):
         return Role.BARE
     if words.endswith(("pay now", "reserve now", "deposit now", "secure now")):

@@ -107,7 +107,7 @@ def test_a_shops_other_goods_have_their_own_prices_and_marks(mark, verdict):
     assert (reading.verdict, five(reading), reading.car.condition) == (verdict, HILUX, None)
 
 
-@pytest.mark.parametrize("heading", ["Our 5 year dealer warranty", "Next service due", "Value your trade"])
+@pytest.mark.parametrize("heading", ["Our 5 year dealer warranty", "Next service due", "Trade in your car"])
 def test_kilometres_under_any_heading_on_a_warranty_a_service_or_a_trade_are_theirs(heading):
     other = f"<div><h3>{heading}</h3><dl><dt>Kilometres<dd>100,000</dl></div>"
     assert five(read(H1 + PRICE + other)) == (*HILUX[:4], None)

@@ -9,7 +9,7 @@ import re
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import BASES, PERIOD, Role, role_after, role_before
+from crawl_assets.vocabulary.money import BADGE, BASES, PERIOD, Role, role_after, role_before
 from crawl_assets.vocabulary.notices import Notice
 
 _LONGEST_LABEL = 48
@@ -18,12 +18,13 @@ _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off"
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 _IS_ONLY_A_LABEL = re.compile(r"(?i)\S+|\w+ bid|down payment|you save|total \w+")  # as against a slogan
+_OPENS_A_PHRASE = re.compile(r"(?!(?i:with|after|when|if|only|rrp|price (?:only|with|after|when|if)) )[A-Z]")
 _FOOTNOTE_MARK = re.compile(r"\w")
 _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
 
 def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Role:
-    """`role` is what the amount's own text makes of it. A large amount is more than a likely repayment."""
+    """`role` is what the amount's own text makes of it. A large one is no likely repayment or saving."""
     page = subject.page
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
@@ -42,6 +43,8 @@ def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Ro
         return note
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
         label = _role_from_earlier(page, earlier, before, closer=before >= after)
+        if label is Role.OTHER and BADGE.fullmatch(page.pieces[earlier].text.lower()):
+            label = None if is_large else Role.VAGUE
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
         return label
     if note and note in BASES and role not in BASES:
@@ -81,10 +84,13 @@ def _role_from_later(
         return None
     if leads_a_figure and onward == depth and is_large and PERIOD.match(words):  # $45,990, Per month, $1,050
         return None
-    note = role_after(words)[0]
-    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS)):
+    note, rest = role_after(words)
+    if note in BASES or (note and words.startswith(_ALWAYS_TRAILS) and not (is_large and rest)):
         return note
-    if piece.place.control or piece.place.link:  # "Deposit now" is a button
+    if piece.place.control or piece.place.link or (is_large and BADGE.fullmatch(words)):  # "Deposit now"
+        return None
+    is_a_title = _OPENS_A_PHRASE.match(piece.text) and (piece.place.heading or (is_large and rest))
+    if note is Role.OTHER and is_a_title and not closer:  # "Trade in your car"
         return None
     if note:
         heads_the_next = (leads_a_figure and onward == depth) or onward > depth
@@ -109,7 +115,7 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) ->
     paired = (backward < depth or piece.place.is_a_term) and closer
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
-        is_badge = piece.place.link or piece.place.control or is_a_status or "drop" in piece.text.lower()
+        is_badge = piece.place.link or piece.place.control or is_a_status
         is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= depth
         return role if not is_badge and (paired or is_plain) else None
     if role is Role.VAGUE:

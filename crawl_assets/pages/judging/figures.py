@@ -53,13 +53,18 @@ def figures_in(subject: Subject) -> list[Figure]:
             if piece.place.struck > subject.shared[at] and not piece.place.current:
                 role = Role.OTHER
             elif len(amounts) == 1 and role is not Role.OTHER:
-                role = role_in_context(subject, at, role, is_large=value > LARGEST_REPAYMENT)
+                role = role_in_context(subject, at, role, _is_large(subject.page, at, value))
             is_labelled = role in (Role.PRICE, Role.SALE, *BASES) or piece.place.field == "price"
             if not is_labelled and subject.page.is_template(at):
                 continue
             strength = 0 if role is Role.OTHER else _strength(subject, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
     return _less_the_items(subject.page, _less_those_struck(subject, figures))
+
+
+def _is_large(page: Outline, at: int, value: int) -> bool:
+    beside = page.amounts(range(max(0, at - _STACK), at + _STACK))
+    return value > LARGEST_REPAYMENT and all(2 * value > each.value for each in beside)
 
 
 def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:

@@ -1,0 +1,61 @@
+"""Words beside an amount may be its caption, a badge for the car, or the start of something else."""
+
+import pytest
+
+from tests.pages.making import H1, SPECS, hilux, json_ld, read
+
+BADGES = [
+    *("Great value", "Price drop", "Below market", "Finance available", "Trade-ins welcome", "Free delivery"),
+    *("5 year warranty", "12 months rego", "No hidden fees", "Incl. stamp duty", "Weekly special"),
+    *("Reserve online", "Save this car", "Extended Range", "Off road ready", "Discounted"),
+]
+BOXES = ["<div><b>{amount}</b><i>{words}</i></div>", "<div><i>{words}</i><b>{amount}</b></div>"]
+
+
+@pytest.mark.parametrize("box", BOXES)
+@pytest.mark.parametrize("words", BADGES)
+def test_a_badge_in_the_prices_box_is_no_caption(words, box):
+    assert read(H1 + box.format(amount="$45,990", words=words) + SPECS).car.price == 45990
+
+
+@pytest.mark.parametrize("box", BOXES)
+@pytest.mark.parametrize("words", ["Price drop", "Below market", "Bonus accessories"])
+def test_the_same_words_still_caption_a_part_of_the_price(words, box):
+    assert read(H1 + box.format(amount="$2,500", words=words) + SPECS).car.price is None
+    part = box.format(amount="$7,500", words=words)
+    assert read(f"{H1}<div>{part}<div><b>$45,990</b></div></div>{SPECS}").car.price == 45990
+
+
+def test_data_tells_a_cheap_cars_price_from_a_saving():
+    markup = H1 + BOXES[1].format(amount="$4,500", words="Price drop") + SPECS
+    assert read(markup + json_ld(hilux(offers={"price": 4500}))).car.price == 4500
+    assert read(markup + json_ld(hilux())).car.price == 45990
+
+
+@pytest.mark.parametrize(
+    "words", ["Total payable (incl. fees)", "Was (incl GST)", "My bid", "Finance special", "Market range"]
+)
+def test_another_whole_figure_keeps_its_caption(words):
+    assert read(H1 + BOXES[1].format(amount="$45,990", words=words) + SPECS).car.price is None
+
+
+@pytest.mark.parametrize("tag", ["h2", "div"])
+@pytest.mark.parametrize(
+    "title", ["Trade in your car", "Monthly repayments", "Bid now", "A year of free servicing"]
+)
+def test_what_opens_the_next_part_of_the_page_is_no_caption(title, tag):
+    markup = f"{H1}<p>$45,990</p><{tag}>{title}</{tag}><p>Ask us today.</p>{SPECS}"
+    assert read(markup).car.price == read(markup + json_ld(hilux())).car.price == 45990
+
+
+@pytest.mark.parametrize("words", ["With finance only", "When new", "cash back offer", "Per month"])
+def test_words_that_go_on_from_an_amount_are_its_caption_in_any_element(words):
+    assert read(f"{H1}<p>$12,990</p><h6>{words}</h6>{SPECS}").car.price is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Great value at $45,990", "Discounted price $45,990", "Discounted to $45,990", "$45,990 off road ready"],
+)
+def test_a_boast_on_the_prices_own_line_leaves_it_the_price(line):
+    assert read(f"{H1}<p class=price>{line}</p><p>Discounted by $7,000</p>{SPECS}").car.price == 45990
