@@ -122,7 +122,8 @@ def _pairs_in(clause: str) -> list[tuple[str, str]]:
     if ":" not in clause:
         found = _LABEL_THEN_NUMBER.fullmatch(clause)
         field = field_of_label(found[1]) if found else None
-        return [(field, found[2])] if found and field in _NUMBERED_FIELDS else []
+        is_a_code = clause.isalnum() and field != "stock_number"  # "KM0482" is no odometer
+        return [(field, found[2])] if found and field in _NUMBERED_FIELDS and not is_a_code else []
     first, *parts = clause.split(":")
     pairs = []
     field = field_of_label(first)

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from crawl_assets.vocabulary.numbers import NUMBER, machine_number, whole
+from crawl_assets.vocabulary.numbers import BOUNDS, NUMBER, machine_number, whole
 
 KM_IN = {"km": 1, "miles": 1.609344, "mil": 10}  # a Scandinavian mil is 10 km
 ODOMETER_FIELDS = ("odometer", *KM_IN)
@@ -47,13 +47,17 @@ _CLAUSE_END = re.compile(
     r"[|•·!;]|[.,] | [-–—/] |\b(?:auto(?:matic)?|manual|diesel|petrol|\d\.\dl)\b|"
     rf"^ \(~?{NUMBER} ?{UNIT}\)"  # the same distance in the other unit
 )
-NOT_AN_ODOMETER = re.compile(
-    r"warrant|(?<!long )(?<!standard )(?<!extended )range(?! rover)|servic|interval|"
-    r"away\b(?<!drive away)(?<!driveaway)(?<!drive-away)|from you|within|"
-    r"\bper\b|annual|a year|average|limit|up to|under\b|less than|over\b|below|above|radius|distance|"
-    r"deliver|tank|charge\b|wltp|nedc|belt|replaced|\bdue\b|allowance|reichweite|guarantee|"
-    r"whichever|roadside|protection|\bmax|cover\b|location|nearest|rebuilt|fitted at|"
-    r"(?:years?|yrs?|months?|\d ?l|kwh) ?/"
+_NOT_AN_ODOMETER = re.compile(
+    rf"\b(?:warrant|{BOUNDS}|servic(?:e[sd]?|ing)\b|interval|"
+    r"(?<!drive.)away\b|from you|within|per\b|annual|a year|average|limit(?!ed(?! to))|up to(?! date)|"
+    r"under\b|less than|over\b|below\b|above|radius|distance|deliver(?! \d\b)|tank\b(?! \d00)|charge\b|wltp|"
+    r"nedc|replaced|due\b|allowance|guarantee|whichever|roadside|protection|cover\b|"
+    r"location|nearest|rebuilt|fitted at)|belts?\b|reichweite|(?:years?|yrs?|months?|\d ?l|kwh) ?/"
+)
+_SELLING_POINT = re.compile(
+    r"\b(?:(?:just|fully|freshly|recently|dealer|well) serviced|full (?:\w+ )?service history|"
+    r"capped.price servicing|roadside assist(?:ance)?|free \w+|\w+ (?:included|available)|"
+    r"(?:under|dealer|factory|new.car|unlimited km|years?|months?) warranty)(?=,? ?$)"
 )
 LONE_UNIT = re.compile(UNIT, re.IGNORECASE)
 HAS_UNIT = re.compile(rf"\d{_TRUE}(?:k[mli]|км|mi|mls)")
@@ -86,23 +90,29 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
         number = whole(found[1])
         alone = not _MORE_THAN_A_BULLET.search(before) and after.strip(" .*") in _CLOSES_A_READING
         if alone and before.rstrip().endswith(("~", "≈")):  # a small one is a range, or the way there
-            said = number >= 1000 and not NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
+            said = number >= 1000 and not _NOT_AN_ODOMETER.search(lower[: found.start()][-30:])
         elif alone:  # but "Warranty: 5 years, 100,000 km" runs on from its label
             lead = lower[max(0, found.start() - 30) : found.start()]
             is_cover = is_a_warrantys(lead, number, lower[found.end() :])
-            said = not is_cover and not NOT_AN_ODOMETER.search(_ITEM_END.split(lead)[-1])
+            said = not is_cover and not labels_another(_ITEM_END.split(lead)[-1], number)
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
             clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
-            said = not NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)
+            said = not _NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)
         elif not before and after.startswith(" with "):
             said = number >= 1000 and "warrant" not in after
         else:
             hinted = number >= 1000 and _HINTS_BEFORE.search(before) and not _LEADS_ON.match(after)
-            is_another = NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(before)
+            is_another = _NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(before)
             said = bool(hinted) and not is_another
         if said and number <= MOST:
             distances.append((Distance(number, unit_named(found[2])), alone))
     return tuple(distances)
+
+
+def labels_another(words: str, number: int) -> bool:
+    """The terms of a warranty or a plan are round, so "Just serviced" only stands beside an exact figure."""
+    is_exact = number >= 1000 and not is_round(number, 500)
+    return bool(_NOT_AN_ODOMETER.search(words)) and not (is_exact and _SELLING_POINT.search(words))
 
 
 def is_a_warrantys(before: str, number: int, after: str = "") -> bool:
@@ -110,12 +120,12 @@ def is_a_warrantys(before: str, number: int, after: str = "") -> bool:
     return is_round(number) and bool(_AFTER_A_TERM.search(before) or _THEN_A_WARRANTY.match(after))
 
 
-def is_round(number: int) -> bool:
-    return number % 5000 == 0
+def is_round(number: int, step: int = 5000) -> bool:
+    return number % step == 0
 
 
 def distances_in_name(lower: str) -> tuple[tuple[Distance, bool], ...]:
     """Reads "2019 Kia Rio 84,500km". A small figure there is an electric car's range."""
     found = _IN_PROSE.search(lower)
-    number = whole(found[1]) if found and " " not in found[1] and not NOT_AN_ODOMETER.search(lower) else 0
+    number = whole(found[1]) if found and " " not in found[1] and not _NOT_AN_ODOMETER.search(lower) else 0
     return ((Distance(number, unit_named(found[2])), False),) if found and 1000 <= number <= MOST else ()

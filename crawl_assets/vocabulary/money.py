@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from crawl_assets.vocabulary.numbers import NUMBER, whole
+from crawl_assets.vocabulary.numbers import BOUNDS, NUMBER, whole
 
 
 class Role(Enum):
@@ -57,19 +57,19 @@ _EXCL_CHARGES = (
     r"(?:all |est\w*\.? )?(?:gov|on.?road|orc|stamp|statutory|charges)"
 )
 _PERIODIC = (
-    r"(?:per|a|an|each|every|/|p/?) ?(?:week|wk|month|mth|mo|fortnight|fn|day|year|yr|annum|litre)\b|"
+    r"(?:per|an? |each|every|/|p/?) ?(?:week|wk|month|mth|mo|fortnight|fn|day|year|yr|annum|litre)\b|"
     r"p[./]?[wma]\b|/ ?[wm]\b|pcm\b|(?:bi.?)?weekly|monthly|fortnightly|mtl\b|/ ?(?:mån|mois|monat)"
 )
 PERIOD = re.compile(rf"(?<![a-z])(?:{_PERIODIC})")
 _OTHER_BEFORE = re.compile(
-    rf"\b(?:{_PERIODIC}|was\b|sav(?:e|ing)|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
-    r"fees?\b|bonus|cash.?back|trade|previous|original|old price|before\b(?! (?:on|gov))|reduced (?:by|from)|"
-    r"drop(?:ped)?(?! to)\b|from\b|start|under\b|over\b|up to|below|above|average|estimat|est\b(?!\.? gov)|"
-    r"valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|payable|charge)|"
-    r"stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|incentive|allowance|"
-    r"reserve|secure|hold\b|market|book\b|kbb|guide|range|typical|invoice|balloon|residual|subscri|rent|"
-    r"similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|bond\b|"
-    r"min(?:imum)?\b|max(?:imum)?\b|net(?:to)?\b|ab\b|statt|uvp|sold|conditional|up.?front|cheapest|"
+    rf"\b(?:{_PERIODIC}|was\b|sav(?:e[sd]?|ings?)\b|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
+    r"fees?\b|bonus|cash.?back|trade(?:s|d|in)?\b|previous|original|old price|before\b(?! (?:on|gov))|"
+    r"reduced (?:by|from)|drop(?:ped)?(?! to| ?side)\b|from\b|start|under\b|over\b|up to|below|above|average|"
+    r"estimat|est\b(?!\.? gov)|valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|"
+    r"payable|charge)|stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|"
+    r"incentive|allowance|reserve|secure|hold\b|market|book\b|kbb|guide|typical|invoice|balloon|residual|"
+    r"subscri|rent|similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|"
+    rf"bond\b|min(?:imum)?\b|{BOUNDS}|net(?:to)?\b|ab\b|statt|uvp|sold\b|conditional|up.?front|cheapest|"
     r"hammer price|discount(?!ed(?: to| price|$)| price)|"
     r"^(?:extras|accessories|options(?: fitted)?|cost new|luxury car tax|"
     r"(?:total )?interest(?: payable| paid| charges)?)$)"
@@ -92,7 +92,7 @@ _PRAISE = re.compile(r"\b(?:great|best|good|top|excellent|outstanding|exceptiona
 # These may name a saving or a charge. Beside a figure that is too large for one, they only advertise the car.
 BADGE = re.compile(
     r"\W*(?:(?:[\w-]+ ){1,2}(?:available|welcome|included)|(?:free|no|bonus|incl\w*\.?)(?: \w+){1,2}|"
-    r"(?:[\w.-]+ ){1,3}(?:warranty|rego|mot)|(?:weekly|monthly) special|(?:extended|long|top of the) range|"
+    r"(?:[\w.-]+ ){1,3}(?:warranty|rego|mot)|(?:weekly|monthly) special|top of the range|"
     r"(?:\w+ )?price (?:drop(?:ped)?|cut|reduction)|(?:below|under) market(?: \w+)?|"
     r"(?:get|value|save|finance|reserve) (?:this \w+|my \w+|online|finance))\W*"
 )

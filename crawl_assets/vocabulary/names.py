@@ -8,6 +8,7 @@ from typing import NamedTuple
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.makes import ALIASES, MAKE_BY_KEY, MAKES, name_key
 from crawl_assets.vocabulary.models import MAKE_OF_MODEL, known_model, spell
+from crawl_assets.vocabulary.places import STATES
 
 
 class Name(NamedTuple):
@@ -53,9 +54,11 @@ _CUT_OFF = re.compile(r"[(\[][^)\]]*$")  # a bracket that the name ended inside
 _NOT_A_MODEL = re.compile(
     r"(?:dealer\w*|servic\w*|parts|cars?|vehicles?|models?|range|used|new|demo|certified|approved|pre-owned|"
     r"financ\w*|of|and|or|is|the|has|to|warranty|genuine|offers?|specials?|stock|inventory|suvs?|utes|trucks|"
-    r"motors?|australia|accessories|cent(?:re|er)|group|owners?|news|reviews?|lease|sales?)$|\W",
+    r"motors?|australia|accessories|cent(?:re|er)|group|owners?|news|reviews?|lease|sales?|"
+    rf"{'|'.join(STATES)})$|\W",  # Bentley, WA is a town
     re.IGNORECASE,
 )
+_A_DEALER = re.compile(r"(?i)[a-z]+ (?:motors|autos|automotive|car sales)\b")  # "Holden Hill Motors"
 _LEAD_IN = re.compile(
     r"used|new|demo\w*|certified|pre|owned|approved|sold|buy|for|sale|ex|my\d*|\d+k?|mile|no|reserve|wovr"
 )
@@ -112,7 +115,7 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
         model, taken = known
     elif len(words) > 1 and words[0].lower() in _TWO_WORD_MODELS and not _NOT_A_MODEL.match(words[1]):
         model, taken = f"{spell(make, words[0])} {spell(make, words[1])}", 2
-    elif _NOT_A_MODEL.match(words[0]):
+    elif _NOT_A_MODEL.match(words[0]) or _A_DEALER.match(" ".join(words)):
         return None, None
     else:
         model, taken = spell(make, words[0].rstrip(".,:;)")), 1

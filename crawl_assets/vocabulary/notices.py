@@ -44,8 +44,8 @@ _THIS_CAR = (
     rf"the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this (?:(?!loan|courtesy|hire)[\w-]+ ){{1,2}}{_VEHICLE}{_SOUGHT}?|"
-    rf"this {_NAME}[^!?]{{1,60}}?|"
-    r"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d [^!?]{1,70}?(?= is | has )|"
+    rf"this {_NAME}[^!?]{{1,120}}?|"
+    r"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d [^!?]{1,120}?(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
 _ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"

@@ -8,6 +8,11 @@ NUMBER = (
     r"\d(?<![\d.,]\d)(?:\d{0,2}(?:(?:,\d{3}){1,3}|(?:\.\d{3}){1,3}|(?: \d{3}){1,2}|(?:['’]\d{3}){1,3}"
     r"|(?:,\d\d){1,2},\d{3})|\d{0,8})(?:[.,]\d\d?)?(?![.,]?\d)"
 )
+# Words for a limit, but not in a car's name: "Range Rover", "Long Range", "D-Max", "T60 Max".
+BOUNDS = (
+    r"(?<!long )(?<!standard )(?<!std )(?<!extended )(?<!ext )range\b(?! rover)|maximum|"
+    r"(?<!-)(?<!\d )(?<!pro )max\b\W*(?:$|pric|budget|offer|k[mi]|mil|odo)"
+)
 PLACEHOLDERS = frozenset((999_999, 9_999_999, 99_999_999))  # typed where a form demands a number
 _FRACTION = re.compile(r"[.,]\d\d?$")
 _NOT_A_DIGIT = re.compile(r"\D")

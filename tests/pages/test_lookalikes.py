@@ -299,3 +299,9 @@ def test_a_sellers_name_telephone_and_plate_are_cut_from_other_fields(private):
 def test_a_utf8_page_that_claims_to_be_latin_1_is_read():
     car = read_page(page("<h1>2018 Citroën C3</h1><p>€15,990</p>" + SPECS), None, "iso-8859-1").car
     assert (car.model, car.price, car.currency) == ("C3", 15990, "EUR")
+
+
+def test_a_check_of_a_cars_history_is_known_by_its_title():
+    body = f"<h1>We found your vehicle</h1><h2>2019 Toyota HiLux SR5</h2><dl><dt>VIN<dd>{VIN}</dl>"
+    assert read(body, title="2019 Toyota HiLux history check | Jarrah").verdict == "not_vehicle"
+    assert read(body, title="2019 Toyota HiLux | Free history check").verdict == "vehicle"

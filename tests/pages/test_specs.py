@@ -244,3 +244,22 @@ def test_the_address_gives_the_year_when_nothing_else_does():
 )
 def test_an_image_has_an_absolute_web_address_or_none(address):
     assert read(CAR, head=f'<meta property="og:image" content="{address}">', url=None).car.image_url is None
+
+
+@pytest.mark.parametrize(
+    ("badge", "specs", "fuel"),
+    [
+        ("SR5", "<dt>Engine<dd>2.8L turbo diesel", "Diesel"),
+        ("SR5", "<dt>Engine<dd>2.7L petrol<dt>Fuel<dd>LPG", "LPG"),
+        ("SR5 Hybrid", "<dt>Engine<dd>2.5L petrol", "Hybrid"),
+        ("SR5", "<dt>Engine<dd>4.0L V6 electronic injection", None),
+        ("SR5 Premium", "<dt>Engine<dd>2.8L", None),
+    ],
+)
+def test_an_engine_gives_the_fuel_where_nothing_else_does(badge, specs, fuel):
+    assert read(f"<h1>2019 Toyota HiLux {badge}</h1>{PRICE}<dl>{specs}</dl>").car.fuel == fuel
+
+
+def test_a_figure_may_stand_between_an_icons_name_and_its_label():
+    fact = "<div><i class='material-icons'>speed</i><b>84,500</b><small>Kilometres</small></div>"
+    assert read(f"{H1}{PRICE}<div>{fact}</div>").car.odometer_km == 84500

@@ -100,6 +100,16 @@ def test_a_learnt_site_is_read_whole_without_the_judge(design):
     assert site.pages_judged == 0
 
 
+def test_a_fuel_that_only_the_engine_gives_is_read_without_the_judge():
+    def design(car):
+        engine = f"<tr><th>Engine</th><td>2.{car % 9}L {'diesel' if car % 2 else 'petrol'}</td></tr></table>"
+        return labelled(car).replace(b"</table>", engine.encode())
+
+    site = learnt(design)
+    assert [site.read(design(car), address(car)).car.fuel for car in (20, 21)] == ["Petrol", "Diesel"]
+    assert site.pages_judged == 0
+
+
 def test_a_text_between_a_value_and_its_label_is_a_surprise():
     site = learnt(in_pieces)
     assert not needs_the_judge(site, in_pieces(50))

@@ -18,6 +18,7 @@ _FEATURED = re.compile(r"(?:this \w+.s |today.s |our )?(?:featured|spotlight|top
 _HOST_AND_DATE = re.compile(r"^[a-z]+://[^/]*|/20\d\d/[01]\d(?=/)|/\d+/?$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-/+?&=.]+")
 _SMALL_BOX = 20  # pieces
+_LONGEST_MODEL = 60  # with its badge
 
 
 class Mention(NamedTuple):
@@ -71,10 +72,13 @@ def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
             break
         if is_badge and pieces[at].place.heading and not pieces[later].place.heading:
             break
+        leaves_a_link = pieces[at].place.link and not pieces[later].place.link
+        if not is_badge and (leaves_a_link or len(pieces[later].text) > _LONGEST_MODEL):
+            break
         sense = pieces[later].sense
         if sense.label or sense.name or sense.amounts or sense.pairs or sense.distances or sense.notice:
             break
-        text, at = f"{text} {pieces[later].text[:60]}", later
+        text, at = f"{text} {pieces[later].text[:_LONGEST_MODEL]}", later
     return text
 
 

@@ -13,7 +13,7 @@ _ABOUT_A_MODEL = re.compile(
     r"\b(?:reviews?|reviewed|road test|long.term|first drive|(?<!fully )tested|vs\.?|versus|comparison|"
     r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|wrecking|"
     r"floor mats?|seat covers?|brochure|valuation|what is|how to|how much is|for (?:hire|rent))\b|"
-    r"^(?!(?:19|20)\d\d ).*\b(?:to suit|suits|fits|why)\b|^sell (?:your|my) |^(?:wanted|wtb)\b"
+    r"^(?!(?:19|20)\d\d ).*\b(?:to suit|suits|fits|(?<!dee )why)\b|^sell (?:your|my) |^(?:wanted|wtb)\b"
 )
 # A wreck, or a model by its scale.
 _BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out|1:\d\d)\b")
@@ -54,7 +54,7 @@ def is_editorial(found: Description) -> bool:
     only_priced = found.has("price") and not found.has("odometer_km", "vin")
     if _offers_parts(found, heading.lower(), only_priced and not found.has("transmission", "fuel")):
         return True
-    if not found.is_priced and _A_REPORT.search(heading.lower()):
+    if not found.is_priced and saying(_A_REPORT, _titles(subject)):
         return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)
@@ -93,8 +93,13 @@ def other_page(found: Description) -> Reading:
 
 def _about_a_model(subject: Subject) -> str | None:
     """The heading of a review, a news story or an accessory, which name cars without offering one."""
+    return saying(_ABOUT_A_MODEL, _titles(subject))
+
+
+def _titles(subject: Subject) -> list[str]:
+    """The headline, and the page's title without the site's name."""
     titles = [title.split("|")[0] for title in subject.page.stated("page_title")[:1]]
-    return saying(_ABOUT_A_MODEL, [subject.headline.text, *titles] if subject.headline else titles)
+    return [subject.headline.text, *titles] if subject.headline else titles
 
 
 def _offers_parts(found: Description, heading: str, only_priced: bool) -> bool:

@@ -12,10 +12,10 @@ from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.countries import AFTER_A_TOWN
 from crawl_assets.vocabulary.distances import (
     HAS_UNIT,
-    NOT_AN_ODOMETER,
     ODOMETER_FIELDS,
     is_a_warrantys,
     is_round,
+    labels_another,
 )
 
 _NOT_THE_CARS_YEAR = re.compile(
@@ -94,7 +94,6 @@ def is_another_figure(page: Outline, at: int) -> bool:
     is_year = bool(piece.sense.loose) and piece.sense.loose[0][0] == "loose_year"
     if piece.sense.name or not (piece.sense.distances or is_year):
         return False
-    labels = NOT_AN_ODOMETER if piece.sense.distances else _NOT_THE_CARS_YEAR
     (earlier, before), (later, after) = page.before(at), page.after(at)
     for other, common_depth, rival in ((earlier, before, after), (later, after, before + 1)):
         if other is None or common_depth < rival:
@@ -108,6 +107,12 @@ def is_another_figure(page: Outline, at: int) -> bool:
         may_label = len(page.block(at, common_depth, 3)) == 2 or (beside.place.tag != "li" and is_short)
         words = beside.text.lower()
         has_its_own_figure = HAS_UNIT.search(words) or beside.sense.amounts
-        if may_label and not has_its_own_figure and "history" not in words and labels.search(words[:60]):
+        if may_label and not has_its_own_figure and "history" not in words and _labels(words[:60], piece):
             return True
     return False
+
+
+def _labels(words: str, figure: Piece) -> bool:
+    if distances := figure.sense.distances:
+        return labels_another(words, distances[0][0].number)
+    return _NOT_THE_CARS_YEAR.search(words) is not None

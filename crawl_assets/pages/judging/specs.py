@@ -134,9 +134,12 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if under := _value_in_next_row(page, at) or _value_in_next_run(page, at):
         return under
-    # <b>84,500</b><small>Kilometres</small>: the pair stands alone in an element, with the value first.
+    # <b>84,500</b><small>Kilometres</small>: the value comes first, and a figure may have an icon before it.
     if earlier is not None and before > after:
-        alone = page.before(earlier)[1] < before and not pieces[earlier].sense.label
+        rest = pieces[page.block(at, before, 12).start : at]
+        texts = [each for each in rest if each.text and not each.field]
+        has_an_icon = len(texts) == 2 and pieces[earlier].text[-1].isdigit()
+        alone = (len(texts) == 1 or has_an_icon) and not any(each.sense.label for each in texts)
         return earlier if alone and not pieces[at].text.endswith(":") else None
     if later is not None and ".material-" in pieces[later].place.selectors:  # an icon's name
         later = page.after(later)[0]

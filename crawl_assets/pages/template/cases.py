@@ -83,10 +83,11 @@ def _answer(car: Car, fields: list[str], values: list[Any]) -> Answer | None:
 
 
 def _as_written(car: Car, cases: dict[str, Case]) -> Car:
-    """The car as the page names it, before `finished` made its 320i a 3 Series or its Jayco a caravan."""
+    """The car as the page gives it, before `finished` made its 320i a 3 Series or its Jayco a caravan."""
     choices = [sorted([*cases[f].values, None], key=lambda each: each != getattr(car, f)) for f in _NAME]
+    fuel = car.fuel if car.fuel in cases["fuel"].values else None
     for category, *name in islice(product(("car", car.category), *choices), _MOST_NAMINGS):
-        written = replace(car, category=category, **dict(zip(_NAME, name, strict=True)))
+        written = replace(car, category=category, fuel=fuel, **dict(zip(_NAME, name, strict=True)))
         if finished(written) == car:
             return written
     return car

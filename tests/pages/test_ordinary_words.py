@@ -1,0 +1,85 @@
+"""Cars, colours and towns have names that hold the words for a limit, a saving or another car."""
+
+import csv
+from random import Random
+
+import pytest
+
+from tests.pages.making import H1, HILUX, PRICE, SPECS, five, read
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Ford Ranger XLT", "Land Rover Range Rover Sport", "Land Rover Discovery", "Isuzu D-MAX LS-U"),
+        *("Tesla Model 3 Long Range", "GWM Tank 300", "LDV T60 Max Luxe", "Renault Trafic Trader"),
+        *("Volvo XC40 Recharge", "Mazda CX-5 Maxx", "Kia Rio S Orange"),
+    ],
+)
+def test_a_cars_name_is_no_caption_for_the_figures_on_its_line(name):
+    assert five(read(f"<h1>2019 {name} $45,990</h1>{SPECS}"))[3:] == HILUX[3:]
+    assert five(read(f"<h1>2019 {name} 84,500km</h1>{PRICE}"))[3:] == HILUX[3:]
+
+
+def test_real_cars_names_leave_their_figures_alone(shared_data):
+    with (shared_data / "prices/australia-2023.csv").open() as rows:
+        cars = Random(0).sample(list(csv.DictReader(rows)), 400)
+    names = ["2019 {make} {model} {variant} {colour}".format(**car) for car in cars]
+    readings = {name: five(read(f"<h1>{name} 84,500km $45,990</h1>")) for name in names}
+    misread = [name for name, car in readings.items() if not car or car[3:] != HILUX[3:]]
+    assert len(misread) < len(names) / 100, misread  # a "Reserve Edition" still loses its price
+
+
+@pytest.mark.parametrize("words", ["Max price", "Price range", "Maximum", "Trade-in value"])
+def test_the_same_words_still_caption_an_amount(words):
+    assert read(f"{H1}<p>{words} $45,990</p>{SPECS}").car.price is None
+
+
+@pytest.mark.parametrize("town", ["Ayr", "Soldiers Point", "Orange", "Dee Why", "Bentley", "Holden Hill"])
+def test_a_town_changes_nothing(town):
+    body = (
+        f"<h2>{town} Motors</h2><h2>2019 Toyota HiLux SR5</h2><p>{town}, WA</p>"
+        f"<div><b>$45,990</b><i>{town}</i></div><div><i>{town}</i><b>84,500 km</b></div>"
+    )
+    assert five(read(body, title=f"{town} Motors")) == HILUX
+
+
+def test_a_town_named_like_a_make_opens_no_card():
+    assert (
+        read(f"{H1}<p>Bentley, WA</p><p>This 2019 Toyota HiLux has been sold.</p>{PRICE}").verdict == "sold"
+    )
+
+
+def test_a_link_to_a_make_does_not_run_on_into_a_cars_name():
+    body = (
+        "<div><div><h2>This ad has been removed by the seller.</h2></div>"
+        "<div><a href='/ad/9'>2015 Kia Rio S</a><p>$13,200</p></div></div>"
+        "<div><div><a href='/subaru'>Subaru</a></div><p>Where a price is shown, it may change.</p></div>"
+    )
+    assert read(body, title="2019 Toyota HiLux SR5 - $45,990").verdict == "sold"
+
+
+def test_a_notice_may_give_the_whole_of_a_long_name():
+    name = "2019 Mazda CX-5 KE Series 2 Maxx Sport Wagon 5dr SKYACTIV-Drive 6sp AWD 2.5i [MY19]"
+    assert read(f"<h1>{name}</h1><p>This {name} has been sold.</p>{PRICE}").verdict == "sold"
+
+
+@pytest.mark.parametrize(
+    "row", ["<div><i>{}</i><b>{}</b></div>", "<ul><li>{}<li>{}</ul>", "<p>{}, {}, auto</p>"]
+)
+@pytest.mark.parametrize(
+    "words", ["Warranty included", "Just serviced", "Roadside assist", "Dealer warranty"]
+)
+def test_a_selling_point_stands_beside_an_exact_distance_and_labels_a_round_one(words, row):
+    assert read(H1 + PRICE + row.format(words, "84,512 km")).car.odometer_km == 84512
+    assert read(H1 + PRICE + row.format(words, "100,000 km")).car.odometer_km is None
+
+
+@pytest.mark.parametrize("words", ["Next service", "Warranty remaining", "Cambelt", "Max km", "Range"])
+def test_a_label_for_another_distance_holds_for_an_exact_one(words):
+    assert read(f"{H1}{PRICE}<div><i>{words}</i><b>84,512 km</b></div>").car.odometer_km is None
+
+
+def test_a_stock_number_that_begins_with_km_is_no_odometer():
+    car = read(f"{H1}{PRICE}<dl><dt>Stock code<dd>KM0482</dl>").car
+    assert (car.stock_number, car.odometer_km) == ("KM0482", None)
