@@ -83,3 +83,10 @@ def test_a_label_for_another_distance_holds_for_an_exact_one(words):
 def test_a_stock_number_that_begins_with_km_is_no_odometer():
     car = read(f"{H1}{PRICE}<dl><dt>Stock code<dd>KM0482</dl>").car
     assert (car.stock_number, car.odometer_km) == ("KM0482", None)
+
+
+@pytest.mark.parametrize(
+    ("beside", "verdict"), [("4.8", "sold"), ("Assistance", "sold"), ("4,800", "vehicle")]
+)
+def test_a_rating_beside_a_sold_mark_is_no_tally(beside, verdict):
+    assert read(f"{H1}<div><b>{beside}</b><b>SOLD</b></div>{PRICE}{SPECS}").verdict == verdict

@@ -77,6 +77,47 @@ def test_a_section_on_another_matter_changes_nothing(heading):
     assert [read(car + section, url=url).car for car in CARS] == [read(car, url=url).car for car in CARS]
 
 
+TITLED = [
+    "<div><div class='title'>{}</div><div>{}</div></div>",
+    "<ul><li><button><span>{}</span></button><div>{}</div></li></ul>",
+    "<section><div><h2>{}</h2><a href='/all'>See all</a></div><div>{}</div></section>",
+    "<section><header><h2>{}</h2><p>What we know of it.</p></header><div>{}</div></section>",
+    "<section><h2>{}</h2><article><h3>In March</h3>{}</article></section>",
+]
+
+
+@pytest.mark.parametrize("titled", TITLED)
+@pytest.mark.parametrize("title", SECTIONS)
+def test_a_section_below_the_price_is_known_however_it_is_titled(title, titled):
+    section, url = titled.format(title, SECTIONS[title]), "https://dealer.example.au/stock/4471"
+    for car in CARS[0], CARS[1], CARS[4]:
+        assert read(car + section, url=url).car == read(car, url=url).car
+
+
+@pytest.mark.parametrize(
+    ("title", "odometer"), [("MOT & service history", None), ("Specs and warranty", 71230)]
+)
+def test_a_title_of_two_matters_is_a_sections_only_if_both_are(title, odometer):
+    section = f"<section><h2>{title}</h2>{LOGS['one line']}</section>"
+    assert read(H1 + PRICE + section).car.odometer_km == odometer
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<div><button>Value your trade-in</button>{PRICE}{SPECS}</div>",
+        f"<p>From $199 per week</p><div><div>Free delivery</div><div>{PRICE}</div></div>{SPECS}",
+        f"{PRICE}<div><button>Compare</button>{SPECS}</div>",
+        f"{PRICE}<div><ul><li>Reviews<li>Details</ul><div><p>Odometer: 84,500 km</p></div></div>",
+        f"{PRICE}<dl><dt>Warranty<dd>Yes<dt>Odometer<dd>84,500 km</dl>",
+        f"{PRICE}<div><b>Leather interior</b><br>One owner<br>84,500 km</div>",
+        f"{PRICE}<div><h2>Reviews</h2><p>None yet.</p><h3>Vehicle details</h3>{SPECS}</div>",
+    ],
+)
+def test_a_badge_a_button_a_tab_or_a_row_titles_no_section(markup):
+    assert five(read(H1 + markup)) == HILUX
+
+
 def test_a_history_may_give_the_cars_vin_and_its_write_off():
     history = rows(("VIN", OTHER_VIN)) + "<p>Written off: Yes</p>"
     car = read(f"{H1}{PRICE}{SPECS}<section><h2>Vehicle history</h2>{history}</section>").car

@@ -260,6 +260,13 @@ def test_an_engine_gives_the_fuel_where_nothing_else_does(badge, specs, fuel):
     assert read(f"<h1>2019 Toyota HiLux {badge}</h1>{PRICE}<dl>{specs}</dl>").car.fuel == fuel
 
 
+@pytest.mark.parametrize(
+    "line", ["Used import, grade 4. Stock #U4471", "Stock no. U4471. Delivery is extra."]
+)
+def test_a_labelled_value_may_be_one_sentence_of_a_line(line):
+    assert read(f"{H1}{PRICE}<p>{line}</p>").car.stock_number == "U4471"
+
+
 def test_a_figure_may_stand_between_an_icons_name_and_its_label():
     fact = "<div><i class='material-icons'>speed</i><b>84,500</b><small>Kilometres</small></div>"
     assert read(f"{H1}{PRICE}<div>{fact}</div>").car.odometer_km == 84500

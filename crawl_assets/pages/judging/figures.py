@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.captions import role_in_context
-from crawl_assets.pages.judging.sections import Section, heading_over, section_of
+from crawl_assets.pages.judging.sections import Section
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
@@ -120,8 +120,8 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
         return POSSIBLE if role is Role.PRICE and place.finance <= subject.shared[at] else DOUBTFUL
     classed = place.field == "price"
     strength = _strength_of_wording(subject, piece, role, near)
-    if section := section_of(subject, at):
-        is_boxed = heading_over(subject, at).has_a_box  # else the car's own price may follow the section
+    if section := subject.sections.of(at):
+        is_boxed = subject.sections.is_boxed(at)  # else the car's own price may follow the section
         may_be_the_cars = value >= LARGEST_REPAYMENT and (section is Section.FINANCE or not is_boxed)
         if is_boxed or strength < NAMED:
             return min(strength, POSSIBLE if may_be_the_cars else DOUBTFUL)

@@ -3,7 +3,7 @@
 import re
 
 from crawl_assets.pages.judging.figures import SMALL_AMOUNT
-from crawl_assets.pages.judging.sections import Section, heading_over, section_of
+from crawl_assets.pages.judging.sections import Section
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE
@@ -13,9 +13,10 @@ from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 _RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)
 # "2,400 Sold" and "Bought, Sold" are boasts.
-# A year, or a count of photos, may stand beside a ribbon.
+# A year, a rating or a count of photos may stand beside a ribbon.
 _TALLY = re.compile(
-    r"(?!(?:19|20)\d\d$)\d[\d,.]{2,9}\+?|\d+[k+]+|0|cars|vehicles|by|with .*|as.is.*|" + TRADE_WORDS.pattern,
+    r"(?!(?:19|20)\d\d$|\d+[.,]\d\d?$)\d[\d,.]{2,9}\+?|\d+[k+]+|0|cars|vehicles|by|with .*|as.is\b.*|"
+    + TRADE_WORDS.pattern,
     re.I,
 )
 # Below a price, these tell of an earlier sale, of the seller's other sales, or of the visitor's shortlist.
@@ -50,7 +51,7 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         is_near = notice is Notice.GONE or subject.is_near(at)
         is_other = _OF_SOMETHING_ELSE.match(piece.text.lower()) and _follows_the_price(subject, at)
         is_other = is_other or is_of_another_matter(subject, at)
-        stands_out = is_near and not is_other and section_of(subject, at) not in _OF_OTHER_SALES
+        stands_out = is_near and not is_other and subject.sections.of(at) not in _OF_OTHER_SALES
     else:
         stands_out = _marks_the_car(subject, at, notice)
     return stands_out and (notice is Notice.AVAILABLE or not hidden_by_style_sheet(piece.place, page.tree))
@@ -63,7 +64,7 @@ def is_of_another_matter(subject: Subject, at: int) -> bool:
         return False
     box = page.block(at, subject.shared[at] + 1, 3)
     context = [page.pieces[on].text for on in range(box.start, at) if not subject.in_link(on)]
-    context.append(heading_over(subject, at).text)
+    context.append(subject.sections.heading_over(at))
     context += [each.selectors for each in piece.place.ancestry(3) if each.depth > subject.shared[at]]
     return OTHER_MATTERS.search(" | ".join(context).lower()) is not None
 
@@ -73,7 +74,7 @@ def _is_said_of_an_extra(subject: Subject, at: int, notice: Notice) -> bool:
     page, (earlier, before) = subject.page, subject.page.before(at)
     if notice is not Notice.POA and not _SAID_OF_ANYTHING.match(page.pieces[at].text):
         return False
-    if section_of(subject, at) in (Section.EXTRAS, Section.UPKEEP):
+    if subject.sections.of(at) in (Section.EXTRAS, Section.UPKEEP):
         return True
     if earlier is None or before < page.after(at)[1]:
         return False
@@ -111,7 +112,7 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:
     """A "Sold" in the car's history, on an accessory, in a tally, as a label, or over other cars."""
     page, place = subject.page, subject.page.pieces[at].place
-    if section_of(subject, at) in (*_OF_OTHER_SALES, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
+    if subject.sections.of(at) in (*_OF_OTHER_SALES, Section.EXTRAS) or _is_a_shops_spare_badge(subject, at):
         return True
     (_, before), (later, after) = neighbours = page.before(at), page.after(at)
     beside = [page.pieces[on].text for on, depth in neighbours if on is not None and depth >= place.depth - 1]

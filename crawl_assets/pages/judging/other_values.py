@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from crawl_assets.pages.judging.sections import Section, heading_over, section_of
+from crawl_assets.pages.judging.sections import Section
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.outline import Outline
@@ -33,9 +33,9 @@ _TWO_ROWS = 4  # pieces
 
 def is_in_another_section(subject: Subject, at: int) -> bool:
     """Under "MOT history" or "PCP quote", even a labelled mileage, year or place is something else's."""
-    if not (_fields_in(subject.page.pieces[at]) - _IN_ANY_SECTION and (section := section_of(subject, at))):
+    if not (_fields_in(subject.page.pieces[at]) - _IN_ANY_SECTION and (section := subject.sections.of(at))):
         return False
-    if section in _OF_OTHER_CARS and heading_over(subject, at).has_a_box:
+    if section in _OF_OTHER_CARS and subject.sections.is_boxed(at):
         return True
     return not _is_among_specs(subject.page, at)  # which may follow with no heading of their own
 

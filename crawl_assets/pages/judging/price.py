@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
 from crawl_assets.pages.judging.figures import LABELLED, LARGEST_REPAYMENT, NAMED, PLAIN, SMALL_AMOUNT, Figure
-from crawl_assets.pages.judging.sections import heading_over, section_of
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
 from crawl_assets.vocabulary.names import name_in
@@ -138,13 +137,13 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
     in_prose = len(text.split()) > _WORDIEST_LABEL or (
         best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
     )
-    is_an_advert = in_prose or _is_under_another_heading(subject, best) or section_of(subject, best.at)
+    is_an_advert = in_prose or _is_under_another_heading(subject, best) or subject.sections.of(best.at)
     return headline if is_an_advert or 2 * best.value < headline.value else None
 
 
 def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:
     """One that names neither this car nor its price."""
-    heading = heading_over(subject, figure.at).text
+    heading = subject.sections.heading_over(figure.at)
     if name := name_in(heading):
         return bool(name.model and subject.name and not subject.name.fits(name))
     return role_before(heading) is Role.VAGUE and "pric" not in heading.lower()

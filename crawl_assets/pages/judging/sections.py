@@ -1,11 +1,16 @@
-"""Parts of a car's page whose headings or rows say that their figures and marks are not the car's own."""
+"""Parts of a car's page whose titles or rows say that their figures and marks are not the car's own."""
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import islice
 
-from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.sense import NO_SENSE
+from crawl_assets.vocabulary.money import Role
+from crawl_assets.vocabulary.notices import Notice
 
 
 class Section(Enum):
@@ -19,15 +24,9 @@ class Section(Enum):
     VALUATION = auto()  # of the visitor's car, or of others like this one
 
 
-class Heading(NamedTuple):
-    text: str = ""
-    at: int = 0
-    has_a_box: bool = False  # it opens an element that leaves out the car's name
-
-
 STOCK = r"(?:cars|vehicles|stock|inventory|utes|suvs|trucks|vans|listings|results)"
 SHORTLIST = rf"(?:saved {STOCK}|shortlist|watchlist|favou?rites|compare)\b"
-_HEADINGS = re.compile(
+_TITLES = re.compile(
     r"(?!\w+ to )"  # "Add to watchlist" and "Back to results" are buttons
     r"(?:[\w-]+ ){0,2}(?:(?P<FINANCE>(?:representative|finance|pcp|hp) (?:example|quote)|novated lease|"
     r"repayments|calculator|estimator|"
@@ -41,9 +40,13 @@ _HEADINGS = re.compile(
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"
     r"recent deliveries|how it works|sell your \w+)"
     rf"|(?P<SHORTLIST>{SHORTLIST}(?: cars| vehicles)?)"
-    r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades))"
+    r"|(?P<EXTRAS>accessories|extras|pack(?:age)?s?|protection|add.?ons|upgrades|separately))"
     r"(?: (?:details|information|summary|report|check|cover|plan|(?:&|and) options|for this \w+|\(\d+\)))?\W*"
 )
+_AND = re.compile(r" (?:&|and) (?!bids|options)")
+_OF_THE_CAR = re.compile(r"spec|detail|overview|feature|descri|about|glance|facts|info|summary|pric")
+_LONGEST_TITLE, _MOST_TITLES = 60, 100
+_LONGEST_HEADER, _FARTHEST = 2, 2000  # pieces
 _MAY_BE_A_FEATURE = (Section.EXTRAS, Section.UPKEEP, Section.SUNDRY)
 _REACH = 14  # pieces, for a heading with no box of its own. Other people's words run on to the next heading.
 _TERM_OF_A_LOAN = re.compile(
@@ -53,49 +56,108 @@ _TERM_OF_A_LOAN = re.compile(
 _FEWEST_TERMS = 3
 
 
-def heading_over(subject: Subject, at: int) -> Heading:
-    """The nearest heading that stands over a piece, on its side of the car's name."""
-    page = subject.page
-    nearest = bisect_left(page.headed, at) - 1
-    if nearest < 0:
-        return Heading()
-    heading = page.pieces[above := page.headed[nearest]]
-    if above <= subject.anchor <= at and (subject.headline or heading.place.heading == 1):
-        return Heading()
-    span = page.whole_heading(above)
-    before, after = page.common_ancestor_depths[span.start], page.common_ancestor_depths[span.stop]
-    has_a_box = after > max(before, subject.shared[at])  # however many elements wrap the heading alone
-    stands_over = page.depth_holding(above, at) >= (after if has_a_box else heading.place.heading_depth - 1)
-    return Heading(heading.text, above, has_a_box) if stands_over else Heading()
+@lru_cache(maxsize=8192)
+def _section_named(title: str) -> Section | None:
+    """Of two matters, as in "MOT & service history", neither may be the car's own."""
+    found = [_TITLES.fullmatch(part) for part in _AND.split(title.lower())]
+    return Section[found[-1].lastgroup or ""] if found[-1] and all(found) else None
 
 
-def section_of(subject: Subject, at: int) -> Section | None:
-    return _section_by_heading(subject, at) or (Section.FINANCE if _is_in_a_loan(subject, at) else None)
+class Sections:
+    """`anchor` is the car's name, and `shared` the depth that each piece has in common with it."""
 
+    def __init__(self, page: Outline, anchor: int, shared: list[int], is_named: bool) -> None:
+        self._page, self._anchor, self._shared, self._is_named = page, anchor, shared, is_named
+        self._titled: dict[int, tuple[Section, bool]] = {}
+        short = (at for at, piece in enumerate(page.pieces) if len(piece.text) <= _LONGEST_TITLE)
+        named = ((at, section) for at in short if (section := _section_named(page.pieces[at].text)))
+        for at, section in islice((each for each in named if self._is_a_title(*each)), _MOST_TITLES):
+            box = self._box_opened_by(at)
+            self._titled |= dict.fromkeys(self._under(at, section, box), (section, box > 0))
 
-def _section_by_heading(subject: Subject, at: int) -> Section | None:
-    heading = heading_over(subject, at)
-    found = _HEADINGS.fullmatch(heading.text[:60].lower())
-    section = Section[found.lastgroup or ""] if found else None
-    if section in _MAY_BE_A_FEATURE and _is_a_subtitle(subject, heading.at):
-        return None
-    return section if at - heading.at < _REACH or heading.has_a_box or section is Section.REVIEWS else None
+    def of(self, at: int) -> Section | None:
+        if at in self._titled:
+            return self._titled[at][0]
+        return Section.FINANCE if self._is_in_a_loan(at) else None
 
+    def is_boxed(self, at: int) -> bool:
+        """Whether the piece's section has an element of its own. If not, the car's facts may follow."""
+        return at in self._titled and self._titled[at][1]
 
-def _is_a_subtitle(subject: Subject, at: int) -> bool:
-    """As "M Sport Package" is, straight after the car's name and beside it."""
-    page = subject.page
-    earlier, depth = page.before(at)
-    name, own = page.pieces[subject.anchor].place, page.pieces[at].place
-    follows = earlier is not None and subject.shared[earlier] >= (name.heading_depth or name.depth)
-    return follows and depth == own.heading_depth - 1
+    def heading_over(self, at: int) -> str:
+        """The nearest heading that stands over a piece, on its side of the car's name."""
+        page = self._page
+        nearest = bisect_left(page.headed, at) - 1
+        if nearest < 0 or self._passes_the_name(above := page.headed[nearest], at):
+            return ""
+        depth = self._box_opened_by(above) or page.pieces[above].place.heading_depth - 1
+        return page.pieces[above].text if page.depth_holding(above, at) >= depth else ""
 
+    def _passes_the_name(self, title: int, at: int) -> bool:
+        return title <= self._anchor <= at and (self._is_named or self._page.pieces[title].place.heading == 1)
 
-def _is_in_a_loan(subject: Subject, at: int) -> bool:
-    """A finance example with no heading is known by its other rows, which are laid out as this one is."""
-    page = subject.page
-    depth = max(page.row_of(at)[1] - 1, subject.shared[at] + 1)
-    own = {page.pieces[on].place.shape for on in (max(0, at - 1), at)}  # a value's, and its label's
-    box = (page.pieces[on] for on in page.block(at, depth, _REACH))
-    rows = (each.text[:60].lower() for each in box if each.place.shape in own)
-    return len({term[1] for term in map(_TERM_OF_A_LOAN.fullmatch, rows) if term}) >= _FEWEST_TERMS
+    def _is_a_title(self, at: int, section: Section) -> bool:
+        page, piece = self._page, self._page.pieces[at]
+        if piece.place.heading:
+            return not (section in _MAY_BE_A_FEATURE and self._is_a_subtitle(at))
+        box = self._box_opened_by(at)
+        if piece.field or piece.place.link or section is Section.SHORTLIST or not box:
+            return False
+        first = page.pieces[at + 1]
+        is_a_label = page.common_ancestor_depths[at + 2] < box and not (
+            first.sense.pairs or first.sense.amounts
+        )
+        # Plain words above the car's price are a badge or a button.
+        return self._price < at and not is_a_label and first.place is not piece.place.parent
+
+    @cached_property
+    def _price(self) -> int:
+        """Where the first price after the car's name stands, or else the page's end."""
+        for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
+            if piece.sense.notice is Notice.POA or any(
+                one.role is not Role.OTHER for one in piece.sense.amounts
+            ):
+                return at
+        return len(self._page.pieces)
+
+    def _is_a_subtitle(self, at: int) -> bool:
+        """As "M Sport Package" is, straight after the car's name and beside it."""
+        earlier, depth = self._page.before(at)
+        name, own = self._page.pieces[self._anchor].place, self._page.pieces[at].place
+        follows = earlier is not None and self._shared[earlier] >= (name.heading_depth or name.depth)
+        return follows and depth == own.heading_depth - 1
+
+    def _box_opened_by(self, at: int) -> int:
+        """The depth of the element that begins with these words and leaves out the car's name, or 0."""
+        page, span = self._page, self._page.whole_heading(at)
+        floor = max(page.common_ancestor_depths[span.start], self._shared[at])
+        depth = page.common_ancestor_depths[span.stop]  # however many elements wrap the title alone
+        if depth <= floor or not page.pieces[at].place.heading:
+            return depth if depth > floor else 0
+        header = page.block(span.stop, depth, _LONGEST_HEADER + 1)  # it may hold only a link or a line more
+        rest = page.pieces[span.stop : header.stop]
+        is_bare = len(rest) <= _LONGEST_HEADER and all(each.sense is NO_SENSE for each in rest)
+        outer = page.common_ancestor_depths[header.stop]
+        return outer if is_bare and outer > floor else depth
+
+    def _under(self, title: int, section: Section, box: int) -> Iterator[int]:
+        page, own, span = self._page, self._page.pieces[title].place, self._page.whole_heading(title)
+        reach = _FARTHEST if box or section is Section.REVIEWS else _REACH
+        for at, piece in enumerate(page.pieces[title + 1 : title + reach], title + 1):
+            is_outside = page.common_ancestor_depths[at] < (box or own.heading_depth - 1)
+            if is_outside or self._passes_the_name(title, at) or (piece.place is own and not own.heading):
+                return
+            yield at
+            if piece.place.heading and at not in span and not piece.sense.amounts:
+                is_an_entry = box and 0 < own.heading < piece.place.heading
+                if not is_an_entry or _OF_THE_CAR.search(piece.text.lower()) or piece.sense.name:
+                    return
+
+    def _is_in_a_loan(self, at: int) -> bool:
+        """A finance example with no heading is known by its other rows, which are laid out as this one is."""
+        page = self._page
+        depth = max(page.row_of(at)[1] - 1, self._shared[at] + 1)
+        own = {page.pieces[on].place.shape for on in (max(0, at - 1), at)}  # a value's, and its label's
+        box = (page.pieces[on] for on in page.block(at, depth, _REACH))
+        rows = (each.text[:60].lower() for each in box if each.place.shape in own)
+        return len({term[1] for term in map(_TERM_OF_A_LOAN.fullmatch, rows) if term}) >= _FEWEST_TERMS

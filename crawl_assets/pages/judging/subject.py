@@ -6,6 +6,7 @@ from itertools import islice
 
 from crawl_assets.pages.judging import headline
 from crawl_assets.pages.judging.headline import Mention, depth_of_cards
+from crawl_assets.pages.judging.sections import Sections
 from crawl_assets.pages.markup.outline import OF_THE_PAGE, Outline
 from crawl_assets.vocabulary.names import Name
 from crawl_assets.vocabulary.notices import Notice
@@ -29,6 +30,7 @@ class Subject:
         self.name = self.headline.name if self.headline else self.titled
         self.anchor = self.headline.at if self.headline else self._first_content()
         self.shared = page.depths_shared_with(self.anchor) if page.pieces else []
+        self.sections = Sections(page, self.anchor, self.shared, is_named=self.headline is not None)
         self._wrapper_depth = self._deepest_wrapper()
         self.cards: list[range] = []
         self._foreign = bytearray(len(page.pieces))
