@@ -49,7 +49,7 @@ _CLAUSE_END = re.compile(
 )
 _NOT_AN_ODOMETER = re.compile(
     rf"\b(?:warrant|{BOUNDS}|servic(?:e[sd]?|ing)\b|interval|"
-    r"(?<!drive.)away\b|from you|within|per\b|annual|a year|average|limit(?!ed(?! to))|up to(?! date)|"
+    r"(?<!drive.)away\b|from you|within|per\b|annual|a year|average|median|limit(?!ed(?! to))|up to(?! date)|"
     r"under\b|less than|over\b|below\b|above|radius|distance|deliver(?! \d\b)|tank\b(?! \d00)|charge\b|wltp|"
     r"nedc|replaced|due\b|allowance|guarantee|whichever|roadside|protection|cover\b|"
     r"location|nearest|rebuilt|fitted at)|belts?\b|reichweite|(?:years?|yrs?|months?|\d ?l|kwh) ?/"

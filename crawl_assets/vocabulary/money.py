@@ -21,6 +21,7 @@ class Role(Enum):
     OTHER = auto()  # a repayment, a deposit, a saving, a former price
 
 
+LARGEST_EXTRA = 5000  # or repayment, as most are
 BASES = (Role.DRIVE_AWAY, Role.EXCL_CHARGES)
 
 
@@ -65,12 +66,12 @@ _OTHER_BEFORE = re.compile(
     rf"\b(?:{_PERIODIC}|was\b|sav(?:e[sd]?|ings?)\b|rebate|deposit|down\b|repay|payment|financ|loan|leas|"
     r"fees?\b|bonus|cash.?back|trade(?:s|d|in)?\b|previous|original|old price|before\b(?! (?:on|gov))|"
     r"reduced (?:by|from)|drop(?:ped)?(?! to| ?side)\b|from\b|start|under\b|over\b|up to|below|above|average|"
-    r"estimat|est\b(?!\.? gov)|valu|worth|when new|new price|price new|as tested|bid\b|total (?:amount|cost|"
-    r"payable|charge)|stamp duty|rego\b|registration|transfer|delivery|shipping|insur|warranty|credit|"
-    r"incentive|allowance|reserve|secure|hold\b|market|book\b|kbb|guide|typical|invoice|balloon|residual|"
-    r"subscri|rent|similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|service plan|report|"
-    rf"bond\b|min(?:imum)?\b|{BOUNDS}|net(?:to)?\b|ab\b|statt|uvp|sold\b|conditional|up.?front|cheapest|"
-    r"hammer price|discount(?!ed(?: to| price|$)| price)|"
+    r"estimat|median|est\b(?!\.? gov)|valu|worth|when new|new price|price new|as tested|bid\b|"
+    r"total (?:amount|cost|payable|charge)|stamp duty|rego\b|registration|transfer|delivery|shipping|insur|"
+    r"warranty|credit|incentive|allowance|reserve|secure|hold\b|market|book\b|kbb|guide|typical|invoice|"
+    r"balloon|residual|subscri|rent|similar|elsewhere|red ?book|wholesale|export|normally|usually|capped|"
+    rf"service plan|report|bond\b|min(?:imum)?\b|{BOUNDS}|net(?:to)?\b|ab\b|statt|uvp|sold\b|conditional|"
+    r"up.?front|cheapest|hammer price|discount(?!ed(?: to| price|$)| price)|"
     r"^(?:extras|accessories|options(?: fitted)?|cost new|luxury car tax|"
     r"(?:total )?interest(?: payable| paid| charges)?)$)"
 )
@@ -80,7 +81,7 @@ _OTHER_AFTER = re.compile(
     r"cash.?back|(?:factory )?bonus|bid\b|min(?:imum)? trade|"
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
     r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|"
-    r"(?:cash )?(?:giveaway|prize)|(?:shipping|delivery)\W*$|"
+    r"(?:cash )?(?:giveaway|prize)|(?:shipping|delivery|fitted|installed)\W*$|"
     r"spent|due (?:at|on|today)|of (?:\w+ )?(?:extras|accessories|options)|"
     r"savings?\b|discounts?\b|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
@@ -119,6 +120,20 @@ _OPEN_TO_OFFERS = re.compile(r" ?(?:o\.?[nb]\.?o|neg|negotiable|firm)\b", re.IGN
 _BEFORE_TAX = re.compile(r"(?:ex|excl|excluding|plus|\+)\.? ?gst\b")
 _CLAUSE_END = re.compile(r"[|•·!;]| [-–—/] |(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _MARKS = " *^#†~()[],.:¹²³"
+_ADDS_ON = re.compile(r"^ ?(?:\+|plus\b)| of (?:about |approx\w*\.? )?$")
+_LONG_WORD = re.compile(r"\b(?!reduced (?:to|price))[a-z]{3,}")
+_WORDS_OF_A_PRICE = frozenset(
+    _LONG_WORD.findall(
+        f"""price priced asking only just now our your yours own for the sale sell selling internet online web
+        dealer manager special final today cash offered listed advertised vehicle car full fixed firm low new
+        current buy bargain clearance hot discounted unregistered windscreen inc incl including gst vat ono
+        neg negotiable preis pris prix prijs precio prezzo brutto {CODES.lower()}"""
+    )
+)
+_FOLLOWS_A_PRICE = re.compile(
+    r" ?(?:[^a-z ]|$|(?:o\.?[nb]\.?o|ovno|neg\w*|firm|with|as|or|and|no|inc\w*|plus|(?:cash )?only|cash$|"
+    r"(?:un)?reg\w*|takes|for (?:it|(?:a )?quick))\b)"
+)
 _MOST_AMOUNTS = 8
 _LEAD_TO_A_PRICE = ("yours for", "priced at", "asking", "price")
 _MINUS = ("-", "−", "–")  # straight before its sign, as a discount is shown
@@ -173,6 +188,15 @@ def role_after(words: str) -> tuple[Role | None, str]:
     return None, words
 
 
+def role_of_small(role: Role, before: str, after: str = "") -> Role:
+    """An extra has a price too, so every word beside a small amount must be one that a car's price has."""
+    lead = _CLAUSE_END.split(before[-60:].lower())[-1].rpartition(", ")[2]
+    if _ADDS_ON.search(lead) and role in (Role.BARE, Role.EXCL_CHARGES):  # "+ On-road costs $495"
+        return Role.OTHER
+    is_plain = _WORDS_OF_A_PRICE.issuperset(_LONG_WORD.findall(lead)) and _FOLLOWS_A_PRICE.match(after)
+    return role if is_plain or role not in (Role.BARE, Role.PRICE, Role.SALE) else Role.VAGUE
+
+
 def amounts_in(text: str) -> tuple[Amount, ...]:
     found = list(islice(_AMOUNT.finditer(text), _MOST_AMOUNTS))
     amounts: list[Amount] = []
@@ -192,6 +216,8 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         elif role is Role.BARE and not following and _RECOMMENDED.fullmatch(after.strip(_MARKS).lower()):
             role = Role.RECOMMENDED
         suffix, rest = role_after(after)
+        if value < LARGEST_EXTRA and not suffix:
+            role = role_of_small(role, before, "" if following else after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
         leads = role in BASES or after.startswith(",") or after.rstrip().endswith(":")
         if following and suffix is Role.OTHER and not last_has_a_note:  # "$38,990 Deposit $3,899"

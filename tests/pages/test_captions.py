@@ -59,3 +59,51 @@ def test_words_that_go_on_from_an_amount_are_its_caption_in_any_element(words):
 )
 def test_a_boast_on_the_prices_own_line_leaves_it_the_price(line):
     assert read(f"{H1}<p class=price>{line}</p><p>Discounted by $7,000</p>{SPECS}").car.price == 45990
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("+ On road costs $495", "Excludes on-road costs of $495", "Median price $3,900", "+$1,000"),
+        *(
+            "Price: $1,450 fitted",
+            "Paint protection only $1,295",
+            "Canopy now $3,490",
+            "Price reduced $1,000",
+        ),
+        *("Only $1,000 to secure", "$2,000 factory cash", "Just had $2,400 service", "Freight price $1,295"),
+        "<table><tr><td>Inspection price<td>$1,299</table>",
+    ],
+)
+def test_a_charge_a_statistic_or_an_extra_is_not_a_cheap_cars_price(line):
+    assert read(f"{H1}<p>$3,500</p><p>{line}</p>{SPECS}").car.price == 3500
+    assert read(f"{H1}<p>{line}</p>{SPECS}").car.price is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Great first car, only {}", "Priced to sell at just {}", "Manager's Special {}", "Price (AUD): {}"),
+        *(
+            "{} with rego and RWC",
+            "Asking {} ono",
+            "Price {} Call us today",
+            "Was $5,990 Now {}",
+            "Reduced to {}",
+        ),
+        "<b class=price>Jarrah price {}</b>",
+    ],
+)
+def test_a_cheap_car_is_priced_in_ordinary_words(line):
+    assert read(f"{H1}<p>{line.format('$4,500')}</p>{SPECS}").car.price == 4500
+
+
+@pytest.mark.parametrize(("later", "price"), [("$7,500", 45990), ("$41,990", None)])
+def test_a_later_figure_as_plain_as_the_price_is_its_rival_only_if_near_its_size(later, price):
+    assert read(f"{H1}<p>Price $45,990</p><p>Customer cash {later}</p>{SPECS}").car.price == price
+
+
+@pytest.mark.parametrize(("line", "price"), [("Excl. govt. charges $4,500", 4500), ("+ ORC $45,990", 45990)])
+def test_a_basis_may_still_lead_its_price(line, price):
+    car = read(f"{H1}<p>{line}</p>{SPECS}").car
+    assert (car.price, car.price_basis) == (price, "excl_charges")

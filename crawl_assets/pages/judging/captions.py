@@ -9,7 +9,7 @@ import re
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import BADGE, BASES, PERIOD, Role, role_after, role_before
+from crawl_assets.vocabulary.money import BADGE, BASES, PERIOD, Role, role_after, role_before, role_of_small
 from crawl_assets.vocabulary.notices import Notice
 
 _LONGEST_LABEL = 48
@@ -42,7 +42,7 @@ def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Ro
     if note is Role.OTHER:
         return note
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
-        label = _role_from_earlier(page, earlier, before, closer=before >= after)
+        label = _role_from_earlier(page, earlier, before, closer=before >= after, is_large=is_large)
         if label is Role.OTHER and BADGE.fullmatch(page.pieces[earlier].text.lower()):
             label = None if is_large else Role.VAGUE
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
@@ -102,7 +102,7 @@ def _role_from_later(
     return role if is_other or role in _NAMES_A_PRICE else None
 
 
-def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) -> Role | None:
+def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, is_large: bool) -> Role | None:
     piece = page.pieces[earlier]
     previous, backward = page.before(earlier)
     has_colon = piece.text.endswith(":")
@@ -111,6 +111,7 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool) ->
         if backward > depth or (backward == depth and trails):
             return None
     role = role_before(piece.text)
+    role = role if is_large else role_of_small(role, piece.text)
     # The label opens an element that holds the figure, or is the term of a list.
     paired = (backward < depth or piece.place.is_a_term) and closer
     if role is Role.OTHER:

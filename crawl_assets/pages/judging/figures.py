@@ -10,7 +10,7 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
 from crawl_assets.vocabulary.distances import ODOMETER_FIELDS
-from crawl_assets.vocabulary.money import BASES, Amount, Role, role_before
+from crawl_assets.vocabulary.money import BASES, LARGEST_EXTRA, Amount, Role, role_before
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 # How plainly a figure is shown as the asking price.
@@ -22,7 +22,6 @@ DOUBTFUL = 0.5  # good only when its data agrees
 NEAR_THE_NAME = 0.5  # added to a plain figure or better
 
 SMALL_AMOUNT = 1000
-LARGEST_REPAYMENT = 5000
 _LONGEST_PRICE_LINE = 160
 _MOST_RIVALS = 8
 _STACK = 6  # pieces: three rows of a label and its figure
@@ -64,7 +63,7 @@ def figures_in(subject: Subject) -> list[Figure]:
 
 def _is_large(page: Outline, at: int, value: int) -> bool:
     beside = page.amounts(range(max(0, at - _STACK), at + _STACK))
-    return value > LARGEST_REPAYMENT and all(2 * value > each.value for each in beside)
+    return value > LARGEST_EXTRA and all(2 * value > each.value for each in beside)
 
 
 def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
@@ -122,12 +121,12 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     strength = _strength_of_wording(subject, piece, role, near)
     if section := subject.sections.of(at):
         is_boxed = subject.sections.is_boxed(at)  # else the car's own price may follow the section
-        may_be_the_cars = value >= LARGEST_REPAYMENT and (section is Section.FINANCE or not is_boxed)
+        may_be_the_cars = value >= LARGEST_EXTRA and (section is Section.FINANCE or not is_boxed)
         if is_boxed or strength < NAMED:
             return min(strength, POSSIBLE if may_be_the_cars else DOUBTFUL)
     if place.finance > subject.shared[at]:
         # The headline price often shares a box with the finance offer.
-        follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_REPAYMENT
+        follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_EXTRA
         is_named = strength == NAMED and value >= SMALL_AMOUNT
         at_best = PLAIN if follows_the_name or is_named else POSSIBLE if near or classed else DOUBTFUL
         strength = min(strength, at_best)

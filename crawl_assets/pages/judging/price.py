@@ -4,9 +4,18 @@ import re
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
-from crawl_assets.pages.judging.figures import LABELLED, LARGEST_REPAYMENT, NAMED, PLAIN, SMALL_AMOUNT, Figure
+from crawl_assets.pages.judging.figures import LABELLED, NAMED, PLAIN, SMALL_AMOUNT, Figure
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.vocabulary.money import BASES, HAS_SIGN, Amount, Role, amounts_in, basis_in, role_before
+from crawl_assets.vocabulary.money import (
+    BASES,
+    HAS_SIGN,
+    LARGEST_EXTRA,
+    Amount,
+    Role,
+    amounts_in,
+    basis_in,
+    role_before,
+)
 from crawl_assets.vocabulary.names import name_in
 from crawl_assets.vocabulary.notices import Notice
 from crawl_assets.vocabulary.values import MOST_PRICE
@@ -53,7 +62,7 @@ def asking_price(
 
 def _outranks_poa(subject: Subject, shown: Figure, stated: set[int]) -> bool:
     """A price in plain view does, unless a "POA" that is no button is closer to the car's name."""
-    is_plain = shown.strength > PLAIN and shown.value >= LARGEST_REPAYMENT
+    is_plain = shown.strength > PLAIN and shown.value >= LARGEST_EXTRA
     depth = subject.shared[shown.at]
     boxed = (at for at in subject.own if subject.shared[at] > depth and subject.in_view(at))
     places = (piece.place for at in boxed if (piece := subject.page.pieces[at]).sense.notice is Notice.POA)
@@ -113,7 +122,8 @@ def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Fi
     second = rest[0][1]
     if first.role is second.role is Role.SALE:
         return min(first, second, key=lambda figure: figure.value)
-    return first if {first.role, second.role} == set(BASES) else None
+    leads_a_part = first.at < second.at and first.value > 2 * second.value
+    return first if leads_a_part or {first.role, second.role} == set(BASES) else None
 
 
 def _with_charges(figures: list[Figure], stated: set[int]) -> set[int]:
@@ -129,7 +139,7 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
     headline = min(rivals, key=lambda figure: (-shared[figure.at], figure.at), default=None)
     if headline is None or headline.role in (Role.EXCL_CHARGES, *_LISTED):
         return None
-    is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_REPAYMENT
+    is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_EXTRA
     comes_first = (-shared[headline.at], headline.at) < (-shared[best.at], best.at)
     if not (is_alone and comes_first and subject.is_near(headline.at)):
         return None
@@ -157,7 +167,7 @@ def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[t
         score = figure.strength
         if figure.value in stated and figure.role is not Role.OTHER:
             score += _AGREEMENT_ON_A_LIST_PRICE if figure.role in _LISTED else _AGREEMENT
-        is_an_extra = figure.value <= min(_SLIVER * largest, LARGEST_REPAYMENT)  # or a repayment
+        is_an_extra = figure.value <= min(_SLIVER * largest, LARGEST_EXTRA)  # or a repayment
         if score >= PLAIN and not is_an_extra and score > best.get(figure.value, (0,))[0]:
             best[figure.value] = score, figure
     return sorted(best.values(), key=lambda each: (-each[0], -subject.shared[each[1].at]))

@@ -11,10 +11,11 @@ from itertools import islice, permutations, product
 from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS, Car
-from crawl_assets.pages.judging.figures import LARGEST_REPAYMENT, SMALL_AMOUNT
+from crawl_assets.pages.judging.figures import SMALL_AMOUNT
 from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
 from crawl_assets.pages.template.regions import Glance
 from crawl_assets.vocabulary.finishing import finished
+from crawl_assets.vocabulary.money import LARGEST_EXTRA
 
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
@@ -57,7 +58,7 @@ def case_of(topic: str, glance: Glance) -> Case:
     distinct = list(dict.fromkeys(values))
     if topic in (PRICE, ODOMETER):  # the judge weighs figures by their size too
         distinct.sort()
-        kinds += [bisect((SMALL_AMOUNT, LARGEST_REPAYMENT), each) for each in distinct]
+        kinds += [bisect((SMALL_AMOUNT, LARGEST_EXTRA), each) for each in distinct]
     elif "series" in kinds:  # a variant may be a badge and its series
         distinct += [f"{one} {other}" for one, other in permutations(distinct[:5], 2) if other not in one]
     return Case(digest((topic, *kinds, *map(distinct.index, values), len(distinct))), distinct)

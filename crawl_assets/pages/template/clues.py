@@ -10,7 +10,16 @@ from crawl_assets.pages.markup.attributes import words_of_picture
 from crawl_assets.pages.sense import sense_of, tidied
 from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
-from crawl_assets.vocabulary.money import BADGE, Amount, Role, amounts_in, basis_in, role_after, role_before
+from crawl_assets.vocabulary.money import (
+    BADGE,
+    Amount,
+    Role,
+    amounts_in,
+    basis_in,
+    role_after,
+    role_before,
+    role_of_small,
+)
 from crawl_assets.vocabulary.names import Name, lower_words, name_in
 from crawl_assets.vocabulary.notices import Notice, notices_in_title
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
@@ -154,6 +163,6 @@ def label_in(masked: bytes) -> str | None:
 def as_caption(masked: bytes) -> str:
     """What a text would make of a price beside it: "Was", "per week", "Drive away"."""
     text = _with_digits(masked).lower()
-    roles = role_before(text), role_after(text)[0], basis_in(text)
+    roles = role_before(text), role_of_small(role_before(text), text), role_after(text)[0], basis_in(text)
     names = [role.name for role in roles if role and role not in (Role.BARE, Role.VAGUE)]
     return " ".join(names + ["badge"] * bool(names and BADGE.fullmatch(text)))
