@@ -33,9 +33,13 @@ _SAYS_ODOMETER_BEFORE = re.compile(
 _HINTS_BEFORE = re.compile(r"\b(?:with|has|shows|only|just|low|genuine|verified) [~≈]?$")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
 _MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
-_PART_OF_THE_WAY = re.compile(
-    r"\b(?:engine|motor|gearbox|clutch|t[yi]res|i|we)(?:'ve| has| have)?(?: only)? "
-    r"(?:done|driven|travell?ed|covered)| since (?!new)|\b(?:bought|purchased)\b"
+_A_PART = r"(?:engine|motor|gearbox|clutch|chain|t[yi]res)"
+_PART_OF_THE_WAY = re.compile(  # in a clause with "#" for its distance
+    rf"\b(?:(?:{_A_PART}|i|we|most)(?:'ve| has| have)?(?: only)? (?:done|driven|travell?ed|covered)|"
+    r"bought|purchased|drove|similar cars)\b.*#|"
+    rf"\b(?:{_A_PART} ha(?:s|ve)|(?:(?:new|recon\w+|replacement) {_A_PART}|imported) with)(?: only)? #|"
+    rf" since (?!new)|# (?:on the {_A_PART}|(?:in the )?last year|in my|in 20\d\d|"
+    r"when (?:i|we|bought|purchased)\b)"
 )
 _CLOSES_A_READING = ("", "only", "driven", "genuine", "original", "verified")
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
@@ -49,10 +53,11 @@ _CLAUSE_END = re.compile(
 )
 _NOT_AN_ODOMETER = re.compile(
     rf"\b(?:warrant|{BOUNDS}|servic(?:e[sd]?|ing)\b|interval|"
-    r"(?<!drive.)away\b|from you|within|per\b|annual|a year|average|median|limit(?!ed(?! to))|up to(?! date)|"
-    r"under\b|less than|over\b|below\b|above|radius|distance|deliver(?! \d\b)|tank\b(?! \d00)|charge\b|wltp|"
-    r"nedc|replaced|due\b|allowance|guarantee|whichever|roadside|protection|cover\b|"
-    r"location|nearest|rebuilt|fitted at)|belts?\b|reichweite|(?:years?|yrs?|months?|\d ?l|kwh) ?/"
+    r"(?<!drive.)away\b|from you|within|per\b|annual|a year|average|median|typical|expected|contract|"
+    r"mot mileage|limit(?!ed(?! to))|up to(?! date)|under\b|less than|over\b|below\b|above|radius|distance|"
+    r"deliver(?! \d\b)|tank\b(?! \d00)|charge\b|wltp|nedc|replaced|due\b|allowance|guarantee|whichever|"
+    r"roadside|protection|cover\b|location|nearest|rebuilt|fitted at)|belts?\b|reichweite|(?:years?|yrs?|"
+    r"months?|\d ?l|kwh) ?/"
 )
 _SELLING_POINT = re.compile(
     r"\b(?:(?:just|fully|freshly|recently|dealer|well) serviced|full (?:\w+ )?service history|"
@@ -96,13 +101,15 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
             is_cover = is_a_warrantys(lead, number, lower[found.end() :])
             said = not is_cover and not labels_another(_ITEM_END.split(lead)[-1], number)
         elif _SAYS_ODOMETER_BEFORE.search(before) or _SAYS_ODOMETER_AFTER.match(after):
-            clause = before.rpartition(" and ")[2] + after.partition(" and ")[0]
+            clause = f"{before.rpartition(' and ')[2]}#{after.partition(' and ')[0]}"
             said = not _NOT_AN_ODOMETER.search(clause) and not _PART_OF_THE_WAY.search(clause)
         elif not before and after.startswith(" with "):
             said = number >= 1000 and "warrant" not in after
         else:
             hinted = number >= 1000 and _HINTS_BEFORE.search(before) and not _LEADS_ON.match(after)
-            is_another = _NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(before)
+            is_another = _NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(
+                f"{before}#{after}"
+            )
             said = bool(hinted) and not is_another
         if said and number <= MOST:
             distances.append((Distance(number, unit_named(found[2])), alone))

@@ -146,12 +146,13 @@ _SOLD_MARK = (
     rf"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| {_TO_A_BUYER}[\w ]*?| {_WHEN})?|"
     r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
-    rf"(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
+    rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
 )
 _RESERVED = (
     r"(?:(?:currently|now|car|vehicle)\W+)?"
-    rf"(?:{RESERVED}|sold\W+(?:pending|subject to|stc)[\w ]*)(?:\W*$| ?[-–:|!](?! ?(?:no|false)\W*$))"
+    rf"(?:{RESERVED}|sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*)"
+    r"(?:\W*$| ?[-–:|!](?! ?(?:no|false)\W*$))"
     rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?!pending)(?:{RESERVED})"
     rf"|a deposit has been (?:taken|paid|placed)|(?:someone(?: else)?|another \w+) has reserved this {_CAR}"
 )
@@ -202,7 +203,9 @@ _WRITTEN_OFF = re.compile(
     rf"\bwovr\b|(?:{KINDS_OF_WRITE_OFF}|insurance) write.?off\b|(?:salvage|rebuilt) title|"
     r"title\W+(?:salvage|rebuilt)\W*$|\bcat [cdns]\b|\bcategory [ns]\b"
 )
-_DENIED = re.compile(r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?")
+_DENIED = re.compile(
+    r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false|unlike|may be|what is|exclude[sd])\b|\?"
+)
 _SETS_OFF = r"[^\w\s,.&'’+?]"  # a bracket, a bar, a star or an emoji
 _HEADING_MARK = re.compile(
     rf"(?:^\W*|(?!:){_SETS_OFF} ?)(?:(?:now|just|sorry|sold|sale|{_ADVERT}) ){{0,3}}?"

@@ -90,3 +90,15 @@ def test_a_stock_number_that_begins_with_km_is_no_odometer():
 )
 def test_a_rating_beside_a_sold_mark_is_no_tally(beside, verdict):
     assert read(f"{H1}<div><b>{beside}</b><b>SOLD</b></div>{PRICE}{SPECS}").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Already sold?", "Sold?", "Sold subject to availability", "Unlike cheaper WOVR cars"),
+        *("Cheaper cars may be a repairable write-off", "Offer excludes vehicles with a salvage title"),
+    ],
+)
+def test_a_question_a_condition_or_a_warning_marks_no_car(line):
+    reading = read(f"{H1}<p>{line}</p>{PRICE}{SPECS}")
+    assert (reading.verdict, reading.car.reserved, reading.car.written_off) == ("vehicle", False, False)

@@ -270,3 +270,26 @@ def test_a_labelled_value_may_be_one_sentence_of_a_line(line):
 def test_a_figure_may_stand_between_an_icons_name_and_its_label():
     fact = "<div><i class='material-icons'>speed</i><b>84,500</b><small>Kilometres</small></div>"
     assert read(f"{H1}{PRICE}<div>{fact}</div>").car.odometer_km == 84500
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Reconditioned engine with {}", "Tyres have only {}", "Only {} on the motor", "Imported with {}"),
+        *("Driven {} in the last year", "Similar cars have done {}", "Typical mileage {}", "MOT mileage: {}"),
+        *("Has done {} in my ownership", "Median odometer {}", "Showing {} when purchased"),
+    ],
+)
+def test_a_parts_an_owners_or_another_cars_distance_is_no_odometer(line):
+    assert read(f"{H1}{PRICE}<p>{line.format('71,230 km')}</p>").car.odometer_km is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Only {} with new tyres", "First registered in 2019 with only {}", "A V8 engine with only {}"),
+        *("With just {} and the motor has never missed a beat", "Only {} and we have done the brakes"),
+    ],
+)
+def test_a_part_may_be_named_beside_the_cars_own_distance(line):
+    assert read(f"{H1}{PRICE}<p>{line.format('84,500 km')}</p>").car.odometer_km == 84500
