@@ -134,7 +134,7 @@ def _name_at(words: list[str], at: int) -> Name | None:
     dated_make = after[1:] if after[:1] in (["-"], ["–"], ["|"]) else words[at + taken :]
     if len(dated_make) > 2 and _YEAR.fullmatch(dated_make[0]) and _make_at(dated_make, 1)[0]:
         return None  # a dealer's name: "Midland Kia - 2019 Toyota HiLux"
-    if make in _DOUBTFUL and not year and not known_model(make, after):
+    if make in _DOUBTFUL and not year and not any(known_model(make, after[skip:]) for skip in range(3)):
         return None
     model, variant = split_model(make, " ".join(after))
     if model and not year:

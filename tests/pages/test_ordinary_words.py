@@ -102,3 +102,21 @@ def test_a_rating_beside_a_sold_mark_is_no_tally(beside, verdict):
 def test_a_question_a_condition_or_a_warning_marks_no_car(line):
     reading = read(f"{H1}<p>{line}</p>{PRICE}{SPECS}")
     assert (reading.verdict, reading.car.reserved, reading.car.written_off) == ("vehicle", False, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "labelled", "model"),
+    [
+        ("Toyota Land Cruiser GXL", "Land", "LandCruiser"),
+        ("Land Rover Range Rover Sport SE", "Rover", "Range Rover Sport"),
+        ("Volvo XC 60 T5", "XC", "XC60"),
+        ("Tesla Model 3 RWD", "3", "Model 3"),
+        ("Toyota Corolla Rumion", "Rumion", "Rumion"),
+    ],
+)
+def test_a_label_that_holds_a_scrap_of_the_model_gives_way_to_the_heading(name, labelled, model):
+    assert read(f"<h1>2019 {name}</h1>{PRICE}{SPECS}<dl><dt>Model<dd>{labelled}</dl>").car.model == model
+
+
+def test_a_make_that_is_an_ordinary_word_may_have_its_body_before_its_model():
+    assert read(f"<h1>Mini 5D Hatch Cooper S</h1>{PRICE}{SPECS}").car.make == "Mini"

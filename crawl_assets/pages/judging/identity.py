@@ -4,6 +4,7 @@ from crawl_assets.pages.judging.claims import Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.makes import MAKES, name_key
+from crawl_assets.vocabulary.models import known_model
 from crawl_assets.vocabulary.names import name_in, split_model, unlisted_name_in
 
 
@@ -68,8 +69,15 @@ def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim |
     best = vote([*named, *given])
     if best is None:
         return None
-    longer = (each for each in named if each.origin != "URL" and each.value.startswith(f"{best.value} "))
+    longer = (each for each in named if each.origin != "URL" and _is_cut_from(best.value, make, each.value))
     return next(longer, best)
+
+
+def _is_cut_from(part: str, make: str | None, model: str) -> bool:
+    """Sites that split a name at its spaces label a LandCruiser "Land", and a Range Rover "Rover"."""
+    is_unlisted = known_model(make, model.split()) and not known_model(make, part.split())
+    is_inside = name_key(part.split()[0]) in name_key(f"{make}{model}")
+    return model.startswith(f"{part} ") or bool(is_unlisted and is_inside)
 
 
 def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: Subject) -> Claim | None:
