@@ -44,9 +44,7 @@ THOUSANDS = re.compile(r"[,.]\d{3}\W?")
 _PART_OF_A_FIGURE = re.compile(f"{LONE_SIGN.pattern}|(?i:{LONE_UNIT.pattern})|{THOUSANDS.pattern}")
 _BULLETS = ":•|·▪●►➤✓✔✅\ufe0f "
 _DIGIT = re.compile(r"\d")
-_CLAUSES = re.compile(
-    r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))|\.(?:(?<=[a-z]{4}\.)|(?<=\d\.)) (?=[A-Z][a-z])"
-)
+_CLAUSES = re.compile(r"[|•·;] ?|, | (?:[|•·;] ?|(?<!\d )[-–/] |[-–/] (?![\d$]))")
 _LABEL_THEN_NUMBER = re.compile(
     r"([a-z][a-z .()]{1,20}?) ?#? ?((?:\b[a-z]{1,4}-?)?\d.*|\b\w{17})", re.IGNORECASE
 )

@@ -33,12 +33,12 @@ _SAYS_ODOMETER_BEFORE = re.compile(
 _HINTS_BEFORE = re.compile(r"\b(?:with|has|shows|only|just|low|genuine|verified) [~≈]?$")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
 _MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
-_A_PART = r"(?:engine|motor|gearbox|clutch|chain|t[yi]res)"
+_A_PART = r"(?:engine|motor|gearbox|clutch|chain|t[yi]res|turbo|brakes|injectors|transmission)"
 _PART_OF_THE_WAY = re.compile(  # in a clause with "#" for its distance
     rf"\b(?:(?:{_A_PART}|i|we|most)(?:'ve| has| have)?(?: only)? (?:done|driven|travell?ed|covered)|"
     r"bought|purchased|drove|similar cars)\b.*#|"
     rf"\b(?:{_A_PART} ha(?:s|ve)|(?:(?:new|recon\w+|replacement) {_A_PART}|imported) with)(?: only)? #|"
-    rf" since (?!new)|# (?:on the {_A_PART}|(?:in the )?last year|in my|in 20\d\d|"
+    rf" since (?!new)|# (?:on the {_A_PART}|(?:last|each|every) year|in the last|in my|in 20\d\d|"
     r"when (?:i|we|bought|purchased)\b)"
 )
 _CLOSES_A_READING = ("", "only", "driven", "genuine", "original", "verified")
@@ -60,9 +60,9 @@ _NOT_AN_ODOMETER = re.compile(
     r"months?|\d ?l|kwh) ?/"
 )
 _SELLING_POINT = re.compile(
-    r"\b(?:(?:just|fully|freshly|recently|dealer|well) serviced|full (?:\w+ )?service history|"
+    r"(?:^|, ) ?(?:(?:just|fully|freshly|recently|dealer|well) serviced|full (?:\w+ )?service history|"
     r"capped.price servicing|roadside assist(?:ance)?|free \w+|\w+ (?:included|available)|"
-    r"(?:under|dealer|factory|new.car|unlimited km|years?|months?) warranty)(?=,? ?$)"
+    r"(?:under|unlimited km|\d+ (?:year|month)s?) warranty)(?=,? ?$)"
 )
 LONE_UNIT = re.compile(UNIT, re.IGNORECASE)
 HAS_UNIT = re.compile(rf"\d{_TRUE}(?:k[mli]|км|mi|mls)")

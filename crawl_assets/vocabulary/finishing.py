@@ -12,15 +12,13 @@ def finished(car: Car) -> Car:
     """With its family as its model, its fuel, and its category. One that it has is the seller's word."""
     make, model, variant = family(car.make, car.model, car.variant)
     kind = category(make, model, variant, car.body, car.category)
-    fuel = car.fuel or _fuel_of(car.engine, car.variant)
+    fuel = car.fuel or _fuel_of(car.engine)
     if (model, variant, kind, fuel) == (car.model, car.variant, car.category, car.fuel):
         return car
     return replace(car, model=model, variant=variant, category=kind, fuel=fuel)
 
 
-def _fuel_of(engine: str | None, variant: str | None) -> str | None:
+def _fuel_of(engine: str | None) -> str | None:
     """Any engine may have an electric part, and a hybrid's is often described as plain petrol."""
-    if (burns := normalise.fuel(engine)) in (None, "Electric"):
-        return None
-    badge = normalise.fuel(variant)
-    return badge if badge in ("Hybrid", "Plug-in hybrid") else burns
+    fuel = normalise.fuel(engine)
+    return None if fuel in ("Electric", "Petrol") else fuel

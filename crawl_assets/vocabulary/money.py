@@ -13,6 +13,7 @@ class Role(Enum):
     BARE = auto()  # no words around it
     VAGUE = auto()  # words that we do not know
     PRICE = auto()
+    MINOR = auto()  # small, and priced in words that may name an extra: "Canopy now $3,490"
     SALE = auto()  # the price that replaces another: "Now", "Our price"
     LIST = auto()  # "Retail price": the asking price only where there is no other
     RECOMMENDED = auto()  # the maker's price: the asking price only where the page's data agrees
@@ -104,7 +105,7 @@ _CONDITIONAL = re.compile(r"new|per |trade|(?:with|after) (?:\w+ )?financ")
 _UNCONDITIONAL = re.compile(r"\b(?:otherwise|(?:without|no) (?:a )?(?:financ\w+|trade(?:.in)?))$")
 _SALE = re.compile(
     r"\b(?:now\b|(?:sale|our|internet|special|selling|final|your|online|today.?s|web|e).?price|reduced to|"
-    r"discount(?:ed)? (?:to|price)|(?:manager|dealer|internet|online|web)\W?s? special$)"
+    r"discount(?:ed)? (?:to|price)|(?:manager|dealer|internet|online|web)\W?s? special$|special offer$)"
 )
 _PRICE = re.compile(
     r"\b(?:price[ds]?|asking|only|just|(?:yours|own it) for|cash|preis|pris|prix|prijs|precio|prezzo|"
@@ -126,12 +127,12 @@ _WORDS_OF_A_PRICE = frozenset(
     _LONG_WORD.findall(
         f"""price priced asking only just now our your yours own for the sale sell selling internet online web
         dealer manager special final today cash offered listed advertised vehicle car full fixed firm low new
-        current buy bargain clearance hot discounted unregistered windscreen inc incl including gst vat ono
+        current buy bargain clearance hot discounted unregistered purchase best inc incl including gst vat ono
         neg negotiable preis pris prix prijs precio prezzo brutto {CODES.lower()}"""
     )
 )
 _FOLLOWS_A_PRICE = re.compile(
-    r" ?(?:[^a-z ]|$|(?:o\.?[nb]\.?o|ovno|neg\w*|firm|with|as|or|and|no|inc\w*|plus|(?:cash )?only|cash$|"
+    r" ?(?:[^a-z ]|$|(?:ovno|with|as|or|and|no|inc\w*|plus|(?:cash )?only|cash$|"
     r"(?:un)?reg\w*|takes|for (?:it|(?:a )?quick))\b)"
 )
 _MOST_AMOUNTS = 8
@@ -189,12 +190,12 @@ def role_after(words: str) -> tuple[Role | None, str]:
 
 
 def role_of_small(role: Role, before: str, after: str = "") -> Role:
-    """An extra has a price too, so every word beside a small amount must be one that a car's price has."""
+    """An extra has a price too, so a small amount is plainly the car's only in words that we know."""
     lead = _CLAUSE_END.split(before[-60:].lower())[-1].rpartition(", ")[2]
     if _ADDS_ON.search(lead) and role in (Role.BARE, Role.EXCL_CHARGES):  # "+ On-road costs $495"
         return Role.OTHER
     is_plain = _WORDS_OF_A_PRICE.issuperset(_LONG_WORD.findall(lead)) and _FOLLOWS_A_PRICE.match(after)
-    return role if is_plain or role not in (Role.BARE, Role.PRICE, Role.SALE) else Role.VAGUE
+    return role if is_plain or role not in (Role.BARE, Role.PRICE, Role.SALE) else Role.MINOR
 
 
 def amounts_in(text: str) -> tuple[Amount, ...]:
@@ -216,7 +217,7 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
         elif role is Role.BARE and not following and _RECOMMENDED.fullmatch(after.strip(_MARKS).lower()):
             role = Role.RECOMMENDED
         suffix, rest = role_after(after)
-        if value < LARGEST_EXTRA and not suffix:
+        if value < LARGEST_EXTRA and not suffix and not _OPEN_TO_OFFERS.match(after):
             role = role_of_small(role, before, "" if following else after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
         leads = role in BASES or after.startswith(",") or after.rstrip().endswith(":")

@@ -32,6 +32,7 @@ _CARS = (
     r"(?:vehicles|cars|stock|listings|inventory|models|ads|adverts|lots|utes|suvs|trucks|arrivals|products)"
 )
 _NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
+_REST_OF_NAME = r"(?:(?![a-z]{3}\. | (?:is|has|as|because) )[^!?]){1,120}?"
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
     r"(?:requested|selected|wanted|view(?:ed|ing)|clicked on|followed|"
@@ -44,8 +45,8 @@ _THIS_CAR = (
     rf"the(?= requested| selected| vehicle| car| {_ADVERT})(?! lot| \w+ was))"
     rf"(?: requested| particular| selected| used| vehicle| car)? {_CAR}|"
     rf"this (?:(?!loan|courtesy|hire)[\w-]+ ){{1,2}}{_VEHICLE}{_SOUGHT}?|"
-    rf"this {_NAME}[^!?]{{1,120}}?|"
-    r"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d [^!?]{1,120}?(?= is | has )|"
+    rf"this {_NAME}{_REST_OF_NAME}|"
+    rf"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d {_REST_OF_NAME}(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
 _ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
@@ -204,7 +205,8 @@ _WRITTEN_OFF = re.compile(
     r"title\W+(?:salvage|rebuilt)\W*$|\bcat [cdns]\b|\bcategory [ns]\b"
 )
 _DENIED = re.compile(
-    r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false|unlike|may be|what is|exclude[sd])\b|\?"
+    r"\b(?:no|not|never|clear|none|free|check\w*|isn't|nil|n/a|false)\b|\?|"
+    rf"\b(?:unlike|may be|what is|excludes)\b[\w ]*(?:{_WRITTEN_OFF.pattern})"
 )
 _SETS_OFF = r"[^\w\s,.&'’+?]"  # a bracket, a bar, a star or an emoji
 _HEADING_MARK = re.compile(

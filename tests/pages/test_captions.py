@@ -23,6 +23,7 @@ def test_a_badge_in_the_prices_box_is_no_caption(words, box):
 def test_the_same_words_still_caption_a_part_of_the_price(words, box):
     assert read(H1 + box.format(amount="$2,500", words=words) + SPECS).car.price is None
     part = box.format(amount="$7,500", words=words)
+    assert read(f"{H1}<p>POA</p>{part}{SPECS}").car.price is None
     assert read(f"{H1}<div>{part}<div><b>$45,990</b></div></div>{SPECS}").car.price == 45990
 
 
@@ -77,7 +78,21 @@ def test_a_boast_on_the_prices_own_line_leaves_it_the_price(line):
 )
 def test_a_charge_a_statistic_or_an_extra_is_not_a_cheap_cars_price(line):
     assert read(f"{H1}<p>$3,500</p><p>{line}</p>{SPECS}").car.price == 3500
-    assert read(f"{H1}<p>{line}</p>{SPECS}").car.price is None
+    assert read(f"{H1}<p>POA</p><p>{line}</p>{SPECS}").car.price is None
+    assert read(f"{H1}<p>{line}</p>{SPECS}{json_ld(hilux())}").car.price == 45990
+
+
+def test_a_very_small_amount_in_unknown_words_is_no_price_even_alone():
+    assert read(f"{H1}<p>Paint protection only $1,295</p>{SPECS}").car.price is None
+
+
+@pytest.mark.parametrize(
+    ("label", "price"), [("Purchase price", 3500), ("Special offer", None), ("Jarrah price", None)]
+)
+def test_a_retail_price_does_not_beat_a_cheap_cars_lower_one(label, price):
+    table = f"<table><tr><td>Retail price<td>$4,500<tr><td>{label}<td>$3,500</table>"
+    assert read(H1 + table + SPECS).car.price == price
+    assert read(H1 + table.replace("$", "$1") + SPECS).car.price == 13500
 
 
 @pytest.mark.parametrize(
@@ -91,7 +106,12 @@ def test_a_charge_a_statistic_or_an_extra_is_not_a_cheap_cars_price(line):
             "Was $5,990 Now {}",
             "Reduced to {}",
         ),
-        "<b class=price>Jarrah price {}</b>",
+        *(
+            "Jarrah price {}",
+            "Selling my ute for {} ono",
+            "Asking {} but open to offers",
+            "{} cash on pickup",
+        ),
     ],
 )
 def test_a_cheap_car_is_priced_in_ordinary_words(line):

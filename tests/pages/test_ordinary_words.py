@@ -59,6 +59,28 @@ def test_a_link_to_a_make_does_not_run_on_into_a_cars_name():
     assert read(body, title="2019 Toyota HiLux SR5 - $45,990").verdict == "sold"
 
 
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "This Toyota HiLux is only for sale as the caravan is sold.",
+        "This Toyota HiLux comes with full books. Please note the tent in the photos has been sold.",
+    ],
+)
+def test_a_cars_name_does_not_run_on_to_the_sale_of_something_else(prose):
+    assert read(f"{H1}{PRICE}{SPECS}<p>{prose}</p>").verdict == "vehicle"
+
+
+@pytest.mark.parametrize("make", ["2019 Toyota", "<a href='/cars/4471'>2019 Toyota</a>"])
+def test_a_heading_with_only_the_make_runs_on_into_a_subtitle_of_any_length(make):
+    model = "HiLux SR5 GUN126R Utility Double Cab 4dr Spts Auto 6sp 4x4 955kg 2.8DT"
+    assert five(read(f"<h1>{make}</h1><h2>{model}</h2>{PRICE}{SPECS}")) == HILUX
+
+
+@pytest.mark.parametrize("line", ["Cat N, price excludes delivery", "WOVR, may be registered in any state"])
+def test_a_write_off_may_have_conditions_after_it(line):
+    assert read(f"{H1}{PRICE}{SPECS}<p>{line}</p>").car.written_off
+
+
 def test_a_notice_may_give_the_whole_of_a_long_name():
     name = "2019 Mazda CX-5 KE Series 2 Maxx Sport Wagon 5dr SKYACTIV-Drive 6sp AWD 2.5i [MY19]"
     assert read(f"<h1>{name}</h1><p>This {name} has been sold.</p>{PRICE}").verdict == "sold"
@@ -68,14 +90,16 @@ def test_a_notice_may_give_the_whole_of_a_long_name():
     "row", ["<div><i>{}</i><b>{}</b></div>", "<ul><li>{}<li>{}</ul>", "<p>{}, {}, auto</p>"]
 )
 @pytest.mark.parametrize(
-    "words", ["Warranty included", "Just serviced", "Roadside assist", "Dealer warranty"]
+    "words", ["Warranty included", "Just serviced", "Roadside assist", "3 year warranty"]
 )
 def test_a_selling_point_stands_beside_an_exact_distance_and_labels_a_round_one(words, row):
     assert read(H1 + PRICE + row.format(words, "84,512 km")).car.odometer_km == 84512
     assert read(H1 + PRICE + row.format(words, "100,000 km")).car.odometer_km is None
 
 
-@pytest.mark.parametrize("words", ["Next service", "Warranty remaining", "Cambelt", "Max km", "Range"])
+@pytest.mark.parametrize(
+    "words", ["Next service", "Remaining factory warranty", "Cambelt", "Max km", "Range"]
+)
 def test_a_label_for_another_distance_holds_for_an_exact_one(words):
     assert read(f"{H1}{PRICE}<div><i>{words}</i><b>84,512 km</b></div>").car.odometer_km is None
 
@@ -111,10 +135,11 @@ def test_a_question_a_condition_or_a_warning_marks_no_car(line):
         ("Land Rover Range Rover Sport SE", "Rover", "Range Rover Sport"),
         ("Volvo XC 60 T5", "XC", "XC60"),
         ("Tesla Model 3 RWD", "3", "Model 3"),
-        ("Toyota Corolla Rumion", "Rumion", "Rumion"),
+        ("Toyota HiLux SR5", "SR5", "HiLux"),
+        ("Subaru Impreza WRX", "WRX", "WRX"),
     ],
 )
-def test_a_label_that_holds_a_scrap_of_the_model_gives_way_to_the_heading(name, labelled, model):
+def test_a_label_that_holds_a_badge_or_a_scrap_of_the_model_gives_way_to_the_heading(name, labelled, model):
     assert read(f"<h1>2019 {name}</h1>{PRICE}{SPECS}<dl><dt>Model<dd>{labelled}</dl>").car.model == model
 
 

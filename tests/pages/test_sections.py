@@ -107,6 +107,9 @@ def test_a_title_of_two_matters_is_a_sections_only_if_both_are(title, odometer):
     [
         f"<div><button>Value your trade-in</button>{PRICE}{SPECS}</div>",
         f"<p>From $199 per week</p><div><div>Free delivery</div><div>{PRICE}</div></div>{SPECS}",
+        f"{PRICE}<div><button>Value your trade-in</button><dl><dt>Odometer<dd>84,500 km</dl></div>",
+        f"<div><div><h3>3 Year Warranty</h3><p>On every car</p></div><div>{PRICE}</div></div>{SPECS}",
+        f"<p><s>$49,990</s></p><div><span>Reviews</span>{PRICE}</div>{SPECS}",
         f"{PRICE}<div><button>Compare</button>{SPECS}</div>",
         f"{PRICE}<div><ul><li>Reviews<li>Details</ul><div><p>Odometer: 84,500 km</p></div></div>",
         f"{PRICE}<dl><dt>Warranty<dd>Yes<dt>Odometer<dd>84,500 km</dl>",
@@ -116,6 +119,13 @@ def test_a_title_of_two_matters_is_a_sections_only_if_both_are(title, odometer):
 )
 def test_a_badge_a_button_a_tab_or_a_row_titles_no_section(markup):
     assert five(read(H1 + markup)) == HILUX
+
+
+def test_a_bold_line_titles_a_history_and_a_count_of_reviews_titles_nothing():
+    history = "<p><b>Price history</b></p><dl><dt>Listed<dd>$49,990<dt>Sold<dd>$52,000</dl>"
+    assert read(H1 + PRICE + SPECS + history).verdict == "vehicle"
+    mark = "<div><span>128 reviews</span><div class='status'>Sold</div><p>Call us</p></div>"
+    assert read(H1 + PRICE + mark + SPECS).verdict == "sold"
 
 
 def test_a_history_may_give_the_cars_vin_and_its_write_off():

@@ -251,7 +251,8 @@ def test_an_image_has_an_absolute_web_address_or_none(address):
     [
         ("SR5", "<dt>Engine<dd>2.8L turbo diesel", "Diesel"),
         ("SR5", "<dt>Engine<dd>2.7L petrol<dt>Fuel<dd>LPG", "LPG"),
-        ("SR5 Hybrid", "<dt>Engine<dd>2.5L petrol", "Hybrid"),
+        ("SR5", "<dt>Engine<dd>2.5L petrol/electric", "Hybrid"),
+        ("SR5", "<dt>Engine<dd>2.5L petrol", None),
         ("SR5", "<dt>Engine<dd>4.0L V6 electronic injection", None),
         ("SR5 Premium", "<dt>Engine<dd>2.8L", None),
     ],
@@ -260,11 +261,9 @@ def test_an_engine_gives_the_fuel_where_nothing_else_does(badge, specs, fuel):
     assert read(f"<h1>2019 Toyota HiLux {badge}</h1>{PRICE}<dl>{specs}</dl>").car.fuel == fuel
 
 
-@pytest.mark.parametrize(
-    "line", ["Used import, grade 4. Stock #U4471", "Stock no. U4471. Delivery is extra."]
-)
-def test_a_labelled_value_may_be_one_sentence_of_a_line(line):
-    assert read(f"{H1}{PRICE}<p>{line}</p>").car.stock_number == "U4471"
+def test_a_label_in_a_loans_sentence_keeps_its_context():
+    line = "<p>Deposit $3,000. Term 48 months. Mileage: 10,000. Excess 9c per km.</p>"
+    assert read(f"{H1}{PRICE}<p>Stock #U4471</p>{line}").car.odometer_km is None
 
 
 def test_a_figure_may_stand_between_an_icons_name_and_its_label():
@@ -278,6 +277,7 @@ def test_a_figure_may_stand_between_an_icons_name_and_its_label():
         *("Reconditioned engine with {}", "Tyres have only {}", "Only {} on the motor", "Imported with {}"),
         *("Driven {} in the last year", "Similar cars have done {}", "Typical mileage {}", "MOT mileage: {}"),
         *("Has done {} in my ownership", "Median odometer {}", "Showing {} when purchased"),
+        *("Only driven {} each year", "Turbo has only done {}", "Only done {} in the last 2 years"),
     ],
 )
 def test_a_parts_an_owners_or_another_cars_distance_is_no_odometer(line):

@@ -102,11 +102,11 @@ def test_a_learnt_site_is_read_whole_without_the_judge(design):
 
 def test_a_fuel_that_only_the_engine_gives_is_read_without_the_judge():
     def design(car):
-        engine = f"<tr><th>Engine</th><td>2.{car % 9}L {'diesel' if car % 2 else 'petrol'}</td></tr></table>"
+        engine = f"<tr><th>Engine</th><td>2.{car % 9}L {'diesel' if car % 2 else 'hybrid'}</td></tr></table>"
         return labelled(car).replace(b"</table>", engine.encode())
 
     site = learnt(design)
-    assert [site.read(design(car), address(car)).car.fuel for car in (20, 21)] == ["Petrol", "Diesel"]
+    assert [site.read(design(car), address(car)).car.fuel for car in (20, 21)] == ["Hybrid", "Diesel"]
     assert site.pages_judged == 0
 
 

@@ -9,11 +9,21 @@ import re
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import BADGE, BASES, PERIOD, Role, role_after, role_before, role_of_small
+from crawl_assets.vocabulary.money import (
+    BADGE,
+    BASES,
+    LARGEST_EXTRA,
+    PERIOD,
+    Role,
+    role_after,
+    role_before,
+    role_of_small,
+)
 from crawl_assets.vocabulary.notices import Notice
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24
+_LARGEST_SAVING = 15_000  # on all but the dearest cars
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
@@ -23,8 +33,8 @@ _FOOTNOTE_MARK = re.compile(r"\w")
 _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
 
-def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Role:
-    """`role` is what the amount's own text makes of it. A large one is no likely repayment or saving."""
+def role_in_context(subject: Subject, at: int, role: Role, value: int) -> Role:
+    """`role` is what the amount's own text makes of it."""
     page = subject.page
     (earlier, before), (later, after) = page.before(at), page.after(at)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
@@ -34,17 +44,15 @@ def role_in_context(subject: Subject, at: int, role: Role, is_large: bool) -> Ro
     has_label = _is_label(page, earlier)
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
-        note = _role_from_later(
-            page, later, after, closer=after > before, has_label=has_label, is_large=is_large
-        )
+        note = _role_from_later(page, later, after, closer=after > before, has_label=has_label, value=value)
     elif later is not None and _ON_CONDITION.match(page.pieces[later].text):
         note = Role.OTHER  # the sentence gives this price's condition, and then the price without it
     if note is Role.OTHER:
         return note
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
-        label = _role_from_earlier(page, earlier, before, closer=before >= after, is_large=is_large)
+        label = _role_from_earlier(page, earlier, before, closer=before >= after, value=value)
         if label is Role.OTHER and BADGE.fullmatch(page.pieces[earlier].text.lower()):
-            label = None if is_large else Role.VAGUE
+            label = None if value > _LARGEST_SAVING else Role.VAGUE
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
         return label
     if note and note in BASES and role not in BASES:
@@ -74,10 +82,10 @@ def _is_label(page: Outline, at: int | None) -> bool:
 
 
 def _role_from_later(
-    page: Outline, later: int, depth: int, closer: bool, has_label: bool, is_large: bool
+    page: Outline, later: int, depth: int, closer: bool, has_label: bool, value: int
 ) -> Role | None:
     piece = page.pieces[later]
-    words = piece.text.lower()
+    words, is_large = piece.text.lower(), value > LARGEST_EXTRA
     following, onward = page.after(later)
     leads_a_figure = following is not None and bool(page.pieces[following].sense.amounts)
     if words.endswith(":") or (leads_a_figure and onward > depth):
@@ -87,8 +95,10 @@ def _role_from_later(
     note, rest = role_after(words)
     if note in BASES or (note and words.startswith(_ALWAYS_TRAILS) and not (is_large and rest)):
         return note
-    if piece.place.control or piece.place.link or (is_large and BADGE.fullmatch(words)):  # "Deposit now"
+    if piece.place.control or piece.place.link:  # "Deposit now" is a button
         return None
+    if note and is_large and BADGE.fullmatch(words):
+        return None if value > _LARGEST_SAVING or not closer else Role.VAGUE
     is_a_title = _OPENS_A_PHRASE.match(piece.text) and (piece.place.heading or (is_large and rest))
     if note is Role.OTHER and is_a_title and not closer:  # "Trade in your car"
         return None
@@ -102,7 +112,7 @@ def _role_from_later(
     return role if is_other or role in _NAMES_A_PRICE else None
 
 
-def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, is_large: bool) -> Role | None:
+def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, value: int) -> Role | None:
     piece = page.pieces[earlier]
     previous, backward = page.before(earlier)
     has_colon = piece.text.endswith(":")
@@ -111,7 +121,7 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, is
         if backward > depth or (backward == depth and trails):
             return None
     role = role_before(piece.text)
-    role = role if is_large else role_of_small(role, piece.text)
+    role = role if value >= LARGEST_EXTRA else role_of_small(role, piece.text)
     # The label opens an element that holds the figure, or is the term of a list.
     paired = (backward < depth or piece.place.is_a_term) and closer
     if role is Role.OTHER:

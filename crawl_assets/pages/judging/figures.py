@@ -52,18 +52,13 @@ def figures_in(subject: Subject) -> list[Figure]:
             if piece.place.struck > subject.shared[at] and not piece.place.current:
                 role = Role.OTHER
             elif len(amounts) == 1 and role is not Role.OTHER:
-                role = role_in_context(subject, at, role, _is_large(subject.page, at, value))
+                role = role_in_context(subject, at, role, value)
             is_labelled = role in (Role.PRICE, Role.SALE, *BASES) or piece.place.field == "price"
             if not is_labelled and subject.page.is_template(at):
                 continue
             strength = 0 if role is Role.OTHER else _strength(subject, at, value, role)
             figures.append(Figure(at, value, currency, role, strength))
     return _less_the_items(subject.page, _less_those_struck(subject, figures))
-
-
-def _is_large(page: Outline, at: int, value: int) -> bool:
-    beside = page.amounts(range(max(0, at - _STACK), at + _STACK))
-    return value > LARGEST_EXTRA and all(2 * value > each.value for each in beside)
 
 
 def _is_a_reference(piece: Piece, spelling: str, role: Role) -> bool:
@@ -118,7 +113,7 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     if len(piece.text) > _LONGEST_PRICE_LINE:
         return POSSIBLE if role is Role.PRICE and place.finance <= subject.shared[at] else DOUBTFUL
     classed = place.field == "price"
-    strength = _strength_of_wording(subject, piece, role, near)
+    strength = _strength_of_wording(subject, piece, value, role, near)
     if section := subject.sections.of(at):
         is_boxed = subject.sections.is_boxed(at)  # else the car's own price may follow the section
         may_be_the_cars = value >= LARGEST_EXTRA and (section is Section.FINANCE or not is_boxed)
@@ -144,7 +139,7 @@ def _is_a_promotion(subject: Subject, at: int) -> bool:
     return at < subject.anchor and len(piece.text.split()) > _WORDIEST_PRICE
 
 
-def _strength_of_wording(subject: Subject, piece: Piece, role: Role, near: bool) -> float:
+def _strength_of_wording(subject: Subject, piece: Piece, value: int, role: Role, near: bool) -> float:
     classed = piece.place.field == "price"
     if role is Role.SALE or role in BASES or (classed and piece.place.current):
         return NAMED
@@ -153,6 +148,6 @@ def _strength_of_wording(subject: Subject, piece: Piece, role: Role, near: bool)
         return LABELLED
     if role is Role.BARE:
         return PLAIN if near or piece.place.heading else POSSIBLE
-    if role is Role.LIST:
-        return POSSIBLE
-    return PLAIN if classed and near and role is Role.VAGUE else DOUBTFUL
+    if classed and near and role in (Role.VAGUE, Role.MINOR):
+        return PLAIN
+    return POSSIBLE if role is Role.LIST or (role is Role.MINOR and value >= 2 * SMALL_AMOUNT) else DOUBTFUL

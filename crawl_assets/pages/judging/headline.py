@@ -73,7 +73,8 @@ def _with_neighbours(page: Outline, span: range, text: str, name: Name) -> str:
         if is_badge and pieces[at].place.heading and not pieces[later].place.heading:
             break
         leaves_a_link = pieces[at].place.link and not pieces[later].place.link
-        if not is_badge and (leaves_a_link or len(pieces[later].text) > _LONGEST_MODEL):
+        is_apart = leaves_a_link or len(pieces[later].text) > _LONGEST_MODEL
+        if is_apart and not (is_badge or pieces[at].place.heading):
             break
         sense = pieces[later].sense
         if sense.label or sense.name or sense.amounts or sense.pairs or sense.distances or sense.notice:

@@ -69,15 +69,10 @@ def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim |
     best = vote([*named, *given])
     if best is None:
         return None
-    longer = (each for each in named if each.origin != "URL" and _is_cut_from(best.value, make, each.value))
-    return next(longer, best)
-
-
-def _is_cut_from(part: str, make: str | None, model: str) -> bool:
-    """Sites that split a name at its spaces label a LandCruiser "Land", and a Range Rover "Rover"."""
-    is_unlisted = known_model(make, model.split()) and not known_model(make, part.split())
-    is_inside = name_key(part.split()[0]) in name_key(f"{make}{model}")
-    return model.startswith(f"{part} ") or bool(is_unlisted and is_inside)
+    longer = (each for each in named if each.origin != "URL" and each.value.startswith(f"{best.value} "))
+    # A label may hold a badge, or a scrap such as the "Land" of a name that was split at its spaces.
+    listed = (each for each in named if each.origin == "heading" and known_model(make, each.value.split()))
+    return next(longer, best if known_model(make, best.value.split()) else next(listed, best))
 
 
 def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: Subject) -> Claim | None:

@@ -44,6 +44,7 @@ _TITLES = re.compile(
     r"(?: (?:details|information|summary|report|check|cover|plan|(?:&|and) options|for this \w+|\(\d+\)))?\W*"
 )
 _AND = re.compile(r" (?:&|and) (?!bids|options)")
+_OFFERS = re.compile(r"(?i)\d|(?:free|value|read|ask|get|view|see|check|book|write|sell|estimate)\b")
 _OF_THE_CAR = re.compile(r"spec|detail|overview|feature|descri|about|glance|facts|info|summary|pric")
 _LONGEST_TITLE, _MOST_TITLES = 60, 100
 _LONGEST_HEADER, _FARTHEST = 2, 2000  # pieces
@@ -100,23 +101,27 @@ class Sections:
         page, piece = self._page, self._page.pieces[at]
         if piece.place.heading:
             return not (section in _MAY_BE_A_FEATURE and self._is_a_subtitle(at))
+        # Plain words above the car's price are a badge or a button.
+        if piece.field or piece.place.link or at <= self._price or _OFFERS.match(piece.text):
+            return False
         box = self._box_opened_by(at)
-        if piece.field or piece.place.link or section is Section.SHORTLIST or not box:
+        is_bold = piece.place.tag in ("b", "strong") and section in (Section.HISTORY, Section.REVIEWS)
+        if section is Section.SHORTLIST or not (box or is_bold) or at + 1 == len(page.pieces):
             return False
         first = page.pieces[at + 1]
         is_a_label = page.common_ancestor_depths[at + 2] < box and not (
             first.sense.pairs or first.sense.amounts
         )
-        # Plain words above the car's price are a badge or a button.
-        return self._price < at and not is_a_label and first.place is not piece.place.parent
+        return not is_a_label and first.place is not piece.place.parent
 
     @cached_property
     def _price(self) -> int:
         """Where the first price after the car's name stands, or else the page's end."""
         for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
-            if piece.sense.notice is Notice.POA or any(
+            is_asked = not piece.place.struck and any(
                 one.role is not Role.OTHER for one in piece.sense.amounts
-            ):
+            )
+            if is_asked or piece.sense.notice is Notice.POA:
                 return at
         return len(self._page.pieces)
 
@@ -132,7 +137,7 @@ class Sections:
         page, span = self._page, self._page.whole_heading(at)
         floor = max(page.common_ancestor_depths[span.start], self._shared[at])
         depth = page.common_ancestor_depths[span.stop]  # however many elements wrap the title alone
-        if depth <= floor or not page.pieces[at].place.heading:
+        if depth <= floor or not page.pieces[at].place.heading or at < self._price:
             return depth if depth > floor else 0
         header = page.block(span.stop, depth, _LONGEST_HEADER + 1)  # it may hold only a link or a line more
         rest = page.pieces[span.stop : header.stop]
