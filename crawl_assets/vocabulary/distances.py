@@ -38,8 +38,8 @@ _PART_OF_THE_WAY = re.compile(  # in a clause with "#" for its distance
     rf"\b(?:(?:{_A_PART}|i|we|most)(?:'ve| has| have)?(?: only)? (?:done|driven|travell?ed|covered)|"
     r"bought|purchased|drove|similar cars)\b.*#|"
     rf"\b(?:{_A_PART} ha(?:s|ve)|(?:(?:new|recon\w+|replacement) {_A_PART}|imported) with)(?: only)? #|"
-    rf" since (?!new)|# (?:on the {_A_PART}|(?:last|each|every) year|in the last|in my|in 20\d\d|"
-    r"when (?:i|we|bought|purchased)\b)"
+    rf" since (?!new)|# (?:on the {_A_PART}|(?:last|this|each|every) year|yearly|in the last|in my (?:own|"
+    r"care|time)|in 20\d\d|when (?:i|we|bought|purchased)\b)"
 )
 _CLOSES_A_READING = ("", "only", "driven", "genuine", "original", "verified")
 _ITEM_END = re.compile(r"[|•·!;]|\. ")
@@ -60,7 +60,7 @@ _NOT_AN_ODOMETER = re.compile(
     r"months?|\d ?l|kwh) ?/"
 )
 _SELLING_POINT = re.compile(
-    r"(?:^|, ) ?(?:(?:just|fully|freshly|recently|dealer|well) serviced|full (?:\w+ )?service history|"
+    r"(?:^|, ) ?(?:(?:fully|well) serviced|full (?:\w+ )?service history|"
     r"capped.price servicing|roadside assist(?:ance)?|free \w+|\w+ (?:included|available)|"
     r"(?:under|unlimited km|\d+ (?:year|month)s?) warranty)(?=,? ?$)"
 )
@@ -117,7 +117,7 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
 
 
 def labels_another(words: str, number: int) -> bool:
-    """The terms of a warranty or a plan are round, so "Just serviced" only stands beside an exact figure."""
+    """The terms of a warranty or a plan are round, so "Fully serviced" only stands beside an exact figure."""
     is_exact = number >= 1000 and not is_round(number, 500)
     return bool(_NOT_AN_ODOMETER.search(words)) and not (is_exact and _SELLING_POINT.search(words))
 

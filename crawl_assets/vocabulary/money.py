@@ -84,7 +84,7 @@ _OTHER_AFTER = re.compile(
     r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|"
     r"(?:cash )?(?:giveaway|prize)|(?:shipping|delivery|fitted|installed)\W*$|"
     r"spent|due (?:at|on|today)|of (?:\w+ )?(?:extras|accessories|options)|"
-    r"savings?\b|discounts?\b|rebate|price (?:drop|cut|reduction)|"
+    r"savings?\b|discount|(?:[\w-]+ ){0,2}pack(?:age)?\W*$|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"
     r"(?:price |only )?(?:with|after|when you|if you) (?:\w+ )?(?:trade|financ)\w*+"
@@ -94,7 +94,7 @@ _PRAISE = re.compile(r"\b(?:great|best|good|top|excellent|outstanding|exceptiona
 # These may name a saving or a charge. Beside a figure that is too large for one, they only advertise the car.
 BADGE = re.compile(
     r"\W*(?:(?:[\w-]+ ){1,2}(?:available|welcome|included)|(?:free|no|bonus|incl\w*\.?)(?: \w+){1,2}|"
-    r"(?:[\w.-]+ ){1,3}(?:warranty|rego|mot)|(?:weekly|monthly) special|top of the range|"
+    r"(?:[\w.-]+ ){1,3}(?:warranty|rego|mot)|(?:weekly|monthly) special|top of the range|discounted|"
     r"(?:\w+ )?price (?:drop(?:ped)?|cut|reduction)|(?:below|under) market(?: \w+)?|"
     r"(?:get|value|save|finance|reserve) (?:this \w+|my \w+|online|finance))\W*"
 )

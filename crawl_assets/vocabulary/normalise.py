@@ -162,7 +162,7 @@ def colour(raw: object) -> str | None:
         return None
     if _ONLY_A_FINISH.fullmatch(name):
         return None
-    return " ".join(word.capitalize() for word in name.split()).replace("Gray", "Grey")
+    return " ".join(word.capitalize() for word in name.rstrip(".").split()).replace("Gray", "Grey")
 
 
 def web_address(raw: object, base: str | None = None) -> str | None:

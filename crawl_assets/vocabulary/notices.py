@@ -32,7 +32,7 @@ _CARS = (
     r"(?:vehicles|cars|stock|listings|inventory|models|ads|adverts|lots|utes|suvs|trucks|arrivals|products)"
 )
 _NAME = rf"(?:(?:19|20)\d\d|{'|'.join(sorted(MAKES)).lower()}) "
-_REST_OF_NAME = r"(?:(?![a-z]{3}\. | (?:is|has|as|because) )[^!?]){1,120}?"
+_REST_OF_NAME = r"(?:(?![a-z]{3}\. | (?:is|has|as|but|comes|because) )[^!?]){1,120}?"
 _SOUGHT = (
     r"(?: (?:that |which )?you(?:'re|'ve| are| were| have)? "
     r"(?:requested|selected|wanted|view(?:ed|ing)|clicked on|followed|"

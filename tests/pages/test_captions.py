@@ -72,12 +72,12 @@ def test_a_boast_on_the_prices_own_line_leaves_it_the_price(line):
             "Canopy now $3,490",
             "Price reduced $1,000",
         ),
-        *("Only $1,000 to secure", "$2,000 factory cash", "Just had $2,400 service", "Freight price $1,295"),
+        *("Only $1,000 to secure", "$6,000 Off Road Pack", "Just had $2,400 service", "Freight price $1,295"),
         "<table><tr><td>Inspection price<td>$1,299</table>",
     ],
 )
 def test_a_charge_a_statistic_or_an_extra_is_not_a_cheap_cars_price(line):
-    assert read(f"{H1}<p>$3,500</p><p>{line}</p>{SPECS}").car.price == 3500
+    assert read(f"{H1}<p>$7,490</p><p>{line}</p>{SPECS}").car.price == 7490
     assert read(f"{H1}<p>POA</p><p>{line}</p>{SPECS}").car.price is None
     assert read(f"{H1}<p>{line}</p>{SPECS}{json_ld(hilux())}").car.price == 45990
 
@@ -86,12 +86,10 @@ def test_a_very_small_amount_in_unknown_words_is_no_price_even_alone():
     assert read(f"{H1}<p>Paint protection only $1,295</p>{SPECS}").car.price is None
 
 
-@pytest.mark.parametrize(
-    ("label", "price"), [("Purchase price", 3500), ("Special offer", None), ("Jarrah price", None)]
-)
-def test_a_retail_price_does_not_beat_a_cheap_cars_lower_one(label, price):
+@pytest.mark.parametrize("label", ["Purchase price", "Special offer", "Jarrah price"])
+def test_a_retail_price_does_not_beat_a_cheap_cars_lower_one(label):
     table = f"<table><tr><td>Retail price<td>$4,500<tr><td>{label}<td>$3,500</table>"
-    assert read(H1 + table + SPECS).car.price == price
+    assert read(H1 + table + SPECS).car.price == 3500
     assert read(H1 + table.replace("$", "$1") + SPECS).car.price == 13500
 
 

@@ -63,6 +63,7 @@ def test_a_link_to_a_make_does_not_run_on_into_a_cars_name():
     "prose",
     [
         "This Toyota HiLux is only for sale as the caravan is sold.",
+        "This Toyota HiLux comes with a bull bar, but the canopy pictured is no longer available.",
         "This Toyota HiLux comes with full books. Please note the tent in the photos has been sold.",
     ],
 )
@@ -90,7 +91,7 @@ def test_a_notice_may_give_the_whole_of_a_long_name():
     "row", ["<div><i>{}</i><b>{}</b></div>", "<ul><li>{}<li>{}</ul>", "<p>{}, {}, auto</p>"]
 )
 @pytest.mark.parametrize(
-    "words", ["Warranty included", "Just serviced", "Roadside assist", "3 year warranty"]
+    "words", ["Warranty included", "Fully serviced", "Roadside assist", "3 year warranty"]
 )
 def test_a_selling_point_stands_beside_an_exact_distance_and_labels_a_round_one(words, row):
     assert read(H1 + PRICE + row.format(words, "84,512 km")).car.odometer_km == 84512
@@ -98,7 +99,7 @@ def test_a_selling_point_stands_beside_an_exact_distance_and_labels_a_round_one(
 
 
 @pytest.mark.parametrize(
-    "words", ["Next service", "Remaining factory warranty", "Cambelt", "Max km", "Range"]
+    "words", ["Next service", "Remaining factory warranty", "Recently serviced", "Cambelt", "Max km", "Range"]
 )
 def test_a_label_for_another_distance_holds_for_an_exact_one(words):
     assert read(f"{H1}{PRICE}<div><i>{words}</i><b>84,512 km</b></div>").car.odometer_km is None

@@ -110,6 +110,8 @@ def test_a_title_of_two_matters_is_a_sections_only_if_both_are(title, odometer):
         f"{PRICE}<div><button>Value your trade-in</button><dl><dt>Odometer<dd>84,500 km</dl></div>",
         f"<div><div><h3>3 Year Warranty</h3><p>On every car</p></div><div>{PRICE}</div></div>{SPECS}",
         f"<p><s>$49,990</s></p><div><span>Reviews</span>{PRICE}</div>{SPECS}",
+        f"{PRICE}<div><b class='badge'>Tow Pack</b><p>Odometer: 84,500 km</p></div>",
+        f"<div><h2>Free delivery</h2><h3>Buy online</h3>{PRICE}</div>{SPECS}",
         f"{PRICE}<div><button>Compare</button>{SPECS}</div>",
         f"{PRICE}<div><ul><li>Reviews<li>Details</ul><div><p>Odometer: 84,500 km</p></div></div>",
         f"{PRICE}<dl><dt>Warranty<dd>Yes<dt>Odometer<dd>84,500 km</dl>",

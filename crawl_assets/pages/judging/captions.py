@@ -97,10 +97,10 @@ def _role_from_later(
         return note
     if piece.place.control or piece.place.link:  # "Deposit now" is a button
         return None
-    if note and is_large and BADGE.fullmatch(words):
-        return None if value > _LARGEST_SAVING or not closer else Role.VAGUE
+    if value > _LARGEST_SAVING and BADGE.fullmatch(words):
+        return None
     is_a_title = _OPENS_A_PHRASE.match(piece.text) and (piece.place.heading or (is_large and rest))
-    if note is Role.OTHER and is_a_title and not closer:  # "Trade in your car"
+    if note is Role.OTHER and is_a_title and not (closer or BADGE.fullmatch(words)):  # "Trade in your car"
         return None
     if note:
         heads_the_next = (leads_a_figure and onward == depth) or onward > depth

@@ -146,8 +146,8 @@ def _strength_of_wording(subject: Subject, piece: Piece, value: int, role: Role,
     in_headline = near and subject.headline is not None and piece.text in subject.headline.text
     if role is Role.PRICE or in_headline or (classed and role is Role.BARE):
         return LABELLED
-    if role is Role.BARE:
+    if role is Role.BARE or (role is Role.MINOR and value >= 2 * SMALL_AMOUNT):  # few cars cost less
         return PLAIN if near or piece.place.heading else POSSIBLE
-    if classed and near and role in (Role.VAGUE, Role.MINOR):
-        return PLAIN
-    return POSSIBLE if role is Role.LIST or (role is Role.MINOR and value >= 2 * SMALL_AMOUNT) else DOUBTFUL
+    if role is Role.LIST:
+        return POSSIBLE
+    return PLAIN if classed and near and role in (Role.VAGUE, Role.MINOR) else DOUBTFUL

@@ -45,7 +45,9 @@ _TITLES = re.compile(
 )
 _AND = re.compile(r" (?:&|and) (?!bids|options)")
 _OFFERS = re.compile(r"(?i)\d|(?:free|value|read|ask|get|view|see|check|book|write|sell|estimate)\b")
-_OF_THE_CAR = re.compile(r"spec|detail|overview|feature|descri|about|glance|facts|info|summary|pric")
+_OF_THE_CAR = re.compile(
+    r"spec|technical|detail|overview|feature|descri|about|glance|facts|info|summary|pric"
+)
 _LONGEST_TITLE, _MOST_TITLES = 60, 100
 _LONGEST_HEADER, _FARTHEST = 2, 2000  # pieces
 _MAY_BE_A_FEATURE = (Section.EXTRAS, Section.UPKEEP, Section.SUNDRY)
@@ -102,7 +104,8 @@ class Sections:
         if piece.place.heading:
             return not (section in _MAY_BE_A_FEATURE and self._is_a_subtitle(at))
         # Plain words above the car's price are a badge or a button.
-        if piece.field or piece.place.link or at <= self._price or _OFFERS.match(piece.text):
+        is_a_badge = at <= self._price or "badge" in piece.place.selectors or _OFFERS.match(piece.text)
+        if piece.field or piece.place.link or is_a_badge:
             return False
         box = self._box_opened_by(at)
         is_bold = piece.place.tag in ("b", "strong") and section in (Section.HISTORY, Section.REVIEWS)
@@ -154,7 +157,7 @@ class Sections:
                 return
             yield at
             if piece.place.heading and at not in span and not piece.sense.amounts:
-                is_an_entry = box and 0 < own.heading < piece.place.heading
+                is_an_entry = box and title > self._price and 0 < own.heading < piece.place.heading
                 if not is_an_entry or _OF_THE_CAR.search(piece.text.lower()) or piece.sense.name:
                     return
 
