@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawl_assets.vocabulary import availability, money, normalise
+from crawl_assets.vocabulary import availability, normalise, roles
 from crawl_assets.vocabulary.distances import KM_IN, UNIT, unit_named
-from crawl_assets.vocabulary.money import BASIS_PHRASE, CODES, CURRENCY_OF_SIGN
+from crawl_assets.vocabulary.money import CODES, CURRENCY_OF_SIGN
+from crawl_assets.vocabulary.roles import BASIS_PHRASE
 from crawl_assets.vocabulary.values import value_of
 
 HIGHEST_PRICE = 10**10
@@ -97,7 +98,7 @@ def is_another_amount(column: str, note: str) -> bool:
     if _IN_THOUSANDS.search(note):
         return True
     if "price" in column and not _WHAT_IT_COVERS.match(note):
-        return money.role_before(f"{note} price") is money.Role.OTHER or "cost" in note.lower()
+        return roles.role_before(f"{note} price") is roles.Role.OTHER or "cost" in note.lower()
     return column in _PRICE_COLUMNS and names_a_period(note)
 
 
@@ -156,12 +157,12 @@ def currency(cell: str) -> str:
 
 @lru_cache
 def basis_in(text: str) -> str | None:
-    role = money.basis_in(_spelt_out(text))
+    role = roles.basis_in(_spelt_out(text))
     return role.name.lower() if role else None
 
 
 def names_a_period(cell: str) -> bool:
-    return bool(money.PERIOD.search(_words(cell)))
+    return bool(roles.PERIOD.search(_words(cell)))
 
 
 def _spelt_out(text: str) -> str:

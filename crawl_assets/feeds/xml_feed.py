@@ -7,7 +7,7 @@ from lxml.etree import _Element
 from crawl_assets.feeds.records import RecordCells, heading_under
 from crawl_assets.tabular import Layout
 from crawl_assets.tabular.xml import xml_root
-from crawl_assets.vocabulary.money import Role, role_before
+from crawl_assets.vocabulary.roles import Role, role_before
 from resources.errors import BadInput
 
 _DEEPEST = 6

@@ -7,7 +7,7 @@ from tests.pages.making import H1, SPECS, hilux, json_ld, read
 BADGES = [
     *("Great value", "Price drop", "Below market", "Finance available", "Trade-ins welcome", "Free delivery"),
     *("5 year warranty", "12 months rego", "No hidden fees", "Incl. stamp duty", "Weekly special"),
-    *("Reserve online", "Save this car", "Extended Range", "Off road ready", "Discounted"),
+    *("Reserve online", "Save this car", "Extended Range", "Off road ready", "Discounted", "Tow Pack"),
 ]
 BOXES = ["<div><b>{amount}</b><i>{words}</i></div>", "<div><i>{words}</i><b>{amount}</b></div>"]
 

@@ -3,7 +3,8 @@ import pytest
 from crawl_assets.vocabulary.distances import Distance, distances_in
 from crawl_assets.vocabulary.fields import FIELDS
 from crawl_assets.vocabulary.makes import name_key
-from crawl_assets.vocabulary.money import Amount, Role, amounts_in
+from crawl_assets.vocabulary.money import Amount, amounts_in
+from crawl_assets.vocabulary.roles import Role
 from crawl_assets.vocabulary.values import value_of
 
 

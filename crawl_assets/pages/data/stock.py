@@ -18,8 +18,8 @@ from crawl_assets.vocabulary.fields import ID_FIELDS
 from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.labels import field_of_key
 from crawl_assets.vocabulary.makes import name_key
-from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.normalise import web_address
+from crawl_assets.vocabulary.roles import Role
 
 MOST_OBJECTS = 500_000
 

@@ -9,7 +9,8 @@ import re
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import (
+from crawl_assets.vocabulary.notices import Notice
+from crawl_assets.vocabulary.roles import (
     BADGE,
     BASES,
     LARGEST_EXTRA,
@@ -19,7 +20,6 @@ from crawl_assets.vocabulary.money import (
     role_before,
     role_of_small,
 )
-from crawl_assets.vocabulary.notices import Notice
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24
@@ -95,12 +95,12 @@ def _role_from_later(
     note, rest = role_after(words)
     if note in BASES or (note and words.startswith(_ALWAYS_TRAILS) and not (is_large and rest)):
         return note
-    if piece.place.control or piece.place.link:  # "Deposit now" is a button
-        return None
-    if value > _LARGEST_SAVING and BADGE.fullmatch(words):
+    is_a_button = piece.place.control or piece.place.link  # "Deposit now"
+    is_a_badge = BADGE.fullmatch(words)
+    if is_a_button or (is_a_badge and value > _LARGEST_SAVING):
         return None
     is_a_title = _OPENS_A_PHRASE.match(piece.text) and (piece.place.heading or (is_large and rest))
-    if note is Role.OTHER and is_a_title and not (closer or BADGE.fullmatch(words)):  # "Trade in your car"
+    if note is Role.OTHER and is_a_title and not (closer or is_a_badge):  # "Trade in your car"
         return None
     if note:
         heads_the_next = (leads_a_figure and onward == depth) or onward > depth

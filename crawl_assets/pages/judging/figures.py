@@ -10,7 +10,8 @@ from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.markup.style_sheets import struck_by_style_sheet
 from crawl_assets.vocabulary.distances import ODOMETER_FIELDS
-from crawl_assets.vocabulary.money import BASES, LARGEST_EXTRA, Amount, Role, role_before
+from crawl_assets.vocabulary.money import Amount
+from crawl_assets.vocabulary.roles import BASES, LARGEST_EXTRA, Role, role_before
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 # How plainly a figure is shown as the asking price.

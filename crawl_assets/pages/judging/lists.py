@@ -8,8 +8,8 @@ from crawl_assets.pages.judging.headline import is_a_teaser
 from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.sections import SHORTLIST, STOCK
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.normalise import one_line
+from crawl_assets.vocabulary.roles import Role
 
 HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id

@@ -7,8 +7,8 @@ from crawl_assets.pages.judging.sections import Section
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import Role, role_before
 from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
+from crawl_assets.vocabulary.roles import Role, role_before
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
 _RIBBON = re.compile(r"ribbon|sash|overlay|stamp", re.IGNORECASE)

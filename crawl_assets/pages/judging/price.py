@@ -6,18 +6,10 @@ from typing import NamedTuple
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
 from crawl_assets.pages.judging.figures import LABELLED, NAMED, PLAIN, SMALL_AMOUNT, Figure
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.vocabulary.money import (
-    BASES,
-    HAS_SIGN,
-    LARGEST_EXTRA,
-    Amount,
-    Role,
-    amounts_in,
-    basis_in,
-    role_before,
-)
+from crawl_assets.vocabulary.money import HAS_SIGN, Amount, amounts_in
 from crawl_assets.vocabulary.names import name_in
 from crawl_assets.vocabulary.notices import Notice
+from crawl_assets.vocabulary.roles import BASES, LARGEST_EXTRA, Role, basis_in, role_before
 from crawl_assets.vocabulary.values import MOST_PRICE
 
 _LISTED = (Role.LIST, Role.RECOMMENDED)

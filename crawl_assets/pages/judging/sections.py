@@ -9,8 +9,8 @@ from itertools import islice
 
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.money import Role
 from crawl_assets.vocabulary.notices import Notice
+from crawl_assets.vocabulary.roles import Role
 
 
 class Section(Enum):
@@ -112,19 +112,16 @@ class Sections:
         if section is Section.SHORTLIST or not (box or is_bold) or at + 1 == len(page.pieces):
             return False
         first = page.pieces[at + 1]
-        is_a_label = page.common_ancestor_depths[at + 2] < box and not (
-            first.sense.pairs or first.sense.amounts
-        )
+        is_a_row = page.common_ancestor_depths[at + 2] < box
+        is_a_label = is_a_row and not (first.sense.pairs or first.sense.amounts)
         return not is_a_label and first.place is not piece.place.parent
 
     @cached_property
     def _price(self) -> int:
         """Where the first price after the car's name stands, or else the page's end."""
         for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
-            is_asked = not piece.place.struck and any(
-                one.role is not Role.OTHER for one in piece.sense.amounts
-            )
-            if is_asked or piece.sense.notice is Notice.POA:
+            is_asked = any(one.role is not Role.OTHER for one in piece.sense.amounts)
+            if (is_asked and not piece.place.struck) or piece.sense.notice is Notice.POA:
                 return at
         return len(self._page.pieces)
 
@@ -150,9 +147,10 @@ class Sections:
 
     def _under(self, title: int, section: Section, box: int) -> Iterator[int]:
         page, own, span = self._page, self._page.pieces[title].place, self._page.whole_heading(title)
-        reach = _FARTHEST if box or section is Section.REVIEWS else _REACH
+        reach = _FARTHEST if box or (section is Section.REVIEWS and own.heading) else _REACH
+        depth = box or (own.heading_depth - 1 if own.heading else page.common_ancestor_depths[span.stop])
         for at, piece in enumerate(page.pieces[title + 1 : title + reach], title + 1):
-            is_outside = page.common_ancestor_depths[at] < (box or own.heading_depth - 1)
+            is_outside = page.common_ancestor_depths[at] < depth
             if is_outside or self._passes_the_name(title, at) or (piece.place is own and not own.heading):
                 return
             yield at

@@ -15,7 +15,7 @@ from crawl_assets.pages.judging.figures import SMALL_AMOUNT
 from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
 from crawl_assets.pages.template.regions import Glance
 from crawl_assets.vocabulary.finishing import finished
-from crawl_assets.vocabulary.money import LARGEST_EXTRA
+from crawl_assets.vocabulary.roles import LARGEST_EXTRA
 
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}

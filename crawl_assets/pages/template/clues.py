@@ -10,19 +10,11 @@ from crawl_assets.pages.markup.attributes import words_of_picture
 from crawl_assets.pages.sense import sense_of, tidied
 from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
-from crawl_assets.vocabulary.money import (
-    BADGE,
-    Amount,
-    Role,
-    amounts_in,
-    basis_in,
-    role_after,
-    role_before,
-    role_of_small,
-)
+from crawl_assets.vocabulary.money import Amount, amounts_in
 from crawl_assets.vocabulary.names import Name, lower_words, name_in
 from crawl_assets.vocabulary.notices import Notice, notices_in_title
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
+from crawl_assets.vocabulary.roles import BADGE, Role, basis_in, role_after, role_before, role_of_small
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 STATUS, PRICE, ODOMETER = "status", "price", "odometer_km"

@@ -13,9 +13,9 @@ from crawl_assets.pages.template.clues import ODOMETER, clues_in
 from crawl_assets.pages.tree import Tree
 from crawl_assets.vocabulary.availability import yes_or_no
 from crawl_assets.vocabulary.finishing import finished
-from crawl_assets.vocabulary.money import basis_in
 from crawl_assets.vocabulary.names import name_in
 from crawl_assets.vocabulary.normalise import web_address
+from crawl_assets.vocabulary.roles import basis_in
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 XPATH, KEYS = "xpath", "keys"
