@@ -33,7 +33,8 @@ _SAYS_ODOMETER_BEFORE = re.compile(
 _HINTS_BEFORE = re.compile(r"\b(?:with|has|shows|only|just|low|genuine|verified) [~≈]?$")
 _LEADS_ON = re.compile(r" (?:from|to|of|ago|since|left|remaining|old|on (?:a|one|new|its))\b")
 _MORE_THAN_A_BULLET = re.compile(r"[\w<>≤≥±+/$£€(]")
-_A_PART = r"(?:engine|motor|gearbox|clutch|chain|t[yi]res|turbo|brakes|injectors|transmission)"
+# After any other word, "Turbo" is a badge.
+_A_PART = r"(?:engine|motor|gearbox|clutch|chain|t[yi]res|brakes|injectors|transmission|(?:^|(?<=the ))turbo)"
 _PART_OF_THE_WAY = re.compile(  # in a clause with "#" for its distance
     rf"\b(?:(?:{_A_PART}|i|we|most)(?:'ve| has| have)?(?: only)? (?:done|driven|travell?ed|covered)|"
     r"bought|purchased|drove|similar cars)\b.*#|"

@@ -289,6 +289,7 @@ def test_a_parts_an_owners_or_another_cars_distance_is_no_odometer(line):
     [
         *("Only {} with new tyres", "First registered in 2019 with only {}", "A V8 engine with only {}"),
         *("With just {} and the motor has never missed a beat", "Only {} and we have done the brakes"),
+        "This Swift Sport Turbo has only {}",
     ],
 )
 def test_a_part_may_be_named_beside_the_cars_own_distance(line):
