@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crawl_assets.vocabulary import availability, normalise, roles
+from crawl_assets.vocabulary.countries import CODES
 from crawl_assets.vocabulary.distances import KM_IN, UNIT, unit_named
-from crawl_assets.vocabulary.money import CODES, CURRENCY_OF_SIGN
+from crawl_assets.vocabulary.money import CURRENCY_OF_SIGN
 from crawl_assets.vocabulary.roles import BASIS_PHRASE
 from crawl_assets.vocabulary.values import value_of
 

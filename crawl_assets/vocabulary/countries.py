@@ -10,6 +10,7 @@ CURRENCIES = {
     **{"SE": "SEK", "NO": "NOK", "DK": "DKK", "CH": "CHF", "PL": "PLN"},
     **dict.fromkeys(("DE", "FR", "NL", "IT", "ES", "AT", "BE", "IE", "FI", "PT"), "EUR"),
 }
+CODES = "AUD|NZD|USD|CAD|GBP|EUR|CHF|SEK|NOK|DKK|ZAR|PLN|CZK|AED|SGD|INR|JPY|PHP|NGN|MYR|KES"
 ABROAD = "abroad"  # a country with no dollar of its own, whose exporters quote the American one
 CURRENCIES_OF_MILES = {"USD", "GBP"}
 

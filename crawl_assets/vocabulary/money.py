@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from crawl_assets.vocabulary.countries import CODES
 from crawl_assets.vocabulary.numbers import NUMBER, whole
 from crawl_assets.vocabulary.roles import (
     BASES,
@@ -23,7 +24,6 @@ class Amount(NamedTuple):
     role: Role
 
 
-CODES = "AUD|NZD|USD|CAD|GBP|EUR|CHF|SEK|NOK|DKK|ZAR|PLN|CZK|AED|SGD|INR|JPY|PHP|NGN|MYR|KES"
 CURRENCY_OF_SIGN = {
     **{"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "CA$": "CAD"},
     **{"£": "GBP", "€": "EUR", "₹": "INR", "R": "ZAR", "zł": "PLN", "Kč": "CZK"},

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from crawl_assets.vocabulary.countries import CODES
 from crawl_assets.vocabulary.numbers import BOUNDS
 
 
@@ -97,10 +98,10 @@ _ADDS_ON = re.compile(r"^ ?(?:\+|plus\b)| of (?:about |approx\w*\.? )?$")
 _LONG_WORD = re.compile(r"\b(?!reduced (?:to|price))[a-z]{3,}")
 _WORDS_OF_A_PRICE = frozenset(
     _LONG_WORD.findall(
-        """price priced asking only just now our your yours own for the sale sell selling internet online web
+        f"""price priced asking only just now our your yours own for the sale sell selling internet online web
         dealer manager special final today cash offered listed advertised vehicle car full fixed firm low new
         current buy bargain clearance hot discounted unregistered purchase best inc incl including gst vat ono
-        neg negotiable preis pris prix prijs precio prezzo brutto aud nzd usd cad gbp eur"""
+        neg negotiable preis pris prix prijs precio prezzo brutto {CODES.lower()}"""
     )
 )
 _FOLLOWS_A_PRICE = re.compile(

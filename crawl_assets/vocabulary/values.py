@@ -8,8 +8,9 @@ from typing import Any
 from crawl_assets.vocabulary import distances, normalise
 from crawl_assets.vocabulary.availability import KINDS_OF_WRITE_OFF, status_named, yes_or_no
 from crawl_assets.vocabulary.categories import category_named
+from crawl_assets.vocabulary.countries import CODES
 from crawl_assets.vocabulary.entities import unescaped
-from crawl_assets.vocabulary.money import CODES, amounts_in
+from crawl_assets.vocabulary.money import amounts_in
 from crawl_assets.vocabulary.numbers import NUMBER, PLACEHOLDERS, machine_number, whole
 from crawl_assets.vocabulary.roles import basis_in
 

@@ -82,6 +82,15 @@ def test_a_charge_a_statistic_or_an_extra_is_not_a_cheap_cars_price(line):
     assert read(f"{H1}<p>{line}</p>{SPECS}{json_ld(hilux())}").car.price == 45990
 
 
+@pytest.mark.parametrize("line", ["+ On road costs $495", "Median price $3,900", "Price: $1,450 fitted"])
+def test_nor_do_they_rival_a_price_close_to_their_own_size(line):
+    assert read(f"{H1}<p>$3,500</p><p>{line}</p>{SPECS}").car.price == 3500
+
+
+def test_any_currencys_code_is_one_of_a_prices_words():
+    assert read(f"{H1}<p>Price (SGD) $1,500</p>{SPECS}").car.price == 1500
+
+
 def test_a_very_small_amount_in_unknown_words_is_no_price_even_alone():
     assert read(f"{H1}<p>Paint protection only $1,295</p>{SPECS}").car.price is None
 

@@ -110,6 +110,20 @@ def test_a_fuel_that_only_the_engine_gives_is_read_without_the_judge():
     assert site.pages_judged == 0
 
 
+@pytest.mark.parametrize(
+    ("offer", "price", "extra"),
+    [("<b>${:,}</b><i>Price drop</i>", 45_000, 12_000), ("<b>Jarrah price ${:,}</b>", 3000, 1200)],
+)
+def test_a_figure_of_a_size_that_the_judge_weighs_otherwise_is_a_surprise(offer, price, extra):
+    def design(car, amount):
+        name, _, km, _, stock = facts(car)
+        return page(f"<h1>{name}</h1><div>{offer.format(amount)}</div><p>{km:,} km</p><p>Stock #{stock}</p>")
+
+    site = learnt(lambda car: design(car, price + car))
+    assert not needs_the_judge(site, design(20, price))
+    assert site.read(design(21, extra), address(21)).car.price is None
+
+
 def test_a_text_between_a_value_and_its_label_is_a_surprise():
     site = learnt(in_pieces)
     assert not needs_the_judge(site, in_pieces(50))

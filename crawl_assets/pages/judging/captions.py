@@ -23,7 +23,7 @@ from crawl_assets.vocabulary.roles import (
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24
-_LARGEST_SAVING = 15_000  # on all but the dearest cars
+LARGEST_SAVING = 15_000  # on all but the dearest cars
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
@@ -52,7 +52,7 @@ def role_in_context(subject: Subject, at: int, role: Role, value: int) -> Role:
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
         label = _role_from_earlier(page, earlier, before, closer=before >= after, value=value)
         if label is Role.OTHER and BADGE.fullmatch(page.pieces[earlier].text.lower()):
-            label = None if value > _LARGEST_SAVING else Role.VAGUE
+            label = None if value > LARGEST_SAVING else Role.VAGUE
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
         return label
     if note and note in BASES and role not in BASES:
@@ -97,7 +97,7 @@ def _role_from_later(
         return note
     is_a_button = piece.place.control or piece.place.link  # "Deposit now"
     is_a_badge = BADGE.fullmatch(words)
-    if is_a_button or (is_a_badge and value > _LARGEST_SAVING):
+    if is_a_button or (is_a_badge and value > LARGEST_SAVING):
         return None
     is_a_title = _OPENS_A_PHRASE.match(piece.text) and (piece.place.heading or (is_large and rest))
     if note is Role.OTHER and is_a_title and not (closer or is_a_badge):  # "Trade in your car"

@@ -11,7 +11,7 @@ from itertools import islice, permutations, product
 from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS, Car
-from crawl_assets.pages.judging.figures import SMALL_AMOUNT
+from crawl_assets.pages.judging.figures import PRICE_STEPS, SMALL_AMOUNT
 from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
 from crawl_assets.pages.template.regions import Glance
 from crawl_assets.vocabulary.finishing import finished
@@ -21,6 +21,7 @@ PROOF = 16  # agreements that a case owes after one disagreement; four times as 
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
 _NAME = ("make", "model", "variant")
 _MOST_NAMINGS = 1000
+_STEPS = {PRICE: PRICE_STEPS, ODOMETER: (SMALL_AMOUNT, LARGEST_EXTRA)}  # the judge weighs figures by size too
 
 # For each field of a topic: which of its distinct values it is, or else the choice, or None.
 Answer = list[int | str | bool | None]
@@ -56,9 +57,9 @@ def digest(parts: tuple[object, ...]) -> str:
 def case_of(topic: str, glance: Glance) -> Case:
     kinds, values = glance.kinds[topic], glance.values[topic]
     distinct = list(dict.fromkeys(values))
-    if topic in (PRICE, ODOMETER):  # the judge weighs figures by their size too
+    if topic in _STEPS:
         distinct.sort()
-        kinds += [bisect((SMALL_AMOUNT, LARGEST_EXTRA), each) for each in distinct]
+        kinds += [bisect(_STEPS[topic], each) for each in distinct]
     elif "series" in kinds:  # a variant may be a badge and its series
         distinct += [f"{one} {other}" for one, other in permutations(distinct[:5], 2) if other not in one]
     return Case(digest((topic, *kinds, *map(distinct.index, values), len(distinct))), distinct)
