@@ -108,10 +108,9 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
             said = number >= 1000 and "warrant" not in after
         else:
             hinted = number >= 1000 and _HINTS_BEFORE.search(before) and not _LEADS_ON.match(after)
-            is_another = _NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(
-                f"{before}#{after}"
+            said = bool(hinted) and not (
+                _NOT_AN_ODOMETER.search(before + after) or _PART_OF_THE_WAY.search(f"{before}#{after}")
             )
-            said = bool(hinted) and not is_another
         if said and number <= MOST:
             distances.append((Distance(number, unit_named(found[2])), alone))
     return tuple(distances)

@@ -61,14 +61,15 @@ def amounts_in(text: str) -> tuple[Amount, ...]:
             role = Role.SALE if amounts[-1].value > value and "to" in before else Role.OTHER
         elif (not amounts and before in _MINUS) or (role is Role.BARE and _OF_A_PACK.fullmatch(after)):
             role = Role.OTHER
-        if role in (Role.BARE, Role.VAGUE) and _OPEN_TO_OFFERS.match(after):
+        takes_offers = _OPEN_TO_OFFERS.match(after)
+        if role in (Role.BARE, Role.VAGUE) and takes_offers:
             role = Role.PRICE
         elif role is Role.VAGUE and before.strip(MARKS).lower() in ("special", "sale"):
             role = Role.SALE
         elif role is Role.BARE and not following and MAKERS_PRICE.fullmatch(after.strip(MARKS).lower()):
             role = Role.RECOMMENDED
         suffix, rest = role_after(after)
-        if value < LARGEST_EXTRA and not suffix and not _OPEN_TO_OFFERS.match(after):
+        if value < LARGEST_EXTRA and not suffix and not takes_offers:
             role = role_of_small(role, before, "" if following else after)
         # "Drive away $25,990 Excl. charges $25,086": where labels lead, each belongs to the next amount.
         leads = role in BASES or after.startswith(",") or after.rstrip().endswith(":")

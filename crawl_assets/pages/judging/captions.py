@@ -51,8 +51,6 @@ def role_in_context(subject: Subject, at: int, role: Role, value: int) -> Role:
         return note
     if earlier is not None and has_label and role is Role.BARE and earlier != subject.anchor:
         label = _role_from_earlier(page, earlier, before, closer=before >= after, value=value)
-        if label is Role.OTHER and BADGE.fullmatch(page.pieces[earlier].text.lower()):
-            label = None if value > LARGEST_SAVING else Role.VAGUE
     if label and (label is Role.OTHER or (label in BASES and note in BASES and before >= after)):
         return label
     if note and note in BASES and role not in BASES:
@@ -126,9 +124,12 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, va
     paired = (backward < depth or piece.place.is_a_term) and closer
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
-        is_badge = piece.place.link or piece.place.control or is_a_status
         is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= depth
-        return role if not is_badge and (paired or is_plain) else None
+        if piece.place.link or piece.place.control or is_a_status or not (paired or is_plain):
+            return None
+        if BADGE.fullmatch(piece.text.lower()):
+            return None if value > LARGEST_SAVING else Role.VAGUE
+        return role
     if role is Role.VAGUE:
         return role if paired and piece.is_set_as_a_label and piece.sense is NO_SENSE else None
     return None if role is Role.BARE else role

@@ -1,5 +1,7 @@
 """Settles a car's year, make, model and variant."""
 
+from itertools import chain
+
 from crawl_assets.pages.judging.claims import Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary import normalise
@@ -70,9 +72,11 @@ def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim |
     if best is None:
         return None
     longer = (each for each in named if each.origin != "URL" and each.value.startswith(f"{best.value} "))
+    if known_model(make, best.value.split()):
+        return next(longer, best)
     # A label may hold a badge, or a scrap such as the "Land" of a name that was split at its spaces.
     listed = (each for each in named if each.origin == "heading" and known_model(make, each.value.split()))
-    return next(longer, best if known_model(make, best.value.split()) else next(listed, best))
+    return next(chain(longer, listed), best)
 
 
 def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: Subject) -> Claim | None:

@@ -155,6 +155,7 @@ def label_in(masked: bytes) -> str | None:
 def as_caption(masked: bytes) -> str:
     """What a text would make of a price beside it: "Was", "per week", "Drive away"."""
     text = _with_digits(masked).lower()
-    roles = role_before(text), role_of_small(role_before(text), text), role_after(text)[0], basis_in(text)
+    label = role_before(text)
+    roles = label, role_of_small(label, text), role_after(text)[0], basis_in(text)
     names = [role.name for role in roles if role and role not in (Role.BARE, Role.VAGUE)]
     return " ".join(names + ["badge"] * bool(names and BADGE.fullmatch(text)))
