@@ -9,6 +9,7 @@ from crawl_assets.vocabulary.numbers import BOUNDS, NUMBER, machine_number, whol
 KM_IN = {"km": 1, "miles": 1.609344, "mil": 10}  # a Scandinavian mil is 10 km
 ODOMETER_FIELDS = ("odometer", *KM_IN)
 MOST = 2_000_000
+ROUND_STEPS = _OF_A_PLAN, _OF_A_WARRANTY = 500, 5000
 _MOST_DISTANCES = 6
 
 
@@ -118,7 +119,7 @@ def distances_in(lower: str) -> tuple[tuple[Distance, bool], ...]:
 
 def labels_another(words: str, number: int) -> bool:
     """The terms of a warranty or a plan are round, so "Fully serviced" only stands beside an exact figure."""
-    is_exact = number >= 1000 and not is_round(number, 500)
+    is_exact = number >= 1000 and not is_round(number, _OF_A_PLAN)
     return bool(_NOT_AN_ODOMETER.search(words)) and not (is_exact and _SELLING_POINT.search(words))
 
 
@@ -127,7 +128,7 @@ def is_a_warrantys(before: str, number: int, after: str = "") -> bool:
     return is_round(number) and bool(_AFTER_A_TERM.search(before) or _THEN_A_WARRANTY.match(after))
 
 
-def is_round(number: int, step: int = 5000) -> bool:
+def is_round(number: int, step: int = _OF_A_WARRANTY) -> bool:
     return number % step == 0
 
 

@@ -6,6 +6,7 @@ that they share the deeper element with. In a flat run, a label leads and a note
 
 import re
 
+from crawl_assets.pages.judging.sizes import LARGEST_SAVING
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
@@ -23,7 +24,6 @@ from crawl_assets.vocabulary.roles import (
 
 _LONGEST_LABEL = 48
 _LONGEST_NOTE = 24
-LARGEST_SAVING = 15_000  # on all but the dearest cars
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)

@@ -3,8 +3,9 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from crawl_assets.pages.judging.captions import LARGEST_SAVING, role_in_context
+from crawl_assets.pages.judging.captions import role_in_context
 from crawl_assets.pages.judging.sections import Section
+from crawl_assets.pages.judging.sizes import CHEAP_CAR, SMALL_AMOUNT, is_a_part
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
@@ -22,10 +23,6 @@ POSSIBLE = 0.8  # good only as the page's one figure, or when its data agrees
 DOUBTFUL = 0.5  # good only when its data agrees
 NEAR_THE_NAME = 0.5  # added to a plain figure or better
 
-SMALL_AMOUNT = 1000
-_CHEAP_CAR = 2000  # few cost less
-# Where an amount's size changes how it is weighed. A template must tell these apart too.
-PRICE_STEPS = (SMALL_AMOUNT, _CHEAP_CAR, LARGEST_EXTRA, LARGEST_SAVING + 1)
 _LONGEST_PRICE_LINE = 160
 _MOST_RIVALS = 8
 _STACK = 6  # pieces: three rows of a label and its figure
@@ -90,7 +87,7 @@ def _less_the_items(page: Outline, figures: list[Figure]) -> list[Figure]:
         for index, figure in enumerate(figures):
             if abs(figure.at - total.at) <= _STACK and figure.role is Role.BARE:
                 captions = [_caption(page, side(figure.at)[0]) for side in sides]
-                if 2 * figure.value < total.value or Role.OTHER in captions:
+                if is_a_part(figure.value, total.value) or Role.OTHER in captions:
                     figures[index] = figure._replace(strength=min(figure.strength, DOUBTFUL))
     return figures
 
@@ -150,7 +147,7 @@ def _strength_of_wording(subject: Subject, piece: Piece, value: int, role: Role,
     in_headline = near and subject.headline is not None and piece.text in subject.headline.text
     if role is Role.PRICE or in_headline or (classed and role is Role.BARE):
         return LABELLED
-    if role is Role.BARE or (role is Role.MINOR and value >= _CHEAP_CAR):
+    if role is Role.BARE or (role is Role.MINOR and value >= CHEAP_CAR):
         return PLAIN if near or piece.place.heading else POSSIBLE
     if role is Role.LIST:
         return POSSIBLE

@@ -2,8 +2,8 @@
 
 import re
 
-from crawl_assets.pages.judging.figures import SMALL_AMOUNT
 from crawl_assets.pages.judging.sections import Section
+from crawl_assets.pages.judging.sizes import SMALL_AMOUNT
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE

@@ -5,8 +5,8 @@ import re
 from crawl_assets.model import PageKind, Reading
 from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import BARE_PAGE, FEW_PIECES, not_a_vehicle, saying
-from crawl_assets.pages.judging.figures import SMALL_AMOUNT
 from crawl_assets.pages.judging.lists import HOME_PAGE, heads_a_list, is_unannounced, lists_cars
+from crawl_assets.pages.judging.sizes import SMALL_AMOUNT
 from crawl_assets.pages.judging.subject import Subject
 
 _ABOUT_A_MODEL = re.compile(

@@ -4,8 +4,8 @@ import re
 from itertools import takewhile
 
 from crawl_assets.pages.judging.sections import Section
+from crawl_assets.pages.judging.sizes import LONGEST_WAY, SHORT_WAY
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.pages.judging.units import SHORT_WAY
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import NO_SENSE
@@ -24,7 +24,6 @@ _NOT_THE_CARS_YEAR = re.compile(
 )
 _YEAR_LABELS = (None, "year", "built", "registered", "model")  # as in "Model: 2015"
 _FULL_DATE = re.compile(r"\d\d?[/. -]\w{1,9}[/. -](?:20)?\d\d")
-_LONGEST_WAY = 5000  # across the country
 _OF_OTHER_CARS = (Section.REVIEWS, Section.VALUATION, Section.SHORTLIST)
 _IN_ANY_SECTION = {None, "price", "written_off", "built", "registered"}  # prices are weighed as figures
 _SPECS = ("stock_number", "vin", "transmission", "fuel", "body", "engine", "drivetrain")
@@ -56,7 +55,7 @@ def is_a_key_fact(page: Outline, at: int, distance: int) -> bool:
     beside = page.pieces[max(0, at - _TWO_ROWS) : at + 1 + _TWO_ROWS]
     in_a_table = any(each.sense.label in _SPECS for each in beside)
     has_a_caption = in_a_table and page.before(at)[1] >= page.after(at)[1]
-    return distance > _LONGEST_WAY and not (is_round(distance) or has_a_caption) and _is_among_specs(page, at)
+    return distance > LONGEST_WAY and not (is_round(distance) or has_a_caption) and _is_among_specs(page, at)
 
 
 def _is_among_specs(page: Outline, at: int) -> bool:
@@ -80,7 +79,7 @@ def is_another_distance(subject: Subject, at: int) -> bool:
     lead = f"{earlier.text[-20:]} {piece.text}"
     if distance.number < SHORT_WAY and "kWh" in lead:
         return True
-    if alone and distance.number < _LONGEST_WAY and AFTER_A_TOWN.search(lead):
+    if alone and distance.number < LONGEST_WAY and AFTER_A_TOWN.search(lead):
         return True
     if alone and earlier.place is piece.place and is_a_warrantys(f"{earlier.text.lower()} ", distance.number):
         return True

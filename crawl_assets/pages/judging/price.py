@@ -4,7 +4,16 @@ import re
 from typing import NamedTuple
 
 from crawl_assets.pages.judging.claims import LABEL, TEXT, Claim, FieldClaims, vote
-from crawl_assets.pages.judging.figures import LABELLED, NAMED, PLAIN, SMALL_AMOUNT, Figure
+from crawl_assets.pages.judging.figures import LABELLED, NAMED, PLAIN, Figure
+from crawl_assets.pages.judging.sizes import (
+    CHEAP_CAR,
+    SMALL_AMOUNT,
+    adds_charges,
+    is_a_part,
+    is_a_sliver,
+    is_in_cents,
+    is_too_deep_a_cut,
+)
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.vocabulary.money import HAS_SIGN, Amount, amounts_in
 from crawl_assets.vocabulary.names import name_in
@@ -15,9 +24,6 @@ from crawl_assets.vocabulary.values import MOST_PRICE
 _LISTED = (Role.LIST, Role.RECOMMENDED)
 _AGREEMENT = 1.6  # what the data's agreement adds to a figure's strength
 _AGREEMENT_ON_A_LIST_PRICE = 0.9  # less, since data often keeps the price before a discount
-_MOST_CHARGES = 1.2  # a drive-away price over the same price without government charges
-_SLIVER = 1 / 8
-_DEEPEST_CUT = 0.7
 _WORDIEST_LABEL = 7
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _EITHER_WAY = re.compile(r"\b(?:if|unless|may|where|when|either|not|marked|or)\b")
@@ -78,7 +84,7 @@ def _stated_prices(subject: Subject, figures: list[Figure], claims: FieldClaims)
 
 
 def _out_of_cents(value: int, shown: set[int]) -> int:
-    return value // 100 if value not in shown and value / 100 in shown and value > 300_000 else value
+    return value if value in shown else next((each for each in shown if is_in_cents(each, value)), value)
 
 
 def _amounts_in(subject: Subject, field: str) -> list[Amount]:
@@ -94,7 +100,7 @@ def _amounts_in(subject: Subject, field: str) -> list[Amount]:
 def _is_a_loan(subject: Subject, figures: list[Figure], value: int) -> bool:
     """A loan for the whole price, far down a page that shows no other, does not refute that price."""
     far = not any(subject.is_near(figure.at) for figure in figures if figure.value == value)
-    return far and value >= 2 * SMALL_AMOUNT and all(figure.strength < PLAIN for figure in figures)
+    return far and value >= CHEAP_CAR and all(figure.strength < PLAIN for figure in figures)
 
 
 def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Figure | None:
@@ -105,7 +111,7 @@ def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Fi
     if stated and first.value not in stated and first.strength < LABELLED:
         # The data may be stale or hold a repayment, but a much smaller figure in view is something else.
         stands_alone = first.strength > PLAIN and not rest
-        return first if stands_alone and first.value > _DEEPEST_CUT * min(stated) else None
+        return first if stands_alone and not is_too_deep_a_cut(first.value, min(stated)) else None
     if first.value not in stated and (headline := _overshadowed(subject, first, [each for _, each in rest])):
         is_marked = headline.strength >= LABELLED or subject.page.pieces[headline.at].place.heading
         return headline if is_marked or headline.value in stated else None
@@ -114,7 +120,7 @@ def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Fi
     second = rest[0][1]
     if first.role is second.role is Role.SALE:
         return min(first, second, key=lambda figure: figure.value)
-    leads_a_part = first.at < second.at and first.value > 2 * second.value
+    leads_a_part = first.at < second.at and is_a_part(second.value, first.value)
     return first if leads_a_part or {first.role, second.role} == set(BASES) else None
 
 
@@ -122,7 +128,7 @@ def _with_charges(figures: list[Figure], stated: set[int]) -> set[int]:
     """Data often gives the price before government charges, and so agrees with the drive-away one too."""
     lower = stated - {one.value for one in figures if one.role in (Role.SALE, Role.DRIVE_AWAY)}
     higher = (one.value for one in figures if one.role is Role.DRIVE_AWAY and one.strength >= NAMED)
-    return {value for value in higher if any(_adds_charges(value, each) for each in lower)}
+    return {value for value in higher if any(adds_charges(each, value) for each in lower)}
 
 
 def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figure | None:
@@ -140,7 +146,7 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
         best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
     )
     is_an_advert = in_prose or _is_under_another_heading(subject, best) or subject.sections.of(best.at)
-    return headline if is_an_advert or 2 * best.value < headline.value else None
+    return headline if is_an_advert or is_a_part(best.value, headline.value) else None
 
 
 def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:
@@ -159,8 +165,8 @@ def _ranked(subject: Subject, figures: list[Figure], stated: set[int]) -> list[t
         score = figure.strength
         if figure.value in stated and figure.role is not Role.OTHER:
             score += _AGREEMENT_ON_A_LIST_PRICE if figure.role in _LISTED else _AGREEMENT
-        is_an_extra = figure.value <= min(_SLIVER * largest, LARGEST_EXTRA)  # or a repayment
-        if score >= PLAIN and not is_an_extra and score > best.get(figure.value, (0,))[0]:
+        is_credible = score >= PLAIN and not is_a_sliver(figure.value, largest)
+        if is_credible and score > best.get(figure.value, (0,))[0]:
             best[figure.value] = score, figure
     return sorted(best.values(), key=lambda each: (-each[0], -subject.shared[each[1].at]))
 
@@ -177,16 +183,12 @@ def _with_basis(
         # Where the page shows both, the drive-away price is the headline and the other is kept beside it.
         for figure in figures:
             is_drive_away = figure.role is Role.DRIVE_AWAY and figure.strength >= NAMED
-            if is_drive_away and _adds_charges(figure.value, value):
+            if is_drive_away and adds_charges(value, figure.value):
                 return AskingPrice(figure.value, TEXT, currency, "drive_away", value)
         return AskingPrice(value, origin, currency, "excl_charges", value)
     known = [each.value for each in figures if each.role is Role.EXCL_CHARGES] + claims.values("excl_charges")
-    lower = next((each for each in known if _adds_charges(value, each)), None)
+    lower = next((each for each in known if adds_charges(each, value)), None)
     return AskingPrice(value, origin, currency, "drive_away" if role else None, lower)
-
-
-def _adds_charges(drive_away: int, excl_charges: int) -> bool:
-    return 1 < drive_away / excl_charges < _MOST_CHARGES
 
 
 def _basis_noted(subject: Subject, value: int, figures: list[Figure]) -> Role | None:

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from itertools import product
 from typing import Any
 
 from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TEXT, Claim, FieldClaims, parts, vote
 from crawl_assets.pages.judging.price import AskingPrice
+from crawl_assets.pages.judging.sizes import DELIVERY, SHORT_WAY, is_cut_at_its_comma, is_in_miles
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.countries import ABROAD, CURRENCIES, CURRENCIES_OF_MILES, country_in
-from crawl_assets.vocabulary.distances import KM_IN, MOST, Distance
+from crawl_assets.vocabulary.distances import KM_IN, MOST
 from crawl_assets.vocabulary.numbers import PLACEHOLDERS
 
 Known = dict[str, Any]  # the car's year, name and condition
@@ -17,8 +19,7 @@ _DOMAIN_ENDING = re.compile(r"https?://[^/?#]*\.([a-z]{2})(?::\d+)?(?:[/?#]|$)",
 _IN_MILES = re.compile(r"\dk?[ -]?mi(?:les?)?\b|mpg\b|title status|clean title")
 _METRIC = re.compile(r"km|kilomet")
 # With no label, a short distance is the way to the yard or a battery's range, unless the car is hardly used.
-SHORT_WAY = 1000
-_DELIVERED: dict[object, int] = {"new": 200, "demo": SHORT_WAY}
+_DELIVERED: dict[object, int] = {"new": DELIVERY, "demo": SHORT_WAY}
 
 
 def currency_of(page: Outline, price: AskingPrice | None, claims: FieldClaims, url: str) -> Claim | None:
@@ -99,8 +100,8 @@ def odometer_km(page: Outline, claims: FieldClaims, currency: Claim | None, car:
 
 def _in_one_unit(readings: list[Claim]) -> list[Claim]:
     """A reading in miles backs the same one in kilometres, as in "68,500 km / 42,564 mi"."""
-    in_km = (claim.value for claim in readings if claim.value.unit == "km" and claim.value.number > SHORT_WAY)
-    twins = {Distance(round(each.number / KM_IN["miles"]), "miles"): each for each in in_km}
+    in_km, in_miles = ([one.value for one in readings if one.value.unit == unit] for unit in ("km", "miles"))
+    twins = {miles: km for miles, km in product(in_miles, in_km) if is_in_miles(miles.number, km.number)}
     return [claim._replace(value=twins.get(claim.value, claim.value)) for claim in readings]
 
 
@@ -108,8 +109,8 @@ def _is_credible(reading: Claim, claims: FieldClaims, car: Known) -> bool:
     number = reading.value.number
     if number in PLACEHOLDERS or (number <= 1 and "used" in claims.values("condition")):
         return False
-    if number > 1 and any(other.number // 1000 == number for other in claims.values("odometer")):
-        return False  # cut short at its comma
+    if any(is_cut_at_its_comma(number, other.number) for other in claims.values("odometer")):
+        return False
     if reading.value == (car.get("year"), None):  # the neighbour of a label whose own cell is empty
         return False
     return bool(reading.origin != TEXT or not _DELIVERED.get(car.get("condition"), -1) < number < SHORT_WAY)

@@ -3,7 +3,6 @@
 The judge's answer to a case is kept as which value won, so it serves any page that has the same case.
 """
 
-from bisect import bisect
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
@@ -11,17 +10,17 @@ from itertools import islice, permutations, product
 from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS, Car
-from crawl_assets.pages.judging.figures import PRICE_STEPS, SMALL_AMOUNT
+from crawl_assets.pages.judging.sizes import DISTANCES, PRICES
 from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
 from crawl_assets.pages.template.regions import Glance
 from crawl_assets.vocabulary.finishing import finished
-from crawl_assets.vocabulary.roles import LARGEST_EXTRA
 
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
 _NAME = ("make", "model", "variant")
 _MOST_NAMINGS = 1000
-_STEPS = {PRICE: PRICE_STEPS, ODOMETER: (SMALL_AMOUNT, LARGEST_EXTRA)}  # the judge weighs figures by size too
+_SCALES = {PRICE: PRICES, ODOMETER: DISTANCES}
+_MOST_COMPARED = 16  # a page with more figures than this is a case of its own
 
 # For each field of a topic: which of its distinct values it is, or else the choice, or None.
 Answer = list[int | str | bool | None]
@@ -57,9 +56,9 @@ def digest(parts: tuple[object, ...]) -> str:
 def case_of(topic: str, glance: Glance) -> Case:
     kinds, values = glance.kinds[topic], glance.values[topic]
     distinct = list(dict.fromkeys(values))
-    if topic in _STEPS:
+    if topic in _SCALES:
         distinct.sort()
-        kinds += [bisect(_STEPS[topic], each) for each in distinct]
+        kinds += _SCALES[topic].tests_of(distinct) if len(distinct) <= _MOST_COMPARED else distinct
     elif "series" in kinds:  # a variant may be a badge and its series
         distinct += [f"{one} {other}" for one, other in permutations(distinct[:5], 2) if other not in one]
     return Case(digest((topic, *kinds, *map(distinct.index, values), len(distinct))), distinct)

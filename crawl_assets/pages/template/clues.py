@@ -8,6 +8,7 @@ from crawl_assets.model import CAR_FIELDS
 from crawl_assets.pages.data.records import Record
 from crawl_assets.pages.markup.attributes import words_of_picture
 from crawl_assets.pages.sense import sense_of, tidied
+from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.availability import status_named, yes_or_no
 from crawl_assets.vocabulary.distances import KM_IN, LONE_UNIT, MOST
 from crawl_assets.vocabulary.money import Amount, amounts_in
@@ -52,9 +53,10 @@ def clues_of_value(field: str, value: Any) -> Clues:
         return (Clue(topic, f"{field}={value}"),)
     if topic != ODOMETER:
         return (Clue(topic, field, value),)
-    if value.number <= 1 or value.number in PLACEHOLDERS or value.number > MOST / KM_IN["miles"]:
+    may_be_the_year = not value.unit and normalise.year(value.number)
+    if may_be_the_year or value.number in PLACEHOLDERS or not 1 < value.number <= MOST / KM_IN["miles"]:
         return (Clue(topic, f"doubtful {value.number}"),)
-    units = [value.unit] if value.unit else ["km", "miles"]
+    units = dict.fromkeys(("km", value.unit or "miles"))  # the judge weighs the number as it is written
     return tuple(Clue(topic, f"{value.unit} as {unit}", round(value.number * KM_IN[unit])) for unit in units)
 
 

@@ -12,6 +12,7 @@ from crawl_assets.pages.template.paths import PLAIN_NAME, path_to, with_holders
 from crawl_assets.pages.template.regions import ASIDE, DATA, HEADING, LABELS, LABELS_AFTER, STYLES, Region
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element, Tree
 from crawl_assets.vocabulary.notices import Notice
+from crawl_assets.vocabulary.roles import Role, role_before
 
 Wanted = Mapping[str, Set[Any]]  # by topic: the judge's values
 
@@ -57,7 +58,7 @@ class Finder:
         yield from (_all_in(heading, HEADING) for heading in self._headings[:1])
         yield from self._notices()
         yield from self._asides()
-        yield from self._prices()
+        yield from self._figures()
         yield from self._labels()
         for region, text, element in self._marked():
             topic = TOPICS.get(region.holds, "")
@@ -108,15 +109,19 @@ class Finder:
                     self._aside.update(box.iter())
                     yield _all_in(box, ASIDE)
 
-    def _prices(self) -> Iterator[Region]:
-        """The price, and its rivals in the same box."""
-        own = [text for text in self._own_texts() if sense_of(text.words).amounts or text.words[0].isdigit()]
-        prices = {element for words, element in own if _says(words, PRICE, self._wanted)}
-        boxes = {element.getparent() for element in prices} - self._around_the_car
-        for words, element in own:
-            is_rival = sense_of(words).amounts and clues_in(words, PRICE) and element.getparent() in boxes
-            if is_rival or element in prices:
+    def _figures(self) -> Iterator[Region]:
+        """The price and its rivals, and every distance: their sizes may sway the judge's choice."""
+        own = self._own_texts()
+        figures = (text for text in own if sense_of(text.words).amounts or text.words[0].isdigit())
+        prices = {element for words, element in figures if _says(words, PRICE, self._wanted)}
+        shared = self._around_the_car.union(*map(with_holders, prices))
+        for before, (words, element) in pairwise([*own[:1], *own]):
+            sense = sense_of(words)
+            is_priced = sense.amounts and clues_in(words, PRICE)
+            if element in prices or (is_priced and _may_rival(before.words, element, shared)):
                 yield _text_of(element, PRICE)
+            if sense.distances:
+                yield _text_of(element, "odometer")
 
     def _labels(self) -> Iterator[Region]:
         """Those that gave a value, and those of fields that this car lacks and another may have."""
@@ -154,6 +159,13 @@ class Finder:
                 name = next((name for name, each in attributes.items() if each == value), "")
                 if (field in TOPICS or field == DATA) and PLAIN_NAME.fullmatch(name):
                     yield Region(f"{path_to(element)}::attr({name})", field), value[:LONGEST_TEXT], element
+
+
+def _may_rival(caption: str, element: Element, around_the_price: Set[Element]) -> bool:
+    """Not a loan's or a form's amounts, whose sizes would make most pages a new case."""
+    holders = [each for each in with_holders(element) if each not in around_the_price]
+    is_apart = any(look_of(each).traits & {"finance", "control", "fine_print"} for each in holders)
+    return len(holders) <= 1 or not (is_apart or role_before(caption) is Role.OTHER)
 
 
 def _says(text: str, field: str, wanted: Wanted) -> bool:
