@@ -3,6 +3,7 @@
 The judge's answer to a case is kept as which value won, so it serves any page that has the same case.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
@@ -10,14 +11,17 @@ from itertools import islice, permutations, product
 from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS, Car
-from crawl_assets.pages.judging.sizes import DISTANCES, PRICES
+from crawl_assets.pages.judging.sizes import DISTANCES, PRICES, SHORT_WAY
 from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
 from crawl_assets.pages.template.regions import Glance
 from crawl_assets.vocabulary.finishing import finished
+from crawl_assets.vocabulary.makes import name_key
 
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
 _NAME = ("make", "model", "variant")
+_MARKS = ("make", "vin", "stock_number")
+_FAR_APART = 3  # years
 _MOST_NAMINGS = 1000
 _SCALES = {PRICE: PRICES, ODOMETER: DISTANCES}
 _MOST_COMPARED = 16  # a page with more figures than this is a case of its own
@@ -53,7 +57,23 @@ def digest(parts: tuple[object, ...]) -> str:
     return blake2b(repr(parts).encode(), digest_size=8).hexdigest()
 
 
-def case_of(topic: str, glance: Glance) -> Case:
+def cases_of(glance: Glance) -> dict[str, Case]:
+    """By topic."""
+    if min(glance.values[ODOMETER], default=SHORT_WAY) < SHORT_WAY:  # credible only on a new car
+        glance.kinds[ODOMETER] += glance.kinds["condition"]
+    disputes = _disputes(glance.values)
+    return {topic: _case_of(topic, glance, disputes) for topic in FIELDS}
+
+
+def _disputes(values: Mapping[str, list[Any]]) -> tuple[int, ...]:
+    """Where two parts of a page may be of different cars, the judge may drop all that one of them says."""
+    years, models = values["year"] or [0], sorted(map(name_key, values["model"]), key=len)
+    *marks, price, odometer = (len({*values[topic]}) > 1 for topic in (*_MARKS, PRICE, ODOMETER))
+    is_one_model = all(models[0] in each for each in models)
+    return min(max(years) - min(years), _FAR_APART), is_one_model, *marks, price and odometer
+
+
+def _case_of(topic: str, glance: Glance, disputes: tuple[int, ...]) -> Case:
     kinds, values = glance.kinds[topic], glance.values[topic]
     distinct = list(dict.fromkeys(values))
     if topic in _SCALES:
@@ -61,7 +81,7 @@ def case_of(topic: str, glance: Glance) -> Case:
         kinds += _SCALES[topic].tests_of(distinct) if len(distinct) <= _MOST_COMPARED else distinct
     elif "series" in kinds:  # a variant may be a badge and its series
         distinct += [f"{one} {other}" for one, other in permutations(distinct[:5], 2) if other not in one]
-    return Case(digest((topic, *kinds, *map(distinct.index, values), len(distinct))), distinct)
+    return Case(digest((topic, disputes, *kinds, *map(distinct.index, values), len(distinct))), distinct)
 
 
 def answers_of(car: Car, cases: dict[str, Case]) -> dict[str, Answer | None]:

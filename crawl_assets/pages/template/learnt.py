@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import orjson
 
 from crawl_assets.model import Car, Reading, Verdict
-from crawl_assets.pages.template.cases import FIELDS, Answer, Case, Precedent, answers_of, case_of, digest
+from crawl_assets.pages.template.cases import FIELDS, Answer, Case, Precedent, answers_of, cases_of, digest
 from crawl_assets.pages.template.clues import CHOICES, PRICE, STATUS, Clue
 from crawl_assets.pages.template.finding import Finder
 from crawl_assets.pages.template.regions import DATA, Region, Selectors, texts_in
@@ -58,8 +58,8 @@ class Template:
     def look(self, source: bytes, url: str | None) -> Look:
         glance = self._selectors.glance(self._joined(source))
         glance.values[_IMAGE] = [web_address(each, url) for each in glance.values[_IMAGE]]
-        cases = {topic: case_of(topic, glance) for topic in FIELDS}
-        return Look(glance.texts, web_address(glance.canonical, url) if glance.canonical else None, cases)
+        canonical_url = web_address(glance.canonical, url) if glance.canonical else None
+        return Look(glance.texts, canonical_url, cases_of(glance))
 
     def read(self, look: Look) -> Reading | None:
         """A car for sale, or None if anything on the page is a surprise."""
