@@ -6,7 +6,6 @@ from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.availability import says_gone, says_reserved, status_named
 from crawl_assets.vocabulary.families import Naming
 from crawl_assets.vocabulary.makes import MAKES, name_key
-from crawl_assets.vocabulary.models import known_model
 
 _MANGLED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _FORMATTED_NUMBER = re.compile(r"(\d{1,3}(?:[,'’\s]\d{3})+|\d+)(?:[.,]00?)?")
@@ -25,11 +24,7 @@ def naming(make: str | None, model: str | None, variant: str | None, series: str
     if make and model and name_key(model) and name_key(f"{make}{model}") in _MAKES:
         make, model, badge = f"{make} {model}", " ".join(badge[:1]), badge[1:]
     our_make = normalise.make(make)
-    our_model = normalise.model(our_make, model)
-    words = [*(our_model or "").split(), *badge]
-    if our_model and (known := known_model(our_make, words)):
-        our_model, badge = known[0], words[known[1] :]
-    return our_make, our_model, " ".join(badge) or None
+    return our_make, normalise.model(our_make, model), " ".join(badge) or None
 
 
 def stock_number(cell: str) -> str | None:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from crawl_assets.vocabulary.models import known_model
+
 Naming = tuple[str | None, str | None, str | None]  # make, model and variant
 
 _BMW_BADGE = re.compile(r"M?([1-8])\d\d(?:[a-z]{1,3})?(?!\w)", re.I)
@@ -20,7 +22,10 @@ _GREAT_WALLS = re.compile(r"[VX]2[04]0", re.I)  # which look like a Mercedes-Ben
 
 
 def family(make: str | None, model: str | None, variant: str | None) -> Naming:
-    """The names with the family as the model. Names that are so already come back as they are."""
+    """The names with the family as the model, wherever they were divided: "Pajero", "Sport GLS"."""
+    words = f"{model} {variant or ''}".split()
+    if model and (known := known_model(make, words)):
+        model, variant = known[0], " ".join(words[known[1] :]) or None
     if make in _RULES and model and (found := _RULES[make](f"{model} {variant or ''}".strip())):
         return make, found[0], found[1].strip() or None
     return make, model, variant

@@ -3,7 +3,6 @@
 from crawl_assets.vocabulary import normalise
 from crawl_assets.vocabulary.families import family, make_of_badge
 from crawl_assets.vocabulary.makes import name_key
-from crawl_assets.vocabulary.models import known_model
 from crawl_assets.vocabulary.search import search_terms
 
 
@@ -12,10 +11,8 @@ def divided_name(make: str | None, model: str | None, badge: str | None) -> tupl
     make = make or _make_of(model or "")
     if (spelt := normalise.model(make, model)) is None:
         return None
-    words = [*spelt.split(), *(normalise.text(badge, 200) or "").split()]
-    name, taken = known_model(make, words) or (spelt, len(spelt.split()))
-    _, family_name, variant = family(make, name, " ".join(words[taken:]) or None)
-    return family_name or name, variant
+    _, name, variant = family(make, spelt, normalise.text(badge, 200))
+    return name or spelt, variant
 
 
 def _make_of(model: str) -> str | None:

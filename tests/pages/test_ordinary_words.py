@@ -146,3 +146,32 @@ def test_a_label_that_holds_a_badge_or_a_scrap_of_the_model_gives_way_to_the_hea
 
 def test_a_make_that_is_an_ordinary_word_may_have_its_body_before_its_model():
     assert read(f"<h1>Mini 5D Hatch Cooper S</h1>{PRICE}{SPECS}").car.make == "Mini"
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["<tr><th>{}</th><td>{}</td></tr>", "<tr><td>{}</td><td>{}</td></tr>", "<dt>{}</dt><dd>{}</dd>"],
+)
+@pytest.mark.parametrize("badge", ["Style", "YR"])
+def test_a_badge_that_is_also_a_label_is_the_badge(row, badge):
+    rows = row.format("Badge", badge) + row.format("Kilometres", "84,500") + row.format("Colour", "Red")
+    table = f"<table>{rows}</table>" if "<tr>" in row else f"<dl>{rows}</dl>"
+    car = read(f"<h1>2019 Skoda Octavia</h1>{PRICE}{table}").car
+    assert (car.variant, car.odometer_km, car.colour) == (badge, 84_500, "Red")
+
+
+@pytest.mark.parametrize(
+    ("heading", "model", "badge", "right"),
+    [
+        ("Mitsubishi Pajero", "Pajero", "Sport GLS", ("Pajero Sport", "GLS")),
+        ("Toyota LandCruiser", "LandCruiser", "Prado GXL", ("LandCruiser Prado", "GXL")),
+        ("Mitsubishi Pajero", "Pajero", "GLS Sport", ("Pajero", "GLS Sport")),
+        ("Audi TT S Quattro", "TT", "Quattro", ("TTS", "Quattro")),
+        ("Audi TT S line", "TT", "S line", ("TT", "S line")),
+        ("Audi TT S tronic", "TT", "S tronic", ("TT", "S tronic")),
+    ],
+)
+def test_a_model_is_the_same_wherever_a_page_divides_its_name(heading, model, badge, right):
+    labelled = f"<dl><dt>Model<dd>{model}<dt>Badge<dd>{badge}</dl>"
+    car = read(f"<h1>2019 {heading}</h1>{PRICE}{labelled}{SPECS}").car
+    assert (car.model, car.variant) == right

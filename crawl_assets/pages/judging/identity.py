@@ -71,12 +71,18 @@ def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim |
     best = vote([*named, *given])
     if best is None:
         return None
-    longer = (each for each in named if each.origin != "URL" and each.value.startswith(f"{best.value} "))
+    longer = (each for each in named if each.origin != "URL" and _goes_on_from(make, best.value, each.value))
     if known_model(make, best.value.split()):
         return next(longer, best)
     # A label may hold a badge, or a scrap such as the "Land" of a name that was split at its spaces.
     listed = (each for each in named if each.origin == "heading" and known_model(make, each.value.split()))
     return next(chain(longer, listed), best)
+
+
+def _goes_on_from(make: str | None, model: str, longer: str) -> bool:
+    """As a Pajero Sport does from a Pajero, and a TTS from a TT."""
+    is_listed = longer != model and longer.startswith(model) and known_model(make, longer.split())
+    return bool(is_listed) or longer.startswith(f"{model} ")
 
 
 def _year(names: list[Claim], claims: FieldClaims, model: str | None, subject: Subject) -> Claim | None:

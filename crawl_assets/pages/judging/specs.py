@@ -152,7 +152,9 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         return None
     if pieces[at].sense.label == "variant" and _heads_a_list(page, at, later):
         return None  # "Trim", over the car's equipment
-    return None if pieces[later].sense.label and not pieces[later].sense.loose else later
+    is_its_cell = after > onward or (pieces[at].place.is_a_term and not pieces[later].place.is_a_term)
+    is_the_next_label = pieces[later].sense.label and not (pieces[later].sense.loose or is_its_cell)
+    return None if is_the_next_label else later  # "Style" is a badge too
 
 
 def _heads_a_list(page: Outline, at: int, first: int) -> bool:
@@ -169,7 +171,8 @@ def _value_in_next_row(page: Outline, at: int) -> int | None:
     """For a table whose first row holds the labels, or a column of labels beside one of values."""
     row = page.row_of(at)[0]
     labels = sum(bool(page.pieces[other].sense.label) for other in row)
-    return page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
+    under = page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
+    return None if under is None or page.pieces[row.stop].sense.label else under
 
 
 def _value_in_next_run(page: Outline, at: int) -> int | None:
