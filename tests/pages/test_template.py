@@ -313,3 +313,16 @@ def test_the_first_car_s_price_on_other_pages_does_not_make_a_later_cut_our_corr
     site = learnt(lambda car: labelled(car, featured), cars=5)
     assert site.text.figures
     assert not site.read(labelled(21, featured), address(21)).edition
+
+
+def test_a_class_that_begins_with_a_serial_number_stands_for_no_other_class():
+    site = learnt(lambda car: with_data(car + car // 2 * 3 + 1).replace(b"<div><b", b"<div></div><b"))
+    body = with_data(50)
+    assert not needs_the_judge(site, body.replace(b"<div><b", b"<div></div><b"))
+    assert needs_the_judge(site, body.replace(b"<div><b", b'<div class="was-price"><b'))
+
+
+def test_another_cars_name_among_the_specs_is_a_surprise():
+    link = b'<a href="/stock/9"><h3>2017 Ford Ranger XLT</h3></a>'
+    site = learnt(lambda car: labelled(car).replace(b"</table>", b"</table>" + link))
+    assert needs_the_judge(site, labelled(50).replace(b"<tr><th>VIN", link + b"<tr><th>VIN"))

@@ -43,6 +43,7 @@ class Clue(NamedTuple):
 
 
 Clues = tuple[Clue, ...]
+A_NAME = Clue("make", "a car's name")
 
 
 def clues_of_value(field: str, value: Any) -> Clues:
@@ -132,7 +133,7 @@ def kinds_in(masked: bytes) -> Clues:
     clues += clues_in(text, "") if sense.pairs else ()
     clues += [clue for field, raw in sense.loose if field in CAR_FIELDS for clue in clues_in(raw, field)]
     clues += [Clue(ODOMETER, f"distance {alone}") for _, alone in sense.distances]
-    clues += [Clue("make", "a car's name")] if sense.name and sense.name.year and sense.name.leads else []
+    clues += [A_NAME] if sense.name and sense.name.year and sense.name.leads else []
     clues += [Clue(PRICE, sense.country)] if sense.country else []
     clues += [Clue(ODOMETER if LONE_UNIT.fullmatch(text) else PRICE, text)] if sense.fragment else []
     return tuple(Clue(clue.topic, clue.kind) for clue in clues)
@@ -150,6 +151,8 @@ def kinds_in_attribute(masked: bytes) -> Clues:
 def label_in(masked: bytes) -> str | None:
     """The field that the text is a label of, or "" if it has labels and values of its own."""
     sense = sense_of(_with_digits(masked))
+    if A_NAME in kinds_in(masked) and not sense.pairs:
+        return A_NAME.kind
     return "" if sense.pairs else None if sense.loose else sense.label
 
 

@@ -8,7 +8,7 @@ PLAIN_NAME = re.compile(r"[a-z][a-z0-9-]*")  # of a tag or an attribute
 _ALWAYS_TESTED = ("class", "style", "hidden")
 _TESTED = (*_ALWAYS_TESTED, "id", "itemprop", "name", "property", "open", "aria-hidden")
 # A serial number, an address, or anything that CSS would need escaped.
-_UNSTEADY = re.compile(r'\d{4}|post-\d|url\(|["\\\x00-\x1f]')
+_UNSTEADY = re.compile(r'\d{4}|(?<=post-)\d|url\(|["\\\x00-\x1f]')
 _LONGEST_VALUE = 200
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import ne
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -142,14 +142,15 @@ def _kinds(kinds_in: Callable[[bytes], Clues], masked: list[bytes]) -> Iterator[
 
 
 def _labelled(texts: list[str]) -> Iterator[Clue]:
-    labels = [*map(clues.label_in, _masked(texts)), None]
-    for at, label in enumerate(labels):
+    labelled = zip(texts, map(clues.label_in, _masked(texts)), strict=False)
+    for (text, label), (value, its_label) in pairwise([*labelled, ("", None)]):
         if label == "":
-            yield from clues_in(texts[at], "")
-        elif label in TOPICS:  # even with no value, as another page's may have one
-            yield Clue(TOPICS[label], label)
-            if at + 1 < len(texts) and not labels[at + 1]:
-                yield from clues_in(texts[at + 1], label)
+            yield from clues_in(text, "")
+        elif label == clues.A_NAME.kind:  # which may make the rows around it another car's
+            yield clues.A_NAME
+        elif label in TOPICS:  # a value may read like the next label, as the badge "Style" does
+            yield Clue(TOPICS[label], f"{label} {its_label}")
+            yield from clues_in(value, label)
 
 
 def _displaced(own: list[str], texts: list[str]) -> int:
