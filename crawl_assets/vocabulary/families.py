@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from crawl_assets.vocabulary.makes import name_key
 from crawl_assets.vocabulary.models import known_model
 
 Naming = tuple[str | None, str | None, str | None]  # make, model and variant
@@ -25,10 +26,17 @@ def family(make: str | None, model: str | None, variant: str | None) -> Naming:
     """The names with the family as the model, wherever they were divided: "Pajero", "Sport GLS"."""
     words = f"{model} {variant or ''}".split()
     if model and (known := known_model(make, words)):
-        model, variant = known[0], " ".join(words[known[1] :]) or None
+        model, variant = known[0], _less_the_model(known[0].split(), words[known[1] :])
     if make in _RULES and model and (found := _RULES[make](f"{model} {variant or ''}".strip())):
         return make, found[0], found[1].strip() or None
     return make, model, variant
+
+
+def _less_the_model(model: list[str], badge: list[str]) -> str | None:
+    """A badge may repeat the end of its model: "LandCruiser Prado", "Prado GXL"."""
+    counts = range(min(len(model), len(badge)), 0, -1)
+    repeated = (n for n in counts if name_key("".join(model[-n:])) == name_key("".join(badge[:n])))
+    return " ".join(badge[next(repeated, 0) :]) or None
 
 
 def make_of_badge(badge: str) -> str | None:

@@ -150,9 +150,10 @@ _SOLD_MARK = (
     rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
 )
+_HELD = rf"{RESERVED}|sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*"
 _RESERVED = (
     r"(?:(?:currently|now|car|vehicle)\W+)?"
-    rf"(?:{RESERVED}|sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*)"
+    rf"(?:{_HELD})"
     r"(?:\W*$| ?[-–:|!](?! ?(?:no|false)\W*$))"
     rf"|(?:sorry\W+)?(?:this|the) {_CAR} (?:is|has been) (?:currently |now )?(?!pending)(?:{RESERVED})"
     rf"|a deposit has been (?:taken|paid|placed)|(?:someone(?: else)?|another \w+) has reserved this {_CAR}"
@@ -166,15 +167,19 @@ _POA = (
     r"|(?:please )?(?:call|contact|enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?"
     r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
 )
+# These may head other cars, or be this one's badge.
+OF_THIS_CAR_TOO = re.compile(
+    r"(?i:just arrived|recently added|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)(?!s))"
+)
 _OTHER_CARS = (
     r"(?:(?:view|see|browse|explore|shop|check out|some|our|here are(?: some)?|(?:this )?\w+er's) )*"
     r"(?:(?:similar|related|recommended|featured|other|more|recent|latest|comparable|popular|suggested"
     rf"|alternative|newest|nearby)\b[\w '&-]{{0,30}}?\b{_CARS}\b"
     r"|(?:you|people|others|customers|shoppers)\b[\w ']{0,24}"
     r"(?:also (?:like|view|be |consider|look|want)|(?:may|might) (?:like|be interested))"
-    r"|recently (?:viewed|sold|added)|more (?:from|like) |recommended for you"
-    rf"|also (?:in stock|available|consider)|{_CARS} (?:you (?:may|might)|like this)"
-    r"|new arrivals|just arrived|(?:car|deal|pick) of the (?:week|month)|featured (?:car|vehicle)"
+    r"|recently (?:viewed|sold)|more (?:from|like) |recommended for you"
+    rf"|also (?:in stock|available|consider)\b|{_CARS} (?:you (?:may|might)|like this)"
+    rf"|new arrivals|{OF_THIS_CAR_TOO.pattern}"
     r"|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)"
 )
 _WHOLE_TEXT = re.compile(
@@ -211,7 +216,7 @@ _DENIED = re.compile(
 _SETS_OFF = r"[^\w\s,.&'’+?]"  # a bracket, a bar, a star or an emoji
 _HEADING_MARK = re.compile(
     rf"(?:^\W*|(?!:){_SETS_OFF} ?)(?:(?:now|just|sorry|sold|sale|{_ADVERT}) ){{0,3}}?"
-    rf"(?P<mark>sold(?: out)?|poa|{RESERVED}|"
+    rf"(?P<mark>{_HELD}|sold(?: out)?|poa|"
     rf"(?<!\w-)(?P<ended>{TAKEN_DOWN}|(?<=\[)closed|{_NO_LONGER}|{_UNAVAILABLE}))"
     rf"(?:\W*$| ?{_SETS_OFF}|\W+(?={_NAME}|more|thank))| (?P<last>sold|reserved|poa)(?: thanks)?\W*$"
 )

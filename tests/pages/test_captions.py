@@ -134,3 +134,20 @@ def test_a_later_figure_as_plain_as_the_price_is_its_rival_only_if_near_its_size
 def test_a_basis_may_still_lead_its_price(line, price):
     car = read(f"{H1}<p>{line}</p>{SPECS}").car
     assert (car.price, car.price_basis) == (price, "excl_charges")
+
+
+@pytest.mark.parametrize("hiding", ["class=d-none", "class=w-condition-invisible", "style='display:none'"])
+def test_a_hidden_caption_is_none(hiding):
+    def car(first, second):
+        return read(
+            f"{H1}<div><p>$45,990</p><p {first}>Drive away</p><p {second}>Plus on-roads</p></div>{SPECS}"
+        ).car
+
+    assert (car(hiding, "").price_basis, car("", hiding).price_basis) == ("excl_charges", "drive_away")
+    assert car(hiding, hiding).price_basis is None
+    assert read(f"{H1}<div><p {hiding}>Was</p><p>$45,990</p></div>{SPECS}").car.price == 45990
+
+
+def test_charges_can_be_a_large_part_of_a_cheap_cars_price():
+    car = read(f"{H1}<p>$3,990 excl. govt. charges</p><p>$4,990 drive away</p>{SPECS}").car
+    assert (car.price, car.price_basis, car.price_excl_charges) == (4990, "drive_away", 3990)

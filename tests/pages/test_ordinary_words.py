@@ -166,6 +166,7 @@ def test_a_badge_that_is_also_a_label_is_the_badge(row, badge):
         ("Mitsubishi Pajero", "Pajero", "Sport GLS", ("Pajero Sport", "GLS")),
         ("Toyota LandCruiser", "LandCruiser", "Prado GXL", ("LandCruiser Prado", "GXL")),
         ("Mitsubishi Pajero", "Pajero", "GLS Sport", ("Pajero", "GLS Sport")),
+        ("Mitsubishi Pajero Sport", "Pajero", "Sport GLS", ("Pajero Sport", "GLS")),
         ("Audi TT S Quattro", "TT", "Quattro", ("TTS", "Quattro")),
         ("Audi TT S line", "TT", "S line", ("TT", "S line")),
         ("Audi TT S tronic", "TT", "S tronic", ("TT", "S tronic")),
@@ -175,3 +176,32 @@ def test_a_model_is_the_same_wherever_a_page_divides_its_name(heading, model, ba
     labelled = f"<dl><dt>Model<dd>{model}<dt>Badge<dd>{badge}</dl>"
     car = read(f"<h1>2019 {heading}</h1>{PRICE}{labelled}{SPECS}").car
     assert (car.model, car.variant) == right
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(
+            "<span>Just Arrived</span>",
+            "<h5>Just arrived</h5>",
+            "<b>Recently added</b>",
+            "<h4>Deal of the week</h4>",
+        ),
+        *("<p>*** JUST ARRIVED ***</p>", "<p>Also considering a Ranger? Drive this first.</p>"),
+        "<p>More cars arriving daily</p><p>This 2019 Toyota HiLux has one owner.</p>",
+    ],
+)
+def test_words_that_could_head_other_cars_are_a_badge_where_none_follows(words):
+    assert five(read(f"{H1}{words}{PRICE}{SPECS}")) == HILUX
+
+
+@pytest.mark.parametrize("heading", ["<p>Just arrived</p>", "<h3>Just arrived</h3>"])
+@pytest.mark.parametrize("other", ["<p>Kia Rio</p><p>$15,750</p>", "<a href=/9>$15,750</a>"])
+def test_the_same_words_still_head_another_car(heading, other):
+    assert read(f"{H1}{SPECS}<div>{heading}{other}</div>").car.price is None
+
+
+@pytest.mark.parametrize("mark", ["(Sold pending payment)", "[SOLD subject to finance]"])
+def test_a_sale_that_is_pending_in_the_heading_is_a_reservation(mark):
+    reading = read(f"<h1>{mark} 2019 Toyota HiLux SR5</h1>{PRICE}{SPECS}")
+    assert (reading.verdict, reading.car.reserved) == ("vehicle", True)

@@ -22,7 +22,7 @@ from crawl_assets.vocabulary.roles import (
     role_of_small,
 )
 
-_LONGEST_LABEL = 48
+LONGEST_CAPTION = 48
 _LONGEST_NOTE = 24
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
 _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "original", "previous")
@@ -36,11 +36,11 @@ _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ 
 def role_in_context(subject: Subject, at: int, role: Role, value: int) -> Role:
     """`role` is what the amount's own text makes of it."""
     page = subject.page
-    (earlier, before), (later, after) = page.before(at), page.after(at)
+    (earlier, before), (later, after) = page.before(at, shown=True), page.after(at, shown=True)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
         return headed
     if later is not None and _FOOTNOTE_MARK.fullmatch(page.pieces[later].text):
-        later, after = page.after(later)
+        later, after = page.after(later, shown=True)
     has_label = _is_label(page, earlier)
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
@@ -76,7 +76,7 @@ def _is_label(page: Outline, at: int | None) -> bool:
         return False
     piece = page.pieces[at]
     names_a_car = piece.sense.name and "price" not in piece.text.lower()  # but "Jarrah Toyota price" is one
-    return len(piece.text) <= _LONGEST_LABEL and not piece.sense.amounts and not names_a_car
+    return len(piece.text) <= LONGEST_CAPTION and not piece.sense.amounts and not names_a_car
 
 
 def _role_from_later(
@@ -103,7 +103,7 @@ def _role_from_later(
     if note:
         heads_the_next = (leads_a_figure and onward == depth) or onward > depth
         return None if heads_the_next or (has_label and not closer) or len(words) > _LONGEST_NOTE else note
-    if not closer or onward >= depth or len(words) > _LONGEST_LABEL:
+    if not closer or onward >= depth or len(words) > LONGEST_CAPTION:
         return None
     role = role_before(words)  # a caption under its figure
     is_other = role is Role.OTHER and len(words.split()) <= 2 and words.startswith(_NAMES_ANOTHER_FIGURE)

@@ -195,9 +195,10 @@ def _basis_noted(subject: Subject, value: int, figures: list[Figure]) -> Role | 
     """A note a few elements after the price, unless it is another figure's."""
     taken = {figure.role for figure in figures if figure.value != value}
     for at in [figure.at for figure in figures if figure.value == value][:4]:
-        for note in subject.page.pieces[at + 1 : at + 5]:
+        for on, note in enumerate(subject.page.pieces[at + 1 : at + 5], at + 1):
             is_note = len(note.text) < 60 and not note.sense.amounts and not note.place.link
-            if is_note and (role := basis_in(note.text.lower())) and role not in taken:
+            role = basis_in(note.text.lower()) if is_note and subject.page.shows_with(at, on) else None
+            if role and role not in taken:
                 return role
     return None
 

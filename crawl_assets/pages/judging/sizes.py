@@ -30,7 +30,8 @@ def is_too_deep_a_cut(low: int, high: int) -> bool:
 
 
 def adds_charges(excl_charges: int, drive_away: int) -> bool:
-    return excl_charges < drive_away < 1.2 * excl_charges
+    """A fifth at most, but registration alone can be more than that of a cheap car."""
+    return 0 < drive_away - excl_charges < max(excl_charges / 5, min(excl_charges, CHEAP_CAR))
 
 
 def is_in_cents(dollars: int, cents: int) -> bool:

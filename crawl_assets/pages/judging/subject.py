@@ -9,7 +9,7 @@ from crawl_assets.pages.judging.headline import Mention, depth_of_cards
 from crawl_assets.pages.judging.sections import Sections
 from crawl_assets.pages.markup.outline import OF_THE_PAGE, Outline
 from crawl_assets.vocabulary.names import Name
-from crawl_assets.vocabulary.notices import Notice
+from crawl_assets.vocabulary.notices import OF_THIS_CAR_TOO, Notice
 
 _LARGEST_CARD = 30
 _NEAR = 25
@@ -194,8 +194,10 @@ class Subject:
         first = next((other for other, piece in ahead if piece.sense.name or piece.sense.amounts), None)
         if first is None or (self.headline and at < self.anchor <= first):
             return range(0)
-        if not place.heading and sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1:
-            return range(0)  # a remark among the car's own specs
+        is_in_doubt = not place.heading or OF_THIS_CAR_TOO.search(page.pieces[at].text)
+        among_specs = sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1
+        if is_in_doubt and (among_specs or not self._is_of_another_car(first)):
+            return range(0)  # a badge, or a remark in the description
         stop = page.block(at, page.depth_holding(at, first), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
         for other in range(at + 1, stop):
@@ -204,6 +206,11 @@ class Subject:
             if outranks and not piece.sense.name and not piece.sense.amounts and other > at + 1:
                 return range(at, other)
         return range(at, stop)
+
+    def _is_of_another_car(self, at: int) -> bool:
+        name = self.page.pieces[at].sense.name
+        is_named = name and name.leads and not (self.headline and self.headline.name.fits(name))
+        return bool(is_named or self.in_card(at) or self.in_link(at))
 
     def _set_aside(self, *spans: range) -> None:
         for span in spans:

@@ -25,6 +25,8 @@ _PARTS_OF_A_PRICE = 5  # a label, a sign, thousands, hundreds and a note
 
 
 class Outline:
+    """`template_text` holds the `lines` that all of the site's live cars' pages share."""
+
     def __init__(self, tree: Tree, template_text: Set[str] = frozenset()) -> None:
         walk = Walk(tree.root)
         self.tree, self.template_text = tree, template_text
@@ -54,7 +56,7 @@ class Outline:
         return [piece.text for piece in self.about.get(field, ())[:4]]
 
     def lines(self) -> list[str]:
-        """The text in view outside menus and links."""
+        """The text in view outside menus and links, so that a menu's "Sold" cannot excuse a ribbon's."""
         texts = (piece for piece in self.pieces if not piece.field)
         return [each.text for each in texts if not (each.place.hidden or each.place.menu or each.place.link)]
 
@@ -102,18 +104,23 @@ class Outline:
     def amounts(self, span: range) -> list[Amount]:
         return [amount for piece in self.pieces[span.start : span.stop] for amount in piece.sense.amounts]
 
-    def before(self, at: int) -> tuple[int | None, int]:
-        """The nearest text before a piece, and the depth of the deepest element that holds both."""
-        for other in range(at - 1, max(-1, at - 12), -1):
-            if self.pieces[other].text and not self.pieces[other].field:
-                return other, self.depth_holding(other, at)
+    def before(self, at: int, *, shown: bool = False) -> tuple[int | None, int]:
+        """The nearest text before a piece, or `shown` with it, and the depth of the element around both."""
+        return self._nearest(at, range(at - 1, max(-1, at - 12), -1), shown)
+
+    def after(self, at: int, *, shown: bool = False) -> tuple[int | None, int]:
+        return self._nearest(at, range(at + 1, min(len(self.pieces), at + 12)), shown)
+
+    def _nearest(self, at: int, others: range, shown: bool) -> tuple[int | None, int]:
+        for other in others:
+            piece = self.pieces[other]
+            if piece.text and not piece.field and (not shown or self.shows_with(at, other)):
+                return other, self.depth_holding(min(at, other), max(at, other))
         return None, -1
 
-    def after(self, at: int) -> tuple[int | None, int]:
-        for other in range(at + 1, min(len(self.pieces), at + 12)):
-            if self.pieces[other].text and not self.pieces[other].field:
-                return other, self.depth_holding(at, other)
-        return None, -1
+    def shows_with(self, at: int, other: int) -> bool:
+        """Whether the other piece is in view whenever this one is."""
+        return self.pieces[other].place.hidden <= self.depth_holding(min(at, other), max(at, other))
 
     def row_of(self, at: int) -> tuple[range, int]:
         """A piece with those closest to it, as a table's row or a column of lines, and their depth."""
