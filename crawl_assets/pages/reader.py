@@ -1,6 +1,6 @@
 """Bytes to a verdict and a car."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,23 +18,13 @@ def read_page(body: bytes, url: str | None = None, charset: str | None = None) -
     return read_tree(load(body, charset), url)
 
 
-def read_tree(
-    tree: Tree,
-    url: str | None = None,
-    template_text: Set[str] = frozenset(),
-    taught: Mapping[str, Any] | None = None,
-) -> Reading:
-    """`template_text` holds the `own_lines` that all of the site's live cars' pages share.
+def read_tree(tree: Tree, url: str | None = None) -> Reading:
+    return read_outline(Outline(tree), url)
 
-    `taught` holds fields of the car that an operator's rules have read, which outrank the page's others.
-    """
-    page = Outline(tree, template_text)
+
+def read_outline(page: Outline, url: str | None = None, taught: Mapping[str, Any] | None = None) -> Reading:
+    """`taught` holds the fields that an operator's rules have read, which outrank the page's others."""
     stated = page.stated("canonical_url")
     return replace(
         verdict_on(page, url, taught or {}), canonical_url=web_address(stated[0], url) if stated else None
     )
-
-
-def own_lines(tree: Tree) -> frozenset[str]:
-    """The text in view outside menus and links, so that a menu's "Sold" cannot excuse a ribbon's."""
-    return frozenset(Outline(tree).lines())

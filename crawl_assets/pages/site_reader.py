@@ -8,8 +8,9 @@ from uuid import uuid4
 from zlib import crc32
 
 from crawl_assets.model import Car, Reading, Verdict
+from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.platforms import platform_of, platforms
-from crawl_assets.pages.reader import own_lines, read_tree
+from crawl_assets.pages.reader import read_outline
 from crawl_assets.pages.template.learnt import MOST_REGIONS, Look, Template
 from crawl_assets.pages.template.paths import path_to
 from crawl_assets.pages.template.rules import Rule, overruled, values_by
@@ -53,8 +54,8 @@ class SiteReader:
             self._judged_running = 0
             self._note_text(reading, url, look.texts)
         else:
-            tree = load(body, charset)
-            reading = self._with_rules(self._judge(tree, url, look), tree, url)
+            page = Outline(load(body, charset), self.text.lines)
+            reading = self._with_rules(self._judge(page, url, look), page, url)
             self.pages_judged += 1
             self._judged_running += 1
         return replace(reading, edition=f"{reading.edition}+") if self.text.has_misled else reading
@@ -87,26 +88,26 @@ class SiteReader:
             or (crc32(f"{url}".encode(errors="replace")) + len(body)) % SAMPLE == 0
         )
 
-    def _judge(self, tree: Tree, url: str | None, look: Look | None) -> Reading:
-        reading = read_tree(tree, url, self.text.lines)
+    def _judge(self, page: Outline, url: str | None, look: Look | None) -> Reading:
+        tree, reading = page.tree, read_outline(page, url)
         if reading.car and not self.text.cars:
             self.platform = platform_of(tree.source, url) or self.platform
         reading = self._with_platform(reading, tree, url)
         if self.text.notices or (is_marked(reading) and not self.text.cars):
-            self._note_text(reading, url, own_lines(tree))
+            self._note_text(reading, url, page.lines())
         elif self._is_worth_a_look(tree.source):
-            self._learn(tree, url, reading, look)
+            self._learn(page, url, reading, look)
         return reading
 
-    def _learn(self, tree: Tree, url: str | None, reading: Reading, look: Look | None) -> None:
+    def _learn(self, page: Outline, url: str | None, reading: Reading, look: Look | None) -> None:
         # A template that is full may be so because the site has changed its design.
         needs_one = self.template is None or len(self.template.regions) >= MOST_REGIONS
         if needs_one and reading.car and reading.verdict is Verdict.VEHICLE:
-            self.design = _design(self.platform, tree, url, reading.car)
+            self.design = _design(self.platform, page.tree, url, reading.car)
             self.template, look = shared(self.design, Template), None
         if self.template:
-            look = look or self.template.look(tree.source, url)
-            self.template.learn(look, tree, url, reading)
+            look = look or self.template.look(page.tree.source, url)
+            self.template.learn(look, page, url, reading)
             self._note_text(reading, url, look.texts)
 
     def _note_text(self, reading: Reading, url: str | None, lines: Iterable[str]) -> None:
@@ -126,12 +127,12 @@ class SiteReader:
         unread = [rule for rule in platform.rules if getattr(car, rule.field) is None]
         return replace(reading, car=overruled(car, values_by(unread, tree, url)))
 
-    def _with_rules(self, reading: Reading, tree: Tree, url: str | None) -> Reading:
+    def _with_rules(self, reading: Reading, page: Outline, url: str | None) -> Reading:
         if not self.rules:
             return reading
-        values = values_by(self.rules, tree, url)
+        values = values_by(self.rules, page.tree, url)
         if values and not reading.car:
-            reading = read_tree(tree, url, self.text.lines, values)
+            reading = read_outline(page, url, values)
         if not reading.car:
             return reading
         for rule in self.rules if reading.verdict is Verdict.VEHICLE else ():

@@ -12,10 +12,10 @@ from tests.dealers import Advert, advert
 @pytest.fixture
 def judged(monkeypatch):
     """The URLs that the judge reads."""
-    urls, read_tree = [], site_reader.read_tree
+    urls, judge = [], site_reader.read_outline
     monkeypatch.setattr(site_reader, "shared_templates", {})
     monkeypatch.setattr(site_reader, "SAMPLE", 10**9)
-    monkeypatch.setattr(site_reader, "read_tree", lambda *page: urls.append(page[1]) or read_tree(*page))
+    monkeypatch.setattr(site_reader, "read_outline", lambda *page: urls.append(page[1]) or judge(*page))
     return urls
 
 

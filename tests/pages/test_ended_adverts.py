@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from crawl_assets.pages.reader import own_lines, read_tree
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.reader import read_outline, read_tree
 from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.pages.tree import load
 from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, URL, five, hilux, json_ld, page, read
@@ -376,19 +377,19 @@ def test_a_remark_on_a_sale_ends_only_an_advert_with_no_price(words):
 
 def test_template_text_is_no_sale_no_price_and_no_odometer():
     tree = load(page(f"{H1}<b class='ribbon'>SOLD</b><p>$9,990</p><p>90,000 km</p><p>Stock No: U4471</p>"))
-    alone, learnt = read_tree(tree, URL), read_tree(tree, URL, {"SOLD", "$9,990", "90,000 km"})
+    alone, learnt = read_tree(tree, URL), read_outline(Outline(tree, {"SOLD", "$9,990", "90,000 km"}), URL)
     assert (alone.verdict, alone.car.price, alone.car.odometer_km) == ("sold", 9990, 90000)
     assert (learnt.verdict, learnt.car.price, learnt.car.odometer_km) == ("vehicle", None, None)
 
 
 def test_a_labelled_value_is_never_template_text():
     tree = load(page(f"{CAR}<dl><dt>Status</dt><dd>Reserved</dd></dl>"))
-    reading = read_tree(tree, URL, own_lines(tree))
+    reading = read_outline(Outline(tree, {*Outline(tree).lines()}), URL)
     assert (five(reading), reading.car.reserved) == (HILUX, True)
 
 
 def test_a_menus_words_are_not_among_a_pages_own_lines():
-    assert "Sold" not in own_lines(load(page(f"<a href='/sold'>Sold</a>{CAR}")))
+    assert "Sold" not in Outline(load(page(f"<a href='/sold'>Sold</a>{CAR}"))).lines()
 
 
 @pytest.mark.parametrize(

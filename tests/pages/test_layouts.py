@@ -2,7 +2,8 @@
 
 import pytest
 
-from crawl_assets.pages.reader import read_tree
+from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.reader import read_outline, read_tree
 from crawl_assets.pages.tree import load
 from tests.pages.making import CAR, CARDS, H1, HILUX, PRICE, SPECS, five, hilux, json_ld, page, read
 
@@ -142,7 +143,7 @@ def test_a_search_form_beside_the_car_gives_it_nothing():
 def test_taught_values_make_a_car_of_a_page_that_had_too_few():
     tree = load(page(f"{H1}<p>45990</p>"))
     assert read_tree(tree).verdict == "not_vehicle"
-    assert read_tree(tree, taught={"price": 45990}).car.price == 45990
+    assert read_outline(Outline(tree), taught={"price": 45990}).car.price == 45990
 
 
 def test_a_model_field_may_hold_the_whole_name():

@@ -6,6 +6,7 @@ import pytest
 
 from crawl_assets.model import Verdict
 from crawl_assets.pages import site_reader
+from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.site_reader import SiteReader
 from crawl_assets.pages.template.cases import PROOF
@@ -193,7 +194,7 @@ def test_a_template_that_disagreed_with_the_judge_must_prove_itself_again(monkey
     site, body = learnt(), labelled(21)
     right = read_page(body, address(21))
     otherwise = replace(right, car=replace(right.car, colour=None))
-    site.template.learn(site.template.look(body, address(21)), load(body), address(21), otherwise)
+    site.template.learn(site.template.look(body, address(21)), Outline(load(body)), address(21), otherwise)
     monkeypatch.setattr(site_reader, "PATIENCE", 1000)
     judged = [needs_the_judge(site, labelled(car), address(car)) for car in range(22, 24 + 4 * PROOF)]
     assert judged == [True] * (1 + 4 * PROOF) + [False]

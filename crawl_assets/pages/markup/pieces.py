@@ -37,6 +37,7 @@ class Piece:
     text: str
     place: Place
     sense: Sense
+    element: Element  # that holds it
     field: str | None = None  # for a fact
     origin: str | None = None  # for a fact
 
@@ -74,7 +75,7 @@ class Walk:
 
     def _enters(self, tag: str, element: Element) -> bool:
         if tag == "title" and (title := _words(element.text or "")):
-            self._add(Piece(title, self._place(), NO_SENSE, "page_title", "title"))
+            self._add(title, NO_SENSE, "page_title", "title")
         if tag == "svg":
             uses = (value for use in element.iterchildren("use") for value in use.values())
             if words := words_of_icon(" ".join([element.get("class", ""), *uses])[:200]):
@@ -86,7 +87,7 @@ class Walk:
             if field == "data":
                 self.data.append(Script("application/json", value.encode()))
             else:
-                self._add(Piece(one_line(value[:LONGEST_TEXT]), self._place(), NO_SENSE, field, origin))
+                self._add(one_line(value[:LONGEST_TEXT]), NO_SENSE, field, origin)
         if words := words_of_picture(tag, attributes):
             self._add_text(words)
 
@@ -97,10 +98,10 @@ class Walk:
         in_menu_link = place.link > place.menu > 0 and place.heading != 1 and "+" not in text
         is_raised_mark = place.tag == "sup" and _RAISED_FOOTNOTE.fullmatch(text.strip()[:20])
         if not (in_menu_link or is_raised_mark) and (words := _words(text)):
-            self._add(Piece(words, place, sense_of(words)))
+            self._add(words, sense_of(words))
 
-    def _add(self, piece: Piece) -> None:
-        self.pieces.append(piece)
+    def _add(self, text: str, sense: Sense, field: str | None = None, origin: str | None = None) -> None:
+        self.pieces.append(piece := Piece(text, self._place(), sense, self._open[-1], field, origin))
         self.common_ancestor_depths.append(self._common_depth)
         self._common_depth = piece.place.depth
 

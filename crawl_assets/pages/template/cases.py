@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS, Car
 from crawl_assets.pages.judging.sizes import DISTANCES, PRICES, SHORT_WAY
-from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, TOPICS
+from crawl_assets.pages.template.clues import CHOICES, ODOMETER, PRICE, STATUS, TOPICS
 from crawl_assets.pages.template.regions import Glance
 from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.makes import name_key
+from crawl_assets.vocabulary.models import known_model
 
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
@@ -62,18 +63,25 @@ def cases_of(glance: Glance) -> dict[str, Case]:
     if min(glance.values[ODOMETER], default=SHORT_WAY) < SHORT_WAY:  # credible only on a new car
         glance.kinds[ODOMETER] += glance.kinds["condition"]
     disputes = _disputes(glance.values)
-    return {topic: _case_of(topic, glance, disputes) for topic in FIELDS}
+    # A new case of status must prove harmless, which would be slow to repeat for each dispute.
+    return {topic: _case_of(topic, glance, () if topic == STATUS else disputes) for topic in FIELDS}
 
 
-def _disputes(values: Mapping[str, list[Any]]) -> tuple[int, ...]:
+def _disputes(values: Mapping[str, list[Any]]) -> tuple[object, ...]:
     """Where two parts of a page may be of different cars, the judge may drop all that one of them says."""
-    years, models = values["year"] or [0], sorted(map(name_key, values["model"]), key=len)
+    years, make = values["year"] or [0], next(iter(values["make"]), None)
     *marks, price, odometer = (len({*values[topic]}) > 1 for topic in (*_MARKS, PRICE, ODOMETER))
-    is_one_model = all(models[0] in each for each in models)
-    return min(max(years) - min(years), _FAR_APART), is_one_model, *marks, price and odometer
+    return min(max(years) - min(years), _FAR_APART), _kin(make, values["model"]), *marks, price and odometer
 
 
-def _case_of(topic: str, glance: Glance, disputes: tuple[int, ...]) -> Case:
+def _kin(make: str | None, models: list[str]) -> tuple[bool, ...]:
+    """Of different names for the model, which are listed and which hold another."""
+    names = dict(islice({name_key(each): each for each in models}.items(), _MOST_COMPARED))
+    listed = (known_model(make, each.split()) is not None for each in names.values() if len(names) > 1)
+    return (*listed, *(one in other for one, other in permutations(names, 2)))
+
+
+def _case_of(topic: str, glance: Glance, disputes: tuple[object, ...]) -> Case:
     kinds, values = glance.kinds[topic], glance.values[topic]
     distinct = list(dict.fromkeys(values))
     if topic in _SCALES:

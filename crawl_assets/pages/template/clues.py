@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from crawl_assets.model import CAR_FIELDS
 from crawl_assets.pages.data.records import Record
+from crawl_assets.pages.judging.captions import LONGEST_CAPTION
 from crawl_assets.pages.markup.attributes import words_of_picture
 from crawl_assets.pages.sense import sense_of, tidied
 from crawl_assets.vocabulary import normalise
@@ -19,6 +20,7 @@ from crawl_assets.vocabulary.roles import BADGE, Role, basis_in, role_after, rol
 from crawl_assets.vocabulary.values import may_be_a_price, value_of
 
 STATUS, PRICE, ODOMETER = "status", "price", "odometer_km"
+CAPTION, COUNTRY = "caption", "country"  # of a price
 
 # Fields that the judge settles together share a topic. Any other field of a car is a topic by itself.
 TOPICS = {field: field for field in CAR_FIELDS} | {
@@ -56,7 +58,7 @@ def clues_of_value(field: str, value: Any) -> Clues:
         return (Clue(topic, field, value),)
     may_be_the_year = not value.unit and normalise.year(value.number)
     if may_be_the_year or value.number in PLACEHOLDERS or not 1 < value.number <= MOST / KM_IN["miles"]:
-        return (Clue(topic, f"doubtful {value.number}"),)
+        return (Clue(topic, f"doubtful {min(value.number, 2)}"),)
     units = dict.fromkeys(("km", value.unit or "miles"))  # the judge weighs the number as it is written
     return tuple(Clue(topic, f"{value.unit} as {unit}", round(value.number * KM_IN[unit])) for unit in units)
 
@@ -80,6 +82,9 @@ def clues_in(text: str, field: str) -> Clues:
         return (*_of_name(name_in(text)), *_of_amounts(amounts_in(text)))
     if field == "image_url":
         return (Clue(field, field, text),) if text and "logo" not in text.lower() else ()
+    if field == CAPTION:
+        caption = len(text) <= LONGEST_CAPTION and as_caption(text.encode().translate(MASK))
+        return (Clue(PRICE, caption),) if caption else ()
     if field == STATUS:
         return (*_of_notices(text), *clues_of_value(*value_of(field, text)))
     if field == PRICE and (amounts := amounts_in(text)):
@@ -134,7 +139,7 @@ def kinds_in(masked: bytes) -> Clues:
     clues += [clue for field, raw in sense.loose if field in CAR_FIELDS for clue in clues_in(raw, field)]
     clues += [Clue(ODOMETER, f"distance {alone}") for _, alone in sense.distances]
     clues += [A_NAME] if sense.name and sense.name.year and sense.name.leads else []
-    clues += [Clue(PRICE, sense.country)] if sense.country else []
+    clues += [Clue(COUNTRY, sense.country)] if sense.country else []
     clues += [Clue(ODOMETER if LONE_UNIT.fullmatch(text) else PRICE, text)] if sense.fragment else []
     return tuple(Clue(clue.topic, clue.kind) for clue in clues)
 

@@ -4,15 +4,29 @@ from collections.abc import Iterator, Mapping, Set
 from itertools import islice, pairwise
 from typing import Any, NamedTuple, cast
 
+from crawl_assets.pages.judging.figures import PLAIN, POSSIBLE, figures_in
+from crawl_assets.pages.judging.other_values import is_in_another_section
+from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.attributes import facts_in, words_of_picture
 from crawl_assets.pages.markup.places import look_of
 from crawl_assets.pages.sense import LONGEST_TEXT, sense_of, tidied
-from crawl_assets.pages.template.clues import ODOMETER, PRICE, STATUS, TOPICS, clues_in
-from crawl_assets.pages.template.paths import PLAIN_NAME, path_to, with_holders
-from crawl_assets.pages.template.regions import ASIDE, DATA, HEADING, LABELS, LABELS_AFTER, STYLES, Region
+from crawl_assets.pages.template.asides import Asides
+from crawl_assets.pages.template.clues import CAPTION, ODOMETER, PRICE, STATUS, TOPICS, clues_in
+from crawl_assets.pages.template.paths import PLAIN_NAME, around, path_to, with_holders
+from crawl_assets.pages.template.regions import (
+    AFTER_A_PRICE,
+    ASIDE,
+    BEFORE_A_PRICE,
+    CARD,
+    DATA,
+    HEADING,
+    LABELS,
+    LABELS_AFTER,
+    STYLES,
+    Region,
+)
 from crawl_assets.pages.tree import WITHOUT_TEXT, Element, Tree
 from crawl_assets.vocabulary.notices import Notice
-from crawl_assets.vocabulary.roles import Role, role_before
 
 Wanted = Mapping[str, Set[Any]]  # by topic: the judge's values
 
@@ -40,13 +54,16 @@ def words_in(element: Element) -> str:
 
 
 class Finder:
-    def __init__(self, tree: Tree, wanted: Wanted) -> None:
+    def __init__(self, subject: Subject, wanted: Wanted) -> None:
+        self._subject, tree = subject, subject.page.tree
         self._wanted, self._texts = wanted, texts_of(tree)
         self._elements = list(islice(tree.root.iter(), _MOST_ELEMENTS))
         headings = sorted(islice(tree.root.iter("h1", "h2", "h3", "h4"), _MOST_HEADINGS), key=lambda h: h.tag)
         self._headings = [each for each in headings if _says(words_in(each), "name", wanted)]
         self._around_the_car = {*with_holders(self._headings[0] if self._headings else tree.root)}
-        self._aside: set[Element | None] = set()  # menus, links, other cars, and all that they hold
+        self._asides = Asides(subject)
+        self._in_cards = {each for card in self._asides.cards for each in card.iter()}
+        self._aside: set[Element | None] = {*self._in_cards}  # and menus and links, with all that they hold
         for element in self._elements:
             is_marked = not look_of(element).traits.isdisjoint(("menu", "aside", "link"))
             if element.getparent() in self._aside or (is_marked and element not in self._around_the_car):
@@ -57,8 +74,9 @@ class Finder:
         yield Region("head > title::text", HEADING)
         yield from (_all_in(heading, HEADING) for heading in self._headings[:1])
         yield from self._notices()
-        yield from self._asides()
-        yield from self._figures()
+        yield from self._set_aside()
+        yield from self._prices()
+        yield from self._rivals()
         yield from self._labels()
         for region, text, element in self._marked():
             topic = TOPICS.get(region.holds, "")
@@ -88,40 +106,50 @@ class Finder:
 
     def _notices(self) -> Iterator[Region]:
         for words, element in self._texts:
-            if (notice := sense_of(words).notice) not in (None, Notice.AVAILABLE, Notice.OTHER_CARS):
+            notice = sense_of(words).notice
+            if notice not in (None, Notice.AVAILABLE, Notice.OTHER_CARS) and element not in self._in_cards:
                 yield _text_of(element, STATUS)
                 if element not in self._aside and notice is not Notice.POA:
                     yield Region('style::text, [class*="sold"]::attr(class)', STYLES)
 
-    def _asides(self) -> Iterator[Region]:
-        """The outermost elements whose class or heading says that the facts in them are not this car's."""
-        headed = {e.getparent() for words, e in self._texts if sense_of(words).notice is Notice.OTHER_CARS}
-
-        def is_aside(box: Element) -> bool:
-            is_marked = box in headed or not look_of(box).traits.isdisjoint(("menu", "aside"))
-            return is_marked and box not in self._around_the_car
-
+    def _set_aside(self) -> Iterator[Region]:
+        """Cards, and the other boxes with facts that are not this car's."""
+        yield from (_all_in(card, CARD) for card in self._asides.cards)
+        boxed: set[Element] = set()
         for words, element in self._texts:
             sense = sense_of(words)
             labels_a_gap = sense.label in TOPICS and not self._wanted.get(TOPICS[sense.label])
-            if labels_a_gap or sense.amounts or sense.pairs or sense.loose or sense.distances:
-                for box in islice(filter(is_aside, reversed(with_holders(element))), 1):
-                    self._aside.update(box.iter())
-                    yield _all_in(box, ASIDE)
+            is_a_fact = labels_a_gap or sense.amounts or sense.pairs or sense.loose or sense.distances
+            if is_a_fact and element not in boxed and (box := self._asides.box_around(element)) is not None:
+                boxed.update(box.iter())
+                yield _all_in(box, CARD if box in self._asides.cards else ASIDE)
+        self._aside |= boxed
 
-    def _figures(self) -> Iterator[Region]:
-        """The price and its rivals, and every distance: their sizes may sway the judge's choice."""
+    def _prices(self) -> Iterator[Region]:
+        """The price, the captions that a page may hide, and its rivals in the same box."""
         own = self._own_texts()
         figures = (text for text in own if sense_of(text.words).amounts or text.words[0].isdigit())
         prices = {element for words, element in figures if _says(words, PRICE, self._wanted)}
-        shared = self._around_the_car.union(*map(with_holders, prices))
-        for before, (words, element) in pairwise([*own[:1], *own]):
-            sense = sense_of(words)
-            is_priced = sense.amounts and clues_in(words, PRICE)
-            if element in prices or (is_priced and _may_rival(before.words, element, shared)):
+        boxes = {element.getparent() for element in prices} - self._around_the_car
+        for at, (words, element) in enumerate(own):
+            is_rival = sense_of(words).amounts and clues_in(words, PRICE) and element.getparent() in boxes
+            if is_rival or element in prices:
                 yield _text_of(element, PRICE)
-            if sense.distances:
-                yield _text_of(element, "odometer")
+            if element in prices:
+                beside = own[max(0, at - BEFORE_A_PRICE) : at + 1 + AFTER_A_PRICE]
+                yield from (_text_of(each.element, CAPTION) for each in beside if _is_a_caption(each.words))
+
+    def _rivals(self) -> Iterator[Region]:
+        """The amounts and distances that the judge might have taken, had they been of another size."""
+        subject, pieces = self._subject, self._subject.page.pieces
+        for figure in figures_in(subject):
+            if figure.strength >= (POSSIBLE if subject.is_near(figure.at) else PLAIN):
+                yield _text_of(pieces[figure.at].element, PRICE)
+        for at in subject.own:
+            if any(alone for _, alone in pieces[at].sense.distances) and not is_in_another_section(
+                subject, at
+            ):
+                yield _text_of(pieces[at].element, "odometer")
 
     def _labels(self) -> Iterator[Region]:
         """Those that gave a value, and those of fields that this car lacks and another may have."""
@@ -137,7 +165,7 @@ class Finder:
                 not wanted.get(TOPICS[sense.label]) or _says(following.words, sense.label, wanted)
             ):
                 rows.append((element, following.element))
-        tables = [with_holders(_around(*row))[:2][-1] for row in rows[:_MOST_ROWS]]
+        tables = [with_holders(around(*row))[:2][-1] for row in rows[:_MOST_ROWS]]
         for row, table in zip(rows, tables, strict=False):
             # Each selector costs time on every page, so one serves a whole table.
             is_table = tables.count(table) > 1 and table not in self._around_the_car
@@ -161,11 +189,8 @@ class Finder:
                     yield Region(f"{path_to(element)}::attr({name})", field), value[:LONGEST_TEXT], element
 
 
-def _may_rival(caption: str, element: Element, around_the_price: Set[Element]) -> bool:
-    """Not a loan's or a form's amounts, whose sizes would make most pages a new case."""
-    holders = [each for each in with_holders(element) if each not in around_the_price]
-    is_apart = any(look_of(each).traits & {"finance", "control", "fine_print"} for each in holders)
-    return len(holders) <= 1 or not (is_apart or role_before(caption) is Role.OTHER)
+def _is_a_caption(words: str) -> bool:
+    return bool(not sense_of(words).amounts and clues_in(words, CAPTION))
 
 
 def _says(text: str, field: str, wanted: Wanted) -> bool:
@@ -182,8 +207,3 @@ def _both(one: Element, other: Element, holds: str) -> Region:
 
 def _all_in(element: Element, holds: str) -> Region:
     return Region(f"{path_to(element)} ::text", holds)
-
-
-def _around(one: Element, other: Element) -> Element:
-    holders = {*with_holders(other)}
-    return next(each for each in with_holders(one) if each in holders)

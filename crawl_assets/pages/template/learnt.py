@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 import orjson
 
 from crawl_assets.model import Car, Reading, Verdict
+from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.template.cases import FIELDS, Answer, Case, Precedent, answers_of, cases_of, digest
 from crawl_assets.pages.template.clues import CHOICES, PRICE, STATUS, Clue
 from crawl_assets.pages.template.finding import Finder
@@ -18,7 +20,7 @@ from crawl_assets.vocabulary.finishing import finished
 from crawl_assets.vocabulary.normalise import web_address
 
 PAGES_TO_LEARN = 3  # different ones, before the template reads any
-MOST_REGIONS, MOST_CASES = 40, 2000
+MOST_REGIONS, MOST_CASES = 50, 2000
 _MOST_FOUND, _MOST_WAITING = 500, 100
 _MOST_TRIED = 60  # frostwork takes 128 selectors at once, and a region may have two
 _TOO_DEEP = "/*" * 80
@@ -76,7 +78,7 @@ class Template:
             return None
         return Reading(Verdict.VEHICLE, car, canonical_url=look.canonical_url)
 
-    def learn(self, look: Look, tree: Tree, url: str | None, reading: Reading) -> None:
+    def learn(self, look: Look, page: Outline, url: str | None, reading: Reading) -> None:
         """From the judge's reading of a page."""
         car = reading.car
         if not car or reading.verdict is not Verdict.VEHICLE:
@@ -87,9 +89,9 @@ class Template:
         known = {topic: self.precedents.get(case.name) for topic, case in look.cases.items()}
         # Looking for regions costs more than judging, so a case that keeps disagreeing is not looked into.
         if any(not k or (k.answer != answers[topic] and not k.disagreements) for topic, k in known.items()):
-            is_whole = not tree.root.xpath(_TOO_DEEP)
+            is_whole = not page.tree.root.xpath(_TOO_DEEP)
             if is_whole:
-                look, is_whole = self._extend(look, tree, url, car)
+                look, is_whole = self._extend(look, page, url, car)
             answers = answers_of(car, look.cases)
         status = look.cases[STATUS]
         if is_whole and status.name not in self.precedents and not self._is_young:
@@ -97,8 +99,8 @@ class Template:
         for topic, case in look.cases.items():
             if is_whole or case.name in self.precedents:  # else its case would not tell this page from others
                 self._record(case, answers[topic])
-        if self._is_young and (page := digest((url, car))) not in self.pages:
-            self.pages.append(page)
+        if self._is_young and (seen := digest((url, car))) not in self.pages:
+            self.pages.append(seen)
 
     @property
     def _is_young(self) -> bool:
@@ -110,8 +112,9 @@ class Template:
         elif len(self.precedents) < MOST_CASES:
             self.precedents[case.name] = Precedent(answer)
 
-    def _extend(self, look: Look, tree: Tree, url: str | None, car: Car) -> tuple[Look, bool]:
+    def _extend(self, look: Look, page: Outline, url: str | None, car: Car) -> tuple[Look, bool]:
         """Adds the regions that this page needs. Gives its new look, and whether it now has them all."""
+        tree = page.tree
         if _REACT_SPLIT in tree.source and not self.splits_text:
             self.splits_text = True
             look = self.look(tree.source, url)
@@ -126,7 +129,7 @@ class Template:
             topic: {getattr(car, name) for name in names if name not in CHOICES} - {None}
             for topic, names in FIELDS.items()
         }
-        finder = Finder(tree, wanted)
+        finder = Finder(Subject(page, url), wanted)
         tried = self._tried(finder.watched(), tree)
         is_whole = add([region for region, clues in tried if not _are_cards(clues)])
         cases = look.cases

@@ -22,6 +22,12 @@ def with_holders(element: Element) -> list[Element]:
     return [element, *element.iterancestors()]
 
 
+def around(one: Element, other: Element) -> Element:
+    """The smallest element that holds both."""
+    holders = {*with_holders(other)}
+    return next(each for each in with_holders(one) if each in holders)
+
+
 def tag_of(element: Element) -> str:
     return str(element.tag) if PLAIN_NAME.fullmatch(str(element.tag)) else "*"
 

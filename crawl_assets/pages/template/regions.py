@@ -15,15 +15,18 @@ from crawl_assets.pages.data.records import MOST_RECORDS
 from crawl_assets.pages.data.scripts import Script, joined, records_of
 from crawl_assets.pages.sense import LONGEST_TEXT
 from crawl_assets.pages.template import clues
-from crawl_assets.pages.template.clues import MASK, PRICE, STATUS, TOPICS, Clue, Clues, clues_in
+from crawl_assets.pages.template.clues import COUNTRY, MASK, PRICE, STATUS, TOPICS, Clue, Clues, clues_in
+from crawl_assets.vocabulary.notices import Notice
 
 # What a region may hold, besides one field.
 LABELS, LABELS_AFTER, HEADING = "labels", "labels after values", "heading"
 DATA = "data"  # JSON in an attribute
-ASIDE = "menus or other cars"
+ASIDE = "menus or other cars"  # where only a notice counts
+CARD = "another car"  # where only a sentence does
 STYLES = "styles"  # which may be all that hides a "Sold" ribbon
-_BEFORE_A_PRICE, _AFTER_A_PRICE, _MOST_PRICES = 2, 4, 16  # texts that can be its captions
+BEFORE_A_PRICE, AFTER_A_PRICE, _MOST_PRICES = 2, 4, 16  # texts that can be its captions
 _MOST_SCRIPTS, _MOST_SHOWINGS = 500, 16
+_MARKS = {Clue(STATUS, each.name) for each in (Notice.SOLD_MARK, Notice.RESERVED, Notice.AVAILABLE)}
 _NOT_DATA = '[type*="ld+json" i], [type*="template" i], [type*="html" i]'
 _ON_EVERY_PAGE = {
     "texts": "*:not(script, style, option)::text",
@@ -47,7 +50,7 @@ class Region(NamedTuple):
     def clues_in(self, texts: list[str]) -> Iterable[Clue]:
         if self.holds == HEADING:
             return clues_in(" ".join(texts)[:LONGEST_TEXT], "name")
-        if self.holds == ASIDE:
+        if self.holds in (ASIDE, CARD):
             return ()
         if self.holds == STYLES:
             return [Clue(STATUS, str(crc32("".join(texts).encode())))]
@@ -82,8 +85,12 @@ class Selectors:
         self._page = frostwork.Page()
         for name, selector in _ON_EVERY_PAGE.items():
             self._page = self._page.field_all(name, selector)
-        for at, region in enumerate(regions):
-            self._page = self._page.field_all(str(at), region.selector)
+        selectors = defaultdict(list)
+        for at, region in enumerate(regions):  # asides may be nested, and one selector gives each text once
+            for name in {CARD: (CARD, ASIDE), ASIDE: (ASIDE,)}.get(region.holds, (str(at),)):
+                selectors[name].append(region.selector)
+        for name, its in selectors.items():
+            self._page = self._page.field_all(name, ", ".join(its))
 
     def glance(self, source: bytes) -> Glance:
         found = self._page.extract(source, encoding="utf-8").to_dict()
@@ -92,13 +99,12 @@ class Selectors:
         glance = Glance(texts, defaultdict(list), defaultdict(list), next(iter(found["canonical"]), None))
         kinds = Counter(_kinds(clues.kinds_in, masked))
         kinds.update(_kinds(clues.kinds_in_attribute, _masked(_filled(found["attributes"]))))
+        kinds.subtract(clue for clue in _said(found.get(ASIDE)) if clue.topic != STATUS)
+        kinds.subtract(clue for clue in _said(found.get(CARD)) if clue in _MARKS)
         prices: list[str] = []
         for at, region in enumerate(self._regions):
-            if not (own := found[str(at)]):
+            if not (own := found.get(str(at))):
                 continue
-            if region.holds == ASIDE:  # what is said there does not count, unless it is a notice
-                said = _kinds(clues.kinds_in, _masked(_filled(own)))
-                kinds.subtract(clue for clue in said if clue.topic != STATUS)
             priced = len(glance.values[PRICE])
             is_paired = region.holds in (LABELS, LABELS_AFTER)
             glance.add((at, _displaced(_filled(own), texts)) if is_paired else at, region.clues_in(own))
@@ -107,6 +113,9 @@ class Selectors:
             elif region.holds in (PRICE, LABELS) and len(glance.values[PRICE]) > priced:
                 prices += own
         glance.kinds[PRICE] += _captions(_filled(prices), texts, masked)
+        glance.kinds[PRICE] += [
+            clue.kind for clue, count in kinds.most_common() if count and clue.topic == COUNTRY
+        ]
         glance.kinds[STATUS].append(len(found["pictures"]))
         for (topic, kind, _), count in sorted(kinds.items()):
             glance.kinds[topic] += (kind, count) if count else ()
@@ -139,6 +148,10 @@ def _masked(texts: list[str]) -> list[bytes]:
 
 def _kinds(kinds_in: Callable[[bytes], Clues], masked: list[bytes]) -> Iterator[Clue]:
     return chain.from_iterable(filter(None, map(kinds_in, masked)))
+
+
+def _said(texts: list[str] | None) -> Iterable[Clue]:
+    return _kinds(clues.kinds_in, _masked(_filled(texts))) if texts else ()
 
 
 def _labelled(texts: list[str]) -> Iterator[Clue]:
@@ -175,6 +188,6 @@ def _captions(own: list[str], texts: list[str], masked: list[bytes]) -> Iterator
     prices = (text for text, mask in masks.items() if clues_in(mask.decode(), PRICE))
     for text in islice(prices, _MOST_PRICES):
         for at in _showings(text, texts):
-            for near in range(max(0, at - _BEFORE_A_PRICE), min(len(masked), at + 1 + _AFTER_A_PRICE)):
+            for near in range(max(0, at - BEFORE_A_PRICE), min(len(masked), at + 1 + AFTER_A_PRICE)):
                 if caption := clues.as_caption(masked[near]):
                     yield near - at, caption
