@@ -294,3 +294,11 @@ def test_a_parts_an_owners_or_another_cars_distance_is_no_odometer(line):
 )
 def test_a_part_may_be_named_beside_the_cars_own_distance(line):
     assert read(f"{H1}{PRICE}<p>{line.format('84,500 km')}</p>").car.odometer_km == 84500
+
+
+@pytest.mark.parametrize("pair", ["<b>{1}</b><span>{0}</span>", "<span>{0}</span><b>{1}</b>"])
+def test_a_flat_run_is_paired_on_the_side_where_its_labels_fit(pair):
+    facts = {"Kilometres": "84,500", "Colour": "White", "Transmission": "Automatic"}
+    run = "".join(pair.format(*each) for each in facts.items())
+    car = read(f"{H1}{PRICE}<div><h3>Overview</h3>{run}<p>Enquire now</p></div>").car
+    assert (car.odometer_km, car.colour, car.transmission) == (84_500, "White", "Automatic")

@@ -1,6 +1,7 @@
 """Claims from the page's own text and attributes: labelled specs, class names and values that stand alone."""
 
 import re
+from itertools import pairwise, starmap
 
 from crawl_assets.pages.judging.claims import CLASS_NAME, LABEL, TEXT, FieldClaims
 from crawl_assets.pages.judging.other_values import (
@@ -13,6 +14,7 @@ from crawl_assets.pages.judging.other_values import (
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.attributes import ODOMETER_ICON
 from crawl_assets.pages.markup.outline import Outline
+from crawl_assets.pages.markup.pieces import Piece
 from crawl_assets.pages.sense import sense_of
 from crawl_assets.vocabulary.values import value_of
 
@@ -141,6 +143,9 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         has_an_icon = len(texts) == 2 and pieces[earlier].text[-1].isdigit()
         alone = (len(texts) == 1 or has_an_icon) and not any(each.sense.label for each in texts)
         return earlier if alone and not pieces[at].text.endswith(":") else None
+    is_flat = earlier is not None and before == after and not pieces[at].is_set_as_a_label
+    if is_flat and _values_lead(page, page.block(at, after, 2 * _LONGEST_RUN)):
+        return earlier
     if later is not None and ".material-" in pieces[later].place.selectors:  # an icon's name
         later = page.after(later)[0]
     if later is None or pieces[later].sense.pairs:
@@ -155,6 +160,17 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     is_its_cell = after > onward or (pieces[at].place.is_a_term and not pieces[later].place.is_a_term)
     is_the_next_label = pieces[later].sense.label and not (pieces[later].sense.loose or is_its_cell)
     return None if is_the_next_label else later  # "Style" is a badge too
+
+
+def _values_lead(page: Outline, run: range) -> bool:
+    """In a flat run of values and labels, by the side on which more of the labels fit."""
+    texts = [each for each in page.pieces[run.start : run.stop] if not each.field]
+    leading, following = (sum(starmap(_fits, pairwise(each))) for each in (texts[::-1], texts))
+    return leading > max(1, following)
+
+
+def _fits(label: Piece, value: Piece) -> bool:
+    return bool(label.sense.label and value_of(label.sense.label, value.text)[1])
 
 
 def _heads_a_list(page: Outline, at: int, first: int) -> bool:
@@ -183,5 +199,4 @@ def _value_in_next_run(page: Outline, at: int) -> int | None:
     while stop < len(pieces) and stop - at < _LONGEST_RUN and pieces[stop].sense.label:
         stop += 1
     pairs = list(zip(pieces[start:stop], pieces[stop : 2 * stop - start], strict=False))
-    fit = (value_of(label.sense.label or "", value.text)[1] for label, value in pairs)
-    return at + len(pairs) if len(pairs) == stop - start >= 3 and all(fit) else None
+    return at + len(pairs) if len(pairs) == stop - start >= 3 and all(starmap(_fits, pairs)) else None
