@@ -81,7 +81,7 @@ def test_a_title_that_goes_on_from_the_headings_model_is_told_from_one_that_does
     def design(car, titled, headed):
         _, price, km, *_ = facts(car)
         return page(
-            f"<h1>2019 Toyota {headed}</h1><p>${price:,}</p><p>{km:,} km</p>", f"2019 Toyota {titled}"
+            f"<h1>2019 Toyota {headed} GX</h1><p>${price:,}</p><p>{km:,} km</p>", f"2019 Toyota {titled} GX"
         )
 
     site = learnt(lambda car: design(car, "Grand Avalon", "Avalon"))
@@ -91,7 +91,7 @@ def test_a_title_that_goes_on_from_the_headings_model_is_told_from_one_that_does
 def test_a_box_of_other_cars_does_not_hide_a_like_box_of_the_cars_own():
     def design(car, extra=""):
         name, price, km, *_ = facts(car)
-        own = f"<section><h2>Details</h2><p>Odometer: {km:,} km</p>{extra}</section>"
+        own = f"<section><h2>Details</h2><p>Odometer: {km:,} km</p><i>Tow bar</i><i>Mats</i>{extra}</section>"
         return page(f"<h1>{name}</h1><p>${price:,}</p>{own}<section><h2>Similar cars</h2>{CARDS}</section>")
 
     site = learnt(design)
