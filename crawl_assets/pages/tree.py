@@ -18,12 +18,12 @@ _MOST_UNCLOSED = 500  # only a page's first menus and drawings stand before its 
 WITHOUT_TEXT = frozenset(("script", "style", "title", "textarea", "select", "option", "svg", "iframe"))
 _HIDDEN_TAGS = frozenset(("template", "noscript"))
 # Whether these show is decided by a script that we do not run.
-_CONDITIONS = frozenset(
+CONDITIONS = frozenset(
     [f"{prefix}-{name}" for prefix in ("v", "x") for name in ("if", "else", "else-if", "show", "cloak")]
     + [f"{prefix}ng-{name}" for prefix in ("", "data-") for name in ("if", "show", "hide", "switch-when")]
     + ["*ngif", "[hidden]", "popover", "uk-modal"]
 )
-HIDING_ATTRIBUTES = _CONDITIONS | {"hidden", "style", "role", "data-bind", "open", "aria-hidden"}
+HIDING_ATTRIBUTES = CONDITIONS | {"hidden", "style", "role", "data-bind", "open", "aria-hidden"}
 _BOUND_CONDITION = re.compile(r"\b(?:visible|if|ifnot) ?:")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _CLEAR_STYLE = re.compile(r"opacity(?:\s*:\s*|-)0(?![.\d])")
@@ -84,7 +84,7 @@ def hides(tag: str, attributes: Mapping[str, str]) -> bool:
     classes, style = get("class", ""), get("style", "")
     return bool(
         tag in _HIDDEN_TAGS
-        or not _CONDITIONS.isdisjoint(attributes)
+        or not CONDITIONS.isdisjoint(attributes)
         # React streams finished parts of a page as <div hidden id="S:1">, then moves them into view.
         or (get("hidden") is not None and not get("id", "").startswith("S:"))
         or is_a_closed_dialog(tag, attributes)

@@ -34,7 +34,7 @@ def family(make: str | None, model: str | None, variant: str | None) -> Naming:
 
 def _less_the_model(model: list[str], badge: list[str]) -> str | None:
     """A badge may repeat the end of its model: "LandCruiser Prado", "Prado GXL"."""
-    counts = range(min(len(model), len(badge)), 0, -1)
+    counts = (n for n in range(min(len(model), len(badge)), 0, -1) if not badge[0].isdigit())  # "7 seat"
     repeated = (n for n in counts if name_key("".join(model[-n:])) == name_key("".join(badge[:n])))
     return " ".join(badge[next(repeated, 0) :]) or None
 

@@ -101,7 +101,7 @@ _FAMILIAR = {
 _MOST_WORDS = 4
 _SHORT_WORDS = {"ute", "van", "cab", "one", "neo", "air", "bus"}
 _LOWER_CASE_SUFFIX = re.compile(r"(?<=\d{3})(I|D|E|H|CI|XI)$")
-_ENDS_A_BADGE = re.compile(r"(?i)(?:line|tronic)\b")  # a TT S line is no TTS
+_AFTER_S = ("line", "tronic")  # a TT S line is no TTS
 
 
 def _spellings(listed: str) -> dict[str, str]:
@@ -124,7 +124,7 @@ def known_model(make: str | None, words: list[str]) -> tuple[str, int] | None:
         taken = words[:count]
         # "CX-3 2.0" is not "CX-30", nor "Tiggo 7.0" a "Tiggo 70"
         joins_numbers = count > 1 and taken[-2][-1].isdigit() and taken[-1][0].isdigit()
-        splits_a_badge = count > 1 and _ENDS_A_BADGE.match(" ".join(words[count : count + 1]))
+        splits_a_badge = count > 1 and len(taken[-1]) == 1 and "".join(words[count:][:1]).lower() in _AFTER_S
         is_whole = name_key(taken[-1]) and not (joins_numbers or splits_a_badge)
         if is_whole and (name := known.get(name_key("".join(taken)))):
             return name, count

@@ -43,10 +43,10 @@ _WORDS = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\(?(?:\d\d?/)?(19\d\d|20[0-4]\d)(?:/\d\d|\.5)?\)?[,:]?")
 _COPYRIGHT = re.compile(r"©|[Cc]opyright")  # its year and its owner read like a car: "© 2027 Midland Kia"
 _END = re.compile(
-    r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|sold|für|для)\b|"
+    r" [|•·–—:»-]+ |[|•!*]|, | (?:for sale|for|in|at|near|with|from|on|by|only|stock|vin|für|для)\b|"
     r" (?:used )?(?:cars|vehicles|utes|suvs|trucks|vans)\b|"
     r" ?[$£€#]| \d[\d,. ]{2,9} ?(?:kms?|miles)\b| \(?\d{2,4}\)?[ -]\d{3,4}[ -]\d{3,4}| 0\d{9}|"
-    r" \(?(?:call|ph|phone|ring|text|contact|rego|plates?)\b|"
+    r" \(?(?:sold|call|ph|phone|ring|text|contact|rego|plates?)\b|"
     r" \(?(?:\d[a-z]{3}[ -]?\d{3}|\d[a-z]{2}\d[a-z]{2})\b",  # plates, in shapes that no badge has
     re.IGNORECASE,
 )

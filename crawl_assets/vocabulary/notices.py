@@ -150,7 +150,9 @@ _SOLD_MARK = (
     rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
 )
-_HELD = rf"{RESERVED}|sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*"
+_STILL_TO_COME = "financ|contract|pay|deposit|settle|inspect|collect|pick"
+_SOLD_PENDING = rf"sold\W+(?:pending|stc|subject to (?:\w+ )?(?:{_STILL_TO_COME}))[\w ]*"
+_HELD = f"{RESERVED}|{_SOLD_PENDING}"
 _RESERVED = (
     r"(?:(?:currently|now|car|vehicle)\W+)?"
     rf"(?:{_HELD})"
@@ -218,7 +220,8 @@ _HEADING_MARK = re.compile(
     rf"(?:^\W*|(?!:){_SETS_OFF} ?)(?:(?:now|just|sorry|sold|sale|{_ADVERT}) ){{0,3}}?"
     rf"(?P<mark>{_HELD}|sold(?: out)?|poa|"
     rf"(?<!\w-)(?P<ended>{TAKEN_DOWN}|(?<=\[)closed|{_NO_LONGER}|{_UNAVAILABLE}))"
-    rf"(?:\W*$| ?{_SETS_OFF}|\W+(?={_NAME}|more|thank))| (?P<last>sold|reserved|poa)(?: thanks)?\W*$"
+    rf"(?:\W*$| ?{_SETS_OFF}|\W+(?={_NAME}|more|thank))|"
+    rf" (?P<last>{_SOLD_PENDING}|sold|reserved|poa)(?: thanks)?\W*$"
 )
 TRADE_WORDS = re.compile(
     r"\b(?:bought|traded|swapped|exchanged|consigned|sourced|serviced|restored|financed)\b"
@@ -275,9 +278,9 @@ def _says_written_off(lower: str, words: Iterable[str]) -> bool:
 
 def notices_in_title(lower: str, words: Iterable[str]) -> Iterator[Notice]:
     """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
-    found = _HEADING_MARK.search(_NO_MARK.sub(" ", lower))
-    if found and not (found["ended"] and OTHER_MATTERS.search(found.string[: found.start()][-16:])):
-        yield notice_in(found["mark"] or found["last"], ()) or Notice.SOLD_MARK
+    for found in _HEADING_MARK.finditer(_NO_MARK.sub(" ", lower)):
+        if not (found["ended"] and OTHER_MATTERS.search(found.string[: found.start()][-16:])):
+            yield notice_in(found["mark"] or found["last"], ()) or Notice.SOLD_MARK
     if any(_going_in(part.strip()) is Notice.GONE for part in lower.split("|")[:3]):
         yield Notice.GONE
     if _says_written_off(lower, words):

@@ -151,3 +151,18 @@ def test_a_hidden_caption_is_none(hiding):
 def test_charges_can_be_a_large_part_of_a_cheap_cars_price():
     car = read(f"{H1}<p>$3,990 excl. govt. charges</p><p>$4,990 drive away</p>{SPECS}").car
     assert (car.price, car.price_basis, car.price_excl_charges) == (4990, "drive_away", 3990)
+
+
+def test_a_caption_that_a_script_decides_on_may_show():
+    assert read(f"{H1}<p>POA</p><p><b class=price>$1,150</b> <i v-if=a>per month</i></p>").car.price is None
+    cut = "<p><i v-if=a>Was</i> $49,990</p><p><i v-if=a>Now</i> $45,990</p>"
+    assert read(f"{H1}{cut}{SPECS}").car.price == 45990
+
+
+def test_a_drive_away_price_in_another_sentence_is_not_this_ones():
+    other = "<p>We also have a Corolla for $4,990 drive away.</p>"
+    assert read(f"{H1}<p class=price>$3,990 excl. govt. charges</p>{other}{SPECS}").car.price == 3990
+
+
+def test_a_dear_accessory_does_not_outrank_poa():
+    assert read(f"{H1}<ul><li>Norweld canopy - $18,500</li></ul><div>POA</div>{SPECS}").car.poa

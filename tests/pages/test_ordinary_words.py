@@ -169,6 +169,7 @@ def test_a_badge_that_is_also_a_label_is_the_badge(row, badge):
         ("Mitsubishi Pajero Sport", "Pajero", "Sport GLS", ("Pajero Sport", "GLS")),
         ("Audi TT S Quattro", "TT", "Quattro", ("TTS", "Quattro")),
         ("Audi TT S line", "TT", "S line", ("TT", "S line")),
+        ("Chery Tiggo 7", "Tiggo 7", "7 seat", ("Tiggo 7", "7 seat")),
         ("Audi TT S tronic", "TT", "S tronic", ("TT", "S tronic")),
     ],
 )
@@ -205,3 +206,39 @@ def test_the_same_words_still_head_another_car(heading, other):
 def test_a_sale_that_is_pending_in_the_heading_is_a_reservation(mark):
     reading = read(f"<h1>{mark} 2019 Toyota HiLux SR5</h1>{PRICE}{SPECS}")
     assert (reading.verdict, reading.car.reserved) == ("vehicle", True)
+
+
+@pytest.mark.parametrize(
+    ("mark", "verdict", "reserved"),
+    [
+        ("SOLD pending pickup", "vehicle", True),
+        ("- Sold Subject to RWC", "vehicle", False),
+        ("(Sold pending payment) - NOW SOLD", "sold", True),
+    ],
+)
+def test_a_mark_after_the_name_is_no_part_of_its_badge(mark, verdict, reserved):
+    reading = read(f"<h1>2019 Toyota HiLux SR5 {mark}</h1>{PRICE}{SPECS}")
+    assert (reading.verdict, reading.car.reserved, reading.car.variant) == (verdict, reserved, "SR5")
+
+
+def test_just_arrived_in_a_description_sets_none_of_it_aside():
+    prose = "<p>JUST ARRIVED</p><p>We have spent $2,500 on tyres and brakes for it.</p>"
+    assert five(read(f"{H1}{PRICE}<div>{prose}{SPECS}</div>")) == HILUX
+
+
+@pytest.mark.parametrize("title", ["<h2>Recently added</h2>", "<p>Recently added</p>", "<p>Similar cars</p>"])
+@pytest.mark.parametrize("name", ["Ranger XLT", "2019 Toyota HiLux SR"])
+def test_a_sold_car_below_the_price_is_another_though_it_has_no_card(title, name):
+    reading = read(f"{H1}{PRICE}{SPECS}<div>{title}<div><p>{name}</p><b>SOLD</b><p>$41,990</p></div></div>")
+    assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><th colspan=2>Exterior</th></tr><tr><td>Colour</td><td>White</td></tr>",
+        "<tr><th>Badge<th>Colour<th>Stock No</tr><tr><td>Style<td>White<td>U4471</tr>",
+    ],
+)
+def test_a_label_is_no_colour(rows):
+    assert read(f"{H1}{PRICE}<table>{rows}</table>").car.colour == "White"

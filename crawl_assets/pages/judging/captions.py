@@ -5,6 +5,7 @@ that they share the deeper element with. In a flat run, a label leads and a note
 """
 
 import re
+from collections.abc import Callable
 
 from crawl_assets.pages.judging.sizes import LARGEST_SAVING
 from crawl_assets.pages.judging.subject import Subject
@@ -17,11 +18,15 @@ from crawl_assets.vocabulary.roles import (
     LARGEST_EXTRA,
     PERIOD,
     Role,
+    basis_in,
     role_after,
     role_before,
     role_of_small,
 )
 
+Neighbour = tuple[int | None, int]  # a piece, and the depth of the element that it shares
+
+_MOST_HIDDEN = 8
 LONGEST_CAPTION = 48
 _LONGEST_NOTE = 24
 _ALWAYS_TRAILS = ("per", "/", "p/", "pw", "p.w", "pm", "pcm", "a ", "mtl", "off", "due ")
@@ -36,11 +41,11 @@ _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ 
 def role_in_context(subject: Subject, at: int, role: Role, value: int) -> Role:
     """`role` is what the amount's own text makes of it."""
     page = subject.page
-    (earlier, before), (later, after) = page.before(at, shown=True), page.after(at, shown=True)
+    (earlier, before), (later, after) = _shown(page, at, page.before), _shown(page, at, page.after)
     if role is Role.BARE and (headed := _role_from_column(page, at, earlier, later)):
         return headed
     if later is not None and _FOOTNOTE_MARK.fullmatch(page.pieces[later].text):
-        later, after = page.after(later, shown=True)
+        later, after = _shown(page, later, page.after)
     has_label = _is_label(page, earlier)
     label = note = None
     if later is not None and not page.pieces[later].sense.amounts:
@@ -56,6 +61,20 @@ def role_in_context(subject: Subject, at: int, role: Role, value: int) -> Role:
     if note and note in BASES and role not in BASES:
         return note
     return (label or note or role) if role is Role.BARE else role
+
+
+def _shown(page: Outline, at: int, beside: Callable[[int], Neighbour]) -> Neighbour:
+    """Passes hidden texts. One that a script decides on may show, but may as well be the other basis."""
+    other, depth = beside(at)
+    for _ in range(_MOST_HIDDEN):
+        if other is None or page.shows_with(at, other):
+            break
+        piece = page.pieces[other]
+        if piece.place.scripted == piece.place.hidden and not basis_in(piece.text.lower()):
+            break
+        other, onward = beside(other)
+        depth = min(depth, onward)
+    return other, depth
 
 
 def _role_from_column(page: Outline, at: int, *neighbours: int | None) -> Role | None:

@@ -60,7 +60,7 @@ def asking_price(
 
 def _outranks_poa(subject: Subject, shown: Figure, stated: set[int]) -> bool:
     """A price in plain view does, unless a "POA" that is no button is closer to the car's name."""
-    is_plain = shown.strength > PLAIN and shown.value >= LARGEST_EXTRA
+    is_plain = shown.strength > PLAIN and _stands_alone(subject, shown)
     depth = subject.shared[shown.at]
     boxed = (at for at in subject.own if subject.shared[at] > depth and subject.in_view(at))
     places = (piece.place for at in boxed if (piece := subject.page.pieces[at]).sense.notice is Notice.POA)
@@ -137,16 +137,24 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
     headline = min(rivals, key=lambda figure: (-shared[figure.at], figure.at), default=None)
     if headline is None or headline.role in (Role.EXCL_CHARGES, *_LISTED):
         return None
-    is_alone = len(pieces[headline.at].text.split()) <= 3 and headline.value >= LARGEST_EXTRA
     comes_first = (-shared[headline.at], headline.at) < (-shared[best.at], best.at)
-    if not (is_alone and comes_first and subject.is_near(headline.at)):
+    if not (_stands_alone(subject, headline) and comes_first and subject.is_near(headline.at)):
         return None
     text = pieces[best.at].text
-    in_prose = len(text.split()) > _WORDIEST_LABEL or (
+    in_prose = _is_in_prose(subject, best) or (
         best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
     )
     is_an_advert = in_prose or _is_under_another_heading(subject, best) or subject.sections.of(best.at)
     return headline if is_an_advert or is_a_part(best.value, headline.value) else None
+
+
+def _stands_alone(subject: Subject, figure: Figure) -> bool:
+    """With hardly a word, and too large for most extras."""
+    return len(subject.page.pieces[figure.at].text.split()) <= 3 and figure.value >= LARGEST_EXTRA
+
+
+def _is_in_prose(subject: Subject, figure: Figure) -> bool:
+    return len(subject.page.pieces[figure.at].text.split()) > _WORDIEST_LABEL
 
 
 def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:
@@ -183,7 +191,8 @@ def _with_basis(
         # Where the page shows both, the drive-away price is the headline and the other is kept beside it.
         for figure in figures:
             is_drive_away = figure.role is Role.DRIVE_AWAY and figure.strength >= NAMED
-            if is_drive_away and adds_charges(value, figure.value):
+            is_aside = _is_in_prose(subject, figure) and all(figure.at != each.at for each in same)
+            if is_drive_away and adds_charges(value, figure.value) and not is_aside:
                 return AskingPrice(figure.value, TEXT, currency, "drive_away", value)
         return AskingPrice(value, origin, currency, "excl_charges", value)
     known = [each.value for each in figures if each.role is Role.EXCL_CHARGES] + claims.values("excl_charges")

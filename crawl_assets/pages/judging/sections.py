@@ -104,7 +104,7 @@ class Sections:
         if piece.place.heading:
             return not (section in _MAY_BE_A_FEATURE and self._is_a_subtitle(at))
         # Plain words above the car's price are a badge or a button.
-        is_a_badge = at <= self._price or "badge" in piece.place.selectors or _OFFERS.match(piece.text)
+        is_a_badge = at <= self.first_price or "badge" in piece.place.selectors or _OFFERS.match(piece.text)
         if piece.field or piece.place.link or is_a_badge:
             return False
         box = self._box_opened_by(at)
@@ -117,7 +117,7 @@ class Sections:
         return not is_a_label and first.place is not piece.place.parent
 
     @cached_property
-    def _price(self) -> int:
+    def first_price(self) -> int:
         """Where the first price after the car's name stands, or else the page's end."""
         for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
             is_asked = any(one.role is not Role.OTHER for one in piece.sense.amounts)
@@ -137,7 +137,7 @@ class Sections:
         page, span = self._page, self._page.whole_heading(at)
         floor = max(page.common_ancestor_depths[span.start], self._shared[at])
         depth = page.common_ancestor_depths[span.stop]  # however many elements wrap the title alone
-        if depth <= floor or not page.pieces[at].place.heading or at < self._price:
+        if depth <= floor or not page.pieces[at].place.heading or at < self.first_price:
             return depth if depth > floor else 0
         header = page.block(span.stop, depth, _LONGEST_HEADER + 1)  # it may hold only a link or a line more
         rest = page.pieces[span.stop : header.stop]
@@ -155,7 +155,7 @@ class Sections:
                 return
             yield at
             if piece.place.heading and at not in span and not piece.sense.amounts:
-                is_an_entry = box and title > self._price and 0 < own.heading < piece.place.heading
+                is_an_entry = box and title > self.first_price and 0 < own.heading < piece.place.heading
                 if not is_an_entry or _OF_THE_CAR.search(piece.text.lower()) or piece.sense.name:
                     return
 

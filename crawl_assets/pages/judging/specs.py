@@ -27,6 +27,7 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
+_ALSO_BADGES = ("style", "yr")
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
 
@@ -134,6 +135,8 @@ def _add_page_facts(claims: FieldClaims, page: Outline) -> None:
 def _value_for_label(page: Outline, at: int) -> int | None:
     pieces = page.pieces
     (earlier, before), (later, after) = page.before(at), page.after(at)
+    if later is not None and pieces[at].sense.label == "variant" and _is_a_badge(page, later, after):
+        return later
     if under := _value_in_next_row(page, at) or _value_in_next_run(page, at):
         return under
     # <b>84,500</b><small>Kilometres</small>: the value comes first, and a figure may have an icon before it.
@@ -157,9 +160,13 @@ def _value_for_label(page: Outline, at: int) -> int | None:
         return None
     if pieces[at].sense.label == "variant" and _heads_a_list(page, at, later):
         return None  # "Trim", over the car's equipment
-    is_its_cell = after > onward or (pieces[at].place.is_a_term and not pieces[later].place.is_a_term)
-    is_the_next_label = pieces[later].sense.label and not (pieces[later].sense.loose or is_its_cell)
-    return None if is_the_next_label else later  # "Style" is a badge too
+    return None if pieces[later].sense.label and not pieces[later].sense.loose else later
+
+
+def _is_a_badge(page: Outline, at: int, depth: int) -> bool:
+    """A few are labels too, but not in the cell of a label that shares that depth with them."""
+    is_a_cell = page.pieces[at].place.tag == "dd" or depth > page.after(at)[1]
+    return is_a_cell and page.pieces[at].text.lower() in _ALSO_BADGES
 
 
 def _values_lead(page: Outline, run: range) -> bool:
@@ -187,8 +194,7 @@ def _value_in_next_row(page: Outline, at: int) -> int | None:
     """For a table whose first row holds the labels, or a column of labels beside one of values."""
     row = page.row_of(at)[0]
     labels = sum(bool(page.pieces[other].sense.label) for other in row)
-    under = page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
-    return None if under is None or page.pieces[row.stop].sense.label else under
+    return page.in_line_with(at, above=False) if labels >= 2 and 2 * labels > len(row) else None
 
 
 def _value_in_next_run(page: Outline, at: int) -> int | None:

@@ -13,6 +13,7 @@ from crawl_assets.vocabulary.notices import OF_THIS_CAR_TOO, Notice
 
 _LARGEST_CARD = 30
 _NEAR = 25
+_WORDIEST_CARD_LINE = 7
 _ON_CARDS = (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED, "vin", "stock_number")
 
 
@@ -194,10 +195,10 @@ class Subject:
         first = next((other for other, piece in ahead if piece.sense.name or piece.sense.amounts), None)
         if first is None or (self.headline and at < self.anchor <= first):
             return range(0)
-        is_in_doubt = not place.heading or OF_THIS_CAR_TOO.search(page.pieces[at].text)
-        among_specs = sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1
-        if is_in_doubt and (among_specs or not self._is_of_another_car(first)):
-            return range(0)  # a badge, or a remark in the description
+        if not place.heading and sum(bool(piece.sense.label) for piece in page.pieces[at:first]) > 1:
+            return range(0)  # a remark among the car's own specs
+        if self._is_a_badge(at, first):
+            return range(0)
         stop = page.block(at, page.depth_holding(at, first), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
         for other in range(at + 1, stop):
@@ -207,10 +208,19 @@ class Subject:
                 return range(at, other)
         return range(at, stop)
 
-    def _is_of_another_car(self, at: int) -> bool:
-        name = self.page.pieces[at].sense.name
-        is_named = name and name.leads and not (self.headline and self.headline.name.fits(name))
-        return bool(is_named or self.in_card(at) or self.in_link(at))
+    def _is_a_badge(self, at: int, first: int) -> bool:
+        """As "Just arrived" is above the car's price or in its description, where no other car is `first`."""
+        pieces, name = self.page.pieces, self.page.pieces[first].sense.name
+        if not self.headline or at < self.anchor:
+            return False
+        is_plain, is_worded = not pieces[at].place.heading, bool(OF_THIS_CAR_TOO.search(pieces[at].text))
+        wordiest = max(len(each.text.split()) for each in pieces[at + 1 : first + 1])
+        in_prose = is_plain and is_worded and wordiest > _WORDIEST_CARD_LINE
+        above_the_price = (is_plain or is_worded) and at < self.sections.first_price
+        is_marked = any(each.sense.notice is Notice.SOLD_MARK for each in pieces[at : first + 2])
+        is_named = name and (name.leads or name.year) and not self.headline.name.fits(name)
+        is_another = is_marked or is_named or self.in_card(first) or self.in_link(first)
+        return (in_prose or above_the_price) and not is_another
 
     def _set_aside(self, *spans: range) -> None:
         for span in spans:

@@ -104,23 +104,22 @@ class Outline:
     def amounts(self, span: range) -> list[Amount]:
         return [amount for piece in self.pieces[span.start : span.stop] for amount in piece.sense.amounts]
 
-    def before(self, at: int, *, shown: bool = False) -> tuple[int | None, int]:
-        """The nearest text before a piece, or `shown` with it, and the depth of the element around both."""
-        return self._nearest(at, range(at - 1, max(-1, at - 12), -1), shown)
+    def before(self, at: int) -> tuple[int | None, int]:
+        """The nearest text before a piece, and the depth of the deepest element that holds both."""
+        for other in range(at - 1, max(-1, at - 12), -1):
+            if self.pieces[other].text and not self.pieces[other].field:
+                return other, self.depth_holding(other, at)
+        return None, -1
 
-    def after(self, at: int, *, shown: bool = False) -> tuple[int | None, int]:
-        return self._nearest(at, range(at + 1, min(len(self.pieces), at + 12)), shown)
-
-    def _nearest(self, at: int, others: range, shown: bool) -> tuple[int | None, int]:
-        for other in others:
-            piece = self.pieces[other]
-            if piece.text and not piece.field and (not shown or self.shows_with(at, other)):
-                return other, self.depth_holding(min(at, other), max(at, other))
+    def after(self, at: int) -> tuple[int | None, int]:
+        for other in range(at + 1, min(len(self.pieces), at + 12)):
+            if self.pieces[other].text and not self.pieces[other].field:
+                return other, self.depth_holding(at, other)
         return None, -1
 
     def shows_with(self, at: int, other: int) -> bool:
         """Whether the other piece is in view whenever this one is."""
-        return self.pieces[other].place.hidden <= self.depth_holding(min(at, other), max(at, other))
+        return self.pieces[other].place.hidden <= self.depth_holding(*sorted((at, other)))
 
     def row_of(self, at: int) -> tuple[range, int]:
         """A piece with those closest to it, as a table's row or a column of lines, and their depth."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from crawl_assets.pages.markup.attributes import microdata_field
-from crawl_assets.pages.tree import HIDING_ATTRIBUTES, Element, hides, is_a_closed_dialog
+from crawl_assets.pages.tree import CONDITIONS, HIDING_ATTRIBUTES, Element, hides, is_a_closed_dialog
 from crawl_assets.vocabulary.labels import class_words, field_of_class
 
 
@@ -76,6 +76,8 @@ def _look_of(tag: str, trait: str | None, *telling: tuple[str, str]) -> Look:
     traits = {trait} if trait else set()
     if hides(tag, attributes):
         traits.add("hidden")
+        if not hides(tag, {name: value for name, value in telling if name not in CONDITIONS}):
+            traits.add("scripted")
     if is_a_closed_dialog(tag, attributes):
         traits.add("dialog")
     if "line-through" in get("style", ""):
@@ -118,6 +120,7 @@ class Place:
     """
 
     menu = aside = hidden = finance = link = struck = control = 0  # a menu is an aside, as other cars are
+    scripted = 0  # hidden only as far as we know, since a script decides
     dialog = 0  # a closed one, which is hidden too
     fine_print = 0  # disclaimers, customers' reviews and questions
     current = 0  # marks the price that replaces a struck one
