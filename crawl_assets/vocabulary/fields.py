@@ -118,7 +118,7 @@ FIELDS = (
         headings="reference, ref",
     ),
     Field("id", in_data="id, offer id, listing id, advert id, ad id", keys="appointment id"),
-    Field("sku", in_data="sku"),
+    Field("sku", labels="sku", in_data="sku"),
     Field(
         "url",
         in_data="url, link, vdp url, vdp link, listing url, details url, detail page url, page url, "

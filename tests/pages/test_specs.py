@@ -302,3 +302,9 @@ def test_a_flat_run_is_paired_on_the_side_where_its_labels_fit(pair):
     run = "".join(pair.format(*each) for each in facts.items())
     car = read(f"{H1}{PRICE}<div><h3>Overview</h3>{run}<p>Enquire now</p></div>").car
     assert (car.odometer_km, car.colour, car.transmission) == (84_500, "White", "Automatic")
+
+
+def test_a_shops_sku_is_the_stock_number_of_a_car_but_does_not_make_a_part_one():
+    sku = "<p>SKU: <span class=sku>U4471</span></p>"
+    assert read(f"{H1}{PRICE}<p>84,500 km</p>{sku}").car.stock_number == "U4471"
+    assert read(f"<h1>Toyota HiLux Bull Bar</h1><p class=price>$1,990</p>{sku}").verdict == "not_vehicle"

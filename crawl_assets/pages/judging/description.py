@@ -8,7 +8,7 @@ from typing import Any
 from crawl_assets.model import Car
 from crawl_assets.pages.data.records import AS_GIVEN, MOST_RECORDS, Record
 from crawl_assets.pages.data.scripts import records_of
-from crawl_assets.pages.judging.claims import IN_VIEW, TAUGHT, Claim, FieldClaims
+from crawl_assets.pages.judging.claims import IN_VIEW, LABEL, TAUGHT, Claim, FieldClaims, vote
 from crawl_assets.pages.judging.figures import figures_in
 from crawl_assets.pages.judging.identity import identify
 from crawl_assets.pages.judging.matching import add_records, own_records
@@ -75,6 +75,8 @@ def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Descr
     named = {field: claim.value for field, claim in identity.items()}
     found = {field: claims.first(field) for field in AS_GIVEN}
     found["odometer_km"] = odometer_km(page, claims, currency, named)
+    if found["odometer_km"] and not found["stock_number"]:  # without one, a shop's SKU may be a part's
+        found["stock_number"] = vote([claim for claim in claims.of("sku") if claim.origin == LABEL])
     found["image_url"] = _image(claims, urls)
     if price:
         parts = {"price": price.value, "price_basis": price.basis, "price_excl_charges": price.excl_charges}
