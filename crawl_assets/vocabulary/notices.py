@@ -150,8 +150,7 @@ _SOLD_MARK = (
     rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
 )
-_STILL_TO_COME = "financ|contract|pay|deposit|settle|inspect|collect|pick"
-_SOLD_PENDING = rf"sold\W+(?:pending|stc|subject to (?:\w+ )?(?:{_STILL_TO_COME}))[\w ]*"
+_SOLD_PENDING = r"sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*"
 _HELD = f"{RESERVED}|{_SOLD_PENDING}"
 _RESERVED = (
     r"(?:(?:currently|now|car|vehicle)\W+)?"
@@ -226,9 +225,10 @@ _HEADING_MARK = re.compile(
 TRADE_WORDS = re.compile(
     r"\b(?:bought|traded|swapped|exchanged|consigned|sourced|serviced|restored|financed)\b"
 )
-# A yard's tagline or boast, or a seller's wish: "Bought - Sold", "Over 5,000 sold", "Must be sold".
+# A yard's tagline or boast, or a seller's wish or terms: "Bought - Sold", "Over 5,000 sold", "Must be sold".
 _NO_MARK = re.compile(
     rf"(?:{TRADE_WORDS.pattern}|\bsell)\W+sold|sold\W+{TRADE_WORDS.pattern}|rights reserved|"
+    r"sold subject to (?:reserve|rwc|roadworthy|conditions)|"
     r"(?:&|\b(?:be|and|not|never|get|it|needs?|cars|vehicles|australian?|locally|over [\d,]+)|\d\+) sold"
 )
 
@@ -278,9 +278,12 @@ def _says_written_off(lower: str, words: Iterable[str]) -> bool:
 
 def notices_in_title(lower: str, words: Iterable[str]) -> Iterator[Notice]:
     """Those set beside a car's or a site's name: "SOLD - 2019 Kia Rio", "Car not found | Jarrah"."""
-    for found in _HEADING_MARK.finditer(_NO_MARK.sub(" ", lower)):
-        if not (found["ended"] and OTHER_MATTERS.search(found.string[: found.start()][-16:])):
-            yield notice_in(found["mark"] or found["last"], ()) or Notice.SOLD_MARK
+    marks = _HEADING_MARK.finditer(_NO_MARK.sub(" ", lower))
+    found = next(marks, None)
+    if found and not (found["ended"] and OTHER_MATTERS.search(found.string[: found.start()][-16:])):
+        yield notice_in(found["mark"] or found["last"], ()) or Notice.SOLD_MARK
+    if any("sold" in later.group("mark", "last") for later in marks):  # "(Deposit taken) - now sold"
+        yield Notice.SOLD_MARK
     if any(_going_in(part.strip()) is Notice.GONE for part in lower.split("|")[:3]):
         yield Notice.GONE
     if _says_written_off(lower, words):

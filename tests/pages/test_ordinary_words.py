@@ -213,6 +213,7 @@ def test_a_sale_that_is_pending_in_the_heading_is_a_reservation(mark):
     [
         ("SOLD pending pickup", "vehicle", True),
         ("- Sold Subject to RWC", "vehicle", False),
+        ("- Reserved - Unavailable", "vehicle", True),
         ("(Sold pending payment) - NOW SOLD", "sold", True),
     ],
 )

@@ -27,7 +27,7 @@ _LEADING_YEAR = re.compile(
 )
 _WITHHELD = re.compile(r"(?i)(?:please )?(?:call|contact|[ei]nquire|ask|tba|on (?:application|request))")
 _OTHER_UNITS = frozenset(("cc", "kg", "kw", "hp", "nm", "mm"))
-_ALSO_BADGES = ("style", "yr")
+_ALSO_VARIANTS = ("style", "yr")
 _LONGEST_VALUE = 120
 _LONGEST_RUN = 12
 
@@ -135,7 +135,7 @@ def _add_page_facts(claims: FieldClaims, page: Outline) -> None:
 def _value_for_label(page: Outline, at: int) -> int | None:
     pieces = page.pieces
     (earlier, before), (later, after) = page.before(at), page.after(at)
-    if later is not None and pieces[at].sense.label == "variant" and _is_a_badge(page, later, after):
+    if later is not None and pieces[at].sense.label == "variant" and _is_a_variant(page, later, after):
         return later
     if under := _value_in_next_row(page, at) or _value_in_next_run(page, at):
         return under
@@ -163,10 +163,10 @@ def _value_for_label(page: Outline, at: int) -> int | None:
     return None if pieces[later].sense.label and not pieces[later].sense.loose else later
 
 
-def _is_a_badge(page: Outline, at: int, depth: int) -> bool:
+def _is_a_variant(page: Outline, at: int, depth: int) -> bool:
     """A few are labels too, but not in the cell of a label that shares that depth with them."""
     is_a_cell = page.pieces[at].place.tag == "dd" or depth > page.after(at)[1]
-    return is_a_cell and page.pieces[at].text.lower() in _ALSO_BADGES
+    return is_a_cell and page.pieces[at].text.lower() in _ALSO_VARIANTS
 
 
 def _values_lead(page: Outline, run: range) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.pages.markup.places import look_of
+from crawl_assets.pages.markup.places import Look, look_of
 from crawl_assets.pages.template.paths import around, path_to, with_holders
 from crawl_assets.pages.tree import Element
 
@@ -14,6 +14,7 @@ class Asides:
     def __init__(self, subject: Subject) -> None:
         self._pieces = subject.page.pieces
         self._own = {each for at in subject.own for each in with_holders(self._pieces[at].element)}
+        self._own_paths: dict[Look, str] = {}  # a line each
         self._other_cars = {*self._boxes(subject.sidelines), *(cards := self._boxes(subject.cards))}
         # A banner could be taken for a card that is only a <div>.
         self.cards = [one for one in cards if (one.get("class") or one.tag != "div") and self._is_apart(one)]
@@ -32,6 +33,7 @@ class Asides:
 
     def _is_apart(self, box: Element) -> bool:
         """Whether its selector finds nothing of the page's own car."""
-        path, look = path_to(box), look_of(box)
-        alike = (each for each in self._own if each.tag == box.tag and look_of(each) == look)
-        return not any(f" {path_to(each)}".endswith(f" {path}") for each in alike)
+        if (look := look_of(box)) not in self._own_paths:
+            alike = (each for each in self._own if each.tag == box.tag and look_of(each) == look)
+            self._own_paths[look] = "".join(f" {path_to(each)}\n" for each in alike)
+        return f" {path_to(box)}\n" not in self._own_paths[look]

@@ -146,9 +146,8 @@ class Finder:
             if figure.strength >= (POSSIBLE if subject.is_near(figure.at) else PLAIN):
                 yield _text_of(pieces[figure.at].element, PRICE)
         for at in subject.own:
-            if any(alone for _, alone in pieces[at].sense.distances) and not is_in_another_section(
-                subject, at
-            ):
+            stands_alone = any(alone for _, alone in pieces[at].sense.distances)
+            if stands_alone and not is_in_another_section(subject, at):
                 yield _text_of(pieces[at].element, "odometer")
 
     def _labels(self) -> Iterator[Region]:

@@ -113,9 +113,8 @@ class Selectors:
             elif region.holds in (PRICE, LABELS) and len(glance.values[PRICE]) > priced:
                 prices += own
         glance.kinds[PRICE] += _captions(_filled(prices), texts, masked)
-        glance.kinds[PRICE] += [
-            clue.kind for clue, count in kinds.most_common() if count and clue.topic == COUNTRY
-        ]
+        countries = Counter({clue.kind: count for clue, count in kinds.items() if clue.topic == COUNTRY})
+        glance.kinds[PRICE] += [country for country, count in countries.most_common() if count]
         glance.kinds[STATUS].append(len(found["pictures"]))
         for (topic, kind, _), count in sorted(kinds.items()):
             glance.kinds[topic] += (kind, count) if count else ()
