@@ -34,9 +34,11 @@ def family(make: str | None, model: str | None, variant: str | None) -> Naming:
 
 def _less_the_model(model: list[str], badge: list[str]) -> str | None:
     """A badge may repeat the end of its model: "LandCruiser Prado", "Prado GXL"."""
-    counts = (n for n in range(min(len(model), len(badge)), 0, -1) if not badge[0].isdigit())  # "7 seat"
-    repeated = (n for n in counts if name_key("".join(model[-n:])) == name_key("".join(badge[:n])))
-    return " ".join(badge[next(repeated, 0) :]) or None
+    if badge and not badge[0].isdigit():  # "Tiggo 7", "7 seat"
+        for count in range(min(len(model), len(badge)), 0, -1):
+            if name_key("".join(model[-count:])) == name_key("".join(badge[:count])):
+                return " ".join(badge[count:]) or None
+    return " ".join(badge) or None
 
 
 def make_of_badge(badge: str) -> str | None:

@@ -84,7 +84,8 @@ def _stated_prices(subject: Subject, figures: list[Figure], claims: FieldClaims)
 
 
 def _out_of_cents(value: int, shown: set[int]) -> int:
-    return value if value in shown else next((each for each in shown if is_in_cents(each, value)), value)
+    dollars = value // 100
+    return dollars if value not in shown and dollars in shown and is_in_cents(dollars, value) else value
 
 
 def _amounts_in(subject: Subject, field: str) -> list[Amount]:

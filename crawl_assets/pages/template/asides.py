@@ -1,6 +1,7 @@
 """The boxes on a page that the judge sets aside: menus and other cars."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.places import Look, look_of
@@ -21,9 +22,9 @@ class Asides:
 
     def box_around(self, element: Element) -> Element | None:
         """The outermost one."""
-        for box in reversed(with_holders(element)):
+        for box in filterfalse(self._own.__contains__, reversed(with_holders(element))):
             is_marked = box in self._other_cars or look_of(box).traits & {"menu", "aside"}
-            if is_marked and box not in self._own and self._is_apart(box):
+            if is_marked and self._is_apart(box):
                 return box
         return None
 

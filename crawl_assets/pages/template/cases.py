@@ -21,7 +21,7 @@ from crawl_assets.vocabulary.models import known_model
 PROOF = 16  # agreements that a case owes after one disagreement; four times as many after two
 FIELDS = {TOPICS[each]: [name for name in CAR_FIELDS if TOPICS[name] == TOPICS[each]] for each in CAR_FIELDS}
 _NAME = ("make", "model", "variant")
-_MARKS = ("make", "vin", "stock_number")
+_IDENTIFIERS = ("make", "vin", "stock_number")
 _FAR_APART = 3  # years
 _MOST_NAMINGS = 1000
 _SCALES = {PRICE: PRICES, ODOMETER: DISTANCES}
@@ -70,7 +70,7 @@ def cases_of(glance: Glance) -> dict[str, Case]:
 def _disputes(values: Mapping[str, list[Any]]) -> tuple[object, ...]:
     """Where two parts of a page may be of different cars, the judge may drop all that one of them says."""
     years, make = values["year"] or [0], next(iter(values["make"]), None)
-    *marks, price, odometer = (len({*values[topic]}) > 1 for topic in (*_MARKS, PRICE, ODOMETER))
+    *marks, price, odometer = (len({*values[topic]}) > 1 for topic in (*_IDENTIFIERS, PRICE, ODOMETER))
     return min(max(years) - min(years), _FAR_APART), _kin(make, values["model"]), *marks, price and odometer
 
 
