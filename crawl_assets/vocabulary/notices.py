@@ -49,7 +49,7 @@ _THIS_CAR = (
     rf"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d {_REST_OF_NAME}(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
-_ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
+_ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly|currently))?"
 _VERB = rf"(?:'s| has| is| was| have| are| (?:appears|seems) to (?:have|be))?{_ADVERBS}(?: been)?{_ADVERBS}"
 _DAY_OR_MONTH = (
     r"(?:(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|"
@@ -82,19 +82,20 @@ _NO_LONGER = (
 )
 _TAKEN_DOWN = f"(?:{TAKEN_DOWN}|closed|taken down|passed in)"
 _BY_OR_FROM = (
-    r"(?: by (?:the|its) \w+| due to (?:a |its )?sale|"
+    r"(?: by (?:(?:the|its) \w+|seller|owner|vendor|dealer)| due to (?:a |its )?sale|"
     r" from (?:our |the )?(?:sale|auction|stock|inventory|listings|\w*site|market))?"
 )
 _UNAVAILABLE = (
     r"(?:currently )?(?:unavailable|not (?:currently )?(?:(?:listed |available )?for (?:sale|purchase)|"
     r"available))"
 )
+_NEW_HOME = r"(?:a|its) new (?:home|owner|custodian)"
 _STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|result)\W+"
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
     rf"left (?:our|the) (?:stock|inventory|lot|yard|showroom)){_ENDS}|flagged for removal|not found|"
-    r"(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
+    rf"(?:found|(?:gone|moved on) to|(?<=is )with|(?<=now )with) {_NEW_HOME}|"
     r"(?:could not|couldn't|cannot|can't) be (?:found|located)|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
 )
@@ -107,7 +108,8 @@ _OPENING = (
 _GONE = re.compile(
     rf"{_OPENING}{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
     rf"(?!(?<= be )(?!no longer))(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
-    rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
+    rf"|{_SORRY}no (?:vehicle|car|listing) "
+    r"(?:(?:was )?found (?:with|for) th|matches th\w+ (?:stock|id|vin))"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
     rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|{_TAKEN_DOWN}{_BY_OR_FROM})"
     r"(?:\W*(?:$|[|–-])| or (?:has|is|was) |[.!] (?:view|see|browse|check|please|here|but)\b)"
@@ -115,6 +117,7 @@ _GONE = re.compile(
     rf"(?:{_TAKEN_DOWN}|finished|over|disabled|complete|concluded|cancelled|suspended)"
     rf"(?: (?:on|for) this \w+)?{_ENDS}"
     rf"|{_SORRY}(?:this is |you are viewing )?(?:an? )?(?:expired|archived|inactive|ended) {_ADVERT}\W*$"
+    rf"|{_SORRY}(?:this is|you are viewing) a (?:previously |now )?sold {_CAR}\W*$"
     rf"|{_SORRY}no longer (?:available|for sale|listed|advertised|in stock)(?:\W*$|\W+{_NAME})"
     rf"|{_SORRY}(?:it(?:'s| is| has) (?:been )?(?:sold|gone)|"
     r"you(?:'ve)?(?: just)? missed (?:out on )?(?:it|this one)|"
@@ -165,8 +168,9 @@ _AVAILABLE = (
 )
 _POA = (
     r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage"
+    r"|expressions of interest(?: invited)?"
     r"|(?:please )?(?:call|contact|enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?"
-    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
+    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive|p\.?o\.?a))"
 )
 # These may head other cars, or be this one's badge.
 OF_THIS_CAR_TOO = re.compile(
@@ -183,8 +187,9 @@ _OTHER_CARS = (
     rf"|new arrivals|{OF_THIS_CAR_TOO.pattern}"
     r"|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)"
 )
+_PRICE_BEFORE = rf"(?:price:? )?{_AMOUNT}(?: drive.?away| ono| neg)?(?=\W+(?:(?:now )?sold\W*$|{_HELD}))"
 _WHOLE_TEXT = re.compile(
-    rf"\W*(?:{_STATUS_LABEL})?(?:(?P<SOLD_MARK>{_SOLD_MARK})|(?P<RESERVED>{_RESERVED})|"
+    rf"(?:{_PRICE_BEFORE})?\W*(?:{_STATUS_LABEL})?(?:(?P<SOLD_MARK>{_SOLD_MARK})|(?P<RESERVED>{_RESERVED})|"
     rf"(?P<AVAILABLE>{_AVAILABLE})|(?P<POA>{_POA})|(?P<OTHER_CARS>{_OTHER_CARS}))"
 )
 _FRAGMENT = re.compile(
@@ -195,7 +200,8 @@ _FRAGMENT = re.compile(
 ENDED = re.compile(
     rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
     rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
-    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D)"
+    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D|"
+    rf"(?:now with|gone to) {_NEW_HOME})"
 )
 _OFFER_ENDED = re.compile(
     rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
@@ -238,8 +244,8 @@ _WORDS_OF_GOING = frozenset(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left moved beat taken found gone unavailable available exist find locate
-        located snapped purchased bought missed got out market passed bid hammer listed not verkauft verfügbar
-        disponible vendu verkocht beschikbaar""",
+        located snapped purchased bought missed got out market passed bid hammer listed not matches home owner
+        custodian verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat", "category"))

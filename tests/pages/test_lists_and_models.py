@@ -100,6 +100,14 @@ LISTS = {
         f"{H1}<p>$5,000 - $90,000</p><p>1 car</p>{SORTING}<b>2019 Toyota HiLux SR5 4x4</b>{PRICE}{SPECS}",
         TITLE,
     ),
+    "one result under a menu that sorts": (
+        f"<h1>Used 2019 Toyota HiLux for Sale</h1><select name=sortBy></select>{FULL_CARD}{json_ld(hilux())}",
+        "Used cars",
+    ),
+    "one result that links to its own page": (
+        "<h1>Used Toyota HiLux in Perth</h1>" + OWN_CARD.replace("/9", "/447112").replace("2019 ", ""),
+        "Used Toyota HiLux in Perth",
+    ),
     "a search to save": (f"{H1}<p>Kms: 0</p><button>Save search</button>{HILUXES}", TITLE),
     "one record": (f"<p>Records 1 to 1 of 1</p><b>2019 Toyota HiLux SR5</b>{PRICE}{SPECS}", "Toyota HiLux"),
     "a list that scripts fill": (
@@ -120,6 +128,16 @@ def test_a_list_is_a_list(name):
 
 MODEL_SPECS = "<dl><dt>Transmission<dd>Automatic<dt>Fuel type<dd>Diesel<dt>Drive<dd>4WD</dl>"
 OTHERS = {
+    "a deposit as a shop's product": (
+        "<h1>Holding Deposit - 2019 Toyota HiLux SR5</h1><p>Price $500</p>",
+        "Holding Deposit - 2019 Toyota HiLux SR5",
+        json_ld({"@type": "Product", "name": "2019 Toyota HiLux SR5", "offers": {"price": 500}}),
+    ),
+    "a part for several years": (
+        "<h1>Toyota HiLux 2019+ Steel Bull Bar</h1><p class=price>$1,295</p>",
+        "2019 Toyota HiLux Steel Bull Bar",
+    ),
+    "a road test": (f"<h1>Driven: 2019 Toyota HiLux SR5</h1>{PRICE}{MODEL_SPECS}",),
     "a home page with a featured car": (
         f"<h1>Welcome to Jarrah Motors</h1>{PROSE}{FULL_CARD}",
         "Jarrah Motors",
@@ -317,3 +335,10 @@ def test_a_car_in_a_closed_dialog_is_not_the_pages_own():
 
 def test_a_heading_that_is_hidden_by_itself_still_names_the_car():
     assert five(read(CAR.replace("<h1>", "<h1 hidden>"))) == HILUX
+
+
+def test_a_search_that_finds_nothing_is_no_sale():
+    body = "<h1>Toyota HiLux in Stock</h1>{}<p>The vehicle you are after may have been sold.</p>"
+    menu, title, search = "<select id=sort></select>", "Toyota HiLux", "https://dealer.example/toyota/hilux"
+    assert read(body.format(menu), title, url=search).verdict == "not_vehicle"
+    assert read(body.format(""), title, url=search).verdict == "sold"

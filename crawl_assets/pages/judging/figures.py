@@ -26,7 +26,6 @@ NEAR_THE_NAME = 0.5  # added to a plain figure or better
 _LONGEST_PRICE_LINE = 160
 _MOST_RIVALS = 8
 _STACK = 6  # pieces: three rows of a label and its figure
-_WORDIEST_PRICE = 7
 
 
 class Figure(NamedTuple):
@@ -137,7 +136,7 @@ def _is_a_promotion(subject: Subject, at: int) -> bool:
     piece, own = subject.page.pieces[at], subject.name
     if own and (name := piece.sense.name) and name.model and "price" not in piece.text.lower():
         return not own.fits(name)
-    return at < subject.anchor and len(piece.text.split()) > _WORDIEST_PRICE
+    return at < subject.anchor and piece.is_prose
 
 
 def _strength_of_wording(subject: Subject, piece: Piece, value: int, role: Role, near: bool) -> float:

@@ -30,6 +30,8 @@ _FINDS_NONE = re.compile(
 )
 _OF_A_CHECK = re.compile(r"\b(?:record|report|list|found|register|writ|histor|issue|known)", re.IGNORECASE)
 _OF_OTHER_SALES = (Section.REVIEWS, Section.HISTORY, Section.SHORTLIST)
+_BOX_TOP = 4  # pieces
+_FILES_A_POST = re.compile(r"categor|\btags?\b")
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
 
@@ -88,8 +90,13 @@ def _is_said_of_an_extra(subject: Subject, at: int, notice: Notice) -> bool:
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
-    """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges."""
+    """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges.
+
+    Just below the name, a post's category is a hint.
+    """
     piece = subject.page.pieces[at]
+    if notice is Notice.FRAGMENT and 0 < at - subject.anchor < _BOX_TOP:
+        return any(_FILES_A_POST.search(each.selectors) for each in piece.place.ancestry(2))
     is_alone = len(subject.page.block(at, piece.place.link, 3)) == 1
     is_a_sentence = notice is Notice.GONE and len(piece.text.split()) > 5
     return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))
@@ -106,7 +113,16 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
-    return notice is Notice.FRAGMENT or subject.is_near(at) or labelled or classed or place.field == "price"
+    is_near = subject.is_near(at) or _opens_the_prices_column(subject, at)
+    return notice is Notice.FRAGMENT or is_near or labelled or classed or place.field == "price"
+
+
+def _opens_the_prices_column(subject: Subject, at: int) -> bool:
+    """The price's box may be beside the name on screen, and after the description in the markup."""
+    page, price = subject.page, subject.sections.first_price
+    start = page.block(at, subject.shared[at] + 1, _BOX_TOP).start
+    follows_the_name = start > subject.anchor and subject.shared[start - 1] > subject.shared[at]
+    return follows_the_name and price < len(page.pieces) and start <= price < start + _BOX_TOP
 
 
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:

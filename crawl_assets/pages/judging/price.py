@@ -24,7 +24,6 @@ from crawl_assets.vocabulary.values import MOST_PRICE
 _LISTED = (Role.LIST, Role.RECOMMENDED)
 _AGREEMENT = 1.6  # what the data's agreement adds to a figure's strength
 _AGREEMENT_ON_A_LIST_PRICE = 0.9  # less, since data often keeps the price before a discount
-_WORDIEST_LABEL = 7
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})(?<!excl|incl|govt)\. ")
 _EITHER_WAY = re.compile(r"\b(?:if|unless|may|where|when|either|not|marked|or)\b")
 
@@ -142,7 +141,7 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
     if not (_stands_alone(subject, headline) and comes_first and subject.is_near(headline.at)):
         return None
     text = pieces[best.at].text
-    in_prose = _is_in_prose(subject, best) or (
+    in_prose = pieces[best.at].is_prose or (
         best.role is Role.DRIVE_AWAY and role_before(text.partition("$")[0]) is Role.VAGUE
     )
     is_an_advert = in_prose or _is_under_another_heading(subject, best) or subject.sections.of(best.at)
@@ -152,10 +151,6 @@ def _overshadowed(subject: Subject, best: Figure, rivals: list[Figure]) -> Figur
 def _stands_alone(subject: Subject, figure: Figure) -> bool:
     """With hardly a word, and too large for most extras."""
     return len(subject.page.pieces[figure.at].text.split()) <= 3 and figure.value >= LARGEST_EXTRA
-
-
-def _is_in_prose(subject: Subject, figure: Figure) -> bool:
-    return len(subject.page.pieces[figure.at].text.split()) > _WORDIEST_LABEL
 
 
 def _is_under_another_heading(subject: Subject, figure: Figure) -> bool:
@@ -192,7 +187,7 @@ def _with_basis(
         # Where the page shows both, the drive-away price is the headline and the other is kept beside it.
         for figure in figures:
             is_drive_away = figure.role is Role.DRIVE_AWAY and figure.strength >= NAMED
-            is_aside = _is_in_prose(subject, figure) and all(figure.at != each.at for each in same)
+            is_aside = subject.page.pieces[figure.at].is_prose and all(figure.at != each.at for each in same)
             if is_drive_away and adds_charges(value, figure.value) and not is_aside:
                 return AskingPrice(figure.value, TEXT, currency, "drive_away", value)
         return AskingPrice(value, origin, currency, "excl_charges", value)

@@ -120,7 +120,8 @@ class Sections:
     def first_price(self) -> int:
         """Where the first price after the car's name stands, or else the page's end."""
         for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
-            is_asked = any(one.role is not Role.OTHER for one in piece.sense.amounts)
+            passed_over = (Role.OTHER, Role.VAGUE, Role.MINOR) if piece.is_prose else (Role.OTHER,)
+            is_asked = any(one.role not in passed_over for one in piece.sense.amounts)
             if (is_asked and not piece.place.struck) or piece.sense.notice is Notice.POA:
                 return at
         return len(self._page.pieces)

@@ -13,7 +13,6 @@ from crawl_assets.vocabulary.notices import OF_THIS_CAR_TOO, Notice
 
 _LARGEST_CARD = 30
 _NEAR = 25
-_WORDIEST_CARD_LINE = 7
 _ON_CARDS = (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED, "vin", "stock_number")
 
 
@@ -104,9 +103,31 @@ class Subject:
             smallest = self._depth_of_card(mention.at)
             if smallest and self._heads_a_card(mention, card := self._around(mention.at, smallest)):
                 self._add_card(mention, card)
+        self._find_cards_beside()
         self._find_unnamed_cards()
         if self.headline:
             self._find_other_goods()
+
+    def _find_cards_beside(self) -> None:
+        """One whose name we do not know is a card too, next to one that is laid out and linked alike."""
+        page = self.page
+        for card in self.cards:  # which grows
+            for at, edge in ((card.start - 1, card.start), (card.stop, card.stop)):
+                if not 0 <= at < len(page.pieces) or self._foreign[at]:
+                    continue
+                block = page.block(at, page.common_ancestor_depths[edge] + 1, _LARGEST_CARD)
+                links = [
+                    next((page.pieces[on].place for on in one if self.in_link(on)), None)
+                    for one in (card, block)
+                ]
+                if (
+                    links[0]
+                    and links[0] is links[1]
+                    and self.anchor not in block
+                    and self._has_figures(block)
+                ):
+                    self.cards.append(block)
+                    self._set_aside(block)
 
     def _find_unnamed_cards(self) -> None:
         """Like blocks, each with an odometer. Beside a headline, each must have a link too."""
@@ -204,6 +225,7 @@ class Subject:
         for other in range(at + 1, stop):
             piece = page.pieces[other]
             outranks = 0 < piece.place.heading <= (place.heading or 3) and not self._foreign[other]
+            outranks = outranks and not self.in_link(other)
             if outranks and not piece.sense.name and not piece.sense.amounts and other > at + 1:
                 return range(at, other)
         return range(at, stop)
@@ -214,8 +236,8 @@ class Subject:
         if not self.headline or at < self.anchor:
             return False
         is_plain, is_worded = not pieces[at].place.heading, bool(OF_THIS_CAR_TOO.search(pieces[at].text))
-        wordiest = max(len(each.text.split()) for each in pieces[at + 1 : first + 1])
-        in_prose = is_plain and is_worded and wordiest > _WORDIEST_CARD_LINE
+        has_a_sentence = any(one.is_prose or one.text.endswith(".") for one in pieces[at + 1 : first + 1])
+        in_prose = is_plain and is_worded and has_a_sentence
         above_the_price = (is_plain or is_worded) and at < self.sections.first_price
         is_marked = any(each.sense.notice is Notice.SOLD_MARK for each in pieces[at : first + 2])
         is_named = name and (name.leads or name.year) and not self.headline.name.fits(name)

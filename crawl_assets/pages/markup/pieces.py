@@ -26,7 +26,9 @@ _FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")
 _RAISED_FOOTNOTE = re.compile(r"[*^#†~]*\d\d?(?:[, ]+\d\d?)*")
 # As in {{#sold}} or {% if sold %}: a script that we do not run decides whether what follows shows.
 _OPENS_A_CONDITION = re.compile(r"\{\{ ?[#^]|\{%-? ?if |\{\{if ")
+_SORTS = re.compile(r"(?i)sort|order[-_]?by")  # in a menu's name, id or class
 _HIDDEN = frozenset(["hidden"])
+_WORDIEST_LINE = 7  # of a label, a price or a card
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
 
 
@@ -45,6 +47,10 @@ class Piece:
     def is_set_as_a_label(self) -> bool:
         """By a colon or a cell, whether or not we know its words."""
         return self.text.endswith(":") or self.place.tag == "td" or self.place.is_a_term
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text.split()) > _WORDIEST_LINE
 
 
 class Walk:
@@ -80,6 +86,8 @@ class Walk:
             uses = (value for use in element.iterchildren("use") for value in use.values())
             if words := words_of_icon(" ".join([element.get("class", ""), *uses])[:200]):
                 self._add_text(words)
+        if tag == "select" and any(map(_SORTS.search, element.values())):
+            self._add_text("Sort by")
         return tag == "nav" and next(element.iter("h1", "main"), None) is not None
 
     def _add_attributes(self, tag: str, attributes: dict[str, str]) -> None:

@@ -1,0 +1,55 @@
+"""A price in a column of its own, a mark beside a price, and a card among cards."""
+
+import pytest
+
+from tests.pages.making import CAR, H1, HILUX, PRICE, SPECS, card, five, read
+
+DESCRIPTION = "<p>An extended warranty of five years is available for $1,495.</p>" + "<p>Tow bar</p>" * 30
+UNNAMED_CARD = card("Zhidou D2", "$54,280", "9,100 km")
+
+
+def in_two_columns(second):
+    return read(f"<div>{H1}{SPECS}{DESCRIPTION}</div><div>{second}</div>")
+
+
+def test_a_mark_counts_at_the_top_of_the_prices_column():
+    assert in_two_columns(f"<span>Sold</span>{PRICE}").verdict == "sold"
+    assert in_two_columns(f"<span>On hold</span>{PRICE}").car.reserved
+    assert in_two_columns("<p>Enquire for pricing</p>").car.poa
+
+
+def test_a_mark_beside_a_later_price_does_not():
+    reading = read(f"<div>{CAR}{DESCRIPTION}</div><div><span>Sold</span><p>$38,000</p></div>")
+    assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "reserved"),
+    [
+        ("$45,990 — UNDER OFFER", "vehicle", True),
+        ("Price: $45,990 (DEPOSIT TAKEN)", "vehicle", True),
+        ("$45,990 drive away - SOLD", "sold", False),
+        ("$45,990 - sold as is", "vehicle", False),
+        ("$45,990, sold with a roadworthy", "vehicle", False),
+    ],
+)
+def test_a_mark_may_follow_the_price_in_its_line(line, verdict, reserved):
+    reading = read(f"{H1}<h3>{line}</h3>{SPECS}")
+    assert (reading.verdict, reading.car.reserved, five(reading)) == (verdict, reserved, HILUX)
+
+
+@pytest.mark.parametrize("heading", ["", "<h3>Similar vehicles</h3>"])
+@pytest.mark.parametrize("cards", [card() + UNNAMED_CARD, UNNAMED_CARD + card()])
+def test_a_card_with_an_unknown_name_lends_no_price(heading, cards):
+    reading = read(f"{H1}{SPECS}<section>{heading}{cards}</section>")
+    assert five(reading) == (2019, "Toyota", "HiLux", None, 84500)
+
+
+def test_the_cars_own_box_is_no_card_for_standing_beside_one():
+    own = f"<div>{PRICE}<p>84,500 km</p><p><a href='/finance'>Finance</a></p></div>"
+    assert five(read(H1 + own + card())) == HILUX
+
+
+def test_a_badge_above_a_short_sentence_heads_no_other_cars():
+    story = "<p>JUST ARRIVED</p><p>Just spent $2900 on tyres.</p>"
+    assert five(read(f"{H1}{PRICE}<div>{story}{SPECS}</div>")) == HILUX
