@@ -105,8 +105,7 @@ def unlisted_name_in(heading: str) -> Name | None:
 def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
     words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()
-    if len(words) > 1 and make and MAKE_BY_KEY.get(name_key(words[0])) == make:
-        words = words[1:]
+    words = normalise.less_the_make(make, words)
     if not words:
         return None, None
     is_second = make and words[1:] and MAKE_OF_MODEL.get(name_key(words[1])) == make

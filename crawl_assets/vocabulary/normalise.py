@@ -128,11 +128,17 @@ def make(raw: object) -> str | None:
 
 def model(make: str | None, raw: object) -> str | None:
     """The whole of `raw` as a model of `make`, which is in our spelling already."""
-    words = (text(raw, 60) or "").replace("_", " ").split()
-    if len(words) > 1 and make and MAKE_BY_KEY.get(name_key(words[0])) == make:
-        words = words[1:]
+    words = less_the_make(make, (text(raw, 60) or "").replace("_", " ").split())
     name, taken = known_model(make, words) or ("", 0)
     return " ".join([name, *(spell(make, word) for word in words[taken:])]).strip() or None
+
+
+def less_the_make(make: str | None, words: list[str]) -> list[str]:
+    """A model may begin with its make, or with the rest of one that was split: "Land", "Rover Defender"."""
+    if not (make and words) or (len(words) == 1 and name_key(words[0]) == name_key(make)):  # a Mini Mini
+        return words
+    key = name_key(words[0])
+    return words[1:] if MAKE_BY_KEY.get(key) == make or key == name_key(make.split()[-1]) else words
 
 
 def year(raw: object) -> int | None:

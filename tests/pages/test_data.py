@@ -220,3 +220,18 @@ def test_a_car_is_found_late_in_a_large_state(car):
 def test_code_that_only_names_a_cars_fields_is_not_parsed(monkeypatch):
     monkeypatch.setattr(scripts, "literals_in", lambda _: pytest.fail("it was parsed"))
     assert five(read(CAR + script("function card(e){return {model:e.model,price:e.price}}"))) == HILUX
+
+
+@pytest.mark.parametrize(
+    ("name", "brand", "model", "right"),
+    [
+        ("2019 Land Rover Defender 110", "Land", "Rover Defender", ("Land Rover", "Defender")),
+        ("2019 Land Rover Defender 110", "Land", "Rover", ("Land Rover", "Defender")),
+        ("2019 Alfa Romeo Giulia", "Alfa", "Romeo", ("Alfa Romeo", "Giulia")),
+        ("2019 GWM Haval H6 Lux", "GWM", "Haval", ("GWM", "Haval H6")),
+    ],
+)
+@pytest.mark.parametrize("is_named", [True, False])
+def test_data_that_splits_a_make_at_its_space_is_still_the_cars(name, brand, model, right, is_named):
+    data = hilux(name=name if is_named else None, brand=brand, model=model)
+    assert five(read(f"<h1>{name}</h1>{json_ld(data)}")) == (2019, *right, 45990, 84500)

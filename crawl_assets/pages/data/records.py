@@ -168,8 +168,8 @@ def _name(values: dict[str, Any]) -> Name | None:
         values.setdefault("name", values.pop("model"))
     written = name_in(values["name"]) if "name" in values else None
     make = values.get("make")
-    if written and make not in MAKES:  # `brand` is sometimes the dealer
-        make = written.make
+    if make not in MAKES and (written := written or name_in(f"{make} {values.get('model', '')}")):
+        make = written.make  # `brand` is sometimes the dealer, or the "Land" of a Land Rover
     if make is None:
         return None
     model, variant = split_model(make, values["model"]) if "model" in values else (None, None)
