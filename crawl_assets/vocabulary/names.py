@@ -55,7 +55,6 @@ _NOT_A_MODEL = re.compile(
     r"(?:dealer\w*|servic\w*|parts|cars?|vehicles?|models?|range|used|new|demo|certified|approved|pre-owned|"
     r"financ\w*|of|and|or|is|the|has|to|warranty|genuine|offers?|specials?|stock|inventory|suvs?|utes|trucks|"
     r"motors?|australia|accessories|cent(?:re|er)|group|owners?|news|reviews?|lease|sales?|"
-    r"low|20[1-4]\d|"
     rf"{'|'.join(STATES)})$|\W",  # Bentley, WA is a town
     re.IGNORECASE,
 )

@@ -49,7 +49,7 @@ _THIS_CAR = (
     rf"^(?:(?:sorry|unfortunately)\W+)?(?:the )?(?:19|20)\d\d {_REST_OF_NAME}(?= is | has )|"
     rf"the {_NAME}[^!?.]{{1,50}}?{_SOUGHT}|stock (?:number|no\.?|#) ?\w+(?= is| has| was))"
 )
-_ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly|currently))?"
+_ADVERBS = r"(?: (?:now|already|just|recently|since|either|unfortunately|sadly))?"
 _VERB = rf"(?:'s| has| is| was| have| are| (?:appears|seems) to (?:have|be))?{_ADVERBS}(?: been)?{_ADVERBS}"
 _DAY_OR_MONTH = (
     r"(?:(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|"
@@ -89,13 +89,13 @@ _UNAVAILABLE = (
     r"(?:currently )?(?:unavailable|not (?:currently )?(?:(?:listed |available )?for (?:sale|purchase)|"
     r"available))"
 )
-_NEW_HOME = r"(?:a|its) new (?:home|owner|custodian)"
 _STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|result)\W+"
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
+    r"currently inactive|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
     rf"left (?:our|the) (?:stock|inventory|lot|yard|showroom)){_ENDS}|flagged for removal|not found|"
-    rf"(?:found|(?:gone|moved on) to|(?<=is )with|(?<=now )with) {_NEW_HOME}|"
+    r"(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
     r"(?:could not|couldn't|cannot|can't) be (?:found|located)|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
 )
@@ -167,10 +167,10 @@ _AVAILABLE = (
     rf"|this {_CAR} is (?:still )?(?:available|in stock)"
 )
 _POA = (
-    r"(?:price\W+)?(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage"
-    r"|expressions of interest(?: invited)?"
+    r"(?:(?:price|expressions of interest(?: invited)?)\W+)?"
+    r"(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage"
     r"|(?:please )?(?:call|contact|enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?"
-    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive|p\.?o\.?a))"
+    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
 )
 # These may head other cars, or be this one's badge.
 OF_THIS_CAR_TOO = re.compile(
@@ -200,8 +200,7 @@ _FRAGMENT = re.compile(
 ENDED = re.compile(
     rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
     rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
-    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D|"
-    rf"(?:now with|gone to) {_NEW_HOME})"
+    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D)"
 )
 _OFFER_ENDED = re.compile(
     rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
@@ -244,8 +243,8 @@ _WORDS_OF_GOING = frozenset(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left moved beat taken found gone unavailable available exist find locate
-        located snapped purchased bought missed got out market passed bid hammer listed not matches home owner
-        custodian verkauft verfügbar disponible vendu verkocht beschikbaar""",
+        located snapped purchased bought missed got out market passed bid hammer listed not matches
+        verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat", "category"))

@@ -50,6 +50,21 @@ def test_the_cars_own_box_is_no_card_for_standing_beside_one():
     assert five(read(H1 + own + card())) == HILUX
 
 
+def test_a_marked_amount_below_the_price_is_something_elses():
+    reading = read(f"{CAR}<p>Spare wheels<br>$800 - SOLD</p><p>$500 deposit paid</p>")
+    assert (reading.verdict, reading.car.reserved) == ("vehicle", False)
+
+
+def test_the_cars_own_section_is_no_card_for_a_link_below_its_figures():
+    similar = "<section><h2>Similar cars</h2><a href='/c/2'>2018 Ford Ranger XLT</a><p>$35,990</p></section>"
+    assert five(read(f"{H1}<section>{PRICE}{SPECS}<a href='/ask'>Enquire</a></section>{similar}")) == HILUX
+
+
+def test_a_menu_that_sorts_a_search_beside_the_car_makes_no_list():
+    similar = f"<section><h2>Similar cars</h2>{card('2019 Toyota HiLux Workmate')}</section>"
+    assert five(read(f"{PRICE}{H1}{SPECS}<select name=sort></select>{similar}")) == HILUX
+
+
 def test_a_badge_above_a_short_sentence_heads_no_other_cars():
     story = "<p>JUST ARRIVED</p><p>Just spent $2900 on tyres.</p>"
     assert five(read(f"{H1}{PRICE}<div>{story}{SPECS}</div>")) == HILUX

@@ -130,7 +130,7 @@ SENTENCES = [
     *("Auction complete", "This auction was cancelled", "This lot was passed in", "Listing ended 2 days ago"),
     *("Sold yesterday", "This car was sold 3 days ago", "This vehicle is not available for purchase"),
     *("Status: Expired", "Stock status: Sold", "Availability: No longer available"),
-    *("Listing withdrawn by seller", "This ad is currently inactive", "This car is now with its new owner"),
+    *("Listing withdrawn by seller", "This ad is currently inactive"),
     *("You are viewing a previously sold vehicle.", "No vehicle matches that stock number."),
     "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
@@ -194,7 +194,6 @@ ENDED = {
     "an auction's end over other lots": f"<h1>Jarrah Auctions</h1><p>This auction has ended</p>{CARDS}",
     "an earlier sale in the price's place": f"{H1}<p class='price'>Previously Sold</p>{json_ld(hilux())}",
     "a post's category, with no price": f"{H1}<a class='category' href='/c/sold'>Sold</a>{SPECS}",
-    "a new owner, with no price": f"{H1}<p>Now with its new owner in Adelaide.</p>{SPECS}",
     "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
     "data by reference": (
         CAR + json_ld(hilux(offers={"price": 45990, "availability": {"@id": "https://schema.org/SoldOut"}}))
@@ -251,6 +250,8 @@ def test_like_words_in_a_live_heading_end_nothing(words):
         "<dl><dt>Service book<dd>No longer available</dl>",
         "<div class='chat'><span class='status'>Unavailable</span></div>",
         "<div class='status'>Closed</div>",
+        "<div class='price-analysis'>Not available</div>",
+        "<p>The car lot is currently closed. We reopen on 6 January.</p>",
         "<a class='category' href='/c/sold'>Sold</a>",
         "<img src='/uploads/sold-to-jane.jpg'>",
         "<img src='/uploads/sold.jpg' alt='Another happy customer'>",

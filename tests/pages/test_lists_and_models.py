@@ -104,10 +104,6 @@ LISTS = {
         f"<h1>Used 2019 Toyota HiLux for Sale</h1><select name=sortBy></select>{FULL_CARD}{json_ld(hilux())}",
         "Used cars",
     ),
-    "one result that links to its own page": (
-        "<h1>Used Toyota HiLux in Perth</h1>" + OWN_CARD.replace("/9", "/447112").replace("2019 ", ""),
-        "Used Toyota HiLux in Perth",
-    ),
     "a search to save": (f"{H1}<p>Kms: 0</p><button>Save search</button>{HILUXES}", TITLE),
     "one record": (f"<p>Records 1 to 1 of 1</p><b>2019 Toyota HiLux SR5</b>{PRICE}{SPECS}", "Toyota HiLux"),
     "a list that scripts fill": (
@@ -335,10 +331,3 @@ def test_a_car_in_a_closed_dialog_is_not_the_pages_own():
 
 def test_a_heading_that_is_hidden_by_itself_still_names_the_car():
     assert five(read(CAR.replace("<h1>", "<h1 hidden>"))) == HILUX
-
-
-def test_a_search_that_finds_nothing_is_no_sale():
-    body = "<h1>Toyota HiLux in Stock</h1>{}<p>The vehicle you are after may have been sold.</p>"
-    menu, title, search = "<select id=sort></select>", "Toyota HiLux", "https://dealer.example/toyota/hilux"
-    assert read(body.format(menu), title, url=search).verdict == "not_vehicle"
-    assert read(body.format(""), title, url=search).verdict == "sold"

@@ -8,7 +8,8 @@ from crawl_assets.pages.judging.headline import is_a_teaser
 from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.sections import SHORTLIST, STOCK
 from crawl_assets.pages.judging.subject import Subject
-from crawl_assets.pages.markup.pieces import Piece
+from crawl_assets.pages.markup.pieces import SORTING
+from crawl_assets.vocabulary.normalise import one_line
 from crawl_assets.vocabulary.roles import Role
 
 HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
@@ -27,7 +28,7 @@ _SORTING = re.compile(r"^sort(?:ed)?(?:[ _]by\b|:)|^save (?:this )?search$")
 _RESULTS = re.compile(
     rf"{_SORTING.pattern}|^(?:showing|displaying|records|results) (?:all )?\d|"
     r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"
-    rf"^your search (?:returned|found)|^{STOCK} found$"
+    r"^your search (?:returned|found)"
 )
 _COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
 _SHORTLIST = re.compile(rf"^(?:your |my )?{SHORTLIST}")
@@ -104,36 +105,29 @@ def _sorts_its_namesakes(subject: Subject) -> bool:
     namesakes = (each.at for each in subject.mentions if each.at > start and name and name.fits(each.name))
     span = range(start, next(namesakes, start))
     is_priced = any(amount.role is not Role.OTHER for amount in subject.page.amounts(span))
-    return not is_priced and bool(saying(_SORTING, _lines(subject, span)))
+    # A search beside a car may have such a menu too, so the namesake must be a link among the page's content.
+    has_a_menu = any(piece.field == SORTING for piece in subject.page.pieces[start : span.stop])
+    is_a_result = has_a_menu and subject.in_link(span.stop) and not subject.is_sidelined(span.stop)
+    return not is_priced and bool(is_a_result or saying(_SORTING, _lines(subject, span)))
 
 
 def _is_a_lone_card(subject: Subject) -> bool:
     """In a list of one, the car's name links to an address with a number, which the page's own lacks."""
     if not (subject.url and subject.headline) or _NUMBERED.search(subject.url):
         return False
-    own, above_the_price = subject.headline.name, range(subject.anchor, subject.sections.first_price + 1)
-    namesakes = (each.at for each in subject.mentions if each.at in above_the_price and own.fits(each.name))
-    return any(_links_to_a_number(subject.page.pieces[at], at == subject.anchor) for at in namesakes)
-
-
-def _links_to_a_number(name: Piece, is_headline: bool) -> bool:
-    """Below the headline, a shorter number may be the year in a search for the model."""
-    link = next(iter(name.element.xpath("ancestor-or-self::a/@href")), "")
-    number = _NUMBERED if is_headline else _ID
-    return bool(name.place.link and " " in name.text and number.search(link[:300]))
+    name = subject.page.pieces[subject.anchor]
+    links = subject.page.tree.root.iter("a") if name.place.link and " " in name.text else ()
+    numbered = (link for link in links if _NUMBERED.search(link.get("href", "")[:300]))
+    return any(name.text in one_line("".join(map(str, link.itertext()))) for link in numbered)
 
 
 def lists_ended_cars(subject: Subject) -> bool:
-    """An auction's lots, a visitor's saved cars or an empty search. No notice there is of one car."""
+    """An auction's lots, or cars that a visitor has saved or is comparing. No notice there is of one car."""
     if subject.titled:
-        return not (subject.titled.year or subject.cards) and _is_an_empty_search(subject)
+        return False
     headings = subject.page.headings(1)
     is_a_catalogue = not subject.name and len(subject.main_cards()) > 1 and saying(_CATALOGUE, headings)
     return bool(is_a_catalogue or saying(_SHORTLIST, headings))
-
-
-def _is_an_empty_search(subject: Subject) -> bool:
-    return bool(saying(_SORTING, subject.page.lines())) and not _NUMBERED.search(subject.url)
 
 
 def lists_cars(found: Description, headings: list[str]) -> bool:

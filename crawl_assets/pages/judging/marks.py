@@ -31,7 +31,6 @@ _FINDS_NONE = re.compile(
 _OF_A_CHECK = re.compile(r"\b(?:record|report|list|found|register|writ|histor|issue|known)", re.IGNORECASE)
 _OF_OTHER_SALES = (Section.REVIEWS, Section.HISTORY, Section.SHORTLIST)
 _BOX_TOP = 4  # pieces
-_FILES_A_POST = re.compile(r"categor|\btags?\b")
 _CAN_BE_BOUGHT = re.compile(r"add to (?:cart|bag|basket)", re.IGNORECASE)
 
 
@@ -96,7 +95,7 @@ def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
     """
     piece = subject.page.pieces[at]
     if notice is Notice.FRAGMENT and 0 < at - subject.anchor < _BOX_TOP:
-        return any(_FILES_A_POST.search(each.selectors) for each in piece.place.ancestry(2))
+        return piece.sense.notice is Notice.SOLD_MARK and "categor" in piece.place.selectors
     is_alone = len(subject.page.block(at, piece.place.link, 3)) == 1
     is_a_sentence = notice is Notice.GONE and len(piece.text.split()) > 5
     return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))
@@ -111,6 +110,9 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if is_a_sale and _tells_of_other_sales(subject, at):
         return False
+    is_priced = any(each.role is not Role.OTHER for each in page.pieces[at].sense.amounts)
+    if is_priced and notice is not Notice.POA and at > subject.sections.first_price:  # "$800 - SOLD"
+        return False
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
     is_near = subject.is_near(at) or _opens_the_prices_column(subject, at)
@@ -122,7 +124,8 @@ def _opens_the_prices_column(subject: Subject, at: int) -> bool:
     page, price = subject.page, subject.sections.first_price
     start = page.block(at, subject.shared[at] + 1, _BOX_TOP).start
     follows_the_name = start > subject.anchor and subject.shared[start - 1] > subject.shared[at]
-    return follows_the_name and price < len(page.pieces) and start <= price < start + _BOX_TOP
+    leads_the_price = at <= price < min(at + 2, len(page.pieces)) and at - start < _BOX_TOP
+    return follows_the_name and leads_the_price and not page.pieces[at].place.heading
 
 
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:

@@ -89,7 +89,8 @@ def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
         return None
     if is_of_another_matter(subject, at) or not speaks_of_this_car(subject, at, Notice.FRAGMENT):
         return None
-    stands_out = is_a_sentence or piece.place.field == "price" or _NOTICE_CLASS.search(piece.place.selectors)
+    replaces_the_price = piece.place.field == "price" and "sold" in piece.text.lower()
+    stands_out = is_a_sentence or replaces_the_price or _NOTICE_CLASS.search(piece.place.selectors)
     return Notice.SOLD_MARK if stands_out and not page.amounts(range(subject.anchor, at)) else Notice.FRAGMENT
 
 

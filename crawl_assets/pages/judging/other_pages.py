@@ -14,7 +14,7 @@ _ABOUT_A_MODEL = re.compile(
     r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|wrecking|"
     r"floor mats?|seat covers?|brochure|valuation|what is|how to|how much is|for (?:hire|rent))\b|"
     r"^(?!(?:19|20)\d\d ).*\b(?:to suit|suits|fits|(?<!dee )why)\b|^sell (?:your|my) |^(?:wanted|wtb)\b|"
-    r"^driven:|^(?:holding |refundable |reservation )?(?:deposit|fee)(?: for |\W+(?!\w* ?(?:taken|paid|rec)))"
+    r"^driven:|^(?:holding|refundable|reservation) (?:deposit|fee)(?: for | ?[-–:])"
 )
 # A wreck, or a model by its scale.
 _BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out|1:\d\d)\b")
@@ -23,7 +23,7 @@ _A_PART = re.compile(
     r"(?:head|tail) ?(?:light|lamp)s?|bumper|bonnet|tailgate|grille|mirror|radiator|alternator|engine|"
     r"gearbox|kit|die.?cast)\b"
 )
-_FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|,|(?<!\d{4})\+| - ")
+_FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|,|(?<!20\d\d)\+| - ")
 _PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#)", re.IGNORECASE)
 _A_REPORT = re.compile(r"\b(?:history|vin|ppsr|car|vehicle) (?:check|report)\b")
 _HEADS_A_MODEL = re.compile(r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|range|line.?up|overview)\W*$")
@@ -40,7 +40,7 @@ _SHOWROOM = re.compile(
     r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers)/[a-z/-]+\d?/?$|/research/"
 )
 _STORY = re.compile(
-    r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|journal|magazine|forums?|threads|topic)/"
+    r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|journal|forums?|threads|topic)/"
 )
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|requires?|turn on|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must)"

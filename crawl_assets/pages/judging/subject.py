@@ -1,18 +1,21 @@
 """Tells the part of a page that is about its own car from menus and from other cars' cards."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from crawl_assets.pages.judging import headline
 from crawl_assets.pages.judging.headline import Mention, depth_of_cards
 from crawl_assets.pages.judging.sections import Sections
 from crawl_assets.pages.markup.outline import OF_THE_PAGE, Outline
+from crawl_assets.pages.markup.places import Place
 from crawl_assets.vocabulary.names import Name
 from crawl_assets.vocabulary.notices import OF_THIS_CAR_TOO, Notice
 
 _LARGEST_CARD = 30
 _NEAR = 25
+_FULL_STOP = re.compile(r" [a-z]{4,}\.$")  # as against the dot of "o.n.o."
 _ON_CARDS = (Notice.SOLD_MARK, Notice.POA, Notice.RESERVED, "vin", "stock_number")
 
 
@@ -61,8 +64,11 @@ class Subject:
 
     def main_cards(self) -> list[range]:
         """Those that are the page's content, as against "similar cars"."""
-        cards = (one for one in self.cards if self.page.pieces[one[-1]].place.aside <= self.shared[one[-1]])
-        return [card for card in cards if not any(card[-1] in section for section in self.sidelines)]
+        return [card for card in self.cards if not self.is_sidelined(card[-1])]
+
+    def is_sidelined(self, at: int) -> bool:
+        is_aside = self.page.pieces[at].place.aside > self.shared[at]
+        return is_aside or any(at in section for section in self.sidelines)
 
     def has_a_card_for(self, name: Name | None) -> bool:
         named = (each.at for each in self.mentions if name and name.year and name.fits(each.name))
@@ -109,25 +115,21 @@ class Subject:
             self._find_other_goods()
 
     def _find_cards_beside(self) -> None:
-        """One whose name we do not know is a card too, next to one that is laid out and linked alike."""
+        """One whose name we do not know is a card too, next to one that opens with a like link."""
         page = self.page
         for card in self.cards:  # which grows
             for at, edge in ((card.start - 1, card.start), (card.stop, card.stop)):
-                if not 0 <= at < len(page.pieces) or self._foreign[at]:
-                    continue
-                block = page.block(at, page.common_ancestor_depths[edge] + 1, _LARGEST_CARD)
-                links = [
-                    next((page.pieces[on].place for on in one if self.in_link(on)), None)
-                    for one in (card, block)
-                ]
-                if (
-                    links[0]
-                    and links[0] is links[1]
-                    and self.anchor not in block
-                    and self._has_figures(block)
-                ):
-                    self.cards.append(block)
-                    self._set_aside(block)
+                if 0 <= at < len(page.pieces) and not self._foreign[at] and (link := self._first_link(card)):
+                    block = page.block(at, page.common_ancestor_depths[edge] + 1, _LARGEST_CARD)
+                    is_alike = self._first_link(block) is link and len(block) <= len(card) + 2
+                    if is_alike and self.anchor not in block and self._has_figures(block):
+                        self.cards.append(block)
+                        self._set_aside(block)
+
+    def _first_link(self, card: range) -> Place | None:
+        """Where it stands, if that is above the card's figures."""
+        above = takewhile(lambda at: not self._has_figures(range(at, at + 1)), card)
+        return next((self.page.pieces[at].place for at in above if self.in_link(at)), None)
 
     def _find_unnamed_cards(self) -> None:
         """Like blocks, each with an odometer. Beside a headline, each must have a link too."""
@@ -236,7 +238,9 @@ class Subject:
         if not self.headline or at < self.anchor:
             return False
         is_plain, is_worded = not pieces[at].place.heading, bool(OF_THIS_CAR_TOO.search(pieces[at].text))
-        has_a_sentence = any(one.is_prose or one.text.endswith(".") for one in pieces[at + 1 : first + 1])
+        has_a_sentence = any(
+            one.is_prose or _FULL_STOP.search(one.text) for one in pieces[at + 1 : first + 1]
+        )
         in_prose = is_plain and is_worded and has_a_sentence
         above_the_price = (is_plain or is_worded) and at < self.sections.first_price
         is_marked = any(each.sense.notice is Notice.SOLD_MARK for each in pieces[at : first + 2])

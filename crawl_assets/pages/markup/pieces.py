@@ -20,13 +20,14 @@ from crawl_assets.pages.tree import WITHOUT_TEXT, Element
 from crawl_assets.vocabulary.normalise import one_line
 
 MOST_ELEMENTS = 30_000
+SORTING = "sorting"  # the field of a menu that orders a list
 _PASSED_OVER = WITHOUT_TEXT | {"nav"}  # a menu says nothing of the car, and can be most of a page
 # A footnote's mark would part a label from its value.
 _FOOTNOTE = re.compile(r"\[[A-Z]?\d{0,2}\]")
 _RAISED_FOOTNOTE = re.compile(r"[*^#†~]*\d\d?(?:[, ]+\d\d?)*")
 # As in {{#sold}} or {% if sold %}: a script that we do not run decides whether what follows shows.
 _OPENS_A_CONDITION = re.compile(r"\{\{ ?[#^]|\{%-? ?if |\{\{if ")
-_SORTS = re.compile(r"(?i)sort|order[-_]?by")  # in a menu's name, id or class
+_SORTS = re.compile(r"(?i)(?<!re)sort|order[-_]?by")  # in a menu's name, id or class
 _HIDDEN = frozenset(["hidden"])
 _WORDIEST_LINE = 7  # of a label, a price or a card
 _SAYS_SOMETHING = re.compile(r"[\w$£€₹]")
@@ -87,7 +88,7 @@ class Walk:
             if words := words_of_icon(" ".join([element.get("class", ""), *uses])[:200]):
                 self._add_text(words)
         if tag == "select" and any(map(_SORTS.search, element.values())):
-            self._add_text("Sort by")
+            self._add("", NO_SENSE, SORTING, "form field")
         return tag == "nav" and next(element.iter("h1", "main"), None) is not None
 
     def _add_attributes(self, tag: str, attributes: dict[str, str]) -> None:
