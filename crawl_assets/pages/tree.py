@@ -100,6 +100,7 @@ def is_a_closed_dialog(tag: str, attributes: Mapping[str, str]) -> bool:
     names = (classes := get("class", "")).split()
     return (
         (tag == "dialog" and get("open") is None)
+        or (tag.endswith(("-dialog", "-modal")) and get("open", "false") == "false")
         or (get("aria-hidden") == "true" and ("dialog" in get("role", "") or "modal" in classes))
         or (not _SHUT_CLASSES.isdisjoint(names) and _OPEN_CLASSES.isdisjoint(names))
         or not (_POP_UP_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes))

@@ -68,6 +68,7 @@ _BEFORE_ANOTHER_DATE = {
     *("compliance", "stock", "nsw", "act"),  # postcodes there look like years
 }
 _SERIES = re.compile(r"(?!G[RT])[A-Z]{2}|[A-Z]*\d\w*", re.IGNORECASE)
+_BRACKETED_CODE = re.compile(r"\([\w.]{2,6}\)")
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
 
@@ -107,6 +108,8 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     words = normalise.less_the_make(make, words)
     if not words:
         return None, None
+    if words[1:] and _BRACKETED_CODE.fullmatch(words[0]):  # "Audi (C7) RS6"
+        words = words[1:]
     is_second = make and words[1:] and MAKE_OF_MODEL.get(name_key(words[1])) == make
     if is_second and _SERIES.fullmatch(words[0]) and not known_model(make, words):
         words[:2] = words[1], words[0]  # Australians put the series first: "VZ Commodore", "N80 HiLux"

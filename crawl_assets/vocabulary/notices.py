@@ -94,8 +94,8 @@ _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     r"currently inactive|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
-    rf"left (?:our|the) (?:stock|inventory|lot|yard|showroom)){_ENDS}|flagged for removal|not found|"
-    r"(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
+    rf"(?:left|driven off) (?:our|the) (?:stock|inventory|lot|yard|showroom)){_ENDS}|"
+    r"flagged for removal|not found|(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
     r"(?:could not|couldn't|cannot|can't) be (?:found|located)|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
 )
@@ -152,6 +152,7 @@ _SOLD_MARK = (
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
     rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
+    r"|now sold to (?!the |trade|public)|sold to \S+ for(?:$| [a-z ]{0,4}[$£€])"
 )
 _SOLD_PENDING = r"sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*"
 _HELD = f"{RESERVED}|{_SOLD_PENDING}"
@@ -187,7 +188,7 @@ _OTHER_CARS = (
     rf"|new arrivals|{OF_THIS_CAR_TOO.pattern}"
     r"|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)"
 )
-_PRICE_BEFORE = rf"(?:price:? )?{_AMOUNT}(?: drive.?away| ono| neg)?(?=\W+(?:(?:now )?sold\W*$|{_HELD}))"
+_PRICE_BEFORE = rf"(?:price:? )?{_AMOUNT}(?: drive.?away| [a-z]{{3}})?(?=\W+(?:(?:now )?sold\W*$|{_HELD}))"
 _WHOLE_TEXT = re.compile(
     rf"(?:{_PRICE_BEFORE})?\W*(?:{_STATUS_LABEL})?(?:(?P<SOLD_MARK>{_SOLD_MARK})|(?P<RESERVED>{_RESERVED})|"
     rf"(?P<AVAILABLE>{_AVAILABLE})|(?P<POA>{_POA})|(?P<OTHER_CARS>{_OTHER_CARS}))"
@@ -199,8 +200,8 @@ _FRAGMENT = re.compile(
 # With no subject these could be said of a warranty or a report, so they count only beside the name.
 ENDED = re.compile(
     rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
-    rf"(?:winning|final) bid|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
-    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D)"
+    rf"(?:winning|final) bid(?: price)?|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
+    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D|sold to$)"
 )
 _OFFER_ENDED = re.compile(
     rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
@@ -242,8 +243,8 @@ _WORDS_OF_GOING = frozenset(
     re.findall(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
-        cancelled suspended disabled left moved beat taken found gone unavailable available exist find locate
-        located snapped purchased bought missed got out market passed bid hammer listed not matches
+        cancelled suspended disabled left off moved beat taken found gone unavailable available exist find
+        locate located snapped purchased bought missed got out market passed bid hammer listed not matches
         verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )

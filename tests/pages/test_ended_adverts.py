@@ -131,6 +131,7 @@ SENTENCES = [
     *("Sold yesterday", "This car was sold 3 days ago", "This vehicle is not available for purchase"),
     *("Status: Expired", "Stock status: Sold", "Availability: No longer available"),
     *("Listing withdrawn by seller", "This ad is currently inactive"),
+    "The vehicle you're looking for has driven off our lot.",
     *("You are viewing a previously sold vehicle.", "No vehicle matches that stock number."),
     "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
@@ -194,6 +195,12 @@ ENDED = {
     "an auction's end over other lots": f"<h1>Jarrah Auctions</h1><p>This auction has ended</p>{CARDS}",
     "an earlier sale in the price's place": f"{H1}<p class='price'>Previously Sold</p>{json_ld(hilux())}",
     "a post's category, with no price": f"{H1}<a class='category' href='/c/sold'>Sold</a>{SPECS}",
+    "a result after the amount": f"{H1}<p>$45,990 USD | Sold</p>{SPECS}",
+    "a buyer's name as a link": f"{H1}<p>Sold to <a href='/user/4'>kpm</a> for <b>$45,990</b></p>{SPECS}",
+    "a closing time that has passed": f"{H1}<p class=close-time>Closed: Sun 10 Mar, 8:32pm</p>{PRICE}{SPECS}",
+    "a final bid": f"{H1}<p>Final Bid Price <b>$3,109</b></p>{SPECS}",
+    "a sale to someone": f"{CAR}<p>** NOW SOLD TO A COLLECTOR IN KENT - SIMILAR CARS WANTED **</p>",
+    "a custom dialog that is open": f"{CAR}<x-modal open>This vehicle is no longer available.</x-modal>",
     "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
     "data by reference": (
         CAR + json_ld(hilux(offers={"price": 45990, "availability": {"@id": "https://schema.org/SoldOut"}}))
@@ -250,6 +257,7 @@ def test_like_words_in_a_live_heading_end_nothing(words):
         "<dl><dt>Service book<dd>No longer available</dl>",
         "<div class='chat'><span class='status'>Unavailable</span></div>",
         "<div class='status'>Closed</div>",
+        "<x-modal open='false'>This vehicle is no longer available.</x-modal>",
         "<div class='price-analysis'>Not available</div>",
         "<p>The car lot is currently closed. We reopen on 6 January.</p>",
         "<a class='category' href='/c/sold'>Sold</a>",
@@ -263,6 +271,18 @@ def test_like_words_in_a_live_heading_end_nothing(words):
 def test_the_end_of_something_else_leaves_the_car_for_sale(markup):
     for body in (markup + CAR, H1 + markup + PRICE + SPECS, CAR + markup):
         assert read(body).verdict == "vehicle", body
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<aside><a href='/lot/7'>1955 Chevrolet Nomad</a><p>Auction ended</p></aside>",
+        "<table><tr><td>10/01/23<td>Listing removed<td>$47,400</table>",
+        "<h2>Listing timeline</h2><p>Listing removed</p>",
+    ],
+)
+def test_the_end_of_another_advert_below_the_car_leaves_it_for_sale(markup):
+    assert read(CAR + markup).verdict == "vehicle"
 
 
 LIVE_WORDS = [

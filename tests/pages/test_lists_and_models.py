@@ -104,6 +104,11 @@ LISTS = {
         f"<h1>Used 2019 Toyota HiLux for Sale</h1><select name=sortBy></select>{FULL_CARD}{json_ld(hilux())}",
         "Used cars",
     ),
+    "one card under its model's title": (OWN_CARD.replace("/9", "/447112"), "Used Toyota HiLux for sale"),
+    "no result, beside a filter": (
+        "<h1>Used 2019 Toyota HiLux for Sale</h1><h4>Mileage</h4><p>148,220 miles</p><p>0 results</p>",
+        "Used 2019 Toyota HiLux for Sale",
+    ),
     "a search to save": (f"{H1}<p>Kms: 0</p><button>Save search</button>{HILUXES}", TITLE),
     "one record": (f"<p>Records 1 to 1 of 1</p><b>2019 Toyota HiLux SR5</b>{PRICE}{SPECS}", "Toyota HiLux"),
     "a list that scripts fill": (
@@ -124,6 +129,7 @@ def test_a_list_is_a_list(name):
 
 MODEL_SPECS = "<dl><dt>Transmission<dd>Automatic<dt>Fuel type<dd>Diesel<dt>Drive<dd>4WD</dl>"
 OTHERS = {
+    "a form about a car": (f"<h1>Credit Application</h1><h5>2019 Toyota HiLux SR5</h5>{PRICE}{SPECS}",),
     "a deposit as a shop's product": (
         "<h1>Holding Deposit - 2019 Toyota HiLux SR5</h1><p>Price $500</p>",
         "Holding Deposit - 2019 Toyota HiLux SR5",
@@ -331,3 +337,9 @@ def test_a_car_in_a_closed_dialog_is_not_the_pages_own():
 
 def test_a_heading_that_is_hidden_by_itself_still_names_the_car():
     assert five(read(CAR.replace("<h1>", "<h1 hidden>"))) == HILUX
+
+
+def test_a_models_number_in_a_lists_address_is_no_id():
+    body = "<div><h2><a href='/inventory/l8812'>2021 Lexus LC 500</a></h2><p>$84,900</p><p>9,100 km</p></div>"
+    assert read(body, "Lexus LC 500", url="https://dealer.example/used/lc-500").verdict == "not_vehicle"
+    assert read(body, "Lexus LC 500", url="https://dealer.example/inventory/l8812").verdict == "vehicle"

@@ -255,3 +255,8 @@ def test_an_extra_whose_price_is_withheld_leaves_the_cars(markup, price):
 @pytest.mark.parametrize("seller", ["Hammersmith", "Hammer Motors"])
 def test_a_sellers_name_makes_no_hammer_price(seller):
     assert read(f"{H1}<p>{seller} price: $45,990</p>{SPECS}").car.price == 45990
+
+
+def test_of_a_price_with_and_without_vat_the_first_is_taken():
+    prices = "<div><b>£14,995</b> + VAT <small>(£17,994 inc. VAT)</small></div>"
+    assert read(H1 + prices + SPECS).car.price == 14995

@@ -308,3 +308,15 @@ def test_a_shops_sku_is_the_stock_number_of_a_car_but_does_not_make_a_part_one()
     sku = "<p>SKU: <span class=sku>U4471</span></p>"
     assert read(f"{H1}{PRICE}<p>84,500 km</p>{sku}").car.stock_number == "U4471"
     assert read(f"<h1>Toyota HiLux Bull Bar</h1><p class=price>$1,990</p>{sku}").verdict == "not_vehicle"
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("2015 Audi (C7) RS6 Avant", (2015, "Audi", "RS6")),
+        ("1972 MGB Roadster", (1972, "MG", "MGB")),
+        ("1970 Plymouth Road Runner", (1970, "Plymouth", "Road Runner")),
+    ],
+)
+def test_a_collectors_way_of_naming_a_car(name, right):
+    assert five(read(f"<h1>{name}</h1>{PRICE}{SPECS}")) == (*right, 45990, 84500)

@@ -9,13 +9,12 @@ from crawl_assets.pages.judging.matching import distinct_cars
 from crawl_assets.pages.judging.sections import SHORTLIST, STOCK
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.pieces import SORTING
-from crawl_assets.vocabulary.normalise import one_line
 from crawl_assets.vocabulary.roles import Role
 
 HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
 _ID = re.compile(r"\d{5}")
-_NUMBERED = re.compile(r"(?<!/)/(?!/).*\d{3}")  # after the host
+_NUMBER, _HOST = re.compile(r"\d{3,}"), re.compile(r"^(?:\w+:)?//[^/]*")
 _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{STOCK}\b|"
     rf"\b{STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
@@ -30,6 +29,10 @@ _RESULTS = re.compile(
     r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"
     r"^your search (?:returned|found)"
 )
+_NO_RESULTS = re.compile(
+    rf"^(?:0|no) (?:(?:matching )?{STOCK} (?:found|match)|matches|results)|"
+    r"adjust(?:ing)? your (?:filters|search)"
+)
 _COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
 _SHORTLIST = re.compile(rf"^(?:your |my )?{SHORTLIST}")
 _CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
@@ -40,7 +43,7 @@ _FILTERS = 200  # pieces that may stand before a list's first car
 def is_a_list(found: Description) -> bool:
     """A list's filters and featured car can look like the facts of one car."""
     subject, titled = found.subject, found.subject.titled
-    if _is_a_list_of_one(subject):
+    if _is_a_list_of_one(subject) or _is_an_empty_list(found):
         return True
     if not subject.cards:
         return False
@@ -73,6 +76,12 @@ def is_a_list(found: Description) -> bool:
     return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))
 
 
+def _is_an_empty_list(found: Description) -> bool:
+    """Its heading is the search's words, and its odometer a filter's."""
+    is_offered = found.is_priced or found.has("vin", "stock_number")
+    return not is_offered and bool(saying(_NO_RESULTS, found.subject.page.lines()))
+
+
 def _is_a_list_of_one(subject: Subject) -> bool:
     return _is_a_lone_card(subject) or _calls_itself_a_list(subject) or _sorts_its_namesakes(subject)
 
@@ -87,7 +96,7 @@ def _calls_itself_a_list(subject: Subject) -> bool:
     is_a_card = subject.headline and _leads_to_a_page(subject)
     if subject.headline and not is_a_card:
         above = [line for line in above if _COUNTS_ONE.search(line)]  # any other is a search beside the car
-    if _NUMBERED.search(subject.url):  # a car's own page may count results too, as in "3 of 42 results"
+    if _numbers_in(subject.url):  # a car's own page may count results too, as in "3 of 42 results"
         return bool(saying(_SORTING, above))
     is_undated = not (subject.name and subject.name.year)
     has_cards = is_a_card or (is_undated and subject.main_cards())
@@ -113,12 +122,18 @@ def _sorts_its_namesakes(subject: Subject) -> bool:
 
 def _is_a_lone_card(subject: Subject) -> bool:
     """In a list of one, the car's name links to an address with a number, which the page's own lacks."""
-    if not (subject.url and subject.headline) or _NUMBERED.search(subject.url):
+    pieces = subject.page.pieces
+    above_the_price = (one for one in subject.mentions if one.at < subject.sections.first_price)
+    name = subject.headline or next((one for one in above_the_price if pieces[one.at].place.heading), None)
+    if not (subject.url and name and pieces[name.at].place.link and " " in name.text):
         return False
-    name = subject.page.pieces[subject.anchor]
-    links = subject.page.tree.root.iter("a") if name.place.link and " " in name.text else ()
-    numbered = (link for link in links if _NUMBERED.search(link.get("href", "")[:300]))
-    return any(name.text in one_line("".join(map(str, link.itertext()))) for link in numbered)
+    own = _numbers_in(subject.url)  # which may be those of its model, as in "/lexus-lc-500"
+    link = str(pieces[name.at].element.xpath("string(ancestor-or-self::a/@href)"))
+    return own <= _numbers_in(name.text) and bool(_numbers_in(link) - own)
+
+
+def _numbers_in(address: str) -> set[str]:
+    return {*_NUMBER.findall(_HOST.sub("", address))}
 
 
 def lists_ended_cars(subject: Subject) -> bool:
@@ -141,7 +156,8 @@ def lists_cars(found: Description, headings: list[str]) -> bool:
     names_one_car = names_one_car and name and not all(name.fits(each.name) for each in subject.mentions)
     is_a_search = heading or saying(_SHOPS_FOR_CARS, headings)
     has_cards = (cars >= 2 and not names_one_car) or (is_a_search and cars) or _is_a_lone_card(subject)
-    return bool(has_cards or _shows_results(subject) or (found.facts and _is_a_list_of_one(subject)))
+    is_short = found.facts and (_is_a_list_of_one(subject) or _is_an_empty_list(found))
+    return bool(has_cards or _shows_results(subject) or is_short)
 
 
 def heads_a_list(subject: Subject, headings: list[str]) -> str | None:

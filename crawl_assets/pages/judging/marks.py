@@ -2,6 +2,7 @@
 
 import re
 
+from crawl_assets.pages.judging.other_values import is_in_a_dated_row
 from crawl_assets.pages.judging.sections import Section
 from crawl_assets.pages.judging.sizes import SMALL_AMOUNT
 from crawl_assets.pages.judging.subject import Subject
@@ -44,7 +45,9 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if any(place.tag == "label" and place.control for place in piece.place.ancestry(2)):  # a choice in a form
         return False
-    if _is_said_of_an_extra(subject, at, notice):
+    if _is_said_of_an_extra(subject, at, notice) or _follows_another_car(subject, at):
+        return False
+    if is_in_a_dated_row(page, at) and _follows_the_price(subject, at):
         return False
     if notice is Notice.WRITTEN_OFF:
         return not piece.sense.label and not _is_a_check_passed(subject, at)
@@ -86,6 +89,15 @@ def _is_said_of_an_extra(subject: Subject, at: int, notice: Notice) -> bool:
     is_cheap = any(each.role is Role.BARE and each.value < SMALL_AMOUNT for each in label.sense.amounts)
     is_a_row = label.place is page.pieces[at].place and len(page.block(at, before, 2)) == 2
     return is_cheap or (is_unknown and (is_a_row or label.is_set_as_a_label))
+
+
+def _follows_another_car(subject: Subject, at: int) -> bool:
+    """Straight after the link to one, in a box below this car's name whose cards have no elements."""
+    earlier, depth = subject.page.before(at)
+    if earlier is None or earlier < subject.anchor or depth <= subject.shared[at]:
+        return False
+    own, name = subject.name, subject.page.pieces[earlier].sense.name
+    return bool(own and name and name.year and not own.fits(name) and subject.in_link(earlier))
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:

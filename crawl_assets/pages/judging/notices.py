@@ -14,7 +14,7 @@ from crawl_assets.vocabulary.notices import ENDED, Notice, notices_in_title
 
 _MOST_NOTICES = 40
 _BESIDE = 6
-_NOTICE_CLASS = re.compile(r"status|alert|banner|notice|badge|ribbon|ended|expired", re.IGNORECASE)
+_NOTICE_CLASS = re.compile(r"status|alert|banner|notice|badge|ribbon|ended|expired|clos", re.IGNORECASE)
 _SOLD_ARCHIVE = re.compile(r"\w/(?:previously-|recently-)?sold(?:-(?:cars|vehicles|stock))?/\w")
 _DOUBTFUL = (Notice.FRAGMENT, Notice.OFFER_ENDED)
 _EMPHASIS = ("b", "strong", "em", "i", "u")
@@ -108,7 +108,7 @@ def _in_its_sentence(page: Outline, at: int) -> tuple[Notice | None, str]:
     if piece.sense.notice is Notice.FRAGMENT:
         line = page.block(at, place.depth - 1, 3)
         spans = [range(start, at + 1) for start in range(line.start, at)]
-        spans.append(range(at, min(at + 2, line.stop)))
+        spans += [range(at, min(at + count, line.stop)) for count in (2, 3)]
         sentences = [(sense_of(text).notice, text) for text in map(page.text, spans)]
         return next((each for each in sentences if each[0] in (Notice.GONE, Notice.SOLD_MARK)), (None, ""))
     line = page.block(at, place.depth - 1, 4)

@@ -26,6 +26,7 @@ _A_PART = re.compile(
 _FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|,|(?<!20\d\d)\+| - ")
 _PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#)", re.IGNORECASE)
 _A_REPORT = re.compile(r"\b(?:history|vin|ppsr|car|vehicle) (?:check|report)\b")
+_A_FORM = re.compile(r"^(?:\w+ )?(?:(?:credit|finance) application|apply for (?:credit|financ\w+))$")
 _HEADS_A_MODEL = re.compile(r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|range|line.?up|overview)\W*$")
 _OF_A_NEW_MODEL = re.compile(
     r"^(?:(?:download|request|view) (?:a |the )?(?:e-?)?brochure|build (?:and |& )(?:price|buy)|build your|"
@@ -56,6 +57,8 @@ def is_editorial(found: Description) -> bool:
     if _offers_parts(found, heading.lower(), only_priced and not found.has("transmission", "fuel")):
         return True
     if not found.is_priced and saying(_A_REPORT, _titles(subject)):
+        return True
+    if not subject.titled and saying(_A_FORM, subject.page.headings(1)):  # which may repeat a car's facts
         return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)

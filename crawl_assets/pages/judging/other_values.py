@@ -83,8 +83,13 @@ def is_another_distance(subject: Subject, at: int) -> bool:
         return True
     if alone and earlier.place is piece.place and is_a_warrantys(f"{earlier.text.lower()} ", distance.number):
         return True
-    in_dated_row = at - 1 in subject.page.row_of(at)[0] and piece.place.tag == "td"
-    return in_dated_row and _FULL_DATE.fullmatch(earlier.text) is not None
+    return is_in_a_dated_row(subject.page, at)
+
+
+def is_in_a_dated_row(page: Outline, at: int) -> bool:
+    """In the cell after a date, as in a table of services or of earlier adverts."""
+    is_a_later_cell = page.pieces[at].place.tag == "td" and at - 1 in page.row_of(at)[0]
+    return is_a_later_cell and _FULL_DATE.fullmatch(page.pieces[at - 1].text) is not None
 
 
 def is_another_figure(page: Outline, at: int) -> bool:

@@ -9,6 +9,7 @@ from crawl_assets.pages.judging.sizes import (
     CHEAP_CAR,
     SMALL_AMOUNT,
     adds_charges,
+    adds_vat,
     is_a_part,
     is_a_sliver,
     is_in_cents,
@@ -120,8 +121,10 @@ def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Fi
     second = rest[0][1]
     if first.role is second.role is Role.SALE:
         return min(first, second, key=lambda figure: figure.value)
-    leads_a_part = first.at < second.at and is_a_part(second.value, first.value)
-    return first if leads_a_part or {first.role, second.role} == set(BASES) else None
+    is_no_rival = is_a_part(second.value, first.value) or adds_vat(*sorted((first.value, second.value)))
+    return (
+        first if (first.at < second.at and is_no_rival) or {first.role, second.role} == set(BASES) else None
+    )
 
 
 def _with_charges(figures: list[Figure], stated: set[int]) -> set[int]:

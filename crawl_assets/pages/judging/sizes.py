@@ -34,6 +34,10 @@ def adds_charges(excl_charges: int, drive_away: int) -> bool:
     return 0 < drive_away - excl_charges < max(excl_charges / 5, min(excl_charges, CHEAP_CAR))
 
 
+def adds_vat(low: int, high: int) -> bool:
+    return abs(1.2 * low - high) <= 1
+
+
 def is_in_cents(dollars: int, cents: int) -> bool:
     return cents == 100 * dollars > 300_000
 
@@ -61,6 +65,6 @@ class Scale(NamedTuple):
 
 PRICES = Scale(
     (SMALL_AMOUNT, CHEAP_CAR, LARGEST_EXTRA, LARGEST_SAVING),
-    (is_a_part, is_a_sliver, is_too_deep_a_cut, adds_charges, is_in_cents),
+    (is_a_part, is_a_sliver, is_too_deep_a_cut, adds_charges, adds_vat, is_in_cents),
 )
 DISTANCES = Scale((DELIVERY, SHORT_WAY, LONGEST_WAY), (is_cut_at_its_comma, is_in_miles), ROUND_STEPS)
