@@ -5,7 +5,7 @@ import re
 from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import saying
 from crawl_assets.pages.judging.headline import is_a_teaser
-from crawl_assets.pages.judging.matching import distinct_cars
+from crawl_assets.pages.judging.matching import distinct_cars, path_of
 from crawl_assets.pages.judging.sections import SHORTLIST, STOCK
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.pieces import SORTING
@@ -14,7 +14,7 @@ from crawl_assets.vocabulary.roles import Role
 HOME_PAGE = re.compile(r"https?://[^/?]+(?:/(?:index\.\w+|(?:home|specials|deals)/?)?)?")
 _OF_ONE_CAR = re.compile(r"[^/]/.*\d\d|[?=]")  # an address with an id
 _ID = re.compile(r"\d{5}")
-_NUMBER, _HOST = re.compile(r"\d{3,}"), re.compile(r"^(?:\w+:)?//[^/]*")
+_NUMBER = re.compile(r"\d{3,}")
 _LIST_HEADING = re.compile(
     rf"\b(?:used|new|demo|pre.?owned|our|all|current|search|browse|view)\b[\w ,&/-]{{0,30}}\b{STOCK}\b|"
     rf"\b{STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
@@ -133,7 +133,7 @@ def _is_a_lone_card(subject: Subject) -> bool:
 
 
 def _numbers_in(address: str) -> set[str]:
-    return {*_NUMBER.findall(_HOST.sub("", address))}
+    return {*_NUMBER.findall(path_of(address))}
 
 
 def lists_ended_cars(subject: Subject) -> bool:

@@ -39,7 +39,8 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
     page, piece = subject.page, subject.page.pieces[at]
     if not subject.in_view(at) or subject.in_fine_print(at):
         return False
-    if subject.in_link(at) and not _is_a_linked_banner(subject, at, notice):
+    is_a_hint = notice is Notice.FRAGMENT and _is_a_sold_category(subject, at)
+    if subject.in_link(at) and not (is_a_hint or _is_a_linked_banner(subject, at, notice)):
         return False
     if notice not in (Notice.POA, Notice.AVAILABLE) and page.is_template(at):
         return False
@@ -100,14 +101,15 @@ def _follows_another_car(subject: Subject, at: int) -> bool:
     return bool(own and name and name.year and not own.fits(name) and subject.in_link(earlier))
 
 
-def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
-    """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges.
+def _is_a_sold_category(subject: Subject, at: int) -> bool:
+    """Just below the name, where a post shows what it is filed under."""
+    piece, is_below = subject.page.pieces[at], 0 < at - subject.anchor < _BOX_TOP
+    return is_below and piece.sense.notice is Notice.SOLD_MARK and "categor" in piece.place.selectors
 
-    Just below the name, a post's category is a hint.
-    """
+
+def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
+    """Above the car's name, a sentence that leads to other cars or a ribbon on a picture that enlarges."""
     piece = subject.page.pieces[at]
-    if notice is Notice.FRAGMENT and 0 < at - subject.anchor < _BOX_TOP:
-        return piece.sense.notice is Notice.SOLD_MARK and "categor" in piece.place.selectors
     is_alone = len(subject.page.block(at, piece.place.link, 3)) == 1
     is_a_sentence = notice is Notice.GONE and len(piece.text.split()) > 5
     return at < subject.anchor and is_alone and (is_a_sentence or bool(_RIBBON.search(piece.place.selectors)))

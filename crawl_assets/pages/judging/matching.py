@@ -19,7 +19,7 @@ def own_records(
     records: list[Record], name: Name | None, shown: FieldClaims, prices: set[int], urls: list[str]
 ) -> list[Record]:
     """`shown` and `prices` are what the page shows outside other cars' cards."""
-    paths = [_path(url) for url in urls]
+    paths = [path_of(url) for url in urls]
     candidates = [record for record in records if not record.reviewed]
     candidates = [record for record in candidates if not record.stub] or candidates
     lone = len(distinct_cars(candidates)) == 1
@@ -105,14 +105,14 @@ def _fits(name: Name, other: Name, loosely: bool) -> bool:
 
 def _is_addressed(values: dict[str, Any], paths: list[str]) -> bool:
     """Whether the page's address is the record's, or holds its id, VIN or stock number."""
-    own = _path(values.get("url", ""))
+    own = path_of(values.get("url", ""))
     keys = {str(values[field]).lower() for field in ID_FIELDS if field in values}
     keys = {key for key in keys if len(key) > 4}
     words = _ADDRESS_WORDS.findall(" ".join(paths))
     return not keys.isdisjoint(words) or (len(own) > 4 and any(path.endswith(own) for path in paths))
 
 
-def _path(url: str) -> str:
+def path_of(url: str) -> str:
     return _HOST.sub("", url[:2000].lower()).partition("#")[0].strip("/")
 
 

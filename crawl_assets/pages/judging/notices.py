@@ -14,7 +14,10 @@ from crawl_assets.vocabulary.notices import ENDED, Notice, notices_in_title
 
 _MOST_NOTICES = 40
 _BESIDE = 6
-_NOTICE_CLASS = re.compile(r"status|alert|banner|notice|badge|ribbon|ended|expired|clos", re.IGNORECASE)
+_NOTICE_CLASS = re.compile(
+    r"(?i:status|alert|banner|notice|badge|ribbon|expired)|"
+    r"(?:(?<![a-z])|(?=[A-Z]))(?i:ended|clos(?:ed|ing|e.?time|e.?date))"  # whole, unlike "extended"
+)
 _SOLD_ARCHIVE = re.compile(r"\w/(?:previously-|recently-)?sold(?:-(?:cars|vehicles|stock))?/\w")
 _DOUBTFUL = (Notice.FRAGMENT, Notice.OFFER_ENDED)
 _EMPHASIS = ("b", "strong", "em", "i", "u")
