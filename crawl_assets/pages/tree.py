@@ -31,7 +31,7 @@ _FRAMEWORKS = ("", "is-", "js-", "u-", "ng-", "tw-", "uk-", "w3-", "slds-", "mfp
 _HIDING_CLASSES = {
     *(prefix + word for prefix in _FRAMEWORKS for word in ("hidden", "hide", "invisible")),
     *("d-none", "display-none", "template", "w-form-fail", "w-condition-invisible"),
-    "elementor-hidden-desktop",
+    *("elementor-hidden-desktop", "invalid-feedback"),
 }
 _POP_UP_CLASSES = {"popup", "tooltip", "remodal", "pum", "elementor-location-popup"}
 _SHUT_CLASSES = {"modal", "uk-modal", "reveal-modal", "offcanvas", "toast", "snackbar"}  # until opened

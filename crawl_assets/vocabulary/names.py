@@ -108,7 +108,7 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     words = normalise.less_the_make(make, words)
     if not words:
         return None, None
-    if words[1:] and _BRACKETED_CODE.fullmatch(words[0]):  # "Audi (C7) RS6"
+    if words[1:] and _BRACKETED_CODE.fullmatch(words[0]) and not known_model(make, words):  # "Audi (C7) RS6"
         words = words[1:]
     is_second = make and words[1:] and MAKE_OF_MODEL.get(name_key(words[1])) == make
     if is_second and _SERIES.fullmatch(words[0]) and not known_model(make, words):

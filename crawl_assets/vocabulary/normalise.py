@@ -135,10 +135,11 @@ def model(make: str | None, raw: object) -> str | None:
 
 def less_the_make(make: str | None, words: list[str]) -> list[str]:
     """A model may begin with its make, or with the rest of one that was split: "Land", "Rover Defender"."""
-    if not (make and words) or (len(words) == 1 and name_key(words[0]) == name_key(make)):  # a Mini Mini
+    if not (make and words):
         return words
     key = name_key(words[0])
-    return words[1:] if MAKE_BY_KEY.get(key) == make or key == name_key(make.split()[-1]) else words
+    is_the_rest = key in map(name_key, make.split()[1:])
+    return words[1:] if is_the_rest or (words[1:] and MAKE_BY_KEY.get(key) == make) else words
 
 
 def year(raw: object) -> int | None:

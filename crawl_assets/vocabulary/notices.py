@@ -69,7 +69,7 @@ _ENDS = (
     r"and (?:is )?(?:no|displayed|shown|kept|here)|"
     r"(?<=been sold )and(?! (?:serviced|maintained|\w+ed (?:for|after))))\b)"
 )
-_TO_A_BUYER = r"to (?:another|the highest|a lucky|a happy) \w+"
+_TO_A_BUYER = r"to (?:another|the highest|a lucky|a happy) \w++(?! with| regardless)"
 _SOLD = rf"(?:marked (?:as )?)?sold(?: out| {_TO_A_BUYER}| by the seller)?{_ENDS}"
 _OFFERED = (
     r"(?:available|for sale|listed|(?:in|part of) (?:our )?(?:stock|inventory|showroom|database|system)|"
@@ -108,8 +108,7 @@ _OPENING = (
 _GONE = re.compile(
     rf"{_OPENING}{_THIS_CAR}(?: has [a-z ]{{1,24}}? and(?= is no))?{_VERB} "
     rf"(?!(?<= be )(?!no longer))(?<! not )(?<! yet )(?<!n't )(?<! get ){_FATE}"
-    rf"|{_SORRY}no (?:vehicle|car|listing) "
-    r"(?:(?:was )?found (?:with|for) th|matches th\w+ (?:stock|id|vin))"
+    rf"|{_SORRY}no (?:vehicle|car|listing) (?:was )?found (?:with|for) th"
     rf"|{_SORRY}{_CAR}(?: details)?{_VERB} "
     rf"(?:not found|does not exist|{_NO_LONGER}|{_UNAVAILABLE}|sold|{_TAKEN_DOWN}{_BY_OR_FROM})"
     r"(?:\W*(?:$|[|–-])| or (?:has|is|was) |[.!] (?:view|see|browse|check|please|here|but)\b)"
@@ -152,7 +151,7 @@ _SOLD_MARK = (
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
     rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
-    r"|now sold to (?!the |trade|public)|sold to \S+ for(?:$| [a-z ]{0,4}[$£€])"
+    rf"|sold to \S+ for(?: {_AMOUNT})?$"
 )
 _SOLD_PENDING = r"sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*"
 _HELD = f"{RESERVED}|{_SOLD_PENDING}"
@@ -188,20 +187,24 @@ _OTHER_CARS = (
     rf"|new arrivals|{OF_THIS_CAR_TOO.pattern}"
     r"|similar\W*$|ähnliche|weitere (?:fahrzeuge|angebote)|liknande)"
 )
-_PRICE_BEFORE = rf"(?:price:? )?{_AMOUNT}(?: drive.?away| [a-z]{{3}})?(?=\W+(?:(?:now )?sold\W*$|{_HELD}))"
+AMOUNT_AND_MARK = re.compile(
+    rf"(?:price:? )?{_AMOUNT}(?: drive.?away| [a-z]{{3}})?(?=\W+(?:(?:now )?sold\W*$|{_HELD}))"
+)
 _WHOLE_TEXT = re.compile(
-    rf"(?:{_PRICE_BEFORE})?\W*(?:{_STATUS_LABEL})?(?:(?P<SOLD_MARK>{_SOLD_MARK})|(?P<RESERVED>{_RESERVED})|"
+    rf"(?:{AMOUNT_AND_MARK.pattern})?\W*(?:{_STATUS_LABEL})?"
+    rf"(?:(?P<SOLD_MARK>{_SOLD_MARK})|(?P<RESERVED>{_RESERVED})|"
     rf"(?P<AVAILABLE>{_AVAILABLE})|(?P<POA>{_POA})|(?P<OTHER_CARS>{_OTHER_CARS}))"
 )
 _FRAGMENT = re.compile(
     r"\W*(?:(?:is|has|was|been|now|already) )*"
-    rf"(?:sold(?: for| on| price)?\W*$|no longer {_OFFERED}|{_TAKEN_DOWN}(?: on)?\W*$)"
+    rf"(?:sold(?: for| on| to| price)?\W*$|no longer {_OFFERED}|{_TAKEN_DOWN}(?: on)?\W*$)"
 )
 # With no subject these could be said of a warranty or a report, so they count only beside the name.
 ENDED = re.compile(
     rf"\W*(?:(?:ended|expired|withdrawn|{_UNAVAILABLE}|off(?: the)?.market|passed in|closed(?=: \w)|bid to|"
-    rf"(?:winning|final) bid(?: price)?|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
-    r"previously sold(?: by \D+)?$|now sold and (?!servic)|sold(?: to | ?[-–,!] (?!as))\D|sold to$)"
+    rf"winning bid|final bid(?: price)?|hammer price):?(?: {_WHEN}| on| {_AMOUNT})?\W*$|"
+    r"previously sold(?: by \D+)?$|now sold and (?!servic)|"
+    r"sold(?: to (?!the highest|(?:the )?trade|dealers|order)| ?[-–,!] (?!as))\D)"
 )
 _OFFER_ENDED = re.compile(
     rf"{_SORRY}(?:this |the )?(?:sale|offer){_VERB} "
@@ -244,7 +247,7 @@ _WORDS_OF_GOING = frozenset(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left off moved beat taken found gone unavailable available exist find
-        locate located snapped purchased bought missed got out market passed bid hammer listed not matches
+        locate located snapped purchased bought missed got out market passed bid hammer listed not
         verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )

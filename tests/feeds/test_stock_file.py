@@ -241,6 +241,7 @@ def test_real_listings_have_families_and_only_their_trucks_are_not_cars(shared_d
     classics = {"2002", "190", "420", "560", "MB100"}
     assert {car.model for car in by_engine if re.search(r"\d\d", car.model)} == classics
     assert {car.make for car in cars if "Jolion" in (car.model or "")} == {"GWM"}
+    assert all(car.model for car in cars if car.make == "GWM")
     others = [car for car in cars if car.category != "car"]
     assert {(car.category, car.body) for car in others} <= {("truck", None), ("truck", "Ute")}
     assert {car.model for car in others if car.make in ("Nissan", "Mitsubishi")} == {"Atlas", "Fuso"}

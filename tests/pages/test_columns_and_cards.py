@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pages.making import CAR, H1, HILUX, PRICE, SPECS, card, five, read
+from tests.pages.making import CAR, H1, HILUX, PRICE, SPECS, card, five, hilux, json_ld, read
 
 DESCRIPTION = "<p>An extended warranty of five years is available for $1,495.</p>" + "<p>Tow bar</p>" * 30
 UNNAMED_CARD = card("Zhidou D2", "$54,280", "9,100 km")
@@ -68,3 +68,23 @@ def test_a_menu_that_sorts_a_search_beside_the_car_makes_no_list():
 def test_a_badge_above_a_short_sentence_heads_no_other_cars():
     story = "<p>JUST ARRIVED</p><p>Just spent $2900 on tyres.</p>"
     assert five(read(f"{H1}{PRICE}<div>{story}{SPECS}</div>")) == HILUX
+
+
+def test_marked_amounts_below_a_bid_are_other_sales():
+    assert read(f"{H1}<p>Current bid: $12,000</p>{SPECS}<ul><li>$41,000 - Sold</ul>").verdict == "vehicle"
+
+
+def test_a_mark_may_name_its_deposit():
+    assert read(f"{H1}{PRICE}<p class=status>Reserved - $500 deposit taken</p>{SPECS}").car.reserved
+
+
+def test_a_price_in_a_sentence_still_has_sections_below_it():
+    offer = "<p>We are pleased to offer this HiLux at $45,990 with rego and RWC</p><p>84,500 km</p>"
+    history = "<div><b>Previous sales</b><p>Sold</p><p>$52,000</p></div>"
+    assert read(H1 + offer + history + json_ld(hilux())).verdict == "vehicle"
+
+
+def test_the_column_after_the_name_is_the_cars_own():
+    own = f"<div><a href='/finance'>Finance this car</a>{PRICE}<p>84,500 km</p></div>"
+    other = "<div><a href='/c/2'>2018 Ford Ranger XLT</a><p class=price>$39,990</p><p>61,000 km</p></div>"
+    assert five(read(f"{H1}<div>{own}{other}</div>")) == HILUX

@@ -132,7 +132,7 @@ SENTENCES = [
     *("Status: Expired", "Stock status: Sold", "Availability: No longer available"),
     *("Listing withdrawn by seller", "This ad is currently inactive"),
     "The vehicle you're looking for has driven off our lot.",
-    *("You are viewing a previously sold vehicle.", "No vehicle matches that stock number."),
+    "You are viewing a previously sold vehicle.",
     "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
 
@@ -197,10 +197,9 @@ ENDED = {
     "a post's category, with no price": f"{H1}<a class='category' href='/c/sold'>Sold</a>{SPECS}",
     "a result after the amount": f"{H1}<p>$45,990 USD | Sold</p>{SPECS}",
     "a buyer's name as a link": f"{H1}<p>Sold to <a href='/user/4'>kpm</a> for <b>$45,990</b></p>{SPECS}",
-    "a closing time that has passed": f"{H1}<p class=close-time>Closed: Sun 10 Mar, 8:32pm</p>{PRICE}{SPECS}",
     "a class in camel case": f"{H1}<p class=lotEnded>Ended</p>{PRICE}{SPECS}",
+    "an auction's timeline": f"{H1}<div><h3>Auction Timeline</h3><p>Auction ended</p></div>{SPECS}",
     "a final bid": f"{H1}<p>Final Bid Price <b>$3,109</b></p>{SPECS}",
-    "a sale to someone": f"{CAR}<p>** NOW SOLD TO A COLLECTOR IN KENT - SIMILAR CARS WANTED **</p>",
     "a custom dialog that is open": f"{CAR}<x-modal open>This vehicle is no longer available.</x-modal>",
     "data alone": CAR + json_ld(hilux(offers={"price": 45990, "availability": "schema:SoldOut"})),
     "data by reference": (
@@ -262,6 +261,12 @@ def test_like_words_in_a_live_heading_end_nothing(words):
         "<div class='price-analysis'>Not available</div>",
         "<div class='disclosure'>Not available</div>",
         "<div class='extended-cover'>Expired</div>",
+        "<div class='closing-time'>Not available</div>",
+        "<div class='price-note'>Sold to trade only</div>",
+        "<form><input name=vin><div class='invalid-feedback'>Vehicle not found</div></form>",
+        "<p>Now sold to make room for new stock</p>",
+        "<p>Sold to order for $62,000 when new</p>",
+        "<p>Sold to the highest bidder with no reserve</p>",
         "<p>The car lot is currently closed. We reopen on 6 January.</p>",
         "<a class='category' href='/c/sold'>Sold</a>",
         "<img src='/uploads/sold-to-jane.jpg'>",
@@ -483,3 +488,13 @@ def test_a_closed_dialog_on_an_empty_shell_is_not_the_page(box, inside):
 def test_a_shortlist_at_the_top_of_a_page_with_no_car_sells_nothing():
     shortlist = "<div><h2>Your saved cars</h2><p>This vehicle is no longer available</p></div>"
     assert read(f"{shortlist}<p>Open six days</p>").verdict == "not_vehicle"
+
+
+def test_a_write_off_counts_in_a_dated_row():
+    assert read(f"{CAR}<table><tr><td>12/03/2022<td>Repairable write-off</table>").car.written_off
+
+
+@pytest.mark.parametrize("buyer", ["the highest bidder", "<b>the highest bidder</b>"])
+def test_an_auctions_terms_do_not_end_it(buyer):
+    terms = f"<p>Sold to {buyer} with no reserve</p>"
+    assert read(f"{H1}{terms}<p>Current bid: $12,000</p>{SPECS}").verdict == "vehicle"

@@ -343,3 +343,21 @@ def test_a_models_number_in_a_lists_address_is_no_id():
     body = "<div><h2><a href='/inventory/l8812'>2021 Lexus LC 500</a></h2><p>$84,900</p><p>9,100 km</p></div>"
     assert read(body, "Lexus LC 500", url="https://dealer.example/used/lc-500").verdict == "not_vehicle"
     assert read(body, "Lexus LC 500", url="https://dealer.example/inventory/l8812").verdict == "vehicle"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<h2>Similar vehicles</h2><p>No vehicles found</p>",
+        "<div><input type=search><p>No results found</p></div>",
+        "<h2>Comments</h2><select name=sort></select><a href='/toyota/hilux'>Toyota HiLux</a>",
+        "<h1>Finance Application</h1>",
+    ],
+)
+def test_a_lists_or_a_forms_words_below_an_unpriced_car_leave_it_a_car(markup):
+    assert read(f"{H1}<p>Current bid: $12,000</p><p>Odometer: 84,500 km</p>{markup}").verdict == "vehicle"
+
+
+def test_a_dated_address_is_one_cars_though_its_heading_links_to_an_id():
+    body = f"<h1><a href='/?p=4471'>2019 Toyota HiLux SR5</a></h1>{PRICE}{SPECS}"
+    assert five(read(body, url="https://dealer.example/cars/2019-toyota-hilux-sr5")) == HILUX

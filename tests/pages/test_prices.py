@@ -260,3 +260,4 @@ def test_a_sellers_name_makes_no_hammer_price(seller):
 def test_of_a_price_with_and_without_vat_the_first_is_taken():
     prices = "<div><b>£14,995</b> + VAT <small>(£17,994 inc. VAT)</small></div>"
     assert read(H1 + prices + SPECS).car.price == 14995
+    assert read(f"{H1}<p class=price>$30,000</p><p class=price>$25,000</p>{SPECS}").car.price is None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from crawl_assets.model import CAR_FIELDS
 from crawl_assets.vocabulary.distances import Distance, unit_named
 from crawl_assets.vocabulary.labels import field_of_key, field_of_label
-from crawl_assets.vocabulary.makes import MAKES, name_key
+from crawl_assets.vocabulary.makes import MAKE_BY_KEY, MAKES, name_key
 from crawl_assets.vocabulary.names import Name, name_in, split_model
 from crawl_assets.vocabulary.values import value_of
 
@@ -173,6 +173,8 @@ def _name(values: dict[str, Any]) -> Name | None:
     if make is None:
         return None
     model, variant = split_model(make, values["model"]) if "model" in values else (None, None)
+    if model and MAKE_BY_KEY.get(name_key(model)) == make:  # the "Haval" of a GWM Haval H6
+        model = None
     year = values.get("year")
     if written and written.make == make:
         fits = not model or written.fits(Name(None, make, model))

@@ -29,10 +29,7 @@ _RESULTS = re.compile(
     r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"
     r"^your search (?:returned|found)"
 )
-_NO_RESULTS = re.compile(
-    rf"^(?:0|no) (?:(?:matching )?{STOCK} (?:found|match)|matches|results)|"
-    r"adjust(?:ing)? your (?:filters|search)"
-)
+_NO_RESULTS = re.compile(rf"^0 (?:(?:matching )?{STOCK} (?:found|match)|matches|results)|your filters")
 _COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
 _SHORTLIST = re.compile(rf"^(?:your |my )?{SHORTLIST}")
 _CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
@@ -78,7 +75,7 @@ def is_a_list(found: Description) -> bool:
 
 def _is_an_empty_list(found: Description) -> bool:
     """Its heading is the search's words, and its odometer a filter's."""
-    is_offered = found.is_priced or found.has("vin", "stock_number")
+    is_offered = found.notices or found.has("price", "vin", "stock_number")
     return not is_offered and bool(saying(_NO_RESULTS, found.subject.page.lines()))
 
 
@@ -117,6 +114,7 @@ def _sorts_its_namesakes(subject: Subject) -> bool:
     # A search beside a car may have such a menu too, so the namesake must be a link among the page's content.
     has_a_menu = any(piece.field == SORTING for piece in subject.page.pieces[start : span.stop])
     is_a_result = has_a_menu and subject.in_link(span.stop) and not subject.is_sidelined(span.stop)
+    is_a_result = is_a_result and not subject.has_figures(span)
     return not is_priced and bool(is_a_result or saying(_SORTING, _lines(subject, span)))
 
 
@@ -129,7 +127,7 @@ def _is_a_lone_card(subject: Subject) -> bool:
         return False
     own = _numbers_in(subject.url)  # which may be those of its model, as in "/lexus-lc-500"
     link = str(pieces[name.at].element.xpath("string(ancestor-or-self::a/@href)"))
-    return own <= _numbers_in(name.text) and bool(_numbers_in(link) - own)
+    return own <= _numbers_in(name.text) - {str(name.name.year)} and bool(_numbers_in(link) - own)
 
 
 def _numbers_in(address: str) -> set[str]:

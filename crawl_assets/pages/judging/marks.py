@@ -8,7 +8,7 @@ from crawl_assets.pages.judging.sizes import SMALL_AMOUNT
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.notices import NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
+from crawl_assets.vocabulary.notices import AMOUNT_AND_MARK, NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
 from crawl_assets.vocabulary.roles import Role, role_before
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
@@ -48,10 +48,10 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if _is_said_of_an_extra(subject, at, notice) or _follows_another_car(subject, at):
         return False
-    if is_in_a_dated_row(page, at) and _follows_the_price(subject, at):
-        return False
     if notice is Notice.WRITTEN_OFF:
         return not piece.sense.label and not _is_a_check_passed(subject, at)
+    if is_in_a_dated_row(page, at) and _follows_the_price(subject, at):
+        return False
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
         is_near = notice is Notice.GONE or subject.is_near(at)
         is_other = _OF_SOMETHING_ELSE.match(piece.text.lower()) and _follows_the_price(subject, at)
@@ -124,9 +124,8 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if is_a_sale and _tells_of_other_sales(subject, at):
         return False
-    is_priced = any(each.role is not Role.OTHER for each in page.pieces[at].sense.amounts)
-    if is_priced and notice is not Notice.POA and at > subject.sections.first_price:  # "$800 - SOLD"
-        return False
+    if AMOUNT_AND_MARK.match(page.pieces[at].text.lower()) and page.amounts(range(subject.anchor, at)):
+        return False  # "$800 - SOLD", below the car's own price or bid
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
     is_near = subject.is_near(at) or _opens_the_prices_column(subject, at)

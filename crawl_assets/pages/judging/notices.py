@@ -14,10 +14,7 @@ from crawl_assets.vocabulary.notices import ENDED, Notice, notices_in_title
 
 _MOST_NOTICES = 40
 _BESIDE = 6
-_NOTICE_CLASS = re.compile(
-    r"(?i:status|alert|banner|notice|badge|ribbon|expired)|"
-    r"(?:(?<![a-z])|(?=[A-Z]))(?i:ended|clos(?:ed|ing|e.?time|e.?date))"  # whole, unlike "extended"
-)
+_NOTICE_CLASS = re.compile(r"(?i:status|alert|banner|notice|badge|ribbon|expired|(?<![a-z])ended)|Ended")
 _SOLD_ARCHIVE = re.compile(r"\w/(?:previously-|recently-)?sold(?:-(?:cars|vehicles|stock))?/\w")
 _DOUBTFUL = (Notice.FRAGMENT, Notice.OFFER_ENDED)
 _EMPHASIS = ("b", "strong", "em", "i", "u")
@@ -92,7 +89,7 @@ def _hint_of_an_end(subject: Subject, at: int) -> Notice | None:
         return None
     if is_of_another_matter(subject, at) or not speaks_of_this_car(subject, at, Notice.FRAGMENT):
         return None
-    replaces_the_price = piece.place.field == "price" and "sold" in piece.text.lower()
+    replaces_the_price = piece.place.field == "price" and piece.text.lower() == "previously sold"
     stands_out = is_a_sentence or replaces_the_price or _NOTICE_CLASS.search(piece.place.selectors)
     return Notice.SOLD_MARK if stands_out and not page.amounts(range(subject.anchor, at)) else Notice.FRAGMENT
 
@@ -111,7 +108,8 @@ def _in_its_sentence(page: Outline, at: int) -> tuple[Notice | None, str]:
     if piece.sense.notice is Notice.FRAGMENT:
         line = page.block(at, place.depth - 1, 3)
         spans = [range(start, at + 1) for start in range(line.start, at)]
-        spans += [range(at, min(at + count, line.stop)) for count in (2, 3)]
+        count = 3 if piece.text.lower() == "sold to" else 2  # its buyer, and "for"
+        spans.append(range(at, min(at + count, line.stop)))
         sentences = [(sense_of(text).notice, text) for text in map(page.text, spans)]
         return next((each for each in sentences if each[0] in (Notice.GONE, Notice.SOLD_MARK)), (None, ""))
     line = page.block(at, place.depth - 1, 4)

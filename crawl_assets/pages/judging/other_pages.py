@@ -58,8 +58,8 @@ def is_editorial(found: Description) -> bool:
         return True
     if not found.is_priced and saying(_A_REPORT, _titles(subject)):
         return True
-    if not subject.titled and saying(_A_FORM, subject.page.headings(1)):  # which may repeat a car's facts
-        return True
+    if not (subject.titled or subject.top_heading) and saying(_A_FORM, subject.page.headings(1)):
+        return True  # which may repeat a car's facts
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)
     if is_unannounced(found) and (is_home or of_the_yard):

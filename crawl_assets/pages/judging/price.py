@@ -121,10 +121,9 @@ def _best_shown(subject: Subject, figures: list[Figure], stated: set[int]) -> Fi
     second = rest[0][1]
     if first.role is second.role is Role.SALE:
         return min(first, second, key=lambda figure: figure.value)
-    is_no_rival = is_a_part(second.value, first.value) or adds_vat(*sorted((first.value, second.value)))
-    return (
-        first if (first.at < second.at and is_no_rival) or {first.role, second.role} == set(BASES) else None
-    )
+    is_taxed = first.currency == "GBP" and adds_vat(*sorted((first.value, second.value)))
+    leads = first.at < second.at and (is_taxed or is_a_part(second.value, first.value))
+    return first if leads or {first.role, second.role} == set(BASES) else None
 
 
 def _with_charges(figures: list[Figure], stated: set[int]) -> set[int]:

@@ -10,7 +10,7 @@ from itertools import islice
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.notices import Notice
-from crawl_assets.vocabulary.roles import Role
+from crawl_assets.vocabulary.roles import LARGEST_EXTRA, Role
 
 
 class Section(Enum):
@@ -34,8 +34,8 @@ _TITLES = re.compile(
     r"|(?P<UPKEEP>(?<!full )servic(?:e|ing)(?: history| records?)?|warranty|recalls?|running costs|"
     r"mot(?: tests?)?)"
     r"|(?P<SUNDRY>interior|tyres|tires|battery|safety rating|delivery|shipping)"
-    r"|(?P<HISTORY>(?<!service )history|timeline|price changes|"
-    r"(?:previous|recent|past) (?:sales|listings)|results)"
+    r"|(?P<HISTORY>(?<!service )history|(?<!auction )timeline|price changes|"
+    r"(?:previous|recent|past|comparable) (?:sales|listings)|results)"
     r"|(?P<VALUATION>trade.?in|(?:market|price) (?:comparison|analysis|average|guide)|when new|"
     r"(?:car|price|it) compares)"
     r"|(?P<REVIEWS>reviews|testimonials|our \w+ say|happy \w+|\d+ comments|comments (?:&|and) bids|questions|"
@@ -121,8 +121,8 @@ class Sections:
     def first_price(self) -> int:
         """Where the first price after the car's name stands, or else the page's end."""
         for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
-            passed_over = (Role.OTHER, Role.VAGUE, Role.MINOR) if piece.is_prose else (Role.OTHER,)
-            is_asked = any(one.role not in passed_over for one in piece.sense.amounts)
+            least = LARGEST_EXTRA if piece.is_prose else 0
+            is_asked = any(one.role is not Role.OTHER and one.value >= least for one in piece.sense.amounts)
             if (is_asked and not piece.place.struck) or piece.sense.notice is Notice.POA:
                 return at
         return len(self._page.pieces)

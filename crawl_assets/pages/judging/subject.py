@@ -122,13 +122,14 @@ class Subject:
                 if 0 <= at < len(page.pieces) and not self._foreign[at] and (link := self._first_link(card)):
                     block = page.block(at, page.common_ancestor_depths[edge] + 1, _LARGEST_CARD)
                     is_alike = self._first_link(block) is link and len(block) <= len(card) + 2
-                    if is_alike and self.anchor not in block and self._has_figures(block):
+                    is_own = self.anchor in block or (self.headline and block.start == self.anchor + 1)
+                    if is_alike and not is_own and self.has_figures(block):
                         self.cards.append(block)
                         self._set_aside(block)
 
     def _first_link(self, card: range) -> Place | None:
         """Where it stands, if that is above the card's figures."""
-        above = takewhile(lambda at: not self._has_figures(range(at, at + 1)), card)
+        above = takewhile(lambda at: not self.has_figures(range(at, at + 1)), card)
         return next((self.page.pieces[at].place for at in above if self.in_link(at)), None)
 
     def _find_unnamed_cards(self) -> None:
@@ -172,7 +173,7 @@ class Subject:
             return False
         if self.name is None or not self.name.fits(name._replace(year=None)):
             return True
-        if linked and self._has_figures(self.page.block(mention.at, place.link)):
+        if linked and self.has_figures(self.page.block(mention.at, place.link)):
             return True
         if self.name.fits(name):
             ends_a_trail = mention.at > card.start and pieces[mention.at - 1].place is place
@@ -184,7 +185,7 @@ class Subject:
     def _add_card(self, mention: Mention, card: range) -> None:
         if mention.name.year or self.in_link(mention.at) or self.page.amounts(card):
             self._set_aside(card)
-            if self._has_figures(card):
+            if self.has_figures(card):
                 self.cards.append(card)
 
     def _depth_of_card(self, at: int) -> int | None:
@@ -198,11 +199,11 @@ class Subject:
                 break
             if self.page.amounts(card):
                 return depth
-            if found is None and self._has_figures(card):
+            if found is None and self.has_figures(card):
                 found = depth
         return found
 
-    def _has_figures(self, card: range) -> bool:
+    def has_figures(self, card: range) -> bool:
         senses = (piece.sense for piece in self.page.pieces[card.start : card.stop])
         return any(
             one.amounts or one.distances or one.pairs or one.notice in _ON_CARDS or one.label in _ON_CARDS
