@@ -127,7 +127,7 @@ _GONE = re.compile(
     rf"|\b(?:(?:we|seller|the (?:owner|dealer|advertiser|vendor))(?:'ve| ha(?:ve|s))?{_ADVERBS} "
     rf"(?:no longer have|sold|{TAKEN_DOWN}|marked|taken(?= this \w+ down)|taken down)|"
     rf"(?:someone(?: else)?|another \w+)(?: has)?{_ADVERBS} (?:bought|purchased)) this {_CAR}"
-    rf"(?: in stock| as sold| down| {_WHEN})?(?= ?$|[.!]|, but)"
+    rf"(?: in stock| as sold| down| {_WHEN})?(?= ?$|[.!]|, but|(?<=as sold) and)"
     rf"|{_OPENING}this (?!domain|(?:web)?site|business|dealership|yard|property|model)"
     rf"[\w-]+(?: [\w-]+)? (?:has|is){_ADVERBS}(?: been)? {_SOLD}"
     r"|(?:ce véhicule|cette annonce) (?:n'est plus disponible|(?:est|a été) vendu)"
@@ -163,7 +163,7 @@ _RESERVED = (
     rf"|a deposit has been (?:taken|paid|placed)|(?:someone(?: else)?|another \w+) has reserved this {_CAR}"
 )
 _AVAILABLE = (
-    r"(?:in stock|available|for sale|current stock)(?: now)?\W*$"
+    r"(?:in stock|available|for sale|current stock|unsold)(?: now)?\W*$"
     rf"|this {_CAR} is (?:still )?(?:available|in stock)"
 )
 _POA = (

@@ -82,8 +82,8 @@ _SALE = re.compile(
     r"discount(?:ed)? (?:to|price)|(?:manager|dealer|internet|online|web)\W?s? special$|special offer$)"
 )
 _PRICE = re.compile(
-    r"\b(?:price[ds]?|asking|only|just|(?:yours|own it) for|cash|preis|pris|prix|prijs|precio|prezzo|"
-    r"brutto|ono|neg\w*|(?:offered|listed) (?:at|for)$|for sale$)\b"
+    r"\b(?:price[ds]?|asking|(?:only|just)(?! \d)|(?:yours|own it) for|cash|preis|pris|prix|prijs|"
+    r"precio|prezzo|brutto|ono|neg\w*|(?:offered|listed) (?:at|for)$|for sale$)\b"
 )
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")
 _EXCL_CHARGES_WORDS = re.compile(rf"(?<![a-z])(?:{_EXCL_CHARGES})")

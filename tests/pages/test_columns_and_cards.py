@@ -88,3 +88,15 @@ def test_the_column_after_the_name_is_the_cars_own():
     own = f"<div><a href='/finance'>Finance this car</a>{PRICE}<p>84,500 km</p></div>"
     other = "<div><a href='/c/2'>2018 Ford Ranger XLT</a><p class=price>$39,990</p><p>61,000 km</p></div>"
     assert five(read(f"{H1}<div>{own}{other}</div>")) == HILUX
+
+
+def test_a_featured_car_in_the_column_before_does_not_make_this_one_a_teaser():
+    featured = "<b>Car of the week</b><a href='/c/2'>2013 Nissan Dualis ST<br>$9,990</a>"
+    own = f"<span class=heading>2019 Toyota HiLux SR5</span>{PRICE}{SPECS}"
+    assert five(read(f"<table><tr><td>{featured}<td>{own}</table>")) == HILUX
+
+
+def test_the_last_words_of_a_box_do_not_head_the_next_section():
+    box = "<div><p>Listed on Monday</p><p>Similar cars sold in 24 days</p></div>"
+    specs = "<h2>Vehicle details</h2><p>Odometer: 84,500 km</p><p>Price when new: $56,590</p>"
+    assert five(read(H1 + PRICE + box + specs)) == HILUX

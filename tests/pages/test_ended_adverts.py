@@ -133,6 +133,7 @@ SENTENCES = [
     *("Listing withdrawn by seller", "This ad is currently inactive"),
     "The vehicle you're looking for has driven off our lot.",
     "You are viewing a previously sold vehicle.",
+    "The seller has marked this car as sold and is no longer taking enquiries.",
     "Sorry, this vehicle is no longer available. " + "We would be glad to help you find another. " * 9,
 ]
 
@@ -498,3 +499,8 @@ def test_a_write_off_counts_in_a_dated_row():
 def test_an_auctions_terms_do_not_end_it(buyer):
     terms = f"<p>Sold to {buyer} with no reserve</p>"
     assert read(f"{H1}{terms}<p>Current bid: $12,000</p>{SPECS}").verdict == "vehicle"
+
+
+def test_a_car_shown_as_unsold_is_for_sale_whatever_its_data():
+    data = json_ld(hilux(offers={"price": 45990, "availability": "https://schema.org/OutOfStock"}))
+    assert read(f"{CAR}<dl><dt>Status<dd>Unsold</dl>{data}").verdict == "vehicle"

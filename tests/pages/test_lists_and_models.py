@@ -139,6 +139,9 @@ OTHERS = {
         "<h1>Toyota HiLux 2019+ Steel Bull Bar</h1><p class=price>$1,295</p>",
         "2019 Toyota HiLux Steel Bull Bar",
     ),
+    "a part by its type": (f"<h1>2019 Toyota HiLux Engine</h1>{PRICE}{SPECS}<p>Part type: Engine</p>",),
+    "a scale after the name": ("<h1>1971 Ford Falcon GTHO 1:18</h1><p class=price>$299</p>",),
+    "the price of servicing": ("<h1>2019 Toyota HiLux service pricing</h1><p class=price>$1,595</p>",),
     "a road test": (f"<h1>Driven: 2019 Toyota HiLux SR5</h1>{PRICE}{MODEL_SPECS}",),
     "a home page with a featured car": (
         f"<h1>Welcome to Jarrah Motors</h1>{PROSE}{FULL_CARD}",
@@ -361,3 +364,8 @@ def test_a_lists_or_a_forms_words_below_an_unpriced_car_leave_it_a_car(markup):
 def test_a_dated_address_is_one_cars_though_its_heading_links_to_an_id():
     body = f"<h1><a href='/?p=4471'>2019 Toyota HiLux SR5</a></h1>{PRICE}{SPECS}"
     assert five(read(body, url="https://dealer.example/cars/2019-toyota-hilux-sr5")) == HILUX
+
+
+def test_a_model_to_lease_is_no_car():
+    url = "https://dealer.example/novated-lease/tesla/model-y"
+    assert read("<h1>2026 Tesla Model Y</h1><p>Vehicle price: $63,400</p>", url=url).verdict == "not_vehicle"

@@ -261,3 +261,14 @@ def test_of_a_price_with_and_without_vat_the_first_is_taken():
     prices = "<div><b>£14,995</b> + VAT <small>(£17,994 inc. VAT)</small></div>"
     assert read(H1 + prices + SPECS).car.price == 14995
     assert read(f"{H1}<p class=price>$30,000</p><p class=price>$25,000</p>{SPECS}").car.price is None
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>$45,990 ONO</p><p>Only 2,000 km since a $60,000 restoration.</p>",
+        "<p class=price>$189/week</p><p>or pay $45,990 outright</p>",
+    ],
+)
+def test_the_words_that_touch_an_amount_say_whether_it_is_the_price(markup):
+    assert read(H1 + markup + SPECS).car.price == 45990

@@ -14,17 +14,20 @@ _ABOUT_A_MODEL = re.compile(
     r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|wrecking|"
     r"floor mats?|seat covers?|brochure|valuation|what is|how to|how much is|for (?:hire|rent))\b|"
     r"^(?!(?:19|20)\d\d ).*\b(?:to suit|suits|fits|(?<!dee )why)\b|^sell (?:your|my) |^(?:wanted|wtb)\b|"
-    r"^driven:|^(?:holding|refundable|reservation) (?:deposit|fee)(?: for | ?[-–:])"
+    r"\bservic(?:e|ing) (?:pricing|costs)\b|^driven:|"
+    r"^(?:holding|refundable|reservation) (?:deposit|fee)(?: for | ?[-–:])"
 )
 # A wreck, or a model by its scale.
-_BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out|1:\d\d)\b")
+_BROKEN_UP = re.compile(
+    r"^(?:now )?(?:wrecking|dismantling|breaking|parting out)\b|(?<![\d:.])1:\d\d\b(?! ?[ap]m)"
+)
 _A_PART = re.compile(
     r"\b(?:(?:bull|nudge|tow|sports) ?bar|canopy|roof racks?|tonneau|snorkel|wheels|rims|tyres|tires|"
     r"(?:head|tail) ?(?:light|lamp)s?|bumper|bonnet|tailgate|grille|mirror|radiator|alternator|engine|"
     r"gearbox|kit|die.?cast)\b"
 )
 _FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|,|(?<!20\d\d)\+| - ")
-_PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#)", re.IGNORECASE)
+_PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#|type)", re.IGNORECASE)
 _A_REPORT = re.compile(r"\b(?:history|vin|ppsr|car|vehicle) (?:check|report)\b")
 _A_FORM = re.compile(r"^(?:\w+ )?(?:(?:credit|finance) application|apply for (?:credit|financ\w+))$")
 _HEADS_A_MODEL = re.compile(r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|range|line.?up|overview)\W*$")
@@ -38,7 +41,7 @@ _OF_THE_YARD = re.compile(
     r"^(?:why (?:choose|buy)|about us|our services|testimonials|what our \w+ say|welcome to)"
 )
 _SHOWROOM = re.compile(
-    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers)/[a-z/-]+\d?/?$|/research/"
+    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers|novated-lease)/[a-z/-]+\d?/?$|/research/"
 )
 _STORY = re.compile(
     r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|journal|forums?|threads|topic)/"
@@ -108,7 +111,7 @@ def _titles(subject: Subject) -> list[str]:
 
 def _offers_parts(found: Description, heading: str, only_priced: bool) -> bool:
     """A wreck or a part is named after a car, and may have the odometer of the car that it came from."""
-    if _BROKEN_UP.match(heading) or "/parts/" in found.subject.url:
+    if _BROKEN_UP.search(heading) or "/parts/" in found.subject.url:
         return True
     names_a_part = bool(_A_PART.search(heading)) and not _FITTED.search(heading)
     is_cheap = found.has("price") and found.fields["price"].value < SMALL_AMOUNT

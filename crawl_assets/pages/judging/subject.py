@@ -228,8 +228,10 @@ class Subject:
         for other in range(at + 1, stop):
             piece = page.pieces[other]
             outranks = 0 < piece.place.heading <= (place.heading or 3) and not self._foreign[other]
-            outranks = outranks and not self.in_link(other)
-            if outranks and not piece.sense.name and not piece.sense.amounts and other > at + 1:
+            is_its_own = other == at + 1 and (place.heading or page.after(at)[1] >= page.before(at)[1])
+            if outranks and not (
+                is_its_own or self.in_link(other) or piece.sense.name or piece.sense.amounts
+            ):
                 return range(at, other)
         return range(at, stop)
 
