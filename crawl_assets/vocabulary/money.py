@@ -42,7 +42,7 @@ _AMOUNT = re.compile(
 HAS_SIGN = re.compile(rf"[$£€₹¥₱₦]|:-|{CODES}|kr\b|zł|Kč|euro|K[Ss]h|RM? ?\d\d")
 LONE_SIGN = re.compile(rf"(?:AU?|NZ|US|CA?)?\$|[£€₹]|{CODES}|kr")
 
-_OPEN_TO_OFFERS = re.compile(r" ?(?:o\.?[nb]\.?o|neg|negotiable|firm|outright)\b", re.IGNORECASE)
+_OPEN_TO_OFFERS = re.compile(r" ?(?:o\.?[nb]\.?o|neg|negotiable|firm)\b", re.IGNORECASE)
 _OF_A_PACK = re.compile(r"(?i) (?:[\w-]+ ){0,2}pack(?:age)?\W*")
 _MOST_AMOUNTS = 8
 _MINUS = ("-", "−", "–")  # straight before its sign, as a discount is shown

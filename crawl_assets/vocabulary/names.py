@@ -27,6 +27,10 @@ class Name(NamedTuple):
             return True
         return self._mentions(other.model) or other._mentions(self.model)
 
+    def rules_out(self, other: "Name | None") -> bool:
+        """Whether that is the dated name of another car."""
+        return bool(other and other.year and not self.fits(other))
+
     def _mentions(self, model: str) -> bool:
         return name_key(model.removesuffix("-Class")) in name_key(f"{self.model}{self.variant or ''}")
 

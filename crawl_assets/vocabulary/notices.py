@@ -94,7 +94,7 @@ _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     r"currently inactive|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
-    rf"(?:left|driven off) (?:our|the) (?:stock|inventory|lot|yard|showroom)){_ENDS}|"
+    rf"(?:left (?:our|the)|driven off our) (?:stock|inventory|lot|yard|showroom)){_ENDS}|"
     r"flagged for removal|not found|(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
     r"(?:could not|couldn't|cannot|can't) be (?:found|located)|"
     rf"(?:does not|doesn't) exist|isn't {_OFFERED}(?: any|\W*$))"
@@ -146,12 +146,13 @@ _SUPPOSING = re.compile(
 )
 _SOLD_MARK = (
     r"(?:(?:just|now|already|recently(?= sold[!.])|another one|sorry|price|has been|marked as)\W+){0,2}"
-    rf"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| {_TO_A_BUYER}[\w ]*?| {_WHEN})?|"
+    rf"(?:sold(?: out|(?:\W+sold)+| (?:&|and) delivered| at auction| {_WHEN}|"
+    rf" (?!to the highest \w+\W*$){_TO_A_BUYER}[\w ]*?)?|"
     r"s o l d|out of stock|verkauft|såld|vendue?|verkocht|venduto|vendido|"
     rf"(?:reserve not met, )?bid to(?= {_AMOUNT}))"
     rf"(?!\?)(?:\W*$|(?: for| after for| price)?:? {_AMOUNT}(?=.{{0,60}}$)"
     r"|\W+(?:thank|more|similar|congrat|another|sorry|this|but|contact|enquire|call|awaiting))"
-    rf"|sold to \S+ for(?: {_AMOUNT})?$"
+    rf"|sold to \S+ for {_AMOUNT}$"
 )
 _SOLD_PENDING = r"sold\W+(?:pending|subject to(?! availab| prior| terms)|stc)[\w ]*"
 _HELD = f"{RESERVED}|{_SOLD_PENDING}"

@@ -57,7 +57,7 @@ _OTHER_AFTER = re.compile(
     r"trade.?in(?!s| welcome)|(?:below|above|under|less than)\b(?! ?\d| offer| contract| warranty)|"
     r"(?:&|and|or) (?:above|over|up|more|under|less|below)\W*$|"
     r"(?:cash )?(?:giveaway|prize)|(?:shipping|delivery|fitted|installed)\W*$|"
-    r"spent|due (?:at|on|today)|of (?:\w+ )?(?:extras|accessories|options)|"
+    r"spent|restoration|due (?:at|on|today)|of (?:\w+ )?(?:extras|accessories|options)|"
     r"savings?\b|discount|rebate|price (?:drop|cut|reduction)|"
     r"(?:doc\w* |admin |dealer )?fee\b|worth|in (?:extras|savings|accessories)|netto|gift|fuel card|"
     r"(?:rrp )?when new|reduction|"
@@ -82,7 +82,7 @@ _SALE = re.compile(
     r"discount(?:ed)? (?:to|price)|(?:manager|dealer|internet|online|web)\W?s? special$|special offer$)"
 )
 _PRICE = re.compile(
-    r"\b(?:price[ds]?|asking|(?:only|just)(?! \d)|(?:yours|own it) for|cash|preis|pris|prix|prijs|"
+    r"\b(?:price[ds]?|asking|only|just|or pay$|(?:yours|own it) for|cash|preis|pris|prix|prijs|"
     r"precio|prezzo|brutto|ono|neg\w*|(?:offered|listed) (?:at|for)$|for sale$)\b"
 )
 _DRIVE_AWAY_WORDS = re.compile(rf"\b(?:{_DRIVE_AWAY})")

@@ -18,6 +18,10 @@ def test_a_mark_counts_at_the_top_of_the_prices_column():
     assert in_two_columns("<p>Enquire for pricing</p>").car.poa
 
 
+def test_a_mark_in_a_titled_box_does_not():
+    assert in_two_columns("<p>Market snapshot</p><p>Sold</p><p>$41,000</p>").verdict == "vehicle"
+
+
 def test_a_mark_beside_a_later_price_does_not():
     reading = read(f"<div>{CAR}{DESCRIPTION}</div><div><span>Sold</span><p>$38,000</p></div>")
     assert (reading.verdict, five(reading)) == ("vehicle", HILUX)
@@ -70,8 +74,9 @@ def test_a_badge_above_a_short_sentence_heads_no_other_cars():
     assert five(read(f"{H1}{PRICE}<div>{story}{SPECS}</div>")) == HILUX
 
 
-def test_marked_amounts_below_a_bid_are_other_sales():
-    assert read(f"{H1}<p>Current bid: $12,000</p>{SPECS}<ul><li>$41,000 - Sold</ul>").verdict == "vehicle"
+@pytest.mark.parametrize("bid", ["Current bid: $12,000", "No bids yet"])
+def test_marked_amounts_below_a_bid_are_other_sales(bid):
+    assert read(f"{H1}<p>{bid}</p>{SPECS}<ul><li>$41,000 - Sold</ul>").verdict == "vehicle"
 
 
 def test_a_mark_may_name_its_deposit():
@@ -100,3 +105,8 @@ def test_the_last_words_of_a_box_do_not_head_the_next_section():
     box = "<div><p>Listed on Monday</p><p>Similar cars sold in 24 days</p></div>"
     specs = "<h2>Vehicle details</h2><p>Odometer: 84,500 km</p><p>Price when new: $56,590</p>"
     assert five(read(H1 + PRICE + box + specs)) == HILUX
+
+
+def test_a_featured_car_that_is_named_twice_is_still_a_teaser():
+    ranger = "<h3>2018 Ford Ranger</h3><p>2018 Ford Ranger XLT</p><p class=price>$39,990</p><p>61,000 km</p>"
+    assert read(f"<h1>Finance</h1><h2>Featured vehicle</h2><div>{ranger}</div>").verdict == "not_vehicle"

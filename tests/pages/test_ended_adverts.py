@@ -266,6 +266,8 @@ def test_like_words_in_a_live_heading_end_nothing(words):
         "<div class='price-note'>Sold to trade only</div>",
         "<form><input name=vin><div class='invalid-feedback'>Vehicle not found</div></form>",
         "<p>Now sold to make room for new stock</p>",
+        "<p>Sold to <a href='/user/4'>kpm</a> for <b>$31,000</b> in 2021</p>",
+        "<p>The car has been driven off the lot, so someone else took the depreciation.</p>",
         "<p>Sold to order for $62,000 when new</p>",
         "<p>Sold to the highest bidder with no reserve</p>",
         "<p>The car lot is currently closed. We reopen on 6 January.</p>",
@@ -497,7 +499,7 @@ def test_a_write_off_counts_in_a_dated_row():
 
 @pytest.mark.parametrize("buyer", ["the highest bidder", "<b>the highest bidder</b>"])
 def test_an_auctions_terms_do_not_end_it(buyer):
-    terms = f"<p>Sold to {buyer} with no reserve</p>"
+    terms = f"<ul><li>No reserve<li>Sold to {buyer}</ul>"
     assert read(f"{H1}{terms}<p>Current bid: $12,000</p>{SPECS}").verdict == "vehicle"
 
 

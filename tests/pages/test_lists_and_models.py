@@ -355,6 +355,7 @@ def test_a_models_number_in_a_lists_address_is_no_id():
         "<div><input type=search><p>No results found</p></div>",
         "<h2>Comments</h2><select name=sort></select><a href='/toyota/hilux'>Toyota HiLux</a>",
         "<h1>Finance Application</h1>",
+        "<p>Stolen check</p><p>0 results</p>",
     ],
 )
 def test_a_lists_or_a_forms_words_below_an_unpriced_car_leave_it_a_car(markup):
@@ -369,3 +370,14 @@ def test_a_dated_address_is_one_cars_though_its_heading_links_to_an_id():
 def test_a_model_to_lease_is_no_car():
     url = "https://dealer.example/novated-lease/tesla/model-y"
     assert read("<h1>2026 Tesla Model Y</h1><p>Vehicle price: $63,400</p>", url=url).verdict == "not_vehicle"
+
+
+@pytest.mark.parametrize("words", ["- low servicing costs", "closes 1:24 p.m."])
+def test_words_of_other_goods_in_a_cars_heading_leave_it_a_car(words):
+    assert five(read(f"<h1>2019 Toyota HiLux SR5 {words}</h1>{PRICE}<p>84,500 km</p>")) == HILUX
+
+
+def test_a_card_in_a_sidebar_is_no_list_of_one():
+    aside = "<aside><h3><a href='/stock/44713'>2018 Ford Ranger XLT</a></h3><p>$39,990</p></aside>"
+    body = f"{aside}<h1>Vehicle details</h1><p>Make: Toyota</p><p>Model: HiLux</p>{PRICE}{SPECS}"
+    assert read(body, url="https://dealer.example/cars/hilux").verdict == "vehicle"

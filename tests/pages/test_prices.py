@@ -268,6 +268,7 @@ def test_of_a_price_with_and_without_vat_the_first_is_taken():
     [
         "<p>$45,990 ONO</p><p>Only 2,000 km since a $60,000 restoration.</p>",
         "<p class=price>$189/week</p><p>or pay $45,990 outright</p>",
+        "<p>ONLY 84,500 KMS $45,990</p>",
     ],
 )
 def test_the_words_that_touch_an_amount_say_whether_it_is_the_price(markup):

@@ -185,7 +185,8 @@ def _names_a_dealer(page: Outline, mention: Mention, following: Mention | None) 
 def is_a_teaser(page: Outline, at: int) -> bool:
     """Whether a name follows "Featured vehicle" or the like, or is followed by a link to its own page."""
     before, after = page.pieces[max(0, at - 5) : at], page.pieces[at + 1 : at + 9]
-    since_a_name = takewhile(lambda piece: not (piece.sense.name and piece.sense.name.year), reversed(before))
-    above = (piece for piece in since_a_name if not piece.place.link)
+    own = page.pieces[at].sense.name
+    since_another = takewhile(lambda each: not (own and own.rules_out(each.sense.name)), reversed(before))
+    above = (piece for piece in since_another if not piece.place.link)
     featured = any(each.sense.notice is Notice.OTHER_CARS or _FEATURED.fullmatch(each.text) for each in above)
     return featured or any(piece.place.link and _LEADS_TO_ITS_PAGE.match(piece.text) for piece in after)

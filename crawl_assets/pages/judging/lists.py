@@ -4,7 +4,7 @@ import re
 
 from crawl_assets.pages.judging.description import Description
 from crawl_assets.pages.judging.faults import saying
-from crawl_assets.pages.judging.headline import is_a_teaser
+from crawl_assets.pages.judging.headline import Mention, is_a_teaser
 from crawl_assets.pages.judging.matching import distinct_cars, path_of
 from crawl_assets.pages.judging.sections import SHORTLIST, STOCK
 from crawl_assets.pages.judging.subject import Subject
@@ -29,7 +29,7 @@ _RESULTS = re.compile(
     r"^\d[\d,]* (?:(?:\w+ ){0,3}(?:results?|match(?:e[sd]|ing)?|found)\b|(?:cars|vehicles) available)|"
     r"^your search (?:returned|found)"
 )
-_NO_RESULTS = re.compile(rf"^0 (?:(?:matching )?{STOCK} (?:found|match)|matches|results)|your filters")
+_NO_RESULTS = re.compile(rf"^0 (?:(?:matching )?{STOCK} (?:found|match)|results)")
 _COUNTS_ONE = re.compile(r"(?<![\d,])1\D*$")
 _SHORTLIST = re.compile(rf"^(?:your |my )?{SHORTLIST}")
 _CATALOGUE = re.compile(r"\b(?:auction|sale) (?:results|catalog)|\b(?:auction|lots)(?:\W*$|\W+\d)")
@@ -75,8 +75,10 @@ def is_a_list(found: Description) -> bool:
 
 def _is_an_empty_list(found: Description) -> bool:
     """Its heading is the search's words, and its odometer a filter's."""
+    page, headline = found.subject.page, found.subject.headline
     is_offered = found.notices or found.has("price", "vin", "stock_number")
-    return not is_offered and bool(saying(_NO_RESULTS, found.subject.page.lines()))
+    is_a_search = headline and "for sale" in headline.text.lower() and not is_offered
+    return bool(is_a_search and saying(_NO_RESULTS, page.lines()))
 
 
 def _is_a_list_of_one(subject: Subject) -> bool:
@@ -120,14 +122,20 @@ def _sorts_its_namesakes(subject: Subject) -> bool:
 
 def _is_a_lone_card(subject: Subject) -> bool:
     """In a list of one, the car's name links to an address with a number, which the page's own lacks."""
-    pieces = subject.page.pieces
-    above_the_price = (one for one in subject.mentions if one.at < subject.sections.first_price)
-    name = subject.headline or next((one for one in above_the_price if pieces[one.at].place.heading), None)
+    pieces, name = subject.page.pieces, subject.headline or _card_for_the_title(subject)
     if not (subject.url and name and pieces[name.at].place.link and " " in name.text):
         return False
     own = _numbers_in(subject.url)  # which may be those of its model, as in "/lexus-lc-500"
     link = str(pieces[name.at].element.xpath("string(ancestor-or-self::a/@href)"))
     return own <= _numbers_in(name.text) - {str(name.name.year)} and bool(_numbers_in(link) - own)
+
+
+def _card_for_the_title(subject: Subject) -> Mention | None:
+    """The heading of a card of the title's model, above every price."""
+    pieces, titled = subject.page.pieces, subject.titled
+    alike = (one for one in subject.mentions if titled and titled.fits(one.name))
+    above = (one for one in alike if one.at < subject.sections.first_price and pieces[one.at].place.heading)
+    return next((one for one in above if not subject.is_sidelined(one.at)), None)
 
 
 def _numbers_in(address: str) -> set[str]:

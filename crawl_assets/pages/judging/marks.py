@@ -8,7 +8,14 @@ from crawl_assets.pages.judging.sizes import SMALL_AMOUNT
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.style_sheets import hidden_by_style_sheet
 from crawl_assets.pages.sense import NO_SENSE
-from crawl_assets.vocabulary.notices import AMOUNT_AND_MARK, NAMES_THE_CAR, OTHER_MATTERS, TRADE_WORDS, Notice
+from crawl_assets.vocabulary.notices import (
+    AMOUNT_AND_MARK,
+    NAMES_THE_CAR,
+    OF_A_SALE,
+    OTHER_MATTERS,
+    TRADE_WORDS,
+    Notice,
+)
 from crawl_assets.vocabulary.roles import Role, role_before
 
 _STATUS_CLASS = re.compile(r"sold|status|ribbon|banner|overlay|badge|sash|price|reserved|alert|stamp", re.I)
@@ -50,7 +57,7 @@ def speaks_of_this_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if notice is Notice.WRITTEN_OFF:
         return not piece.sense.label and not _is_a_check_passed(subject, at)
-    if is_in_a_dated_row(page, at) and _follows_the_price(subject, at):
+    if notice in OF_A_SALE and is_in_a_dated_row(page, at) and _follows_the_price(subject, at):
         return False
     if notice is Notice.GONE or notice is Notice.MAYBE_GONE:
         is_near = notice is Notice.GONE or subject.is_near(at)
@@ -97,8 +104,8 @@ def _follows_another_car(subject: Subject, at: int) -> bool:
     earlier, depth = subject.page.before(at)
     if earlier is None or earlier < subject.anchor or depth <= subject.shared[at]:
         return False
-    own, name = subject.name, subject.page.pieces[earlier].sense.name
-    return bool(own and name and name.year and not own.fits(name) and subject.in_link(earlier))
+    name = subject.page.pieces[earlier].sense.name
+    return bool(subject.name and subject.name.rules_out(name) and subject.in_link(earlier))
 
 
 def _is_a_sold_category(subject: Subject, at: int) -> bool:
@@ -124,12 +131,19 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     if is_a_sale and _tells_of_other_sales(subject, at):
         return False
-    if AMOUNT_AND_MARK.match(page.pieces[at].text.lower()) and page.amounts(range(subject.anchor, at)):
-        return False  # "$800 - SOLD", below the car's own price or bid
+    if AMOUNT_AND_MARK.match(page.pieces[at].text.lower()) and not _is_the_prices_line(subject, at):
+        return False
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
     is_near = subject.is_near(at) or _opens_the_prices_column(subject, at)
     return notice is Notice.FRAGMENT or is_near or labelled or classed or place.field == "price"
+
+
+def _is_the_prices_line(subject: Subject, at: int) -> bool:
+    """As against "$800 - SOLD" on spare wheels, or among other cars' results."""
+    place = subject.page.pieces[at].place
+    is_first = at <= subject.sections.first_price and not subject.page.amounts(range(subject.anchor, at))
+    return is_first and bool(place.heading or place.field == "price" or at - subject.anchor < _BOX_TOP)
 
 
 def _opens_the_prices_column(subject: Subject, at: int) -> bool:
@@ -138,7 +152,8 @@ def _opens_the_prices_column(subject: Subject, at: int) -> bool:
     start = page.block(at, subject.shared[at] + 1, _BOX_TOP).start
     follows_the_name = start > subject.anchor and subject.shared[start - 1] > subject.shared[at]
     leads_the_price = at <= price < min(at + 2, len(page.pieces)) and at - start < _BOX_TOP
-    return follows_the_name and leads_the_price and not page.pieces[at].place.heading
+    has_a_title = page.pieces[at].place.heading or any(one.sense is NO_SENSE for one in page.pieces[start:at])
+    return follows_the_name and leads_the_price and not has_a_title
 
 
 def _tells_of_other_sales(subject: Subject, at: int) -> bool:

@@ -108,8 +108,8 @@ def _in_its_sentence(page: Outline, at: int) -> tuple[Notice | None, str]:
     if piece.sense.notice is Notice.FRAGMENT:
         line = page.block(at, place.depth - 1, 3)
         spans = [range(start, at + 1) for start in range(line.start, at)]
-        count = 3 if piece.text.lower() == "sold to" else 2  # its buyer, and "for"
-        spans.append(range(at, min(at + count, line.stop)))
+        names_a_buyer = piece.text.lower() == "sold to"  # and then the amount
+        spans.append(page.block(at, place.depth, 5) if names_a_buyer else range(at, min(at + 2, line.stop)))
         sentences = [(sense_of(text).notice, text) for text in map(page.text, spans)]
         return next((each for each in sentences if each[0] in (Notice.GONE, Notice.SOLD_MARK)), (None, ""))
     line = page.block(at, place.depth - 1, 4)

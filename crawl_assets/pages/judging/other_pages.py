@@ -14,23 +14,22 @@ _ABOUT_A_MODEL = re.compile(
     r"pric(?:es?|ing) (?:and|&) spec\w*|buy(?:er'?s|ing) guide|revealed|unveiled|recall(?:ed|s)?|wrecking|"
     r"floor mats?|seat covers?|brochure|valuation|what is|how to|how much is|for (?:hire|rent))\b|"
     r"^(?!(?:19|20)\d\d ).*\b(?:to suit|suits|fits|(?<!dee )why)\b|^sell (?:your|my) |^(?:wanted|wtb)\b|"
-    r"\bservic(?:e|ing) (?:pricing|costs)\b|^driven:|"
-    r"^(?:holding|refundable|reservation) (?:deposit|fee)(?: for | ?[-–:])"
+    r"^driven:|^(?:holding|refundable|reservation) (?:deposit|fee)(?: for | ?[-–:])"
 )
 # A wreck, or a model by its scale.
-_BROKEN_UP = re.compile(
-    r"^(?:now )?(?:wrecking|dismantling|breaking|parting out)\b|(?<![\d:.])1:\d\d\b(?! ?[ap]m)"
-)
+_BROKEN_UP = re.compile(r"^(?:now )?(?:wrecking|dismantling|breaking|parting out|1:\d\d)\b")
 _A_PART = re.compile(
     r"\b(?:(?:bull|nudge|tow|sports) ?bar|canopy|roof racks?|tonneau|snorkel|wheels|rims|tyres|tires|"
     r"(?:head|tail) ?(?:light|lamp)s?|bumper|bonnet|tailgate|grille|mirror|radiator|alternator|engine|"
-    r"gearbox|kit|die.?cast)\b"
+    r"gearbox|kit|die.?cast|1:(?:18|24|43|64)(?![:\d]| ?[ap]))\b"
 )
 _FITTED = re.compile(r"\b(?:with|new|inc\w*|plus)\b|,|(?<!20\d\d)\+| - ")
 _PART_NUMBER = re.compile(r"(?:oem |manufacturer )?part (?:no|number|#|type)", re.IGNORECASE)
 _A_REPORT = re.compile(r"\b(?:history|vin|ppsr|car|vehicle) (?:check|report)\b")
 _A_FORM = re.compile(r"^(?:\w+ )?(?:(?:credit|finance) application|apply for (?:credit|financ\w+))$")
-_HEADS_A_MODEL = re.compile(r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|range|line.?up|overview)\W*$")
+_HEADS_A_MODEL = re.compile(
+    r"\ball.new\b|\b(?:spec(?:ification)?s|deals|offers|range|line.?up|overview|service pricing)\W*$"
+)
 _OF_A_NEW_MODEL = re.compile(
     r"^(?:(?:download|request|view) (?:a |the )?(?:e-?)?brochure|build (?:and |& )(?:price|buy)|build your|"
     r"configure|(?:explore|compare|choose|select) (?:the |your |a )?(?:range|grades?|trims?|variants?)|"
@@ -61,8 +60,9 @@ def is_editorial(found: Description) -> bool:
         return True
     if not found.is_priced and saying(_A_REPORT, _titles(subject)):
         return True
-    if not (subject.titled or subject.top_heading) and saying(_A_FORM, subject.page.headings(1)):
-        return True  # which may repeat a car's facts
+    above = [each.text for each in subject.page.pieces[: subject.anchor] if each.place.heading == 1]
+    if not subject.titled and saying(_A_FORM, above):  # which may repeat a car's facts
+        return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)
     if is_unannounced(found) and (is_home or of_the_yard):
@@ -111,7 +111,7 @@ def _titles(subject: Subject) -> list[str]:
 
 def _offers_parts(found: Description, heading: str, only_priced: bool) -> bool:
     """A wreck or a part is named after a car, and may have the odometer of the car that it came from."""
-    if _BROKEN_UP.search(heading) or "/parts/" in found.subject.url:
+    if _BROKEN_UP.match(heading) or "/parts/" in found.subject.url:
         return True
     names_a_part = bool(_A_PART.search(heading)) and not _FITTED.search(heading)
     is_cheap = found.has("price") and found.fields["price"].value < SMALL_AMOUNT

@@ -9,6 +9,7 @@ from itertools import islice
 
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
+from crawl_assets.vocabulary.money import Amount
 from crawl_assets.vocabulary.notices import Notice
 from crawl_assets.vocabulary.roles import LARGEST_EXTRA, Role
 
@@ -67,6 +68,10 @@ def _section_named(title: str) -> Section | None:
     return Section[found[-1].lastgroup or ""] if found[-1] and all(found) else None
 
 
+def _may_be_an_extra(amount: Amount) -> bool:
+    return amount.value < LARGEST_EXTRA and amount.role in (Role.VAGUE, Role.MINOR)
+
+
 class Sections:
     """`anchor` is the car's name, and `shared` the depth that each piece has in common with it."""
 
@@ -121,8 +126,8 @@ class Sections:
     def first_price(self) -> int:
         """Where the first price after the car's name stands, or else the page's end."""
         for at, piece in enumerate(self._page.pieces[self._anchor :], self._anchor):
-            least = LARGEST_EXTRA if piece.is_prose else 0
-            is_asked = any(one.role is not Role.OTHER and one.value >= least for one in piece.sense.amounts)
+            amounts = (one for one in piece.sense.amounts if not (piece.is_prose and _may_be_an_extra(one)))
+            is_asked = any(one.role is not Role.OTHER for one in amounts)
             if (is_asked and not piece.place.struck) or piece.sense.notice is Notice.POA:
                 return at
         return len(self._page.pieces)

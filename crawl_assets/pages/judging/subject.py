@@ -122,10 +122,14 @@ class Subject:
                 if 0 <= at < len(page.pieces) and not self._foreign[at] and (link := self._first_link(card)):
                     block = page.block(at, page.common_ancestor_depths[edge] + 1, _LARGEST_CARD)
                     is_alike = self._first_link(block) is link and len(block) <= len(card) + 2
-                    is_own = self.anchor in block or (self.headline and block.start == self.anchor + 1)
-                    if is_alike and not is_own and self.has_figures(block):
+                    if is_alike and self.has_figures(block) and not self._may_be_its_own(block):
                         self.cards.append(block)
                         self._set_aside(block)
+
+    def _may_be_its_own(self, block: range) -> bool:
+        """The car's own box holds its name, or is the first after it with figures."""
+        above = range(self.anchor, block.start)
+        return self.anchor in block or bool(self.headline and above and not self.has_figures(above))
 
     def _first_link(self, card: range) -> Place | None:
         """Where it stands, if that is above the card's figures."""
@@ -229,9 +233,8 @@ class Subject:
             piece = page.pieces[other]
             outranks = 0 < piece.place.heading <= (place.heading or 3) and not self._foreign[other]
             is_its_own = other == at + 1 and (place.heading or page.after(at)[1] >= page.before(at)[1])
-            if outranks and not (
-                is_its_own or self.in_link(other) or piece.sense.name or piece.sense.amounts
-            ):
+            is_a_cards = self.in_link(other) or piece.sense.name or piece.sense.amounts
+            if outranks and not (is_its_own or is_a_cards):
                 return range(at, other)
         return range(at, stop)
 
@@ -241,10 +244,8 @@ class Subject:
         if not self.headline or at < self.anchor:
             return False
         is_plain, is_worded = not pieces[at].place.heading, bool(OF_THIS_CAR_TOO.search(pieces[at].text))
-        has_a_sentence = any(
-            one.is_prose or _FULL_STOP.search(one.text) for one in pieces[at + 1 : first + 1]
-        )
-        in_prose = is_plain and is_worded and has_a_sentence
+        sentences = (one.is_prose or _FULL_STOP.search(one.text) for one in pieces[at + 1 : first + 1])
+        in_prose = is_plain and is_worded and any(sentences)
         above_the_price = (is_plain or is_worded) and at < self.sections.first_price
         is_marked = any(each.sense.notice is Notice.SOLD_MARK for each in pieces[at : first + 2])
         is_named = name and (name.leads or name.year) and not self.headline.name.fits(name)
