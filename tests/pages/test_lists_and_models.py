@@ -381,3 +381,7 @@ def test_a_card_in_a_sidebar_is_no_list_of_one():
     aside = "<aside><h3><a href='/stock/44713'>2018 Ford Ranger XLT</a></h3><p>$39,990</p></aside>"
     body = f"{aside}<h1>Vehicle details</h1><p>Make: Toyota</p><p>Model: HiLux</p>{PRICE}{SPECS}"
     assert read(body, url="https://dealer.example/cars/hilux").verdict == "vehicle"
+
+
+def test_a_form_above_the_cars_own_top_heading_leaves_it_a_car():
+    assert five(read(f"<h1>Credit Application</h1>{H1}{PRICE}{SPECS}")) == HILUX

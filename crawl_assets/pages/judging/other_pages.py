@@ -61,7 +61,7 @@ def is_editorial(found: Description) -> bool:
     if not found.is_priced and saying(_A_REPORT, _titles(subject)):
         return True
     above = [each.text for each in subject.page.pieces[: subject.anchor] if each.place.heading == 1]
-    if not subject.titled and saying(_A_FORM, above):  # which may repeat a car's facts
+    if not (subject.titled or subject.top_heading) and saying(_A_FORM, above):  # it may repeat a car's facts
         return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)
