@@ -40,7 +40,7 @@ _FILTERS = 200  # pieces that may stand before a list's first car
 def is_a_list(found: Description) -> bool:
     """A list's filters and featured car can look like the facts of one car."""
     subject, titled = found.subject, found.subject.titled
-    if _is_a_list_of_one(subject) or _is_an_empty_list(found):
+    if _is_a_short_list(found):
         return True
     if not subject.cards:
         return False
@@ -73,16 +73,19 @@ def is_a_list(found: Description) -> bool:
     return is_headed and not (subject.name and subject.name.year and (titled or found.shows("price")))
 
 
+def _is_a_short_list(found: Description) -> bool:
+    """Of one car, or of none."""
+    subject = found.subject
+    is_of_one = _is_a_lone_card(subject) or _calls_itself_a_list(subject) or _sorts_its_namesakes(subject)
+    return is_of_one or _is_an_empty_list(found)
+
+
 def _is_an_empty_list(found: Description) -> bool:
     """Its heading is the search's words, and its odometer a filter's."""
     page, headline = found.subject.page, found.subject.headline
     is_offered = found.notices or found.has("price", "vin", "stock_number")
     is_a_search = headline and "for sale" in headline.text.lower() and not is_offered
     return bool(is_a_search and saying(_NO_RESULTS, page.lines()))
-
-
-def _is_a_list_of_one(subject: Subject) -> bool:
-    return _is_a_lone_card(subject) or _calls_itself_a_list(subject) or _sorts_its_namesakes(subject)
 
 
 def _calls_itself_a_list(subject: Subject) -> bool:
@@ -113,11 +116,14 @@ def _sorts_its_namesakes(subject: Subject) -> bool:
     namesakes = (each.at for each in subject.mentions if each.at > start and name and name.fits(each.name))
     span = range(start, next(namesakes, start))
     is_priced = any(amount.role is not Role.OTHER for amount in subject.page.amounts(span))
-    # A search beside a car may have such a menu too, so the namesake must be a link among the page's content.
-    has_a_menu = any(piece.field == SORTING for piece in subject.page.pieces[start : span.stop])
-    is_a_result = has_a_menu and subject.in_link(span.stop) and not subject.is_sidelined(span.stop)
-    is_a_result = is_a_result and not subject.has_figures(span)
-    return not is_priced and bool(is_a_result or saying(_SORTING, _lines(subject, span)))
+    return not is_priced and bool(_sorts_by_a_menu(subject, span) or saying(_SORTING, _lines(subject, span)))
+
+
+def _sorts_by_a_menu(subject: Subject, span: range) -> bool:
+    """A search beside a car may have one too, so what follows must be a link among the page's content."""
+    if not any(piece.field == SORTING for piece in subject.page.pieces[span.start : span.stop]):
+        return False
+    return subject.in_link(span.stop) and not (subject.is_sidelined(span.stop) or subject.has_figures(span))
 
 
 def _is_a_lone_card(subject: Subject) -> bool:
@@ -162,8 +168,7 @@ def lists_cars(found: Description, headings: list[str]) -> bool:
     names_one_car = names_one_car and name and not all(name.fits(each.name) for each in subject.mentions)
     is_a_search = heading or saying(_SHOPS_FOR_CARS, headings)
     has_cards = (cars >= 2 and not names_one_car) or (is_a_search and cars) or _is_a_lone_card(subject)
-    is_short = found.facts and (_is_a_list_of_one(subject) or _is_an_empty_list(found))
-    return bool(has_cards or _shows_results(subject) or is_short)
+    return bool(has_cards or _shows_results(subject) or (found.facts and _is_a_short_list(found)))
 
 
 def heads_a_list(subject: Subject, headings: list[str]) -> str | None:

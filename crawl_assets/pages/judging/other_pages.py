@@ -40,7 +40,8 @@ _OF_THE_YARD = re.compile(
     r"^(?:why (?:choose|buy)|about us|our services|testimonials|what our \w+ say|welcome to)"
 )
 _SHOWROOM = re.compile(
-    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers|novated-lease)/[a-z/-]+\d?/?$|/research/"
+    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers|novated-lease)/[a-z/-]+\d?/?$|"
+    r"/research/"
 )
 _STORY = re.compile(
     r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|journal|forums?|threads|topic)/"
@@ -60,8 +61,7 @@ def is_editorial(found: Description) -> bool:
         return True
     if not found.is_priced and saying(_A_REPORT, _titles(subject)):
         return True
-    above = [each.text for each in subject.page.pieces[: subject.anchor] if each.place.heading == 1]
-    if not (subject.titled or subject.top_heading) and saying(_A_FORM, above):  # it may repeat a car's facts
+    if _is_a_form(subject):
         return True
     of_the_yard = subject.page.headings(1) and saying(_OF_THE_YARD, subject.page.headings(2))
     is_home = HOME_PAGE.fullmatch(subject.url)
@@ -101,6 +101,14 @@ def other_page(found: Description) -> Reading:
 def _about_a_model(subject: Subject) -> str | None:
     """The heading of a review, a news story or an accessory, which name cars without offering one."""
     return saying(_ABOUT_A_MODEL, _titles(subject))
+
+
+def _is_a_form(subject: Subject) -> bool:
+    """An application for credit, which may repeat a car's facts under its own top heading."""
+    if subject.titled or subject.top_heading:
+        return False
+    above = [each.text for each in subject.page.pieces[: subject.anchor] if each.place.heading == 1]
+    return bool(saying(_A_FORM, above))
 
 
 def _titles(subject: Subject) -> list[str]:

@@ -82,6 +82,13 @@ class Subject:
         low, high = (at, self.anchor) if at < self.anchor else (self.anchor, at)
         return high - low - self._foreign.count(1, low, high) <= _NEAR
 
+    def has_figures(self, card: range) -> bool:
+        senses = (piece.sense for piece in self.page.pieces[card.start : card.stop])
+        return any(
+            one.amounts or one.distances or one.pairs or one.notice in _ON_CARDS or one.label in _ON_CARDS
+            for one in senses
+        )
+
     def _first_content(self) -> int:
         """With no headline: the first h1, else the first thing said outside menus."""
         pieces = self.page.pieces
@@ -207,13 +214,6 @@ class Subject:
                 found = depth
         return found
 
-    def has_figures(self, card: range) -> bool:
-        senses = (piece.sense for piece in self.page.pieces[card.start : card.stop])
-        return any(
-            one.amounts or one.distances or one.pairs or one.notice in _ON_CARDS or one.label in _ON_CARDS
-            for one in senses
-        )
-
     def _section_under(self, at: int) -> range:
         """What a heading such as "Similar vehicles" stands over."""
         page, place = self.page, self.page.pieces[at].place
@@ -229,12 +229,11 @@ class Subject:
             return range(0)
         stop = page.block(at, page.depth_holding(at, first), 2000).stop
         stop = min(stop, self.anchor) if at < self.anchor else stop
-        for other in range(at + 1, stop):
+        may_have_a_subheading = place.heading or page.after(at)[1] >= page.before(at)[1]
+        for other in range(at + (2 if may_have_a_subheading else 1), stop):
             piece = page.pieces[other]
             outranks = 0 < piece.place.heading <= (place.heading or 3) and not self._foreign[other]
-            is_its_own = other == at + 1 and (place.heading or page.after(at)[1] >= page.before(at)[1])
-            is_a_cards = self.in_link(other) or piece.sense.name or piece.sense.amounts
-            if outranks and not (is_its_own or is_a_cards):
+            if outranks and not (self.in_link(other) or piece.sense.name or piece.sense.amounts):
                 return range(at, other)
         return range(at, stop)
 
