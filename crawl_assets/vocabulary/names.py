@@ -72,6 +72,10 @@ _BEFORE_ANOTHER_DATE = {
     *("compliance", "stock", "nsw", "act"),  # postcodes there look like years
 }
 _SERIES = re.compile(r"(?!G[RT])[A-Z]{2}|[A-Z]*\d\w*", re.IGNORECASE)
+_DESCRIPTION = re.compile(  # it may come before the model, as in "Toyota Hybrid Camry"
+    r"(?i)(?:(?:(?:turbo )?diesel|petrol|hybrid|manual|auto(?:matic)?|low kms?|\d\.\dl|my\d\d|"
+    r"(?:dual|double|single|extra) cab)(?: |$))+"
+)
 _BRACKETED_CODE = re.compile(r"\([\w.]{2,6}\)")
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
 
@@ -110,7 +114,8 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
     words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()
     words = normalise.less_the_make(make, words)
-    if not words:
+    described = found[0].split() if (found := _DESCRIPTION.match(" ".join(words))) else []
+    if not (words := words[len(described) :]):
         return None, None
     if words[1:] and _BRACKETED_CODE.fullmatch(words[0]) and not known_model(make, words):  # "Audi (C7) RS6"
         words = words[1:]
@@ -125,7 +130,7 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
         return None, None
     else:
         model, taken = spell(make, words[0].rstrip(".,:;)")), 1
-    badge = _CUT_OFF.sub("", " ".join(words[taken:]))
+    badge = _CUT_OFF.sub("", " ".join([*described, *words[taken:]]))
     return normalise.text(model, 40), normalise.text(badge.strip(" ,.-"), 100)
 
 

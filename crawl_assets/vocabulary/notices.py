@@ -92,7 +92,8 @@ _UNAVAILABLE = (
 _STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|result)\W+"
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
-    r"currently inactive|"
+    r"(?<!auction is )(?<!lot is )currently inactive|"  # as those are before they open
+    r"with its new owners?|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
     rf"(?:left (?:our|the)|driven off our) (?:stock|inventory|lot|yard|showroom)){_ENDS}|"
     r"flagged for removal|not found|(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
@@ -171,7 +172,7 @@ _POA = (
     r"(?:(?:price|expressions of interest(?: invited)?)\W+)?"
     r"(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage"
     r"|(?:please )?(?:call|contact|enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?"
-    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
+    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive|see|ex\w*|inc\w*|plus|egc)\b| ?\+)"
 )
 # These may head other cars, or be this one's badge.
 OF_THIS_CAR_TOO = re.compile(
@@ -248,7 +249,7 @@ _WORDS_OF_GOING = frozenset(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left off moved beat taken found gone unavailable available exist find
-        locate located snapped purchased bought missed got out market passed bid hammer listed not
+        locate located snapped purchased bought missed got out market passed bid hammer listed not owner owners
         verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )

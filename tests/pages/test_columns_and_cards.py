@@ -110,3 +110,23 @@ def test_the_last_words_of_a_box_do_not_head_the_next_section():
 def test_a_featured_car_that_is_named_twice_is_still_a_teaser():
     ranger = "<h3>2018 Ford Ranger</h3><p>2018 Ford Ranger XLT</p><p class=price>$39,990</p><p>61,000 km</p>"
     assert read(f"<h1>Finance</h1><h2>Featured vehicle</h2><div>{ranger}</div>").verdict == "not_vehicle"
+
+
+def test_a_badge_and_a_slogan_above_another_price_head_another_car():
+    box = "<p>Just arrived</p><p>Fresh stock every week.</p><p>Zhidou D2</p><p class='price'>Now $39,990</p>"
+    assert five(read(f"{CAR}<div>{box}</div>")) == HILUX
+
+
+def test_a_mark_after_a_price_far_below_the_name_ends_the_advert():
+    below = H1 + SPECS + "<p>Tow bar</p>" * 30 + "<div><h6>{}</h6><div><b>$45,990</b><i>SOLD</i></div></div>"
+    assert read(below.format("Price")).verdict == "sold"
+    assert read(below.format("Matching camper")).verdict == "vehicle"
+
+
+@pytest.mark.parametrize(
+    ("make", "model", "km"),
+    [("Ford", "Ranger", None), ("Toyota", "HiLux", 12000), ("Holden", "HiLux", 12000)],
+)
+def test_a_hidden_box_labelled_with_another_make_and_model_is_another_cars(make, model, km):
+    box = f"<dl hidden><dt>Make<dd>{make}<dt>Model<dd>{model}<dt>Odometer<dd>12,000 km</dl>"
+    assert read(H1 + PRICE + box).car.odometer_km == km

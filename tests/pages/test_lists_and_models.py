@@ -385,3 +385,9 @@ def test_a_card_in_a_sidebar_is_no_list_of_one():
 
 def test_a_form_above_the_cars_own_top_heading_leaves_it_a_car():
     assert five(read(f"<h1>Credit Application</h1>{H1}{PRICE}{SPECS}")) == HILUX
+
+
+def test_a_search_for_a_badge_with_one_result_is_a_list():
+    name, url = "Toyota HiLux SR5 cars for sale in Perth", "https://dealer.example/cars/toyota/hilux"
+    result = f"<div>{OWN_CARD}<p>Odometer: 84,500 km</p><p>Stock No: U4471</p></div>"
+    assert read(f"<h1>{name}</h1>{result}", name, url=url).kind == "stock_list"

@@ -228,12 +228,33 @@ def test_a_reference_that_begins_with_a_currencys_code_is_no_price(lines, price)
         ("<h2>$45,990</h2>", 30000, 45990),
         ("<p>$45,990</p>", 30000, 45990),
         ("<p>POA</p>", 30000, None),
-        ("", 45990, 45990),
+        ("", 30000, None),
+        (json_ld(hilux()), 45990, 45990),
     ],
 )
 def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, loans, price):
     rows = f"<tr><th>Monthly payment<td>$520<tr><th>Deposit<td>$3,000<tr><th>Cash price<td>${loans:,}"
     assert read(f"{H1}{own}{SPECS}<table>{rows}<tr><th>APR<td>9.9%</table>").car.price == price
+
+
+def test_a_loans_figure_is_the_only_price_straight_under_the_name_and_no_lower():
+    quote = "<div><h3>Finance quote</h3><dl><dt>Cash price<dd>$45,990<dt>Deposit<dd>$3,000</dl></div>"
+    assert read(H1 + quote + SPECS).car.price == 45990
+    assert read(H1 + SPECS + quote).car.price is None
+
+
+@pytest.mark.parametrize("label", ["Max price", "Minimum price", "Price range", "Loan amount"])
+def test_a_sliders_figure_is_no_price(label):
+    assert read(f"{H1}<form><label>{label}</label><span>$100,000</span></form>{SPECS}").car.price is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["POA + ORC", "POA Excl. Govt. Charges", "$POA EGC", "POA (inc GST)", "Call for price plus on-roads"],
+)
+def test_a_poa_may_keep_the_note_that_the_site_prints_after_a_price(words):
+    car = read(f"{H1}<p class='price'>{words}</p>{SPECS}{json_ld(hilux())}").car
+    assert (car.poa, car.price) == (True, None)
 
 
 @pytest.mark.parametrize(

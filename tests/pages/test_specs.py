@@ -320,3 +320,25 @@ def test_a_shops_sku_is_the_stock_number_of_a_car_but_does_not_make_a_part_one()
 )
 def test_a_collectors_way_of_naming_a_car(name, right):
     assert five(read(f"<h1>{name}</h1>{PRICE}{SPECS}")) == (*right, 45990, 84500)
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "variant"),
+    [
+        ("Toyota Hybrid Camry Ascent", "Camry", "Hybrid Ascent"),
+        ("Toyota 2.8L Turbo Diesel HiLux", "HiLux", "2.8L Turbo Diesel"),
+        ("Ford MY19 Focus", "Focus", "MY19"),
+        ("Bentley Turbo R", "Turbo", "R"),
+    ],
+)
+def test_words_that_describe_a_car_before_its_model_are_part_of_the_badge(name, model, variant):
+    car = read(f"<h1>2019 {name}</h1>{PRICE}{SPECS}").car
+    assert (car.model, car.variant) == (model, variant)
+
+
+@pytest.mark.parametrize(
+    ("make", "model", "whole"), [("Range", "Rover", "Range Rover"), ("Land", "Rover Defender", "Defender")]
+)
+def test_a_name_that_labels_divide_inside_its_make_is_joined(make, model, whole):
+    car = read(f"<h1>Details</h1><dl><dt>Make<dd>{make}<dt>Model<dd>{model}</dl>{PRICE}{SPECS}").car
+    assert (car.make, car.model) == ("Land Rover", whole)

@@ -12,6 +12,7 @@ from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.sense import NO_SENSE
 from crawl_assets.vocabulary.notices import Notice
+from crawl_assets.vocabulary.numbers import BOUNDS
 from crawl_assets.vocabulary.roles import (
     BADGE,
     BASES,
@@ -34,6 +35,7 @@ _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "origi
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 _IS_ONLY_A_LABEL = re.compile(r"(?i)\S+|\w+ bid|down payment|you save|total \w+")  # as against a slogan
 _OPENS_A_PHRASE = re.compile(r"(?!(?i:with|after|when|if|only|rrp|price (?:only|with|after|when|if)) )[A-Z]")
+_OF_A_SLIDER = re.compile(rf"(?i)\b(?:{BOUNDS}|min(?:imum)?\b|amount$)")
 _FOOTNOTE_MARK = re.compile(r"\w")
 _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
@@ -144,7 +146,8 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, va
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
         is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= depth
-        if piece.place.link or piece.place.control or is_a_status or not (paired or is_plain):
+        is_a_button = piece.place.link or (piece.place.control and not _OF_A_SLIDER.search(piece.text))
+        if is_a_button or is_a_status or not (paired or is_plain):
             return None
         if BADGE.fullmatch(piece.text.lower()):
             return None if value > LARGEST_SAVING else Role.VAGUE

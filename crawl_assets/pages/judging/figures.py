@@ -116,9 +116,10 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     strength = _strength_of_wording(subject, piece, value, role, near)
     if section := subject.sections.of(at):
         is_boxed = subject.sections.is_boxed(at)  # else the car's own price may follow the section
-        may_be_the_cars = value >= LARGEST_EXTRA and (section is Section.FINANCE or not is_boxed)
+        is_a_quote = section is Section.FINANCE and 0 < at - subject.anchor <= _STACK  # and no mere example
+        may_be_the_cars = is_a_quote or not (is_boxed or subject.sections.is_in_a_loan(at))
         if is_boxed or strength < NAMED:
-            return min(strength, POSSIBLE if may_be_the_cars else DOUBTFUL)
+            return min(strength, POSSIBLE if may_be_the_cars and value >= LARGEST_EXTRA else DOUBTFUL)
     if place.finance > subject.shared[at]:
         # The headline price often shares a box with the finance offer.
         follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_EXTRA

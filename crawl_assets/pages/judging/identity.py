@@ -17,8 +17,8 @@ def identify(subject: Subject, claims: FieldClaims) -> dict[str, Claim]:
         names.append(Claim(subject.titled, 1.5, "title"))
     names += claims.of("named")
     names += parts(claims.of("name"), name_in)
-    names = names or _unlisted_name(subject, claims)
-    settled = {"make": _make(names, claims)}
+    names = names or _unlisted_name(subject, claims) or _split_name(claims)
+    settled = {"make": vote(parts(names, lambda name: name.make)) or _labelled_make(claims)}
     if settled["make"] is None and addressed and addressed.year:
         settled["make"] = Claim(addressed.make, 1.0, "URL")
     make = settled["make"].value if settled["make"] else None
@@ -44,14 +44,16 @@ def _unlisted_name(subject: Subject, claims: FieldClaims) -> list[Claim]:
     return [Claim(name, 4.0, "heading")] if not labelled or name.make in labelled else []
 
 
-def _make(names: list[Claim], claims: FieldClaims) -> Claim | None:
-    if names:
-        return vote(parts(names, lambda name: name.make))
+def _split_name(claims: FieldClaims) -> list[Claim]:
+    """One that the labels divide inside its make: "Land", "Rover Defender"."""
+    make, model = _labelled_make(claims), claims.first("model")
+    name = make and model and name_in(f"{make.value} {model.value}")
+    return [make._replace(value=name)] if make and name and name.make != make.value else []
+
+
+def _labelled_make(claims: FieldClaims) -> Claim | None:
     labelled = [claim for claim in claims.of("make") if claim.value in MAKES or claim.weight >= 2.5]
-    make, model = vote(labelled), claims.first("model")
-    if make and model and (joined := name_in(f"{make.value} {model.value}")):  # "Land", "Rover Defender"
-        return make._replace(value=joined.make)
-    return make if model else None
+    return vote(labelled) if claims.of("model") else None
 
 
 def _model(make: str | None, names: list[Claim], claims: FieldClaims) -> Claim | None:

@@ -91,7 +91,8 @@ def _is_an_empty_list(found: Description) -> bool:
 def _calls_itself_a_list(subject: Subject) -> bool:
     """By its heading or its count of results, unless its title or top heading is that of one car."""
     titled, top = subject.titled, subject.name if subject.top_heading else None
-    if (titled and (titled.year or titled.variant)) or (top and top.year):
+    is_a_search = top and subject.headline and saying(_LIST_HEADING, [subject.headline.text])
+    if (titled and (titled.year or (titled.variant and not is_a_search))) or (top and top.year):
         return False
     first_car = subject.anchor if subject.headline else _FILTERS
     above = [] if top else _lines(subject, range(first_car))

@@ -40,11 +40,11 @@ _OF_THE_YARD = re.compile(
     r"^(?:why (?:choose|buy)|about us|our services|testimonials|what our \w+ say|welcome to)"
 )
 _SHOWROOM = re.compile(
-    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers|novated-lease)/[a-z/-]+\d?/?$|"
-    r"/research/"
+    r"/(?:new-(?:cars|vehicles)|showroom|models|range|(?:special-)?offers|novated-lease)/[a-z/-]+\d?/?$"
 )
 _STORY = re.compile(
-    r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|journal|forums?|threads|topic)/"
+    r"\w/(?:car-)?(?:news|blogs?|reviews?|articles?|editorial|advice|stories|journal|forums?|threads|topic|"
+    r"research)/"
 )
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|requires?|turn on|needs?|without) javascript|javascript (?:is )?(?:required|disabled|must)"
@@ -69,7 +69,7 @@ def is_editorial(found: Description) -> bool:
         return True
     if is_home and subject.cards and not subject.titled:  # its top heading may be a featured car's
         return True
-    if (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km")):
+    if _is_identified(found):
         return False
     if _about_a_model(subject) or _STORY.search(subject.url) or any(each.reviewed for each in found.records):
         return True
@@ -78,6 +78,15 @@ def is_editorial(found: Description) -> bool:
     is_used = found.has("condition") and found.fields["condition"].value != "new"
     is_a_story = _reads_as_prose(heading) and not found.own_records
     return is_a_story or (not is_used and _promotes_a_model(subject, heading))
+
+
+def tells_a_story(found: Description) -> bool:
+    """Of a model or of someone's car, so that its "no longer available" ends no advert."""
+    return bool(found.subject.name and _STORY.search(found.subject.url)) and not _is_identified(found)
+
+
+def _is_identified(found: Description) -> bool:
+    return (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km"))
 
 
 def other_page(found: Description) -> Reading:

@@ -10,7 +10,8 @@ from crawl_assets.pages.judging.headline import Mention, depth_of_cards
 from crawl_assets.pages.judging.sections import Sections
 from crawl_assets.pages.markup.outline import OF_THE_PAGE, Outline
 from crawl_assets.pages.markup.places import Place
-from crawl_assets.vocabulary.names import Name
+from crawl_assets.vocabulary.makes import name_key
+from crawl_assets.vocabulary.names import Name, name_in
 from crawl_assets.vocabulary.notices import OF_THIS_CAR_TOO, Notice
 
 _LARGEST_CARD = 30
@@ -118,6 +119,7 @@ class Subject:
                 self._add_card(mention, card)
         self._find_cards_beside()
         self._find_unnamed_cards()
+        self._find_hidden_cars()
         if self.headline:
             self._find_other_goods()
 
@@ -152,6 +154,18 @@ class Subject:
             if not self.headline or all(are_apart):
                 self.cards += cards
                 self._set_aside(*cards)
+
+    def _find_hidden_cars(self) -> None:
+        """A hidden box whose labels give a make and a model that the car's name lacks."""
+        page, own = self.page, self.headline
+        for at in page.notable:
+            if own and page.pieces[at].sense.label == "make" and not self.in_view(at):
+                box = page.hidden_with(at, _LARGEST_CARD)
+                values = {page.pieces[on - 1].sense.label: page.pieces[on].text for on in box[1:]}
+                name = name_in(f"{values.get('make')} {values.get('model', '')}")
+                is_another_make = name and name.make != own.name.make
+                if name and is_another_make and name_key(name.model or "") not in name_key(own.text):
+                    self._set_aside(box)
 
     def _find_other_goods(self) -> None:
         """Like blocks, each with a heading that links to its own page, as a shop's are."""
@@ -243,7 +257,11 @@ class Subject:
         if not self.headline or at < self.anchor:
             return False
         is_plain, is_worded = not pieces[at].place.heading, bool(OF_THIS_CAR_TOO.search(pieces[at].text))
-        sentences = (one.is_prose or _FULL_STOP.search(one.text) for one in pieces[at + 1 : first + 1])
+        is_a_second_price = (
+            first > self.sections.first_price and not name
+        )  # unless it is in a sentence itself
+        lines = pieces[first if is_a_second_price else at + 1 : first + 1]
+        sentences = (one.is_prose or _FULL_STOP.search(one.text) for one in lines)
         in_prose = is_plain and is_worded and any(sentences)
         above_the_price = (is_plain or is_worded) and at < self.sections.first_price
         is_marked = any(each.sense.notice is Notice.SOLD_MARK for each in pieces[at : first + 2])

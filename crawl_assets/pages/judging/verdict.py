@@ -7,7 +7,7 @@ from crawl_assets.model import PageKind, Reading, Verdict
 from crawl_assets.pages.judging.description import Description, describe
 from crawl_assets.pages.judging.faults import fault, not_a_vehicle
 from crawl_assets.pages.judging.lists import is_a_list, lists_ended_cars
-from crawl_assets.pages.judging.other_pages import is_editorial, other_page
+from crawl_assets.pages.judging.other_pages import is_editorial, other_page, tells_a_story
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.vocabulary.notices import Notice
 
@@ -22,7 +22,8 @@ def verdict_on(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Rea
     trouble = None if in_plain_view else fault(page)
     if trouble and not (trouble.kind is PageKind.NOT_FOUND and found.says(Notice.GONE)):
         return trouble
-    sold = "" if lists_ended_cars(found.subject) else _evidence_of_sale(found, is_a_car, shows_facts)
+    is_no_advert = lists_ended_cars(found.subject) or tells_a_story(found)
+    sold = "" if is_no_advert else _evidence_of_sale(found, is_a_car, shows_facts)
     if is_a_car or (sold and name and name.year):
         verdict = Verdict.SOLD if sold else Verdict.VEHICLE
         origins = {field: claim.origin for field, claim in found.fields.items()}
