@@ -249,8 +249,8 @@ _WORDS_OF_GOING = frozenset(
         r"\w+",
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left off moved beat taken found gone unavailable available exist find
-        locate located snapped purchased bought missed got out market passed bid hammer listed not owner owners
-        verkauft verfügbar disponible vendu verkocht beschikbaar""",
+        locate located snapped purchased bought missed got out market passed bid hammer listed not
+        owner owners verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat", "category"))

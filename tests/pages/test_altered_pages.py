@@ -3,7 +3,7 @@
 import pytest
 from lxml import etree
 
-from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.judging.other_cars import subject_of
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.reader import read_page
 from crawl_assets.pages.template.paths import around
@@ -49,7 +49,7 @@ def read_again(root, url):
 
 def subjects(pages, kind):
     return [
-        (page, Subject(Outline(load(page.file.read_bytes())), page.url))
+        (page, subject_of(Outline(load(page.file.read_bytes())), page.url))
         for page in pages
         if page.kind == kind
     ]

@@ -13,6 +13,7 @@ from crawl_assets.pages.judging.figures import figures_in
 from crawl_assets.pages.judging.identity import identify
 from crawl_assets.pages.judging.matching import add_records, own_records
 from crawl_assets.pages.judging.notices import notices_of
+from crawl_assets.pages.judging.other_cars import subject_of
 from crawl_assets.pages.judging.price import asking_price
 from crawl_assets.pages.judging.specs import claims_in_text
 from crawl_assets.pages.judging.subject import Subject
@@ -61,7 +62,7 @@ class Description:
 
 def describe(page: Outline, url: str | None, taught: Mapping[str, Any]) -> Description:
     urls = [each for each in (url, *page.addresses) if each]
-    subject = Subject(page, url)
+    subject = subject_of(page, url)
     claims, figures = claims_in_text(subject), figures_in(subject)
     records = list(islice(records_of(page.scripts), MOST_RECORDS))
     possible_prices = {figure.value for figure in figures if figure.strength}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import orjson
 
 from crawl_assets.model import Car, Reading, Verdict
-from crawl_assets.pages.judging.subject import Subject
+from crawl_assets.pages.judging.other_cars import subject_of
 from crawl_assets.pages.markup.outline import Outline
 from crawl_assets.pages.template.cases import FIELDS, Answer, Case, Precedent, answers_of, cases_of, digest
 from crawl_assets.pages.template.clues import CHOICES, PRICE, STATUS, Clue
@@ -129,7 +129,7 @@ class Template:
             topic: {getattr(car, name) for name in names if name not in CHOICES} - {None}
             for topic, names in FIELDS.items()
         }
-        finder = Finder(Subject(page, url), wanted)
+        finder = Finder(subject_of(page, url), wanted)
         tried = self._tried(finder.watched(), tree)
         is_whole = add([region for region, clues in tried if not _are_cards(clues)])
         cases = look.cases
