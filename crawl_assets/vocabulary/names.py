@@ -72,9 +72,9 @@ _BEFORE_ANOTHER_DATE = {
     *("compliance", "stock", "nsw", "act"),  # postcodes there look like years
 }
 _SERIES = re.compile(r"(?!G[RT])[A-Z]{2}|[A-Z]*\d\w*", re.IGNORECASE)
-_DESCRIPTION = re.compile(  # it may come before the model, as in "Toyota Hybrid Camry"
-    r"(?i)(?:(?:(?:turbo )?diesel|petrol|hybrid|manual|auto(?:matic)?|low kms?|\d\.\dl|my\d\d|"
-    r"(?:dual|double|single|extra) cab)(?: |$))+"
+_DESCRIPTION = re.compile(  # before the model, as in "Toyota Hybrid Camry"
+    r"(?i)(?:(?:(?:turbo )?diesel|petrol|hybrid|manual|auto(?:matic)?|\d\.\dl|my\d\d|"
+    r"(?:dual|double|single|extra) cab)(?: |$))++(?=\w)"
 )
 _BRACKETED_CODE = re.compile(r"\([\w.]{2,6}\)")
 _TWO_WORD_MODELS = {"grand", "model", "new", "super", "santa", "town"}
@@ -114,9 +114,10 @@ def split_model(make: str | None, text: str) -> tuple[str | None, str | None]:
     """A model and the badge that follows it."""
     words = _END.split(f" {text.lstrip('-–|: ')}", maxsplit=1)[0].split()
     words = normalise.less_the_make(make, words)
-    described = found[0].split() if (found := _DESCRIPTION.match(" ".join(words))) else []
-    if not (words := words[len(described) :]):
+    if not words:
         return None, None
+    described = found[0].split() if (found := _DESCRIPTION.match(" ".join(words))) else []
+    words = words[len(described) :]
     if words[1:] and _BRACKETED_CODE.fullmatch(words[0]) and not known_model(make, words):  # "Audi (C7) RS6"
         words = words[1:]
     is_second = make and words[1:] and MAKE_OF_MODEL.get(name_key(words[1])) == make

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from crawl_assets.vocabulary.availability import KINDS_OF_WRITE_OFF, RESERVED, TAKEN_DOWN
 from crawl_assets.vocabulary.makes import MAKES
+from crawl_assets.vocabulary.roles import BASIS_PHRASE
 
 
 class Notice(Enum):
@@ -93,7 +94,6 @@ _STATUS_LABEL = rf"(?:(?:vehicle|stock|sale|{_ADVERT}) )?(?:status|availability|
 _FATE = (
     rf"(?:{_SOLD}|{_NO_LONGER}|(?:{_TAKEN_DOWN}{_BY_OR_FROM}|{_UNAVAILABLE}(?: at th\w+ (?:time|moment))?|"
     r"(?<!auction is )(?<!lot is )currently inactive|"  # as those are before they open
-    r"with its new owners?|"
     rf"gone|(?<=been )purchased(?: by another \w+)?|snapped up|out of stock|(?:taken )?off the market|"
     rf"(?:left (?:our|the)|driven off our) (?:stock|inventory|lot|yard|showroom)){_ENDS}|"
     r"flagged for removal|not found|(?:found|(?:gone|moved on) to) (?:a|its) new (?:home|owner)|"
@@ -165,14 +165,15 @@ _RESERVED = (
     rf"|a deposit has been (?:taken|paid|placed)|(?:someone(?: else)?|another \w+) has reserved this {_CAR}"
 )
 _AVAILABLE = (
-    r"(?:in stock|available|for sale|current stock|unsold)(?: now)?\W*$"
+    r"(?:in stock|available|for sale|current (?:stock|auctions|listings)|unsold)(?: now)?\W*$"
     rf"|this {_CAR} is (?:still )?(?:available|in stock)"
 )
 _POA = (
     r"(?:(?:price|expressions of interest(?: invited)?)\W+)?"
-    r"(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage"
+    r"(?:(?:p\.?o\.?a\b|price (?:up)?on (?:application|request|asking)|preis auf anfrage)"
+    rf"(?:\W*?(?:{BASIS_PHRASE.pattern}|(?:ex\w*|inc\w*|plus|\+)\W*(?:gst|vat)))?"  # the site's own note
     r"|(?:please )?(?:call|contact|enquire|ask)(?: us| dealer| now)? for (?:a |the |our )?(?:best )?"
-    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive|see|ex\w*|inc\w*|plus|egc)\b| ?\+)"
+    r"pric(?:e|ing))(?:\W*$|\W+(?:call|contact|price|enquire|drive))"
 )
 # These may head other cars, or be this one's badge.
 OF_THIS_CAR_TOO = re.compile(
@@ -250,7 +251,7 @@ _WORDS_OF_GOING = frozenset(
         f"""{TAKEN_DOWN} sold longer anymore removal closed finished over complete completed concluded
         cancelled suspended disabled left off moved beat taken found gone unavailable available exist find
         locate located snapped purchased bought missed got out market passed bid hammer listed not
-        owner owners verkauft verfügbar disponible vendu verkocht beschikbaar""",
+        verkauft verfügbar disponible vendu verkocht beschikbaar""",
     )
 )
 _WORDS_OF_WRITE_OFFS = frozenset(("wovr", "write", "writeoff", "salvage", "rebuilt", "cat", "category"))

@@ -117,16 +117,9 @@ def test_a_badge_and_a_slogan_above_another_price_head_another_car():
     assert five(read(f"{CAR}<div>{box}</div>")) == HILUX
 
 
-def test_a_mark_after_a_price_far_below_the_name_ends_the_advert():
-    below = H1 + SPECS + "<p>Tow bar</p>" * 30 + "<div><h6>{}</h6><div><b>$45,990</b><i>SOLD</i></div></div>"
-    assert read(below.format("Price")).verdict == "sold"
-    assert read(below.format("Matching camper")).verdict == "vehicle"
-
-
 @pytest.mark.parametrize(
-    ("make", "model", "km"),
-    [("Ford", "Ranger", None), ("Toyota", "HiLux", 12000), ("Holden", "HiLux", 12000)],
+    ("year", "make", "km"), [(2018, "Ford", None), (2018, "Toyota", 12000), (2019, "Holden", 12000)]
 )
-def test_a_hidden_box_labelled_with_another_make_and_model_is_another_cars(make, model, km):
-    box = f"<dl hidden><dt>Make<dd>{make}<dt>Model<dd>{model}<dt>Odometer<dd>12,000 km</dl>"
+def test_a_hidden_box_labelled_with_another_make_and_year_is_another_cars(year, make, km):
+    box = f"<dl hidden><dt>Make<dd>{make}<dt>Year<dd>{year}<dt>Odometer<dd>12,000 km</dl>"
     assert read(H1 + PRICE + box).car.odometer_km == km

@@ -130,7 +130,7 @@ SENTENCES = [
     *("Auction complete", "This auction was cancelled", "This lot was passed in", "Listing ended 2 days ago"),
     *("Sold yesterday", "This car was sold 3 days ago", "This vehicle is not available for purchase"),
     *("Status: Expired", "Stock status: Sold", "Availability: No longer available"),
-    *("Listing withdrawn by seller", "This ad is currently inactive", "This car is now with its new owner"),
+    *("Listing withdrawn by seller", "This ad is currently inactive"),
     "The vehicle you're looking for has driven off our lot.",
     "You are viewing a previously sold vehicle.",
     "The seller has marked this car as sold and is no longer taking enquiries.",
@@ -273,7 +273,7 @@ def test_like_words_in_a_live_heading_end_nothing(words):
         "<p>The car lot is currently closed. We reopen on 6 January.</p>",
         "<a class='category' href='/c/sold'>Sold</a>",
         "<p>Bidding opens on Monday. This auction is currently inactive.</p>",
-        "<p>The car has been with its new owner for only a year</p>",
+        "<p>This one is now with its new owners. Enjoy!</p>",
         "<img src='/uploads/sold-to-jane.jpg'>",
         "<img src='/uploads/sold.jpg' alt='Another happy customer'>",
         "<div><h3>Recent deliveries</h3><img src='/uploads/sold.jpg'></div>",
@@ -511,12 +511,15 @@ def test_a_car_shown_as_unsold_is_for_sale_whatever_its_data():
 
 
 def test_a_sold_tab_among_other_tabs_is_not_the_cars_category():
-    tabs = "<a class='category' href='/c/live'>Auctions</a><a class='category' href='/c/sold'>Sold</a>"
+    tabs = (
+        "<a class='category' href='/c/live'>Current auctions</a><a class='category' href='/c/sold'>Sold</a>"
+    )
     assert read(f"{H1}<div>{tabs}</div><p>Current bid: $12,000</p>{SPECS}").verdict == "vehicle"
+    assert read(f"{H1}<div>{tabs.replace('Current auctions', 'Utes')}</div>{SPECS}").verdict == "sold"
 
 
 @pytest.mark.parametrize("path", ["research/holden/commodore", "news/the-last-commodore"])
 def test_a_story_of_a_discontinued_model_is_no_sale_but_an_advert_filed_there_is(path):
     url, notice = f"https://dealer.example/{path}", "<p>This vehicle is no longer available</p>"
     assert read(f"<h1>2017 Holden Commodore</h1>{notice}", url=url).verdict == "not_vehicle"
-    assert read(notice + CAR, url=url).verdict == "sold"
+    assert read(f"{H1}{notice}<p>Stock No: U4471</p>", url=url).verdict == "sold"

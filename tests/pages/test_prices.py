@@ -228,8 +228,7 @@ def test_a_reference_that_begins_with_a_currencys_code_is_no_price(lines, price)
         ("<h2>$45,990</h2>", 30000, 45990),
         ("<p>$45,990</p>", 30000, 45990),
         ("<p>POA</p>", 30000, None),
-        ("", 30000, None),
-        (json_ld(hilux()), 45990, 45990),
+        ("", 45990, 45990),
     ],
 )
 def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, loans, price):
@@ -237,10 +236,22 @@ def test_a_finance_example_with_no_heading_does_not_outrank_the_cars_price(own, 
     assert read(f"{H1}{own}{SPECS}<table>{rows}<tr><th>APR<td>9.9%</table>").car.price == price
 
 
-def test_a_loans_figure_is_the_only_price_straight_under_the_name_and_no_lower():
-    quote = "<div><h3>Finance quote</h3><dl><dt>Cash price<dd>$45,990<dt>Deposit<dd>$3,000</dl></div>"
-    assert read(H1 + quote + SPECS).car.price == 45990
-    assert read(H1 + SPECS + quote).car.price is None
+@pytest.mark.parametrize(
+    ("title", "data", "price"),
+    [
+        ("Finance quote", "", 45990),
+        ("Representative example", "", None),
+        ("Representative example", json_ld(hilux()), 45990),
+    ],
+)
+def test_a_loan_that_calls_itself_an_example_gives_no_price_by_itself(title, data, price):
+    loan = f"<div><h3>{title}</h3><dl><dt>Cash price<dd>$45,990<dt>Deposit<dd>$3,000</dl></div>"
+    assert read(H1 + SPECS + loan + data).car.price == price
+
+
+def test_an_offer_to_quote_with_delivery_is_no_poa():
+    offer = "<p>Contact us for a price including delivery to your door</p>"
+    assert read(H1 + offer + SPECS + json_ld(hilux())).car.price == 45990
 
 
 @pytest.mark.parametrize("label", ["Max price", "Minimum price", "Price range", "Loan amount"])
@@ -250,7 +261,13 @@ def test_a_sliders_figure_is_no_price(label):
 
 @pytest.mark.parametrize(
     "words",
-    ["POA + ORC", "POA Excl. Govt. Charges", "$POA EGC", "POA (inc GST)", "Call for price plus on-roads"],
+    [
+        "POA + ORC",
+        "POA Excl. Govt. Charges",
+        "$POA EGC",
+        "POA (inc GST)",
+        "Price on application plus on-roads",
+    ],
 )
 def test_a_poa_may_keep_the_note_that_the_site_prints_after_a_price(words):
     car = read(f"{H1}<p class='price'>{words}</p>{SPECS}{json_ld(hilux())}").car

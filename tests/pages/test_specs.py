@@ -329,6 +329,7 @@ def test_a_collectors_way_of_naming_a_car(name, right):
         ("Toyota 2.8L Turbo Diesel HiLux", "HiLux", "2.8L Turbo Diesel"),
         ("Ford MY19 Focus", "Focus", "MY19"),
         ("Bentley Turbo R", "Turbo", "R"),
+        ("Jaguar 3.4L Automatic", "3.4L", "Automatic"),
     ],
 )
 def test_words_that_describe_a_car_before_its_model_are_part_of_the_badge(name, model, variant):

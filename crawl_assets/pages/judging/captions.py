@@ -35,7 +35,7 @@ _NAMES_ANOTHER_FIGURE = ("was", "you save", "total sav", "market", "est", "origi
 _NAMES_A_PRICE = (Role.SALE, Role.PRICE, Role.LIST, Role.RECOMMENDED)
 _IS_ONLY_A_LABEL = re.compile(r"(?i)\S+|\w+ bid|down payment|you save|total \w+")  # as against a slogan
 _OPENS_A_PHRASE = re.compile(r"(?!(?i:with|after|when|if|only|rrp|price (?:only|with|after|when|if)) )[A-Z]")
-_OF_A_SLIDER = re.compile(rf"(?i)\b(?:{BOUNDS}|min(?:imum)?\b|amount$)")
+_OF_A_SLIDER = re.compile(rf"(?i)\b(?:{BOUNDS}|min(?:imum)? price|loan amount)")
 _FOOTNOTE_MARK = re.compile(r"\w")
 _ON_CONDITION = re.compile(r"(?i)\W*(?:price )?(?:only )?(?:when|if) you (?:\w+ )?(?:financ|trade)[^$]*\. ")
 
@@ -146,7 +146,8 @@ def _role_from_earlier(page: Outline, earlier: int, depth: int, closer: bool, va
     if role is Role.OTHER:
         is_a_status = piece.sense.notice not in (None, Notice.FRAGMENT)
         is_plain = (has_colon or _IS_ONLY_A_LABEL.fullmatch(piece.text)) and backward <= depth
-        is_a_button = piece.place.link or (piece.place.control and not _OF_A_SLIDER.search(piece.text))
+        is_a_sliders = piece.place.tag == "label" and _OF_A_SLIDER.search(piece.text)
+        is_a_button = piece.place.link or (piece.place.control and not is_a_sliders)
         if is_a_button or is_a_status or not (paired or is_plain):
             return None
         if BADGE.fullmatch(piece.text.lower()):

@@ -7,7 +7,6 @@ from itertools import takewhile
 from crawl_assets.pages.judging.headline import Mention, depth_of_cards
 from crawl_assets.pages.judging.subject import Subject
 from crawl_assets.pages.markup.places import Place
-from crawl_assets.vocabulary.makes import name_key
 from crawl_assets.vocabulary.names import name_in
 
 _LARGEST_CARD = 30
@@ -72,15 +71,14 @@ def _find_unnamed_cards(subject: Subject) -> None:
 
 
 def _find_hidden_cars(subject: Subject) -> None:
-    """A hidden box whose labels give a make and a model that the car's name lacks."""
-    page, own = subject.page, subject.headline
+    """A hidden box labelled with another make and year. An HSV's own may give its make as Holden."""
+    page, own = subject.page, subject.name
     for at in page.notable:
-        if own and page.pieces[at].sense.label == "make" and not subject.in_view(at):
+        if own and own.year and page.pieces[at].sense.label == "make" and not subject.in_view(at):
             box = page.hidden_with(at, _LARGEST_CARD)
             values = {page.pieces[on - 1].sense.label: page.pieces[on].text for on in box[1:]}
-            name = name_in(f"{values.get('make')} {values.get('model', '')}")
-            is_another_make = name and name.make != own.name.make
-            if name and is_another_make and name_key(name.model or "") not in name_key(own.text):
+            name = name_in(f"{values.get('year')} {values.get('make')}")
+            if name and name.make != own.make and name.year not in (None, own.year):
                 subject.set_aside(box)
 
 

@@ -1,5 +1,6 @@
 """Every amount shown for the page's own car, and how plainly each is its asking price."""
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ POSSIBLE = 0.8  # good only as the page's one figure, or when its data agrees
 DOUBTFUL = 0.5  # good only when its data agrees
 NEAR_THE_NAME = 0.5  # added to a plain figure or better
 
+_EXAMPLE = re.compile(r"(?i)\b(?:(?:finance|pcp|hp|representative) example|finance representative)\W*$")
 _LONGEST_PRICE_LINE = 160
 _MOST_RIVALS = 8
 _STACK = 6  # pieces: three rows of a label and its figure
@@ -116,10 +118,10 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     strength = _strength_of_wording(subject, piece, value, role, near)
     if section := subject.sections.of(at):
         is_boxed = subject.sections.is_boxed(at)  # else the car's own price may follow the section
-        is_a_quote = section is Section.FINANCE and 0 < at - subject.anchor <= _STACK  # and no mere example
-        may_be_the_cars = is_a_quote or not (is_boxed or subject.sections.is_in_a_loan(at))
+        is_apart = _is_in_an_example(subject, at) if section is Section.FINANCE else is_boxed
+        may_be_the_cars = value >= LARGEST_EXTRA and not is_apart
         if is_boxed or strength < NAMED:
-            return min(strength, POSSIBLE if may_be_the_cars and value >= LARGEST_EXTRA else DOUBTFUL)
+            return min(strength, POSSIBLE if may_be_the_cars else DOUBTFUL)
     if place.finance > subject.shared[at]:
         # The headline price often shares a box with the finance offer.
         follows_the_name = classed and 0 < at - subject.anchor <= 2 and value >= LARGEST_EXTRA
@@ -130,6 +132,11 @@ def _strength(subject: Subject, at: int, value: int, role: Role) -> float:
     if is_aside or (value < SMALL_AMOUNT and strength < LABELLED):
         strength = min(strength, POSSIBLE)
     return strength + NEAR_THE_NAME if near and strength >= PLAIN else strength
+
+
+def _is_in_an_example(subject: Subject, at: int) -> bool:
+    """A loan that calls itself one may be for any car."""
+    return any(_EXAMPLE.search(one.text) for one in subject.page.pieces[max(0, at - _STACK) : at])
 
 
 def _is_a_promotion(subject: Subject, at: int) -> bool:

@@ -20,6 +20,7 @@ _LIST_HEADING = re.compile(
     rf"\b{STOCK} (?:for sale|in stock|found|list)|^(?:stock|inventory|showroom|stocklist)\b|"
     r"^(?!(?:19|20)\d\d )\d[\d,]* .*for sale"
 )
+_CARS_FOR_SALE = re.compile(rf"\b{STOCK} for sale")
 _SHOPS_FOR_CARS = re.compile(r"^(?:shop|browse) (?:new|used)\b|^(?:new|used) (?!\d{4}).* for sale")
 _LIST_ADDRESS = re.compile(rf"{STOCK}(?:/|/index\.\w+)?$")
 _MODELS_ADDRESS = re.compile(rf"{STOCK}(?:/\d?[a-z-]+\d?)?/?$")
@@ -91,7 +92,7 @@ def _is_an_empty_list(found: Description) -> bool:
 def _calls_itself_a_list(subject: Subject) -> bool:
     """By its heading or its count of results, unless its title or top heading is that of one car."""
     titled, top = subject.titled, subject.name if subject.top_heading else None
-    is_a_search = top and subject.headline and saying(_LIST_HEADING, [subject.headline.text])
+    is_a_search = top and saying(_CARS_FOR_SALE, subject.page.headings(1))
     if (titled and (titled.year or (titled.variant and not is_a_search))) or (top and top.year):
         return False
     first_car = subject.anchor if subject.headline else _FILTERS

@@ -109,11 +109,9 @@ def _follows_another_car(subject: Subject, at: int) -> bool:
 
 
 def _is_a_sold_category(subject: Subject, at: int) -> bool:
-    """Just below the name, where a post shows what it is filed under. Among like links, it may be a tab."""
+    """Just below the name, where a post shows what it is filed under."""
     piece, is_below = subject.page.pieces[at], 0 < at - subject.anchor < _BOX_TOP
-    is_alone = sum(each.place is piece.place for each in subject.page.pieces[at - 1 : at + 2]) == 1
-    is_a_category = piece.sense.notice is Notice.SOLD_MARK and "categor" in piece.place.selectors
-    return is_below and is_alone and is_a_category
+    return is_below and piece.sense.notice is Notice.SOLD_MARK and "categor" in piece.place.selectors
 
 
 def _is_a_linked_banner(subject: Subject, at: int, notice: Notice) -> bool:
@@ -137,7 +135,7 @@ def _marks_the_car(subject: Subject, at: int, notice: Notice) -> bool:
         return False
     labelled = earlier is not None and page.pieces[earlier].sense.label in ("status", "price")
     classed = any(_STATUS_CLASS.search(element.selectors) for element in place.ancestry(2))
-    is_near = subject.is_near(at) or _opens_the_prices_column(subject, at) or _trails_the_price(subject, at)
+    is_near = subject.is_near(at) or _opens_the_prices_column(subject, at)
     return notice is Notice.FRAGMENT or is_near or labelled or classed or place.field == "price"
 
 
@@ -146,13 +144,6 @@ def _is_the_prices_line(subject: Subject, at: int) -> bool:
     place = subject.page.pieces[at].place
     is_first = at <= subject.sections.first_price and not subject.page.amounts(range(subject.anchor, at))
     return is_first and bool(place.heading or place.field == "price" or at - subject.anchor < _BOX_TOP)
-
-
-def _trails_the_price(subject: Subject, at: int) -> bool:
-    """Alone with the first price after the car's name, in the element that holds them."""
-    page, price = subject.page, subject.sections.first_price
-    is_labelled = page.pieces[at - 1].place.field == "price" or page.pieces[at - 2].sense.label == "price"
-    return at == price + 1 and is_labelled and len(page.block(at, page.common_ancestor_depths[at], 3)) == 2
 
 
 def _opens_the_prices_column(subject: Subject, at: int) -> bool:

@@ -54,10 +54,9 @@ def _is_a_badge(subject: Subject, at: int, first: int) -> bool:
     if not subject.headline or at < subject.anchor:
         return False
     is_plain, is_worded = not pieces[at].place.heading, bool(OF_THIS_CAR_TOO.search(pieces[at].text))
-    is_a_second_price = first > subject.sections.first_price and not name  # unless it is in a sentence itself
-    lines = pieces[first if is_a_second_price else at + 1 : first + 1]
-    sentences = (one.is_prose or _FULL_STOP.search(one.text) for one in lines)
-    in_prose = is_plain and is_worded and any(sentences)
+    sentences = (one.is_prose or _FULL_STOP.search(one.text) for one in pieces[at + 1 : first + 1])
+    is_a_second_price = first > subject.sections.first_price and pieces[first].place.field == "price"
+    in_prose = is_plain and is_worded and any(sentences) and not is_a_second_price
     above_the_price = (is_plain or is_worded) and at < subject.sections.first_price
     is_marked = any(each.sense.notice is Notice.SOLD_MARK for each in pieces[at : first + 2])
     is_named = name and (name.leads or name.year) and not subject.headline.name.fits(name)

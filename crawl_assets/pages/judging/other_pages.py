@@ -69,7 +69,7 @@ def is_editorial(found: Description) -> bool:
         return True
     if is_home and subject.cards and not subject.titled:  # its top heading may be a featured car's
         return True
-    if _is_identified(found):
+    if (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km")):
         return False
     if _about_a_model(subject) or _STORY.search(subject.url) or any(each.reviewed for each in found.records):
         return True
@@ -82,11 +82,9 @@ def is_editorial(found: Description) -> bool:
 
 def tells_a_story(found: Description) -> bool:
     """Of a model or of someone's car, so that its "no longer available" ends no advert."""
-    return bool(found.subject.name and _STORY.search(found.subject.url)) and not _is_identified(found)
-
-
-def _is_identified(found: Description) -> bool:
-    return (found.has("vin") and found.facts > 1) or (found.has("stock_number") and found.has("odometer_km"))
+    return bool(found.subject.name and _STORY.search(found.subject.url)) and not found.has(
+        "vin", "stock_number"
+    )
 
 
 def other_page(found: Description) -> Reading:

@@ -87,7 +87,7 @@ class Sections:
     def of(self, at: int) -> Section | None:
         if at in self._titled:
             return self._titled[at][0]
-        return Section.FINANCE if self.is_in_a_loan(at) else None
+        return Section.FINANCE if self._is_in_a_loan(at) else None
 
     def is_boxed(self, at: int) -> bool:
         """Whether the piece's section has an element of its own. If not, the car's facts may follow."""
@@ -166,7 +166,7 @@ class Sections:
                 if not is_an_entry or _OF_THE_CAR.search(piece.text.lower()) or piece.sense.name:
                     return
 
-    def is_in_a_loan(self, at: int) -> bool:
+    def _is_in_a_loan(self, at: int) -> bool:
         """A finance example with no heading is known by its other rows, which are laid out as this one is."""
         page = self._page
         depth = max(page.row_of(at)[1] - 1, self._shared[at] + 1)

@@ -31,7 +31,7 @@ class Subject:
         self.cards: list[range] = []
         self.sidelines: list[range] = []  # sections headed "Similar vehicles" and the like
         self._foreign = bytearray(len(page.pieces))
-        self.own = [at for at in page.notable if page.pieces[at].place.aside <= self.shared[at]]
+        self.own = [at for at in page.notable if page.pieces[at].place.aside <= self.shared[at]]  # no menus
 
     def set_aside(self, *spans: range) -> None:
         for span in spans:
