@@ -17,7 +17,14 @@ MOST_BYTES = 2 * 1024**3  # of memory, over all its processes
 WATCH_SECONDS = 0.5
 CLOSE_SECONDS = 5.0
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The shell is first, since a whole browser also loads its own toolbar's pages for each window.
+PROGRAMS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 # The gateway answers requests before they reach the network. Whatever it does not see is sent to a proxy
 # that cannot be found, since no name or number resolves, and WebRTC may not go round that proxy.
 _NO_NETWORK = (
@@ -31,6 +38,10 @@ _NO_NETWORK = (
 _SMALL = ("--disable-gpu", "--js-flags=--max-old-space-size=512", "--blink-settings=imagesEnabled=false")
 # Our own environment holds passwords.
 _ENVIRONMENT = ("PATH", "HOME", "TMPDIR", "LANG", "XDG_RUNTIME_DIR", "LD_LIBRARY_PATH", "FONTCONFIG_PATH")
+
+
+def program_on_path() -> str | None:
+    return next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
 @asynccontextmanager
@@ -70,7 +81,7 @@ async def _driver() -> AsyncIterator[Playwright]:
 
 
 async def _launch(playwright: Playwright) -> Browser:
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), playwright.chromium.executable_path)
+    program = program_on_path() or playwright.chromium.executable_path
     if not Path(program).exists():
         raise BrowserMissing("put Chromium on the PATH, or run `playwright install chromium`")
     try:

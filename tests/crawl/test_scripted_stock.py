@@ -1,6 +1,5 @@
 """Sites whose stock is not in their pages, in a real browser and with no settings."""
 
-import shutil
 from dataclasses import replace
 from datetime import timedelta
 
@@ -11,12 +10,13 @@ from crawl_assets.practice.market import Market
 from crawl_assets.practice.web import PracticeWeb
 from crawl_assets.practice.yards import WhenSold
 from resources.clock import Clock
+from tests.chromium import installed_chromium
 from tests.endurance.truth import wrong_listings
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not on the PATH")
 @pytest.mark.parametrize("loading", Loading)
 def test_every_car_is_found_and_later_passes_need_no_browser(watch, loading):
+    installed_chromium()
     market = Market(4, 1, 30, even=True, loadings=[loading], when_sold=[WhenSold.NOT_FOUND])
     [yard] = market.yards
     with PracticeWeb(market, page_kb=10) as web:

@@ -1,7 +1,5 @@
 """The site in a real browser, opened from disk."""
 
-import os
-import shutil
 from unittest.mock import patch
 
 import pytest
@@ -12,6 +10,7 @@ from crawl_assets.store.opening import open_store
 from resources.settings import Settings
 from tests.boards.market import Market
 from tests.boards.site.small_market import fill
+from tests.chromium import installed_chromium
 from tests.webserver import Response, serving
 
 PHOTO = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>'
@@ -41,11 +40,8 @@ def small(tmp_path_factory, dealer):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=installed_chromium())
 
 
 @pytest.fixture

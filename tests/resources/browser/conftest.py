@@ -1,5 +1,4 @@
 import asyncio
-import shutil
 from dataclasses import replace
 from ipaddress import ip_network
 
@@ -8,6 +7,7 @@ import uvloop
 
 from resources.browser import browsing, render
 from resources.fetcher import Fetcher
+from tests.chromium import installed_chromium
 from tests.webserver import serving
 
 
@@ -20,8 +20,7 @@ def site():
 @pytest.fixture
 def browse(settings, monkeypatch):
     """Renders each URL at once, in a real Chromium that may reach 127.0.0.1 alone."""
-    if not shutil.which("chromium"):
-        pytest.skip("Chromium is not on the PATH")
+    installed_chromium()
     monkeypatch.setattr(browsing, "LAST_QUIET_SECONDS", 0.7)
 
     def run(*urls, **options):

@@ -10,6 +10,7 @@ import pytest
 import resources.browser
 from resources.browser import BrowserFailed, chromium, gateway
 from resources.browser.slots import MOST_BROWSERS, browser_slot
+from tests.chromium import installed_chromium
 from tests.webserver import Response, redirect
 
 OUTSIDE = "127.0.0.2"  # loopback, but not among the addresses that the fixture allows
@@ -56,6 +57,13 @@ def outside():
         yield [tcp, udp]
 
 
+@pytest.fixture(params=["chromium-headless-shell", "chromium"])
+def either_program(request, monkeypatch):
+    """The shell and the whole browser take different switches, and an operator may have either."""
+    monkeypatch.setattr(chromium, "PROGRAMS", (request.param,))
+    installed_chromium()
+
+
 def reaching_out(site, outside):
     at = f"{OUTSIDE}:{outside[0].getsockname()[1]}"
     tries = "".join(
@@ -74,6 +82,7 @@ def reaching_out(site, outside):
     return site.url
 
 
+@pytest.mark.usefixtures("either_program")
 def test_a_page_reaches_no_address_that_is_not_allowed_by_any_means(site, outside, browse):
     rendering = browse(reaching_out(site, outside))
     tried = rendering.pages[-1].body.decode().partition('id="tried">')[2].partition("<")[0]
@@ -82,6 +91,7 @@ def test_a_page_reaches_no_address_that_is_not_allowed_by_any_means(site, outsid
     assert select.select(outside, [], [], 0)[0] == []
 
 
+@pytest.mark.usefixtures("either_program")
 def test_that_page_does_reach_it_if_chromium_keeps_its_network(site, outside, browse, monkeypatch):
     only_loopback = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {OUTSIDE}"
     monkeypatch.setattr(chromium, "_NO_NETWORK", (only_loopback, "--no-proxy-server"))
