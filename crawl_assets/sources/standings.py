@@ -1,6 +1,7 @@
 """Each source with its last attempt and the counts of its listings and pages."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -8,6 +9,7 @@ from sqlalchemy import (
     Connection,
     Row,
     ScalarSelect,
+    Select,
     Subquery,
     case,
     exists,
@@ -35,7 +37,12 @@ class Streak(NamedTuple):
 
 def standings(connection: Connection, source_id: int | None = None) -> list[Standing]:
     """Every source that has not been removed, ordered by key, or only the one given."""
+    rows = connection.execute(_standings_query(source_id))
+    return sorted(rows, key=lambda row: row.key)  # each database has its own collation
 
+
+@lru_cache(maxsize=1)  # building it costs more than running it on a small store
+def _standings_query(source_id: int | None) -> Select[Any]:
     def wanted(column: ColumnElement[int]) -> ColumnElement[bool]:
         return true() if source_id is None else column == source_id
 
@@ -65,7 +72,7 @@ def standings(connection: Connection, source_id: int | None = None) -> list[Stan
         query = query.outerjoin(counts, counts.c.source_id == sources.c.id).add_columns(
             *(func.coalesce(each, 0).label(each.name) for each in counts.c if each.name != "source_id")
         )
-    return sorted(connection.execute(query), key=lambda row: row.key)  # each database has its own collation
+    return query
 
 
 def coverage_of(standing: Standing) -> Coverage:
