@@ -249,6 +249,23 @@ def test_a_loan_that_calls_itself_an_example_gives_no_price_by_itself(title, dat
     assert read(H1 + SPECS + loan + data).car.price == price
 
 
+@pytest.mark.parametrize(
+    ("markup", "price"),
+    [
+        ("<p class=price>POA</p><p>Finance available</p><p>$40,000</p>", None),
+        ("<p class=price>Call for price</p><div><p>Borrow</p><p>$40,000</p></div>", None),
+        ("<p class=price>POA</p><p>Price: $40,000</p>", 40000),
+        ("<p class=price hidden>POA</p><p>$40,000</p><button>Call for price</button>", 40000),
+        ("<button class=price>Call for price</button><p>$40,000</p>", 40000),
+        ("<p>Call for best price</p><p>$40,000</p>", 40000),
+        ("<p>$40,000</p><p class=price>Call for best price</p>", 40000),
+    ],
+)
+def test_a_poa_in_the_prices_place_outranks_a_later_figure_with_no_label(markup, price):
+    car = read(H1 + markup + SPECS).car
+    assert (car.price, car.poa) == (price, price is None)
+
+
 def test_an_offer_to_quote_with_delivery_is_no_poa():
     offer = "<p>Contact us for a price including delivery to your door</p>"
     assert read(H1 + offer + SPECS + json_ld(hilux())).car.price == 45990

@@ -59,13 +59,20 @@ def asking_price(
 
 
 def _outranks_poa(subject: Subject, shown: Figure, stated: set[int]) -> bool:
-    """A price in plain view does, unless a "POA" that is no button is closer to the car's name."""
+    """A price in plain view does, unless the data lacks it and a "POA" has the better place."""
     is_plain = shown.strength > PLAIN and _stands_alone(subject, shown)
-    depth = subject.shared[shown.at]
-    boxed = (at for at in subject.own if subject.shared[at] > depth and subject.in_view(at))
-    places = (piece.place for at in boxed if (piece := subject.page.pieces[at]).sense.notice is Notice.POA)
-    is_closer = shown.value not in stated and any(not (each.control or each.tag == "a") for each in places)
-    return (is_plain or shown.strength >= LABELLED) and not is_closer
+    marks = (at for at in subject.own if subject.page.pieces[at].sense.notice is Notice.POA)
+    gives_way = shown.value not in stated and any(_is_better_placed(subject, at, shown) for at in marks)
+    return (is_plain or shown.strength >= LABELLED) and not gives_way
+
+
+def _is_better_placed(subject: Subject, at: int, figure: Figure) -> bool:
+    """Closer to the car's name, or set as the price ahead of a figure with no label. A button is neither."""
+    place = subject.page.pieces[at].place
+    if place.control or place.tag == "a" or not subject.in_view(at):
+        return False
+    leads = place.field == "price" and subject.anchor < at < figure.at and figure.strength < LABELLED
+    return leads or subject.shared[at] > subject.shared[figure.at]
 
 
 def _stated_prices(subject: Subject, figures: list[Figure], claims: FieldClaims) -> list[Claim]:
