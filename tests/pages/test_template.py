@@ -142,6 +142,15 @@ def test_a_notice_that_was_harmless_a_few_times_is_still_the_judges():
     assert verdict(55, f"<p>Sold</p>{filler}") == "sold"
 
 
+def test_an_odd_page_that_needs_a_new_region_does_not_answer_for_ordinary_ones():
+    site = learnt()
+    for car in (20, 21):
+        odd = labelled(car).replace(b"</tr><tr><th>Stock", b"<h3>2017 Ford Ranger XLT</h3></tr><tr><th>Stock")
+        assert site.read(odd, address(car)).car.vin is None
+    cars = range(22, 26)
+    assert [site.read(labelled(car), address(car)).car.vin for car in cars] == [facts(car)[3] for car in cars]
+
+
 def test_one_page_read_many_times_makes_no_template():
     site = SiteReader()
     assert all(needs_the_judge(site, labelled(1), address(1)) for _ in range(6))

@@ -85,19 +85,19 @@ class Template:
             if car or self.read(look):
                 self._record(look.cases[STATUS], None)
             return
-        answers, is_whole = answers_of(car, look.cases), True
+        answers, is_typical = answers_of(car, look.cases), True
         known = {topic: self.precedents.get(case.name) for topic, case in look.cases.items()}
         # Looking for regions costs more than judging, so a case that keeps disagreeing is not looked into.
         if any(not k or (k.answer != answers[topic] and not k.disagreements) for topic, k in known.items()):
-            is_whole = not page.tree.root.xpath(_TOO_DEEP)
-            if is_whole:
-                look, is_whole = self._extend(look, page, url, car)
+            is_typical = not page.tree.root.xpath(_TOO_DEEP)
+            if is_typical:
+                look, is_typical = self._extend(look, page, url, car)
             answers = answers_of(car, look.cases)
         status = look.cases[STATUS]
-        if is_whole and status.name not in self.precedents and not self._is_young:
+        if is_typical and status.name not in self.precedents and not self._is_young:
             self._record(status, None)  # a new notice must prove harmless, as it may count in another row
         for topic, case in look.cases.items():
-            if is_whole or case.name in self.precedents:  # else its case would not tell this page from others
+            if is_typical or case.name in self.precedents:
                 self._record(case, answers[topic])
         if self._is_young and (seen := digest((url, car))) not in self.pages:
             self.pages.append(seen)
@@ -113,7 +113,11 @@ class Template:
             self.precedents[case.name] = Precedent(answer)
 
     def _extend(self, look: Look, page: Outline, url: str | None, car: Car) -> tuple[Look, bool]:
-        """Adds the regions that this page needs. Gives its new look, and whether it now has them all."""
+        """Adds the regions that this page needs. Gives its new look, and whether it may answer new cases.
+
+        While it lacks a region, its cases do not tell it from other pages. And a region that is added late
+        gives ordinary pages new cases too, which the odd page that needed it must not answer.
+        """
         tree = page.tree
         if _REACT_SPLIT in tree.source and not self.splits_text:
             self.splits_text = True
@@ -123,7 +127,7 @@ class Template:
             nonlocal look
             if added := self._add(regions):
                 look = self.look(tree.source, url)
-            return added == regions
+            return added == regions and (self._is_young or not added)
 
         wanted = {
             topic: {getattr(car, name) for name in names if name not in CHOICES} - {None}
@@ -131,7 +135,7 @@ class Template:
         }
         finder = Finder(subject_of(page, url), wanted)
         tried = self._tried(finder.watched(), tree)
-        is_whole = add([region for region, clues in tried if not _are_cards(clues)])
+        is_typical = add([region for region, clues in tried if not _are_cards(clues)])
         cases = look.cases
         unfound = {topic: wanted[topic] for topic, answer in answers_of(car, cases).items() if answer is None}
         missing = {(topic, each) for topic in unfound for each in wanted[topic] - {*cases[topic].values}}
@@ -141,8 +145,8 @@ class Template:
             if not missing.isdisjoint(said):
                 needed.append(region)
                 missing -= said
-        is_whole &= add(needed)
-        return look, is_whole
+        is_typical &= add(needed)
+        return look, is_typical
 
     def _tried(self, regions: Iterable[Region], tree: Tree) -> Iterator[tuple[Region, list[Clue]]]:
         """The new ones that match, with their clues."""
