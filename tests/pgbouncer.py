@@ -9,9 +9,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
 from sqlalchemy import make_url
 
+from tests.missing import skip_without
 from tests.webserver import free_port
 
 
@@ -20,7 +20,7 @@ def running_pgbouncer(url, **options):
     """Gives the URL of the same database through it."""
     program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
     if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PgBouncer is not installed")
+        skip_without("PgBouncer")
     direct, port = make_url(url), free_port()
     options = {
         "listen_addr": "127.0.0.1",

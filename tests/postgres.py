@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg2
-import pytest
 
+from tests.missing import skip_without
 from tests.webserver import free_port
 
 
@@ -27,11 +27,9 @@ class Server:
 
 def _programs():
     found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True), shutil.which("initdb")]
-    if found[0]:
-        return Path(found[0]).parent
-    if os.environ.get("CI"):
-        pytest.fail("CI must install Postgres")
-    pytest.skip("Postgres is not installed")
+    if not found[0]:
+        skip_without("Postgres")
+    return Path(found[0]).parent
 
 
 @contextmanager

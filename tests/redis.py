@@ -1,14 +1,12 @@
 """A throwaway Redis server on loopback."""
 
-import os
 import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-import pytest
-
+from tests.missing import skip_without
 from tests.webserver import free_port
 
 
@@ -16,9 +14,7 @@ from tests.webserver import free_port
 def running_redis(tls=None):
     """Gives its URL. `tls` is the paths of a certificate and its key."""
     if not (shutil.which("redis-server") and find_spec("celery") and find_spec("redis")):
-        if os.environ.get("CI"):
-            pytest.fail("CI must install Redis and the celery extra")
-        pytest.skip("Redis or the celery extra is not installed")
+        skip_without("Redis or the celery extra")
     port = free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     if tls:
